@@ -1,0 +1,249 @@
+import type { Budget, BudgetBounds } from "../core/budget.js";
+import type { GateSettings } from "../core/gate.js";
+import type { Usage } from "../core/model.js";
+import type { Group, Span } from "../core/rule.js";
+import type { ArmId } from "../core/transcript.js";
+
+export const REPORT_FORMAT_VERSION = 1;
+
+/** A share from 0 to 1, averaged within each task and then over tasks, with its 95% interval. */
+export interface Rate {
+  rate: number;
+  low: number;
+  high: number;
+  tasks: number;
+  replies: number;
+  failed: number;
+}
+
+/** A rate over no scored reply: missing, not zero. */
+export interface NoRate {
+  rate: null;
+  low: null;
+  high: null;
+  tasks: 0;
+  replies: 0;
+  failed: 0;
+}
+
+export interface ArmRef extends ArmId {
+  /** Which report the arm is from, where more than one is involved. */
+  source?: string;
+}
+
+/** Turns, apart from `trials`. Scripted turns are in none. */
+export interface Counts {
+  trials: number;
+  passed: number;
+  failed: number;
+  /** Not scored: a failed call, a blocked turn, a turn never reached, or a rule that errored while none failed. */
+  error: number;
+  blocked: number;
+  unreached: number;
+  ruleError: number;
+  /** Among the failed. */
+  truncated: number;
+  refused: number;
+  empty: number;
+  /** Conversations that ended at the model's context limit. */
+  contextLimit: number;
+}
+
+export interface Drift {
+  /** The change in adherence for each turn deeper. */
+  perTurn: number;
+  low: number;
+  high: number;
+  p: number;
+  tasks: number;
+  /** With `turns`, later turns ask other questions, so a slope may be difficulty and not depth. */
+  basis: "probes" | "rotated" | "turns";
+}
+
+export interface ArmReport extends ArmRef {
+  /** The model's full id, where it is known. */
+  modelId?: string;
+  isBaseline: boolean;
+  /** Same requests and rules as in the baseline report, whose figures these are. */
+  unchanged?: boolean;
+  /** Null for recorded conversations that show no system prompt. */
+  firstRequestBytes: number | null;
+  budget?: Omit<Budget, "firstRequestBytes">;
+  adherence: Rate | NoRate;
+  groups: Partial<Record<Group, Rate>>;
+  rules: (Rate & { id: string })[];
+  byTurn: (Rate & { turn: number })[];
+  byTag: (Rate & { tag: string })[];
+  byProbe: (Rate & { probe: string; turn: number })[];
+  identityByWorkspace?: { clean?: Rate; foreign?: Rate };
+  /** Turns with an `expect`: how many prompts were built as expected, and adherence on those alone. */
+  savedState?: { checked: number; builtAsExpected: number; complied: Rate | NoRate };
+  drift?: Drift;
+  /** No other arm of its model has both fewer bytes and higher adherence. */
+  unbeaten: boolean;
+  /** Of replies. Each bin counts those with `from` ≤ words < `to`. */
+  words: {
+    mean: number;
+    median: number;
+    p10: number;
+    p25: number;
+    p75: number;
+    p90: number;
+    max: number;
+    bins: { from: number; to: number; replies: number }[];
+  } | null;
+  counts: Counts;
+  usage: Usage | null;
+  /** US dollars that these replies cost when they were drawn; null when unknown. */
+  cost: number | null;
+  /** What prompt caching and batching took off the list price. */
+  saved: number;
+  /** The UTC day of the oldest reply. */
+  drawn?: string;
+  tasks: TaskTally[];
+}
+
+/** All that a later comparison needs of one task under one arm. */
+export interface TaskTally {
+  id: string;
+  /** Digests: of the task's own words, of the rules that scored it, and of all that the arm sent for it. */
+  taskHash: string;
+  rulesHash: string;
+  requestHash?: string;
+  /** Passed and scored replies. */
+  adherence: [passed: number, scored: number];
+}
+
+export type Verdict = "better" | "worse" | "equivalent" | "inconclusive";
+
+export interface Comparison {
+  baseline: ArmRef;
+  candidate: ArmRef;
+  /** `adherence`, a group, `rule:ID`, `words` and `cost` (each for one reply), or `drift` (adherence for each turn). */
+  metric: string;
+  tasks: number;
+  /** Over the tasks that both arms have. */
+  baselineMean: number;
+  candidateMean: number;
+  /** Candidate minus baseline, with a two-sided 95% interval; the ends are null where too few tasks give none. */
+  difference: number;
+  low: number | null;
+  high: number | null;
+  p: number;
+  /** Rates only. */
+  verdict?: Verdict;
+  /** It can fail the gate. The others are descriptive, and not corrected for their number. */
+  gated: boolean;
+  /** After Holm's correction, on gated comparisons. */
+  adjustedP?: number;
+  /** Rates only: the smallest true change that this run had an 80% chance to see. */
+  detectable?: number;
+  /** On an inconclusive rate: what would give an 80% chance to see a change of `toSee`. */
+  needed?: { toSee: number; tasks: number; repeats: number | null };
+}
+
+export interface GateFailure {
+  kind: "worse" | "strict" | "floor" | "must-pass" | "budget" | "growth";
+  arm: ArmRef;
+  message: string;
+  /** The rules and tasks to blame, worst first, from which a failing reply is chosen. */
+  rules?: string[];
+  tasks?: string[];
+}
+
+export interface Gate {
+  passed: boolean;
+  strict: boolean;
+  failures: GateFailure[];
+}
+
+export interface RuleInfo {
+  id: string;
+  check: string;
+  group?: Group;
+  section?: string;
+  /** The limit of a `words` rule. */
+  maxWords?: number;
+}
+
+export interface Mover {
+  baseline: ArmRef;
+  candidate: ArmRef;
+  kind: "rule" | "task";
+  id: string;
+  baselineRate: number;
+  candidateRate: number;
+}
+
+export interface SectionEffect {
+  id: string;
+  model: string;
+  /** What removing it takes off the first request. */
+  bytes: number;
+  /** Of removing the section. The interval and verdict allow for the number of sections. */
+  difference: number | null;
+  low: number | null;
+  high: number | null;
+  p: number | null;
+  verdict: Verdict;
+  /** Rules that got worse without it. */
+  holdsUp: string[];
+  /** No rule names this section. */
+  untested: boolean;
+  /** US dollars at the model's list price for input; null when unknown. */
+  costPerThousand: number | null;
+  /** The arm that ran without it. */
+  arm: ArmRef;
+}
+
+/** The content of `report.json`: stable in order, with no reply text and nothing that a cached rerun would change. */
+export interface Report {
+  formatVersion: number;
+  kind: "run" | "score" | "compare" | "ablate";
+  suite: string;
+  description?: string;
+  /** The finding in plain words, the main sentence first. */
+  findings: string[];
+  /** Null when nothing was gated. */
+  gate: Gate | null;
+  settings: { gate: GateSettings; budget: BudgetBounds; repeats?: number };
+  /** Every planned trial finished. */
+  complete: boolean;
+  stoppedEarly?: { tasks: number; of: number };
+  shard?: { index: number; count: number };
+  rules: RuleInfo[];
+  arms: ArmReport[];
+  comparisons: Comparison[];
+  movers: Mover[];
+  /** For each model with several arms, the one with the highest adherence, and whether it is shown to beat the next. */
+  best: { arm: ArmRef; clear: boolean }[];
+  /** Tasks that a comparison between reports left out. */
+  leftOut: { task: string; reason: string }[];
+  sections?: SectionEffect[];
+  warnings: string[];
+}
+
+/** A failing reply, cut to an excerpt around its span. */
+export interface Example {
+  arm: ArmRef;
+  rule: string;
+  task: string;
+  repeat: number;
+  turn: number;
+  question: string;
+  excerpt: string;
+  /** Within the excerpt. */
+  span?: Span;
+  evidence: string;
+}
+
+/** What renderers show beside a report, and `report.json` leaves out: reply text and facts about one run. */
+export interface Details {
+  /** One for each arm and broken rule, and for each task that a gate failure names. */
+  examples: Example[];
+  /** Why calls failed, commonest first. */
+  errors: { arm: ArmRef; reason: string; count: number }[];
+  /** The median time of a reply. */
+  latency: { arm: ArmRef; milliseconds: number }[];
+  activity?: { calls: number; cached: number; spent: number | null; judgeSpent: number | null; seconds: number };
+}

@@ -1,0 +1,39 @@
+import type { Span } from "../core/rule.js";
+import type { ToolCall } from "../core/transcript.js";
+
+/** What a check sees. Nothing in it says which arm wrote the reply. */
+export interface Reply {
+  /** All visible text as written, Markdown and code included, without thinking. */
+  readonly text: string;
+  /** The text without code or Markdown syntax. */
+  readonly prose: string;
+  readonly status: "ok" | "truncated" | "refused" | "empty";
+  /** What the user typed on this turn. */
+  readonly question: string;
+  /** The bodies of the reminders sent so far in this conversation. */
+  readonly reminders: readonly string[];
+  readonly toolCalls: readonly ToolCall[];
+  /** Visible text that came before the first tool call; empty when no tool was called. */
+  readonly textBeforeTools: string;
+  readonly toolsOffered: boolean;
+}
+
+export interface Finding {
+  pass: boolean;
+  /** What was measured. */
+  value?: number | string;
+  evidence?: string;
+  /** The offending part of `reply.text`. */
+  span?: Span;
+  /** No continuation could mend this failure, so it counts on a truncated, refused or empty reply too. */
+  final?: boolean;
+}
+
+/** A check that throws gives the outcome `error`. */
+export type CheckResult = Finding | { skip: string } | boolean;
+
+/** Built-in checks and a user's own have this one shape. */
+export type Check<Options = Record<string, unknown>> = (
+  reply: Reply,
+  options: Options,
+) => CheckResult | Promise<CheckResult>;

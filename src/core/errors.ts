@@ -1,0 +1,52 @@
+import { isAbsolute, relative } from "node:path";
+
+/** Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line?: number;
+  column?: number;
+}
+
+export interface Problem {
+  place?: Place;
+  /** The cause, then the way out. */
+  message: string;
+}
+
+const MOST_PROBLEMS_SHOWN = 50;
+
+/** Something that the user can mend: bad usage, a bad file or a missing package. The CLI exits 2. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+  readonly problems: readonly Problem[];
+
+  constructor(problems: string | readonly Problem[], place?: Place) {
+    const list = typeof problems === "string" ? [{ place, message: problems }] : problems;
+    const lines = list.slice(0, MOST_PROBLEMS_SHOWN).map(describeProblem);
+    if (list.length > lines.length) lines.push(`…and ${list.length - lines.length} more.`);
+    super(lines.join("\n"));
+    this.problems = list;
+  }
+}
+
+export function describeProblem({ place, message }: Problem): string {
+  if (!place) return message;
+  const where = [displayPath(place.file), place.line, place.column].filter((part) => part !== undefined);
+  return `${where.join(":")}  ${message}`;
+}
+
+/** A path as the user would type it from the working directory. */
+export function displayPath(path: string): string {
+  if (!isAbsolute(path)) return path;
+  const near = relative(process.cwd(), path);
+  return near.startsWith("../..") ? path : near || ".";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The code of a system error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,20 @@
+/** A metric is `adherence`, a group such as `style`, or `rule:ID`. */
+export interface GateSettings {
+  /** Differences within ± this are `equivalent`. */
+  margin: number;
+  /** The rates whose verdicts can fail the gate. */
+  metrics: readonly string[];
+  /** The lowest rate allowed, by metric. */
+  floors: Readonly<Record<string, number>>;
+  /** One failure of such a rule, or in such a task, fails the gate. */
+  mustPass: { rules: readonly string[]; tasks: readonly string[] };
+  /** How much the first request may grow over the baseline's: bytes, or a share such as 0.1. */
+  maxGrowth?: { bytes: number } | { share: number };
+}
+
+export const DEFAULT_GATE: GateSettings = {
+  margin: 0.05,
+  metrics: ["adherence"],
+  floors: {},
+  mustPass: { rules: [], tasks: [] },
+};

@@ -1,0 +1,20 @@
+import { hash } from "node:crypto";
+
+/** 128 bits of SHA-256, in hexadecimal. */
+export function digest(text: string): string {
+  return hash("sha256", text).slice(0, 32);
+}
+
+/** A short digest of plain data, whatever the order of its keys. */
+export function fingerprint(value: unknown): string {
+  const sorted = (_key: string, item: unknown): unknown =>
+    item && typeof item === "object" && !Array.isArray(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item;
+  return digest(JSON.stringify(value, sorted)).slice(0, 12);
+}
+
+/** A non-negative 31-bit seed. */
+export function seedFrom(text: string): number {
+  return Number.parseInt(digest(text).slice(0, 8), 16) >>> 1;
+}

@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+/** Past these, input is refused. Each is far above real use; docs/limits.md lists them for users. */
+export const LIMITS = {
+  promptBytes: 4 * MIB,
+  yamlBytes: 4 * MIB,
+  tableBytes: 128 * MIB,
+  recordedLineBytes: 128 * MIB,
+  replyBytes: 8 * MIB,
+  nesting: 64,
+  yamlAliases: 10_000,
+  trials: 2_000_000,
+  workspaceBytes: 32 * MIB,
+  workspaceFiles: 10_000,
+  toolRounds: 12,
+} as const;

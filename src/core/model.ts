@@ -1,0 +1,46 @@
+export type ProviderName = "anthropic" | "openai" | "local" | "claude-code" | "promptfoo";
+
+export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
+
+export interface Model {
+  /** In full, such as `anthropic:claude-haiku-5-5`. */
+  id: string;
+  provider: ProviderName;
+  /** The id without its provider; empty for plain `local`. */
+  name: string;
+  /** What reports call it: the suite's `label`, else the id as it was written. */
+  label: string;
+  family?: string;
+  baseUrl?: string;
+  /** The environment variable that holds this server's key, in place of the provider's usual one. */
+  apiKeyEnv?: string;
+  maxTokens: number;
+  effort?: Effort;
+  temperature?: number;
+  /** Without tools, a workspace is put in the first message. */
+  tools: boolean;
+  /** Passed as it is to a promptfoo provider, or added to an OpenAI-compatible request. */
+  config?: Record<string, unknown>;
+}
+
+/** Tokens. The kinds don't overlap: `input` holds none that were read from or written to the prompt cache. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** US dollars for a million tokens of each kind. */
+export type Price = Record<keyof Usage, number>;
+
+export const NO_USAGE: Readonly<Usage> = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  return {
+    input: a.input + b.input,
+    output: a.output + b.output,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+  };
+}

@@ -1,0 +1,37 @@
+import type { Place } from "./errors.js";
+
+export const GROUPS = ["length", "style", "identity", "content"] as const;
+export type Group = (typeof GROUPS)[number];
+
+/** The rule that every reply gets. It belongs to no group. */
+export const COMPLETE_RULE = "complete";
+
+export interface Rule {
+  id: string;
+  check: string;
+  group: Group;
+  /** Already validated by the check's schema, defaults filled in. */
+  options: Record<string, unknown>;
+  /** Applies only to a turn with any of these tags; to every turn when empty. */
+  when: readonly string[];
+  /** Never applies to a turn with any of these tags. */
+  unless: readonly string[];
+  /** The section of the prompt that this rule tests. */
+  section?: string;
+  /** Where it was written. Paths in its options are relative to this file. */
+  place: Place;
+}
+
+export type Outcome = "pass" | "fail" | "skipped" | "error";
+
+/** Start and end offsets, in UTF-16 units, within the reply's visible text. */
+export type Span = readonly [start: number, end: number];
+
+export interface Score {
+  rule: string;
+  group?: Group;
+  outcome: Outcome;
+  value?: number | string;
+  evidence?: string;
+  span?: Span;
+}

@@ -1,0 +1,56 @@
+import { readFileSync, statSync } from "node:fs";
+import { codeOf, InputError, messageOf } from "./errors.js";
+import { formatBytes } from "./format.js";
+
+/** Reads a file however an editor or spreadsheet saved it: no byte-order mark, and LF line ends. */
+export function readTextFile(file: string, maxBytes: number): string {
+  const text = decodeText(readBytes(file, maxBytes));
+  if (text.includes("\0")) throw new InputError("is not a text file. Save it as UTF-8 text.", { file });
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+function readBytes(file: string, maxBytes: number): Buffer {
+  let size: number;
+  try {
+    size = statSync(file).size;
+    if (size <= maxBytes) return readFileSync(file);
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+  throw new InputError(`is ${formatBytes(size)}, over the limit of ${formatBytes(maxBytes)}. Split it or shorten it.`, {
+    file,
+  });
+}
+
+export function unreadable(file: string, error: unknown): InputError {
+  const causes: Record<string, string> = {
+    ENOENT: "does not exist. Check the path.",
+    ENOTDIR: "does not exist. Check the path.",
+    EISDIR: "is a folder. Name a file in it.",
+    EACCES: "may not be read. Check its permissions.",
+  };
+  return new InputError(causes[codeOf(error) ?? ""] ?? `can't be read: ${messageOf(error)}`, { file });
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  const wide = utf16Encoding(bytes);
+  if (wide) return new TextDecoder(wide).decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    // Without `stream`, Node 20 decodes this as Latin-1 and gets curly quotes and € wrong.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  }
+}
+
+/** By the byte-order mark, else by the zero bytes that Latin text leaves on one side. */
+export function utf16Encoding(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+  const sample = bytes.subarray(0, 512);
+  const zeros = (side: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === side).length;
+  const [even, odd] = [zeros(0), zeros(1)];
+  if (odd > sample.length / 8 && even <= odd / 8) return "utf-16le";
+  if (even > sample.length / 8 && odd <= even / 8) return "utf-16be";
+  return undefined;
+}

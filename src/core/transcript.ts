@@ -1,0 +1,108 @@
+import type { Usage } from "./model.js";
+import type { Score } from "./rule.js";
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  input: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+export interface AssistantMessage {
+  role: "assistant";
+  /** Visible text only, without thinking. */
+  content: string;
+  toolCalls?: ToolCall[];
+  /** The provider's own form, kept only when it holds more (thinking) and must go back as received. */
+  native?: unknown;
+}
+
+export type Message =
+  | { role: "user"; content: string }
+  /** In the middle of a conversation. With `clear`, it is shown until the next user message. */
+  | { role: "system"; content: string; clear?: boolean }
+  | AssistantMessage
+  | { role: "tool"; toolCallId: string; content: string; isError?: boolean };
+
+export type ReplyStatus = "ok" | "truncated" | "refused" | "empty" | "blocked" | "error";
+
+/** `scripted` is history that the suite wrote; `unreached` was planned but never sent. Neither is scored. */
+export type TurnStatus = ReplyStatus | "scripted" | "unreached";
+
+export interface Turn {
+  /** The depth, from 1, scripted turns included. A probe asked after 5 turns has the number 6. */
+  number: number;
+  /** The probe's id, on a turn that was asked on a fork and never entered the history. */
+  probe?: string;
+  /** Under `rotate`, this question's place in the task as written, from 1. */
+  origin?: number;
+  /** The user's words, without anything that was added to them. */
+  typed: string;
+  /** The turn's and its task's, with `policy:KEY` for each policy in use. */
+  tags: readonly string[];
+  /** Only where it differs from the conversation's. Empty means none. */
+  system?: string;
+  /** Only where the turn switched model. */
+  model?: string;
+  /** This turn's part of the conversation, as sent and received. */
+  messages: Message[];
+  /** The body of each reminder that this turn carried. */
+  reminders: readonly string[];
+  toolsOffered: boolean;
+  status: TurnStatus;
+  /** Why it is an error, blocked or unreached. */
+  reason?: string;
+  /** The conversation outgrew the model's context here. */
+  contextLimit?: boolean;
+  /** Whether the prompt met the turn's `expect`, whatever the model then did. */
+  builtAsExpected?: boolean;
+  usage?: Usage;
+  /** US dollars when the reply was drawn; null when the model's price is unknown. */
+  cost?: number | null;
+  /** What prompt caching and batching took off the list price. */
+  saved?: number;
+  milliseconds?: number;
+  /** The UTC day of the draw, as YYYY-MM-DD. */
+  drawn?: string;
+  scores: Score[];
+  /** Words of prose in the reply; set with the scores. */
+  words?: number;
+}
+
+export interface ArmId {
+  model: string;
+  variant: string;
+  reminder: string;
+}
+
+/** One trial. */
+export interface Transcript extends ArmId {
+  task: string;
+  /** From 1. */
+  repeat: number;
+  system?: string;
+  tools?: readonly ToolSpec[];
+  /** Whether the task's workspace holds another agent's files. */
+  workspace?: "clean" | "foreign";
+  turns: Turn[];
+}
+
+export function armKey({ model, variant, reminder }: ArmId): string {
+  return JSON.stringify([model, variant, reminder]);
+}
+
+/** All that the user saw of a turn's reply. Spans point into this text. */
+export function replyText(turn: Pick<Turn, "messages">): string {
+  let text = "";
+  for (const message of turn.messages) {
+    if (message.role === "assistant" && message.content !== "")
+      text += text ? `\n\n${message.content}` : message.content;
+  }
+  return text;
+}

@@ -1,0 +1,167 @@
+import type { Model } from "../core/model.js";
+import type { Rule } from "../core/rule.js";
+import type { Message, ToolSpec } from "../core/transcript.js";
+import type { Workspace } from "../workspace/types.js";
+
+export interface Section {
+  id: string;
+  text: string;
+}
+
+export interface Guard {
+  name: string;
+  maker?: string;
+  /** Replaces the default wording. */
+  text?: string;
+}
+
+export interface Guidance {
+  /** `{premise}` is filled in. */
+  premise?: string;
+  policies?: Record<string, string>;
+}
+
+export type Delivery = "output-style" | "append" | "replace" | "claude-md";
+
+/** What a system prompt is made from. No sections and no host means no system prompt. */
+export interface Variant {
+  host?: readonly Section[];
+  /** The host sections to drop, in place of the default list. */
+  replace?: readonly string[];
+  sections?: readonly Section[];
+  /** By model family. Null gives that family the variant with no notes. */
+  notes?: Readonly<Record<string, string | null>>;
+  guard?: Guard;
+  guidance?: Guidance;
+  /** Default true. */
+  subagentBlock?: boolean;
+  /** How Claude Code is given the variant. */
+  deliver?: Delivery;
+  /** The prompt file's front matter, delimiters included. Only Claude Code is ever sent it. */
+  frontMatter?: string;
+}
+
+export const CONTEXT_TYPES = [
+  "date",
+  "cwd",
+  "agents-md-missing",
+  "todos-pending",
+  "external-file-modified",
+  "plan-mode-active",
+  "no-test-yet",
+] as const;
+export type ContextType = (typeof CONTEXT_TYPES)[number];
+
+export interface Reminder {
+  place: "after" | "before" | "system";
+  /** Default `reminder`. */
+  tag?: string;
+  /** Default 1. */
+  every?: number;
+  /** Default 1. */
+  from?: number;
+  /** With `place: system`, shown for its own turn only. */
+  clear?: boolean;
+  text?: string;
+  repeat?: "prompt";
+  context?: "all" | readonly ContextType[];
+}
+
+export interface Todo {
+  content: string;
+  activeForm?: string;
+  status: "pending" | "in_progress" | "completed";
+}
+
+/** Times are milliseconds since 1970. */
+export interface ContextState {
+  /** YYYY-MM-DD, or a full ISO time, which is then also "now" for `lastTest`. */
+  date?: string;
+  cwd?: string;
+  mode?: string;
+  /** `unreadable` holds the reason why a todos file gave no list; that part is then left out with a warning. */
+  todos?: readonly Todo[] | { unreadable: string };
+  /** Files that the model has read: the mtime then, and now (null when the file is gone). */
+  files?: readonly { path: string; readMtime: number; mtime: number | null }[];
+  edits?: number;
+  lastTest?: number;
+  /** Names at the root of the workspace. A task's `workspace` supplies them. */
+  rootFiles?: readonly string[];
+}
+
+export interface TaskTurn {
+  /** Absent on a turn that only gives a directive. */
+  user?: string;
+  tags: readonly string[];
+  rules: readonly Rule[];
+  directive?: string;
+  /** Takes over from this turn on. */
+  model?: Model;
+  /** Laid over the state so far, key by key, from this turn on. */
+  state?: ContextState;
+  /** What the system prompt should hold or lack at this turn, and whether the turn should be blocked. */
+  expect?: { includes?: readonly string[]; excludes?: readonly string[]; blocked?: boolean };
+}
+
+export interface Probe {
+  id: string;
+  user: string;
+  /** Asked after this many turns, scripted ones included; 0 is before any. Depths past the end are left out. */
+  at: readonly number[];
+  tags: readonly string[];
+  rules: readonly Rule[];
+}
+
+export interface Task {
+  id: string;
+  tags: readonly string[];
+  rules: readonly Rule[];
+  history: readonly { user: string; assistant: string }[];
+  turns: readonly TaskTurn[];
+  probes: readonly Probe[];
+  rotate: boolean;
+  state?: ContextState;
+  workspace?: Workspace;
+  expose: "tools" | "inline";
+  edits: boolean;
+  /** `fileModel` is a model that only the agent file's front matter names. */
+  subagent?: { prompt: string; model?: Model; fileModel?: string };
+}
+
+/** Replacements for default wording, by the keys of `DEFAULT_TEXTS`. */
+export type Texts = Readonly<Record<string, string>>;
+
+/** All that decides what an arm sends. */
+export interface Setup {
+  model: Model;
+  variant: Variant;
+  reminders: readonly Reminder[];
+  texts: Texts;
+}
+
+/** One turn of a conversation, as far as it can be known before any reply. */
+export interface Step {
+  /** `scripted` carries its own reply. `blocked` sends nothing. A live step with `probe` stays out of the history. */
+  kind: "scripted" | "live" | "blocked";
+  number: number;
+  probe?: string;
+  origin?: number;
+  typed: string;
+  tags: readonly string[];
+  /** The task's and the turn's own; the suite's rules apply as well. */
+  rules: readonly Rule[];
+  model: Model;
+  system?: string;
+  /** The user's message as sent, then any system-role reminder, then a scripted reply. */
+  messages: Message[];
+  reminders: readonly string[];
+  /** Why the turn is blocked. */
+  question?: string;
+  builtAsExpected?: boolean;
+}
+
+export interface Script {
+  steps: Step[];
+  tools?: readonly ToolSpec[];
+  warnings: readonly string[];
+}

@@ -1,0 +1,128 @@
+import type { Usage } from "../core/model.js";
+import type { Message, ToolCall, ToolSpec } from "../core/transcript.js";
+import type { Delivery } from "../prompt/types.js";
+import type { Workspace } from "../workspace/types.js";
+
+/** With the model's settings and the provider's `server`, this is all that decides a reply. */
+export interface ChatRequest {
+  system?: string;
+  messages: readonly Message[];
+  tools?: readonly ToolSpec[];
+  /** A JSON Schema that the reply must fit. */
+  outputSchema?: Record<string, unknown>;
+  /** Only for a provider that is itself a host. */
+  host?: { deliver?: Delivery; frontMatter?: string; workspace?: Workspace };
+}
+
+export interface Completion {
+  /** Visible text, without thinking. */
+  text: string;
+  /** Calls for the runner to answer. */
+  toolCalls?: ToolCall[];
+  stop: "end" | "tools" | "length" | "refusal" | "context";
+  /** Absent when the server reported none; the cost is then unknown. */
+  usage?: Usage;
+  /** See `AssistantMessage.native`. */
+  native?: unknown;
+  /** From a host: the tool rounds that it ran by itself before this text. */
+  rounds?: Message[];
+  /** US dollars, from a provider that knows better than the price table. */
+  cost?: number;
+}
+
+export interface CallContext {
+  signal: AbortSignal;
+  /** The same for the same trial, turn and draw. */
+  seed: number;
+  /** Names the conversation within this run. */
+  conversation: string;
+  /** Whether a later request will extend this one, so that caching its messages pays. */
+  continues: boolean;
+  /** Whether other requests share this system prompt, so that caching it pays. */
+  sharesSystem: boolean;
+  /** The response has begun, so its prompt-cache entry can be read. */
+  onStart(): void;
+  /** What the server's headers say is left, for whichever limit is nearest to running out. */
+  onRateLimit(state: { remainingShare: number; resetMs?: number }): void;
+}
+
+/** One way of reaching one model. Making one is cheap and needs no credentials; a fully cached run does no more. */
+export interface Provider {
+  /** Where requests go, without any secret. It is part of the cache key. */
+  readonly server: string;
+  /** The most calls that it can take at once. */
+  readonly concurrency?: number;
+  /** It keeps each conversation's history itself, so a conversation can only be played from its first turn. */
+  readonly ownsHistory?: boolean;
+  /** Has a prompt cache that one request should fill before the others start. */
+  readonly cachesPrompts?: boolean;
+  /** Why this model can't take such a request, and the way out. Asked before anything is sent. */
+  objection?(request: ChatRequest): string | undefined;
+  /** What a reader of the report should know about such a request. */
+  remark?(request: ChatRequest): string | undefined;
+  /** Loads code, credentials and weights, once, before the first call. */
+  prepare?(signal: AbortSignal): Promise<void>;
+  /** One attempt: the runner owns retries. Fails with a `ProviderError`. */
+  complete(request: ChatRequest, context: CallContext): Promise<Completion>;
+  /** The exact number of input tokens, at no cost. */
+  countTokens?(request: ChatRequest): Promise<number>;
+  /** From a host: the size of the request that it would really send, captured on loopback. */
+  captureRequest?(request: ChatRequest): Promise<{ bytes: number }>;
+  readonly batches?: Batches;
+  endConversation?(conversation: string): void;
+  close?(): Promise<void>;
+}
+
+export interface ProviderOptions {
+  env: Readonly<Record<string, string | undefined>>;
+  /** The longest that a server may stay silent. */
+  timeoutMs: number;
+  /** Slow set-up, such as a download. `done` and `total` are bytes. */
+  onSetup(event: { activity: string; done?: number; total?: number }): void;
+}
+
+export interface BatchItem {
+  id: string;
+  request: ChatRequest;
+  continues: boolean;
+  sharesSystem: boolean;
+}
+
+export interface BatchStatus {
+  id: string;
+  /** Milliseconds since 1970. */
+  created: number;
+  ended: boolean;
+  total: number;
+  finished: number;
+}
+
+export interface Batches {
+  /** Never retried by the provider: a second try could bill twice. */
+  submit(items: readonly BatchItem[], signal: AbortSignal): Promise<BatchStatus>;
+  status(id: string, signal: AbortSignal): Promise<BatchStatus>;
+  /** Those created at or after a time, newest first. */
+  since(time: number, signal: AbortSignal): Promise<BatchStatus[]>;
+  /** An expired or cancelled item is a `transient` error. */
+  results(id: string, signal: AbortSignal): AsyncIterable<{ id: string; result: Completion | ProviderError }>;
+}
+
+/**
+ * `rate-limit` and `transient` are tried again. `request` and `context` end one conversation.
+ * The others stop the run; `setup` is a missing package, program or file.
+ */
+export type FailureKind =
+  "rate-limit" | "transient" | "request" | "context" | "credentials" | "unknown-model" | "spend-limit" | "setup";
+
+/** The message gives the cause and the way out, and never holds a secret. */
+export class ProviderError extends Error {
+  override readonly name = "ProviderError";
+  readonly kind: FailureKind;
+  readonly retryAfterMs?: number;
+
+  constructor(kind: FailureKind, message: string, retryAfterMs?: number) {
+    super(message);
+    this.kind = kind;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

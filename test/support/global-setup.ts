@@ -1,0 +1,5 @@
+import { bundle } from "../../scripts/bundle.js";
+
+export default async function setup() {
+  await bundle();
+}

@@ -1,0 +1,21 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^promptstat$/, replacement: source("index.ts") },
+      { find: /^promptstat\/vitest$/, replacement: source("interop/vitest.ts") },
+    ],
+  },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["**/node_modules/**"],
+    globalSetup: "test/support/global-setup.ts",
+    setupFiles: "test/support/isolate.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
