@@ -1,0 +1,79 @@
+import type { ArmRef, ArmReport, Details, Report } from "../../analysis/report.js";
+import type { Score } from "../../core/rule.js";
+import type { Message, Turn } from "../../core/transcript.js";
+
+/** A key of `StoredEvidence.texts`. Text that recurs, such as a system prompt, is stored once. */
+export type TextId = number;
+
+/** A stretch of a reply that broke a rule. */
+export type Mark = [start: number, end: number, rule: string];
+
+export interface StoredMessage {
+  role: Message["role"];
+  content: TextId;
+  marks?: Mark[];
+  /** Each input is JSON. */
+  toolCalls?: { id: string; name: string; input: TextId }[];
+  toolCallId?: string;
+  isError?: boolean;
+  clear?: boolean;
+}
+
+export interface StoredTurn extends Pick<Turn, "number" | "probe" | "model" | "reason" | "words"> {
+  /** Left out when `ok`. */
+  status?: Turn["status"];
+  typed: TextId;
+  system?: TextId;
+  toolsOffered?: true;
+  messages: StoredMessage[];
+  reminders?: TextId[];
+  /** JSON lists, of tags and of rule ids, since most turns have the same ones. */
+  tags: TextId;
+  passed: TextId;
+  /** The rules that failed or errored. */
+  problems?: Pick<Score, "rule" | "outcome" | "evidence">[];
+}
+
+export interface StoredConversation {
+  /** An index of `StoredEvidence.arms`. */
+  arm: number;
+  task: string;
+  repeat: number;
+  system?: TextId;
+  /** JSON. */
+  tools?: TextId;
+  workspace?: "clean" | "foreign";
+  /** Some of its text was too long to keep whole. */
+  shortened?: true;
+  turns: StoredTurn[];
+}
+
+export interface ConversationCount {
+  all: number;
+  failing: number;
+}
+
+export interface StoredEvidence {
+  arms: ArmRef[];
+  texts: Record<TextId, string>;
+  conversations: StoredConversation[];
+  seen: ConversationCount;
+  leftOut: ConversationCount;
+}
+
+export type PageArm = Omit<ArmReport, "tasks">;
+
+export interface Figures {
+  report: Omit<Report, "arms"> & { arms: PageArm[] };
+  details: Details;
+}
+
+/** For each task that the page holds, its passed and scored replies under each arm of the report, in order. */
+export type TaskCounts = [task: string, counts: ([passed: number, scored: number] | null)[]][];
+
+/** What the page is given, each part as JSON in the script element of that id. */
+export interface PageData {
+  figures: Figures;
+  evidence: StoredEvidence;
+  tasks: TaskCounts;
+}

@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { Details, Report } from "../../analysis/report.js";
+import { packagePath } from "../../core/package-root.js";
+import { embedJson } from "./embed.js";
+import { Evidence } from "./evidence.js";
+import type { Figures, PageData, TaskCounts } from "./page-data.js";
+
+export type { Evidence };
+
+/** Figures are never left out, so conversations get what remains of this, and never less than the least. */
+const PAGE_BYTES = 9_800_000;
+const LEAST_EVIDENCE_BYTES = 500_000;
+/** At most what one arm's `[passed,scored]` takes for one task. */
+const BYTES_PER_COUNT = 12;
+
+export function createEvidence(): Evidence {
+  return new Evidence();
+}
+
+/** One file that works offline, and whose policy lets it neither load nor send anything. */
+export function renderHtml(report: Report, details: Details, evidence: Evidence): string {
+  const script = readFileSync(packagePath("dist", "report-page.js"), "utf8");
+  const style = readFileSync(packagePath("dist", "report-page.css"), "utf8");
+  const figures = embedJson(figuresOf(report, details));
+  const room = PAGE_BYTES - Buffer.byteLength(figures) - script.length - style.length;
+  const kept = evidence.pack(Math.max(room, LEAST_EVIDENCE_BYTES), BYTES_PER_COUNT * (report.arms.length + 1));
+  const policy = `default-src 'none'; script-src ${digest(script)}; style-src ${digest(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en-GB">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>${escapeHtml(report.suite)} · promptstat</title>
+<style>${style}</style>
+</head>
+<body>
+<noscript>${report.findings.map((finding) => `<p>${escapeHtml(finding)}</p>`).join("")}<p>The rest of this report needs JavaScript.</p></noscript>
+<div id="page"></div>
+${dataElement("figures", figures)}
+${dataElement("tasks", embedJson(taskCounts(report, kept.tasks)))}
+${dataElement("evidence", kept.json)}
+<script>${script}</script>
+</body>
+</html>
+`;
+}
+
+function figuresOf(report: Report, details: Details): Figures {
+  return { report: { ...report, arms: report.arms.map(({ tasks: _, ...arm }) => arm) }, details };
+}
+
+function taskCounts({ arms }: Report, kept: ReadonlySet<string>): TaskCounts {
+  const counts = new Map<string, TaskCounts[number][1]>();
+  arms.forEach(({ tasks }, index) => {
+    for (const { id, adherence } of tasks) {
+      if (!kept.has(id)) continue;
+      const row = counts.get(id) ?? arms.map(() => null);
+      row[index] = adherence;
+      counts.set(id, row);
+    }
+  });
+  return [...counts];
+}
+
+function dataElement(id: keyof PageData, json: string): string {
+  return `<script type="application/json" id="${id}">${json}</script>`;
+}
+
+function digest(source: string): string {
+  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+}
+
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,95 @@
+import type { Score } from "../../core/rule.js";
+import type { Message, Transcript, Turn } from "../../core/transcript.js";
+import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
+import { shorten } from "./shorten.js";
+
+/** Characters. What was sent gets more room than a reply, because many trials share it. */
+const LONGEST = { sent: 100_000, reply: 16_000, evidence: 2_000 };
+
+interface Writer {
+  share(text: string): TextId;
+  shortened: boolean;
+}
+
+/** The page's compact form of a transcript, with its texts handed to `share`. */
+export function storeConversation(transcript: Transcript, arm: number, share: Writer["share"]): StoredConversation {
+  const writer: Writer = { share, shortened: false };
+  const { task, repeat, system, tools, workspace } = transcript;
+  return {
+    arm,
+    task,
+    repeat,
+    workspace,
+    system: system === undefined ? undefined : storeSent(system, writer),
+    tools: tools?.length ? share(JSON.stringify(tools)) : undefined,
+    turns: transcript.turns.map((turn) => storeTurn(turn, writer)),
+    shortened: writer.shortened || undefined,
+  };
+}
+
+function storeSent(text: string, writer: Writer): TextId {
+  if (text.length <= LONGEST.sent) return writer.share(text);
+  writer.shortened = true;
+  return writer.share(shorten(text, LONGEST.sent).text);
+}
+
+function storeTurn(turn: Turn, writer: Writer): StoredTurn {
+  const problems = turn.scores.filter(({ outcome }) => outcome === "fail" || outcome === "error");
+  const passed = turn.scores.filter(({ outcome }) => outcome === "pass").map(({ rule }) => rule);
+  return {
+    number: turn.number,
+    probe: turn.probe,
+    model: turn.model,
+    status: turn.status === "ok" ? undefined : turn.status,
+    reason: turn.reason?.slice(0, LONGEST.evidence),
+    words: turn.words,
+    typed: storeSent(turn.typed, writer),
+    system: turn.system === undefined ? undefined : storeSent(turn.system, writer),
+    toolsOffered: turn.toolsOffered || undefined,
+    messages: storeMessages(turn.messages, problems, writer),
+    reminders: turn.reminders.length > 0 ? turn.reminders.map((body) => storeSent(body, writer)) : undefined,
+    tags: writer.share(JSON.stringify(turn.tags)),
+    passed: writer.share(JSON.stringify(passed)),
+    problems:
+      problems.length > 0
+        ? problems.map(({ rule, outcome, evidence }) => ({
+            rule,
+            outcome,
+            evidence: evidence?.slice(0, LONGEST.evidence),
+          }))
+        : undefined,
+  };
+}
+
+function storeMessages(messages: readonly Message[], problems: readonly Score[], writer: Writer): StoredMessage[] {
+  // Spans point into the turn's assistant messages joined by blank lines.
+  let offset = 0;
+  return messages.map((message) => {
+    if (message.role !== "assistant") return { ...message, content: storeSent(message.content, writer) };
+    const marks = marksWithin(problems, offset, message.content.length);
+    if (message.content !== "") offset += message.content.length + "\n\n".length;
+    const toolCalls = message.toolCalls?.map(({ id, name, input }) => ({
+      id,
+      name,
+      input: storeSent(JSON.stringify(input ?? null), writer),
+    }));
+    return { role: "assistant", ...storeReply(message.content, marks, writer), toolCalls };
+  });
+}
+
+function storeReply(text: string, marks: Mark[], writer: Writer): Pick<StoredMessage, "content" | "marks"> {
+  const isLong = text.length > LONGEST.reply;
+  const kept = isLong ? shorten(text, LONGEST.reply, marks) : { text, marks };
+  writer.shortened ||= isLong;
+  return { content: writer.share(kept.text), marks: marks.length > 0 ? kept.marks : undefined };
+}
+
+function marksWithin(problems: readonly Score[], offset: number, length: number): Mark[] {
+  const marks: Mark[] = [];
+  for (const { span, rule } of problems) {
+    if (!span) continue;
+    const [start, end] = [Math.max(0, span[0] - offset), Math.min(length, span[1] - offset)];
+    if (start < end) marks.push([start, end, rule]);
+  }
+  return marks;
+}
