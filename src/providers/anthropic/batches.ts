@@ -1,0 +1,97 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Model } from "../../core/model.js";
+import { readJsonLines } from "../http/body.js";
+import { ServerError } from "../http/failure.js";
+import { type Batches, type BatchStatus, type Completion, ProviderError } from "../types.js";
+import { type Connection, sourceOf } from "./client.js";
+import { toCompletion } from "./reply.js";
+import { betaHeaders, messageParams } from "./request.js";
+
+type Outcome = Anthropic.Messages.MessageBatchIndividualResponse;
+
+export function createBatches(
+  model: Model,
+  connection: () => Promise<Connection>,
+  explain: (error: unknown) => ProviderError,
+): Batches {
+  async function ask<Result>(
+    signal: AbortSignal,
+    question: (client: Anthropic, options: Anthropic.RequestOptions) => Promise<Result>,
+  ): Promise<Result> {
+    const { client, call } = await connection();
+    return call(signal, (options) => question(client, options)).catch((error: unknown) => {
+      if (!(error instanceof ProviderError) || error.kind !== "unknown-model") throw error;
+      throw new ProviderError("request", "The server has no such batch, or takes no batches. Run without --batch.");
+    });
+  }
+
+  return {
+    submit: (items, signal) =>
+      ask(signal, async (client, options) => {
+        const requests = items.map((item) => ({
+          custom_id: item.id,
+          params: messageParams(model, item.request, item),
+        }));
+        const headers = betaHeaders(items.map(({ request }) => request));
+        return toStatus(await client.messages.batches.create({ requests }, { ...options, headers }));
+      }),
+    status: (id, signal) =>
+      ask(signal, async (client, options) => toStatus(await client.messages.batches.retrieve(id, {}, options))),
+    since: (time, signal) =>
+      ask(signal, async (client, options) => {
+        const found: BatchStatus[] = [];
+        for await (const batch of client.messages.batches.list({ limit: 100 }, options)) {
+          if (Date.parse(batch.created_at) < time) break;
+          found.push(toStatus(batch));
+        }
+        return found;
+      }),
+    async *results(id, signal) {
+      const { body } = await ask(signal, async (client, options) => {
+        const batch = await client.messages.batches.retrieve(id, {}, options);
+        return sourceOf(client.get(resultsAddress(batch, client.baseURL), options));
+      });
+      try {
+        for await (const { custom_id, result } of readJsonLines<Outcome>(body)) {
+          yield { id: custom_id, result: toResult(result, explain) };
+        }
+      } catch (error) {
+        signal.throwIfAborted();
+        throw explain(error);
+      }
+    },
+  };
+}
+
+/** Behind a gateway, `results_url` names Anthropic's own host, which must not be sent the gateway's key. */
+function resultsAddress({ id, results_url: url }: Anthropic.Messages.MessageBatch, baseUrl: string): string {
+  const isSameServer = url !== null && URL.canParse(url) && new URL(url).origin === new URL(baseUrl).origin;
+  return isSameServer ? url : `/v1/messages/batches/${encodeURIComponent(id)}/results`;
+}
+
+function toStatus(batch: Anthropic.Messages.MessageBatch): BatchStatus {
+  const { processing, succeeded, errored, canceled, expired } = batch.request_counts;
+  const finished = succeeded + errored + canceled + expired;
+  return {
+    id: batch.id,
+    created: Date.parse(batch.created_at),
+    ended: batch.processing_status === "ended",
+    total: processing + finished,
+    finished,
+  };
+}
+
+function toResult(result: Outcome["result"], explain: (error: unknown) => ProviderError): Completion | ProviderError {
+  if (result.type === "errored") return explain(new ServerError(result.error));
+  if (result.type !== "succeeded") {
+    return new ProviderError(
+      "transient",
+      `The batch ${result.type === "expired" ? "expired" : "was cancelled"} before this request was answered.`,
+    );
+  }
+  try {
+    return toCompletion(result.message);
+  } catch (error) {
+    return explain(error);
+  }
+}

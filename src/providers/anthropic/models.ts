@@ -1,0 +1,35 @@
+import type { Model } from "../../core/model.js";
+import type { ChatRequest } from "../types.js";
+
+type Feature = "systemMessages" | "effort";
+
+/** The first version of each line that has a feature. Other lines, and other makers' models, are left to the server. */
+const SINCE: Readonly<Record<string, Record<Feature, number>>> = {
+  opus: { systemMessages: 4.8, effort: 4.5 },
+  sonnet: { systemMessages: 5.5, effort: 4.6 },
+  haiku: { systemMessages: 5.5, effort: 5.5 },
+};
+
+export function lacks(name: string, feature: Feature): boolean {
+  if (name.startsWith("claude-3")) return true;
+  const [, line = "", major, minor = 0] = /^claude-(opus|sonnet|haiku)-(\d+)(?:-(\d)\b)?/.exec(name) ?? [];
+  return Number(`${major}.${minor}`) < (SINCE[line]?.[feature] ?? 0);
+}
+
+/** What the API would refuse, found before any call. */
+export function anthropicObjection(model: Model, request: ChatRequest): string | undefined {
+  if (model.temperature !== undefined && model.name.startsWith("claude-")) {
+    return `${model.label} takes no temperature. Remove it, and use repeats to measure how replies vary.`;
+  }
+  if (model.effort && lacks(model.name, "effort")) {
+    return `${model.label} has no effort setting. Remove it, or use a later model such as claude-haiku-5-5.`;
+  }
+  if (lacks(model.name, "systemMessages") && request.messages.some(({ role }) => role === "system")) {
+    const wayOut = "Give the reminder place: after, or use a later model such as claude-haiku-5-5.";
+    return `${model.label} takes no system message in the middle of a conversation (place: system). ${wayOut}`;
+  }
+  if (request.messages.some(({ role, content }) => role === "user" && !/\S/.test(content))) {
+    return `${model.label} refuses a blank message. Give the turn some text.`;
+  }
+  return undefined;
+}

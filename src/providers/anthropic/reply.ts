@@ -1,0 +1,113 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Usage } from "../../core/model.js";
+import { checkReplySize, readEventsOrJson } from "../http/body.js";
+import { endedEarly, ServerError } from "../http/failure.js";
+import type { HttpResponse } from "../http/transport.js";
+import type { Completion } from "../types.js";
+import type { NativeReply } from "./request.js";
+
+type TokenCounts = Partial<Anthropic.MessageDeltaUsage>;
+type StreamEvent = Anthropic.RawMessageStreamEvent | { type: "error" };
+
+interface Reply {
+  content: Anthropic.ContentBlock[];
+  stop_reason: string | null;
+  usage?: TokenCounts;
+}
+
+/** Any other reason is an ordinary end. */
+const STOPS: ReadonlyMap<string | null, Completion["stop"]> = new Map([
+  ["max_tokens", "length"],
+  ["pause_turn", "length"],
+  ["schema_enforcement_failed", "length"],
+  ["refusal", "refusal"],
+  ["model_context_window_exceeded", "context"],
+]);
+
+export function stopOf(reason: string | null): Completion["stop"] {
+  return STOPS.get(reason) ?? "end";
+}
+
+export async function readReply({ body }: HttpResponse, onStart: () => void): Promise<Reply> {
+  const stream = new ReplyStream();
+  const whole = await readEventsOrJson<StreamEvent, Reply>(body, { onStart, onEvent: (event) => stream.add(event) });
+  if (whole && !Array.isArray(whole.content)) throw new ServerError(whole);
+  return whole ?? stream.finish();
+}
+
+/** Puts a message together from its events. */
+class ReplyStream {
+  private readonly reply: Reply = { content: [], stop_reason: null };
+  private readonly toolInputs = new Map<Anthropic.ToolUseBlock, string>();
+  private size = 0;
+  private stopped = false;
+
+  add(event: StreamEvent): void {
+    const { reply } = this;
+    if (event.type === "content_block_delta") this.extend(reply.content.at(-1), event.delta);
+    else if (event.type === "content_block_start") reply.content.push(event.content_block);
+    else if (event.type === "message_start") reply.usage = event.message.usage;
+    else if (event.type === "message_stop") this.stopped = true;
+    else if (event.type === "error") throw new ServerError(event);
+    else if (event.type === "message_delta") {
+      reply.stop_reason = event.delta.stop_reason;
+      const counted = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
+      reply.usage = { ...reply.usage, ...Object.fromEntries(counted) };
+    }
+  }
+
+  finish(): Reply {
+    if (!this.stopped) throw endedEarly();
+    if (stopOf(this.reply.stop_reason) === "end") {
+      for (const [block, json] of this.toolInputs) block.input = JSON.parse(json || "{}");
+    }
+    return this.reply;
+  }
+
+  private extend(block: Anthropic.ContentBlock | undefined, delta: Anthropic.RawContentBlockDelta): void {
+    if (delta.type === "text_delta" && block?.type === "text") block.text += this.count(delta.text);
+    else if (delta.type === "thinking_delta" && block?.type === "thinking")
+      block.thinking += this.count(delta.thinking);
+    else if (delta.type === "signature_delta" && block?.type === "thinking") block.signature = delta.signature;
+    else if (delta.type === "input_json_delta" && block?.type === "tool_use") {
+      this.toolInputs.set(block, (this.toolInputs.get(block) ?? "") + this.count(delta.partial_json));
+    }
+  }
+
+  private count(text: string): string {
+    this.size += text.length;
+    checkReplySize(this.size);
+    return text;
+  }
+}
+
+/** `binding` is asked for only when the reply holds thinking. */
+export function toCompletion(reply: Reply, binding?: () => string): Completion {
+  const stop = stopOf(reply.stop_reason);
+  // A call in a reply that was cut short may be half written, and is never answered.
+  const blocks = reply.content.filter(({ type }) => type !== "tool_use" || stop === "end");
+  const text = blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
+  checkReplySize(Buffer.byteLength(text));
+  const completion: Completion = { text, stop, usage: toUsage(reply.usage) };
+  const calls = blocks.filter((block) => block.type === "tool_use");
+  if (calls.length > 0) {
+    completion.stop = "tools";
+    completion.toolCalls = calls.map(({ id, name, input }) => ({ id, name, input }));
+  }
+  const holdsMore = blocks.some(({ type }) => type !== "text" && type !== "tool_use");
+  if (holdsMore && (calls.length > 0 || /\S/.test(text))) {
+    const sendable = blocks.filter((block) => block.type !== "text" || /\S/.test(block.text));
+    completion.native = { boundTo: binding?.(), blocks: sendable as NativeReply["blocks"] } satisfies NativeReply;
+  }
+  return completion;
+}
+
+export function toUsage(counts: TokenCounts | undefined): Usage | undefined {
+  if (typeof counts?.input_tokens !== "number") return undefined;
+  return {
+    input: counts.input_tokens,
+    output: counts.output_tokens ?? 0,
+    cacheRead: counts.cache_read_input_tokens ?? 0,
+    cacheWrite: counts.cache_creation_input_tokens ?? 0,
+  };
+}

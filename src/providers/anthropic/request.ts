@@ -1,0 +1,136 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { digest } from "../../core/hash.js";
+import type { Model } from "../../core/model.js";
+import type { AssistantMessage, Message } from "../../core/transcript.js";
+import type { CallContext, ChatRequest } from "../types.js";
+
+type Block = Anthropic.ContentBlockParam;
+
+interface WireMessage {
+  role: "user" | "assistant" | "system";
+  content: string | Block[];
+  clear_at?: "next_user_message";
+}
+
+/** A reply's blocks, with a digest of the model, system prompt and tools to which its thinking is bound. */
+export interface NativeReply {
+  boundTo?: string;
+  blocks: Block[];
+}
+
+export type CacheHints = Pick<CallContext, "continues" | "sharesSystem">;
+
+const CACHE_MARK = { type: "ephemeral" } as const;
+const CLEAR_AT_BETA = "mid-conversation-system-clear-at-2026-08-21";
+
+export function bindingOf(model: Model, { system, tools }: ChatRequest): string {
+  return digest(JSON.stringify([model.name, system, tools])).slice(0, 12);
+}
+
+export function betaHeaders(requests: readonly ChatRequest[]): Record<string, string> | undefined {
+  const clears = (message: Message): boolean => message.role === "system" && message.clear === true;
+  return requests.some(({ messages }) => messages.some(clears)) ? { "anthropic-beta": CLEAR_AT_BETA } : undefined;
+}
+
+/** All that counts as input. Without hints, nothing is marked for the prompt cache. */
+export function promptParams(
+  model: Model,
+  request: ChatRequest,
+  hints?: CacheHints,
+): Anthropic.MessageCountTokensParams {
+  const messages = wireMessages(model, request);
+  const marked = hints !== undefined && markConversation(messages, hints.continues);
+  const text = request.system && /\S/.test(request.system) ? request.system : undefined;
+  const format = request.outputSchema && ({ type: "json_schema", schema: request.outputSchema } as const);
+  return {
+    model: model.name,
+    system: text && (marked || hints?.sharesSystem) ? [{ type: "text", text, cache_control: CACHE_MARK }] : text,
+    messages: messages as Anthropic.MessageParam[],
+    tools: request.tools?.length
+      ? request.tools.map(({ name, description, input }) => ({
+          name,
+          description,
+          input_schema: { type: "object", ...input },
+        }))
+      : undefined,
+    output_config: model.effort || format ? { effort: model.effort, format } : undefined,
+  };
+}
+
+export function messageParams(
+  model: Model,
+  request: ChatRequest,
+  hints: CacheHints,
+): Anthropic.MessageCreateParamsNonStreaming {
+  // Only another maker's model behind this API gets this far with a temperature.
+  const sampling = { temperature: model.temperature };
+  return { ...promptParams(model, request, hints), max_tokens: model.maxTokens, ...sampling };
+}
+
+function wireMessages(model: Model, request: ChatRequest): WireMessage[] {
+  const hasNative = request.messages.some((message) => message.role === "assistant" && message.native);
+  const binding = hasNative ? bindingOf(model, request) : undefined;
+  const wire: WireMessage[] = [];
+  for (const message of request.messages) {
+    const next = wireMessage(message, binding);
+    const last = wire.at(-1);
+    if (next.role === "assistant" && next.content.length === 0) {
+      // A reply cut off while still thinking can't be sent back, and a system message can't precede a user's.
+      while (wire.at(-1)?.role === "system") wire.pop();
+    } else if (last?.role === next.role && last.clear_at === next.clear_at) {
+      last.content = [...blocksOf(last), ...blocksOf(next)];
+    } else {
+      wire.push(next);
+    }
+  }
+  return wire;
+}
+
+function wireMessage(message: Message, binding: string | undefined): WireMessage {
+  switch (message.role) {
+    case "user":
+      return { role: "user", content: message.content };
+    case "system":
+      return { role: "system", content: message.content, clear_at: message.clear ? "next_user_message" : undefined };
+    case "assistant":
+      return { role: "assistant", content: assistantContent(message, binding) };
+    case "tool": {
+      const { toolCallId, content, isError } = message;
+      const result = { tool_use_id: toolCallId, content: content || undefined, is_error: isError };
+      return { role: "user", content: [{ type: "tool_result", ...result }] };
+    }
+  }
+}
+
+function assistantContent({ content, toolCalls, native }: AssistantMessage, binding?: string): string | Block[] {
+  const kept = native as Partial<NativeReply> | undefined;
+  // Thinking from under another system prompt or model would be refused, so only the rest of that reply goes back.
+  if (kept?.blocks && (kept.boundTo ?? binding) === binding) return kept.blocks;
+  const text = /\S/.test(content) ? content : "";
+  if (!toolCalls?.length) return text;
+  const calls = toolCalls.map(({ id, name, input }): Block => ({ type: "tool_use", id, name, input }));
+  return text ? [{ type: "text", text }, ...calls] : calls;
+}
+
+function blocksOf({ content }: WireMessage): Block[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}
+
+/**
+ * Marks where the previous request ended, to read what it cached, and the end of this one only if a later request
+ * will read it, since a write costs more than plain input. Returns whether it marked anything.
+ */
+function markConversation(messages: WireMessage[], continues: boolean): boolean {
+  const previousEnd = messages.findLastIndex(({ role }) => role === "assistant");
+  const ends = continues ? [previousEnd, messages.length] : [previousEnd];
+  let marked = false;
+  for (const end of ends) {
+    const message = messages.findLast(({ clear_at }, index) => index < end && !clear_at);
+    if (!message) continue;
+    message.content = blocksOf(message).map((block, index, all) =>
+      index === all.length - 1 ? { ...block, cache_control: CACHE_MARK } : block,
+    );
+    marked = true;
+  }
+  return marked;
+}

@@ -1,0 +1,106 @@
+import type { Readable } from "node:stream";
+import { formatBytes } from "../../core/format.js";
+import { LIMITS } from "../../core/limits.js";
+import { ProviderError } from "../types.js";
+
+/** JSON's escapes can make a reply several times longer on the wire. */
+const LONGEST_DOCUMENT = 4 * LIMITS.replyBytes;
+
+export function checkReplySize(bytes: number): void {
+  if (bytes <= LIMITS.replyBytes) return;
+  throw new ProviderError(
+    "request",
+    `The reply is over the limit of ${formatBytes(LIMITS.replyBytes)}. Lower maxTokens.`,
+  );
+}
+
+function checkDocumentSize(text: string): void {
+  if (text.length > LONGEST_DOCUMENT) checkReplySize(text.length);
+}
+
+/** What `onText` throws ends the response and rejects. */
+function readChunks(body: Readable, onText: (text: string) => void): Promise<void> {
+  return new Promise((resolve, reject) => {
+    body.setEncoding("utf8").on("end", resolve).on("error", reject);
+    body.on("data", (text: string) => {
+      try {
+        onText(text);
+      } catch (error) {
+        reject(error);
+        body.destroy();
+      }
+    });
+    if (body.destroyed) reject(body.errored ?? new Error("aborted"));
+  });
+}
+
+export async function readText(body: Readable): Promise<string> {
+  let whole = "";
+  await readChunks(body, (text) => {
+    whole += text;
+    checkDocumentSize(whole);
+  });
+  return whole;
+}
+
+/** Returns a function that takes each chunk and gives the lines which that chunk completes. */
+function lineSplitter(): (text: string) => string[] {
+  let unfinished = "";
+  return (text) => {
+    const lines = text.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    checkDocumentSize(unfinished);
+    return lines;
+  };
+}
+
+export async function* readJsonLines<Item>(body: Readable): AsyncGenerator<Item> {
+  const split = lineSplitter();
+  const parse = (lines: string[]): Item[] => lines.filter((line) => line.trim()).map(parseJson<Item>);
+  for await (const text of body.setEncoding("utf8")) yield* parse(split(text));
+  yield* parse(split("\n"));
+}
+
+/**
+ * Passes each server-sent event to `onEvent`. Some servers ignore the request's `stream` flag or mislabel their
+ * response, so the first character decides: a JSON document is returned whole.
+ */
+export async function readEventsOrJson<Event, Whole>(
+  body: Readable,
+  { onStart, onEvent }: { onStart(): void; onEvent(event: Event): void },
+): Promise<Whole | undefined> {
+  const split = lineSplitter();
+  let isDocument: boolean | undefined;
+  let document = "";
+  const readEvents = (text: string): void => {
+    for (const line of split(text)) {
+      const data = line.startsWith("data:") ? line.slice(5).trim() : "";
+      if (data && data !== "[DONE]") onEvent(parseJson(data));
+    }
+  };
+  await readChunks(body, (text) => {
+    if (isDocument === undefined) {
+      if (!text.trim()) return;
+      isDocument = /^\s*[{[<]/.test(text);
+      onStart();
+    }
+    if (!isDocument) return readEvents(text);
+    document += text;
+    checkDocumentSize(document);
+  });
+  if (isDocument) return parseJson(document.trim());
+  readEvents("\n");
+  return undefined;
+}
+
+function parseJson<Value>(text: string): Value {
+  try {
+    const value = JSON.parse(text);
+    if (value instanceof Object) return value;
+  } catch {
+    // The parser's message quotes the text, which might hold a key.
+  }
+  const cause = text.startsWith("<") ? "a web page, not JSON. Check the base URL" : "broken JSON";
+  throw new ProviderError("transient", `The server answered with ${cause}.`);
+}

@@ -1,0 +1,16 @@
+import type { Model } from "../core/model.js";
+import type { Provider, ProviderOptions } from "./types.js";
+
+/** Loads only the code that this model needs. */
+export async function createProvider(model: Model, options: ProviderOptions): Promise<Provider> {
+  switch (model.provider) {
+    case "anthropic":
+      return (await import("./anthropic/provider.js")).createAnthropicProvider(model, options);
+    case "openai":
+      return (await import("./openai/provider.js")).createOpenAiProvider(model, options);
+    case "local":
+      return (await import("./local/provider.js")).createLocalProvider(model, options);
+    default:
+      throw new Error(`${model.provider} is not wired up yet.`);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Model, Price, Usage } from "../core/model.js";
+import { cataloguePrice } from "./price-catalogue.js";
+import { CACHE_WRITE_FACTOR, type PriceList, tablePrice } from "./price-table.js";
+import type { ProviderOptions } from "./types.js";
+
+export type { PriceList };
+
+const FREE: Price = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+const BATCH_SHARE = 0.5;
+
+/** Undefined when the price is unknown. `overrides` are by label, id or name, in that order. */
+export async function findPrice(
+  model: Model,
+  overrides: ReadonlyMap<string, Partial<Price>>,
+  env: ProviderOptions["env"] = process.env,
+): Promise<PriceList | undefined> {
+  const given = overrides.get(model.label) ?? overrides.get(model.id) ?? overrides.get(model.name);
+  const listed = await listedPrice(model, env);
+  if (!given) return listed;
+  if (listed) return withOverride(listed, given);
+  const { input, output } = given;
+  if (input === undefined || output === undefined) return undefined;
+  const cacheWrite = model.provider === "anthropic" ? input * CACHE_WRITE_FACTOR : input;
+  return { input, output, cacheRead: given.cacheRead ?? input, cacheWrite: given.cacheWrite ?? cacheWrite };
+}
+
+async function listedPrice(
+  { provider, name, baseUrl }: Model,
+  env: ProviderOptions["env"],
+): Promise<PriceList | undefined> {
+  switch (provider) {
+    case "local":
+      return FREE;
+    case "promptfoo":
+      return undefined;
+    case "openai":
+      return tablePrice(name) ?? cataloguePrice(name, "openai", baseUrl ?? env.OPENAI_BASE_URL?.trim());
+    default:
+      return tablePrice(name) ?? cataloguePrice(name, "anthropic", baseUrl ?? env.ANTHROPIC_BASE_URL?.trim());
+  }
+}
+
+/** The result has no long-prompt tier. Cache prices that are not given keep their ratio to the input price. */
+function withOverride(listed: Price, given: Partial<Price>): Price {
+  const input = given.input ?? listed.input;
+  const scaled = (price: number): number => (listed.input > 0 ? price * (input / listed.input) : input);
+  return {
+    input,
+    output: given.output ?? listed.output,
+    cacheRead: given.cacheRead ?? scaled(listed.cacheRead),
+    cacheWrite: given.cacheWrite ?? scaled(listed.cacheWrite),
+  };
+}
+
+/**
+ * US dollars for one call. `saved` is what the same tokens would have cost with no prompt cache and no batch, less
+ * `cost`. It is negative for a call that only wrote to the cache.
+ */
+export function costOf(usage: Usage, list: PriceList, { batch }: { batch: boolean }): { cost: number; saved: number } {
+  const promptTokens = usage.input + usage.cacheRead + usage.cacheWrite;
+  const price = list.longPrompt && promptTokens > list.longPrompt.above ? list.longPrompt : list;
+  const output = usage.output * price.output;
+  const prompt = usage.input * price.input + usage.cacheRead * price.cacheRead + usage.cacheWrite * price.cacheWrite;
+  const cost = ((prompt + output) * (batch ? BATCH_SHARE : 1)) / 1e6;
+  return { cost, saved: (promptTokens * price.input + output) / 1e6 - cost };
+}
