@@ -12,5 +12,6 @@ export const LIMITS = {
   trials: 2_000_000,
   workspaceBytes: 32 * MIB,
   workspaceFiles: 10_000,
+  workspaceFileBytes: MIB,
   toolRounds: 12,
 } as const;

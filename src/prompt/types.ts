@@ -1,7 +1,8 @@
+import type { BudgetSection } from "../core/budget.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
 import type { Message, ToolSpec } from "../core/transcript.js";
-import type { Workspace } from "../workspace/types.js";
+import type { Todo, Workspace } from "../workspace/types.js";
 
 export interface Section {
   id: string;
@@ -67,11 +68,7 @@ export interface Reminder {
   context?: "all" | readonly ContextType[];
 }
 
-export interface Todo {
-  content: string;
-  activeForm?: string;
-  status: "pending" | "in_progress" | "completed";
-}
+export type { Todo };
 
 /** Times are milliseconds since 1970. */
 export interface ContextState {
@@ -155,6 +152,8 @@ export interface Step {
   /** The user's message as sent, then any system-role reminder, then a scripted reply. */
   messages: Message[];
   reminders: readonly string[];
+  /** The bytes of the system prompt, then of all that was added to what was typed. */
+  sections: readonly BudgetSection[];
   /** Why the turn is blocked. */
   question?: string;
   builtAsExpected?: boolean;

@@ -9,3 +9,9 @@ export interface Workspace {
   /** Of the paths and contents. */
   digest: string;
 }
+
+export interface Todo {
+  content: string;
+  activeForm?: string;
+  status: "pending" | "in_progress" | "completed";
+}

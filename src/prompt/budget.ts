@@ -1,0 +1,92 @@
+import type { Budget, BudgetBounds, BudgetSection } from "../core/budget.js";
+import { matchFamily } from "./family.js";
+import { materialsFor } from "./materials.js";
+import { EMPTY_STATE } from "./saved-state.js";
+import { scriptConversation } from "./script.js";
+import type { Setup, Task } from "./types.js";
+
+/** The usual rule of thumb for English. Only a provider can give the true count. */
+const BYTES_PER_TOKEN = 4;
+
+/** Stands in where no task sends anything, so that a variant and its reminders can be measured alone. */
+const ONE_TURN: Task = {
+  id: "",
+  tags: [],
+  rules: [],
+  history: [],
+  turns: [{ user: "", tags: [], rules: [] }],
+  probes: [],
+  rotate: false,
+  expose: "tools",
+  edits: false,
+};
+
+interface TaskBytes {
+  firstRequest: readonly BudgetSection[];
+  toolSchemas: number;
+  remindersPerTurn: number;
+  remindersInAll: number;
+}
+
+/** An arm's bytes. Each figure is the largest over the tasks. */
+export function measureSetup(setup: Setup, tasks: readonly Task[], { low, high }: BudgetBounds): Budget {
+  let measured = tasks.flatMap((task) => measureTask(setup, task) ?? []);
+  if (measured.length === 0) measured = [measureTask(setup, ONE_TURN) ?? []].flat();
+  const most = (bytesOf: (task: TaskBytes) => number): number =>
+    measured.reduce((largest, task) => Math.max(largest, bytesOf(task)), 0);
+
+  const firstRequestBytes = most(({ firstRequest }) => total(firstRequest));
+  const largest = measured.find(({ firstRequest }) => total(firstRequest) === firstRequestBytes);
+  return {
+    firstRequestBytes,
+    sections: merged(largest?.firstRequest ?? []),
+    status: firstRequestBytes > high ? "over" : firstRequestBytes < low ? "under" : "within",
+    toolSchemaBytes: most(({ toolSchemas }) => toolSchemas),
+    reminderBytesPerTurn: most(({ remindersPerTurn }) => remindersPerTurn),
+    reminderBytesLongestTask: most(({ remindersInAll }) => remindersInAll),
+    tokens: { count: Math.ceil(firstRequestBytes / BYTES_PER_TOKEN), exact: false },
+    remarks: remarksOn(setup),
+  };
+}
+
+function measureTask(setup: Setup, task: Task): TaskBytes | undefined {
+  const { steps, tools } = scriptConversation(setup, task, 1);
+  const sent = steps.filter(({ kind }) => kind !== "blocked");
+  const first = sent.find(({ probe }) => probe === undefined) ?? sent[0];
+  if (!first) return undefined;
+  const toolSchemas = tools ? Buffer.byteLength(JSON.stringify(tools)) : 0;
+  const bytes = { firstRequest: first.sections, toolSchemas, remindersPerTurn: 0, remindersInAll: 0 };
+  for (const { sections, probe } of sent) {
+    const reminders = total(sections.filter(({ kind }) => kind === "reminder"));
+    bytes.remindersPerTurn = Math.max(bytes.remindersPerTurn, reminders);
+    if (probe === undefined) bytes.remindersInAll += reminders;
+  }
+  return bytes;
+}
+
+function total(sections: readonly BudgetSection[]): number {
+  return sections.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** Two reminder settings of one kind make one row. */
+function merged(sections: readonly BudgetSection[]): BudgetSection[] {
+  const rows = new Map<string, BudgetSection>();
+  for (const section of sections) {
+    const key = `${section.kind} ${section.id}`;
+    rows.set(key, { ...section, bytes: section.bytes + (rows.get(key)?.bytes ?? 0) });
+  }
+  return [...rows.values()];
+}
+
+function remarksOn(setup: Setup): string[] {
+  const { model, variant, reminders } = setup;
+  const { applied, ownText } = materialsFor(setup).prompt(model, EMPTY_STATE);
+  const remarks: string[] = [];
+  if (variant.notes && matchFamily(model, Object.keys(variant.notes)) === undefined) {
+    const outcome = applied ? "gets no notes" : "keeps the host's sections untouched";
+    remarks.push(`No key of notes matches ${model.label}, so it ${outcome}.`);
+  }
+  if (ownText === "" && reminders.some(({ text, context }) => text === undefined && !context))
+    remarks.push("The variant has no text, so no reminder of its style is sent.");
+  return remarks;
+}

@@ -1,0 +1,43 @@
+import { memoised, remembered } from "../core/memo.js";
+import type { Model } from "../core/model.js";
+import type { ToolSpec } from "../core/transcript.js";
+import { inlineWorkspace } from "../workspace/inline.js";
+import { toolSpecs } from "../workspace/tool-specs.js";
+import type { Workspace } from "../workspace/types.js";
+import { type ComposedPrompt, composePrompt, plainPrompt } from "./compose.js";
+import type { SavedState } from "./saved-state.js";
+import { SEPARATOR, wording } from "./texts.js";
+import type { Setup } from "./types.js";
+
+/** The large pieces of what an arm sends. Each is built once, and shared by all of the arm's trials. */
+export interface Materials {
+  prompt(model: Model, state: SavedState): ComposedPrompt;
+  subagentPrompt(text: string): ComposedPrompt;
+  tools(edits: boolean): readonly ToolSpec[];
+  /** What goes in front of the first message. */
+  inline(workspace: Workspace): { text: string; bytes: number };
+  rootFiles(workspace: Workspace): readonly string[];
+}
+
+const materialsBySetup = new WeakMap<Setup, Materials>();
+
+export function materialsFor(setup: Setup): Materials {
+  return remembered(materialsBySetup, setup, () => gather(setup));
+}
+
+function gather({ variant, texts }: Setup): Materials {
+  const prompts = new Map<string, ComposedPrompt>();
+  return {
+    prompt(model, state) {
+      const key = `${model.family ?? model.id}\n${variant.guidance ? JSON.stringify([state.premise, state.policies]) : ""}`;
+      return remembered(prompts, key, () => composePrompt(variant, { model, state, texts }));
+    },
+    subagentPrompt: memoised((text) => plainPrompt(text, "subagent prompt")),
+    tools: memoised((edits) => toolSpecs(edits, texts)),
+    inline: memoised((workspace) => {
+      const text = inlineWorkspace(workspace, wording(texts, "workspace")) + SEPARATOR;
+      return { text, bytes: Buffer.byteLength(text) };
+    }),
+    rootFiles: memoised(({ files }) => [...files.keys()].filter((path) => !path.includes("/"))),
+  };
+}

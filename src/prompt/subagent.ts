@@ -1,0 +1,21 @@
+import { type ModelName, matchFamily } from "./family.js";
+import { SEPARATOR, tagged, wording } from "./texts.js";
+import type { Texts } from "./types.js";
+
+const TAG = "subagent_notes";
+const FAMILIES = ["opus", "sonnet", "haiku", "fable"] as const;
+
+/**
+ * Ends a subagent's first message with the lines for its model, then those for every model. Pass the parent's model
+ * where the subagent has none of its own. A message that has the block already is returned as it is.
+ */
+export function addSubagentBlock(
+  message: string,
+  { model = "", texts = {} }: { model?: ModelName; texts?: Texts } = {},
+): string {
+  const opening = message.indexOf(`<${TAG}>\n`);
+  if (opening >= 0 && message.includes(`\n</${TAG}>`, opening)) return message;
+  const family = matchFamily(model, FAMILIES);
+  const lines = [family && wording(texts, `subagent.${family}`), wording(texts, "subagent.common")].filter(Boolean);
+  return lines.length > 0 ? message + SEPARATOR + tagged(TAG, lines.join("\n")) : message;
+}
