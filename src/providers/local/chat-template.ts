@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { Template } from "@huggingface/jinja";
+import type { LlamaModel, Token } from "node-llama-cpp";
+import { messageOf } from "../../core/errors.js";
+import { type ChatRequest, ProviderError } from "../types.js";
+
+export interface Prompt {
+  tokens: Token[];
+  /** The template has already opened a thinking block for the model. */
+  isThinking: boolean;
+}
+
+interface Line {
+  role: string;
+  content: string;
+}
+
+/** GGUF's types for the unknown token and for control tokens. */
+const SPECIAL_TYPES: ReadonlySet<number> = new Set([2, 3]);
+
+/** Lays out requests by the model's own chat template. Messages are only ever its data. */
+export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) => Prompt {
+  const render = compileTemplate(model);
+  const specialTokenStart = findSpecialTokens(model);
+  const seam = randomUUID();
+  const showsSystem = lazily(() => showsSystemMessage(render, 0));
+  const showsLaterSystem = lazily(() => showsSystemMessage(render, 2));
+
+  return (request) => {
+    const lines = visibleLines(request);
+    if (lines[0]?.role === "system" && !showsSystem())
+      throw new ProviderError("request", "This model's chat template has no system prompt. Use another model.");
+    if (lines.slice(1).some(({ role }) => role === "system") && !showsLaterSystem()) {
+      throw new ProviderError(
+        "request",
+        "This model's chat template takes no system message within a conversation. Give the reminder `place: after`.",
+      );
+    }
+    // A special token that someone typed gets a seam, and each side is tokenised alone, so it stays text.
+    const text = render(
+      lines.map(({ role, content }) => ({ role, content: content.replace(specialTokenStart, `$&${seam}`) })),
+    );
+    const tokens = text
+      .split(seam)
+      .flatMap((piece, index) => model.tokenize(piece, true, index > 0 ? "trimLeadingSpace" : undefined));
+    const { bos, shouldPrependBosToken } = model.tokens;
+    if (shouldPrependBosToken && bos !== null && tokens[0] !== bos) tokens.unshift(bos);
+    return { tokens, isThinking: text.trimEnd().endsWith("<think>") };
+  };
+}
+
+function visibleLines({ system, messages }: ChatRequest): Line[] {
+  const lastUser = messages.findLastIndex(({ role }) => role === "user");
+  const shown = messages.filter((message, index) => !(message.role === "system" && message.clear && index < lastUser));
+  return system ? [{ role: "system", content: system }, ...shown] : shown;
+}
+
+function compileTemplate(model: LlamaModel): (lines: readonly Line[]) => string {
+  const template = parseTemplate(model.fileInfo.metadata.tokenizer.chat_template);
+  const { bosString, eosString } = model.tokens;
+  const settings = { bos_token: bosString ?? "", eos_token: eosString ?? "", add_generation_prompt: true };
+  return (messages) => {
+    try {
+      return template.render({ ...settings, messages });
+    } catch (error) {
+      throw new ProviderError("request", `This model's chat template refused the conversation: ${messageOf(error)}`);
+    }
+  };
+}
+
+function parseTemplate(source: string | undefined): Template {
+  if (!source) throw new ProviderError("setup", "This model has no chat template. Use its chat or instruct build.");
+  try {
+    return new Template(source);
+  } catch (error) {
+    throw new ProviderError(
+      "setup",
+      `Can't read this model's chat template: ${messageOf(error)}. Serve it with llama-server, and use openai:NAME.`,
+    );
+  }
+}
+
+/** Some templates drop a system message without a word, which would be scored as a prompt that had no effect. */
+function showsSystemMessage(render: (lines: readonly Line[]) => string, position: number): boolean {
+  const content = randomUUID();
+  const lines = ["user", "assistant", "user"].map((role) => ({ role, content: "Hello." }));
+  try {
+    return render(lines.toSpliced(position, 0, { role: "system", content })).includes(content);
+  } catch {
+    return false;
+  }
+}
+
+/** Matches the first character of each special token, so that overlapping ones are all found. */
+function findSpecialTokens(model: LlamaModel): RegExp {
+  const { tokens, token_type: types } = model.fileInfo.metadata.tokenizer.ggml;
+  const special = tokens
+    .filter((text, id) => text !== "" && (SPECIAL_TYPES.has(types?.[id] ?? 0) || model.isEogToken(id as Token)))
+    .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  return new RegExp(`(?=${special.join("|") || "(?!)"}).`, "gsu");
+}
+
+function lazily(compute: () => boolean): () => boolean {
+  let value: boolean | undefined;
+  return () => (value ??= compute());
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { ProviderError, type ProviderOptions } from "../types.js";
+import { download, RefusedError } from "./download.js";
+import type { HubSource } from "./source.js";
+
+/** One revision of one repository on the Hugging Face hub, or on a mirror of it. */
+export interface Repository {
+  /** False when there is no such file. */
+  fetchFile(name: string, target: string, sha256?: string): Promise<boolean>;
+  /** Empty on a mirror that has no listing. */
+  listFiles(): Promise<string[]>;
+}
+
+const listingSchema = z.object({ siblings: z.array(z.object({ rfilename: z.string() })) });
+
+export function openRepository(source: HubSource, options: ProviderOptions, signal: AbortSignal): Repository {
+  const { repo, revision } = source;
+  const { env, timeoutMs } = options;
+  const endpoint = endpointOf(env.HF_ENDPOINT);
+  const headers = authorization(env.HF_TOKEN);
+
+  return {
+    async fetchFile(name, target, sha256): Promise<boolean> {
+      const url = `${endpoint}/${repo}/resolve/${revision}/${name.split("/").map(encodeURIComponent).join("/")}`;
+      const activity = `Downloading ${repo}`;
+      const isWeights = /\.(gguf|safetensors)$/i.test(name);
+      const onProgress = (done: number, total?: number): void =>
+        options.onSetup(isWeights ? { activity, done, total } : { activity });
+      try {
+        await download({ url, headers, target, sha256, timeoutMs, signal, onProgress });
+        return true;
+      } catch (error) {
+        if (!(error instanceof RefusedError)) throw error;
+        if (error.status === 404) return false;
+        // The hub answers alike for a private repository and for one that doesn't exist.
+        throw new ProviderError(
+          "unknown-model",
+          `${endpoint} refused ${repo} (${error.message}). Check its spelling; for a private or gated model, set HF_TOKEN.`,
+        );
+      }
+    },
+
+    async listFiles(): Promise<string[]> {
+      try {
+        const response = await fetch(`${endpoint}/api/models/${repo}/revision/${revision}`, {
+          headers,
+          signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+        });
+        return listingSchema.parse(await response.json()).siblings.map((file) => file.rfilename);
+      } catch {
+        signal.throwIfAborted();
+        return [];
+      }
+    },
+  };
+}
+
+function endpointOf(written: string | undefined): string {
+  const text = written?.trim() || "https://huggingface.co";
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password)
+    return url.origin + url.pathname.replace(/\/+$/, "");
+  throw new ProviderError(
+    "setup",
+    "HF_ENDPOINT must be an http or https URL with no login in it. Use HF_TOKEN to log in.",
+  );
+}
+
+function authorization(written: string | undefined): Record<string, string> {
+  const token = written?.trim();
+  if (!token) return {};
+  // Checked here because fetch would quote a bad header in its error.
+  if (/[^!-~]/.test(token))
+    throw new ProviderError("credentials", "HF_TOKEN holds a character that no token has. Copy it again.");
+  return { authorization: `Bearer ${token}` };
+}
