@@ -1,0 +1,36 @@
+import type { ArmRef } from "../analysis/report.js";
+import { armKey } from "../core/transcript.js";
+import { type Block, type Field, groupBy, tabulate } from "./document.js";
+
+export const refKey = (arm: ArmRef): string => `${armKey(arm)}${arm.source ?? ""}`;
+
+/** Names that say only what tells a report's arms apart. */
+export interface ArmNames {
+  /** What the arm shares with its neighbours in a table. */
+  group(arm: ArmRef): string | undefined;
+  /** Its name under that heading. */
+  short(arm: ArmRef): string;
+  full(arm: ArmRef): string;
+}
+
+export function setupName({ variant, reminder }: ArmRef): string {
+  return reminder === "none" ? variant : `${variant} + ${reminder}`;
+}
+
+export function nameArms(arms: readonly ArmRef[]): ArmNames {
+  const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
+  const [models, setups] = [varies((arm) => arm.model), varies(setupName)];
+  const soleSource = varies((arm) => arm.source) ? undefined : arms[0]?.source;
+  const group = (arm: ArmRef): string | undefined => (models && setups ? arm.model : undefined);
+  const short = (arm: ArmRef): string => {
+    const name = models && !setups ? arm.model : setupName(arm);
+    return arm.source === undefined || arm.source === soleSource ? name : `${name} (${arm.source})`;
+  };
+  return { group, short, full: (arm) => (group(arm) === undefined ? short(arm) : `${arm.model} / ${short(arm)}`) };
+}
+
+/** A row for each arm, with those of one model together. */
+export function tabulateArms<T extends ArmRef>(arms: readonly T[], names: ArmNames, fields: Field<T>[]): Block[] {
+  const ordered = [...groupBy(arms, (arm) => names.group(arm) ?? "").values()].flat();
+  return tabulate(ordered, [{ title: "arm", isText: true, cell: names.short }, ...fields], names.group);
+}

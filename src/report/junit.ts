@@ -1,0 +1,107 @@
+import type { ArmRef, ArmReport, Details, GateFailure, Report } from "../analysis/report.js";
+import { type ArmNames, nameArms, refKey } from "./arm-names.js";
+import { groupBy } from "./document.js";
+import { forXml, onOneLine } from "./escape.js";
+import { rateWithInterval } from "./figures.js";
+import { describeComparison } from "./sections/comparisons.js";
+import { brokenRules, describeBroken, failingReply } from "./sections/failures.js";
+
+interface TestCase {
+  name: string;
+  failures?: GateFailure[];
+  skipped?: string;
+  output?: string[];
+}
+
+/** Steady names, so that a CI server can follow each case from run to run. */
+const CASE_NAMES: Record<GateFailure["kind"], string> = {
+  worse: "no worse than the baseline",
+  strict: "no worse than the baseline",
+  floor: "floors",
+  "must-pass": "must-pass rules and tasks",
+  budget: "byte budget",
+  growth: "byte growth",
+};
+
+/** A suite for each arm. Only the gate fails a case: a broken rule alone is a measurement. */
+export function renderJunit(report: Report, details: Details): string {
+  const names = nameArms(report.arms);
+  const failures = groupBy(report.gate?.failures ?? [], (failure) => refKey(failure.arm));
+  const measured = new Map(report.arms.map((arm) => [refKey(arm), arm]));
+  const arms = new Map<string, ArmRef>([
+    ...(report.gate?.failures ?? []).map(({ arm }) => [refKey(arm), arm] as const),
+  ]);
+  const suites = [...new Map([...measured, ...arms])].map(([key, ref]) => {
+    const arm = measured.get(key);
+    const cases = new Map((arm ? casesOf(arm, report, names) : []).map((each) => [each.name, each]));
+    for (const [name, group] of groupBy(failures.get(key) ?? [], ({ kind }) => CASE_NAMES[kind]))
+      cases.set(name, { ...cases.get(name), name, failures: group });
+    const name = [ref.source, ref.model, ref.variant, ref.reminder].filter((part) => part !== undefined).join(" / ");
+    return { name, cases: [...cases.values()] };
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="${attribute(report.suite)}" ${counts(suites.flatMap(({ cases }) => cases))}>`,
+    ...suites.flatMap(({ name, cases }) => [
+      `  <testsuite name="${attribute(name)}" ${counts(cases)}>`,
+      ...cases.flatMap((each) => drawCase(each, `${report.suite} / ${name}`, details)),
+      "  </testsuite>",
+    ]),
+    "</testsuites>\n",
+  ].join("\n");
+}
+
+/** The arm's measurement, and each part of the gate that applies to it. */
+function casesOf(arm: ArmReport, report: Report, names: ArmNames): TestCase[] {
+  const { passed, failed, error } = arm.counts;
+  const rate = rateWithInterval(arm.adherence);
+  const figures = `Adherence ${rate ?? "unknown"}: ${passed} passed, ${failed} failed, ${error} errors.`;
+  const measurement = {
+    name: "measured",
+    skipped: rate ? undefined : "No reply was scored.",
+    output: [figures, ...brokenRules([arm]).map(describeBroken)],
+  };
+  if (!report.gate) return [measurement];
+  const { floors, mustPass, maxGrowth } = report.settings.gate;
+  const gated = report.comparisons.filter((each) => each.gated && refKey(each.candidate) === refKey(arm));
+  const isCandidate =
+    gated.length > 0 || !report.comparisons.some((each) => each.gated && refKey(each.baseline) === refKey(arm));
+  const isJudged = isCandidate && rate !== undefined;
+  return [
+    measurement,
+    ...(gated.length > 0
+      ? [{ name: CASE_NAMES.worse, output: gated.map((each) => describeComparison(each, names)) }]
+      : []),
+    ...(isJudged && Object.keys(floors).length > 0 ? [{ name: CASE_NAMES.floor }] : []),
+    ...(isJudged && mustPass.rules.length + mustPass.tasks.length > 0 ? [{ name: CASE_NAMES["must-pass"] }] : []),
+    ...(isCandidate && arm.budget && arm.budget.status !== "over" ? [{ name: CASE_NAMES.budget }] : []),
+    ...(gated.length > 0 && maxGrowth ? [{ name: CASE_NAMES.growth }] : []),
+  ];
+}
+
+const attribute = (text: string): string => forXml(onOneLine(text));
+
+function counts(cases: readonly TestCase[]): string {
+  const [failures, skipped] = [cases.filter((each) => each.failures), cases.filter((each) => each.skipped)];
+  return `tests="${cases.length}" failures="${failures.length}" errors="0" skipped="${skipped.length}"`;
+}
+
+function drawCase({ name, failures, skipped, output }: TestCase, className: string, details: Details): string[] {
+  const opening = `    <testcase classname="${attribute(className)}" name="${attribute(name)}"`;
+  const [first] = failures ?? [];
+  const explanation = (failures ?? []).map((failure) => explainFailure(failure, details)).join("\n\n");
+  const children = [
+    first && `<failure type="${first.kind}" message="${attribute(first.message)}">${forXml(explanation)}</failure>`,
+    skipped && `<skipped message="${attribute(skipped)}"/>`,
+    output && `<system-out>${forXml(output.join("\n"))}</system-out>`,
+  ].filter(Boolean);
+  return children.length === 0
+    ? [`${opening}/>`]
+    : [`${opening}>`, ...children.map((child) => `      ${child}`), "    </testcase>"];
+}
+
+function explainFailure(failure: GateFailure, details: Details): string {
+  const quote = failingReply(failure, details);
+  if (!quote) return failure.message;
+  return `${failure.message}\n${quote.evidence} (${quote.source})\n${quote.before}${quote.marked}${quote.after}`;
+}

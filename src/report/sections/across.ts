@@ -1,0 +1,74 @@
+import type { ArmReport, Mover, Report } from "../../analysis/report.js";
+import { type ArmNames, refKey, setupName } from "../arm-names.js";
+import { type Field, firstOf, groupBy, type Item, noteIf, type Section, tabulate } from "../document.js";
+import { percent, percentOf, points, shortList } from "../figures.js";
+
+const MOST_GRID_MODELS = 12;
+const MOST_MOVERS = 5;
+
+/** Models across and variants down, since there are usually more variants. */
+export function modelGridSection(report: Report): Section {
+  // Before and after share a model and variant, so a cell would have two arms; the later report's stands.
+  const models = [...groupBy(report.arms, (arm) => arm.model)];
+  const setups = [...new Set(report.arms.map(setupName))];
+  const best = new Set(report.best.map(({ arm }) => refKey(arm)));
+  const column = ([title, arms]: [string, ArmReport[]]): Field<string> => ({
+    title,
+    cell: (setup) => {
+      const arm = arms.findLast((each) => setupName(each) === setup);
+      const text = percentOf(arm?.adherence);
+      return arm && text && best.has(refKey(arm)) ? { text: `best ${text}`, tone: "strong" } : text;
+    },
+  });
+  const fields = [
+    { title: "variant", isText: true, cell: (setup: string) => setup },
+    ...models.slice(0, MOST_GRID_MODELS).map(column),
+  ];
+  const more = models.length - MOST_GRID_MODELS;
+  return {
+    title: "Adherence by model and variant",
+    blocks:
+      models.length > 1 && setups.length > 1
+        ? [...tabulate(setups, fields), ...noteIf(more > 0, `…and ${more} more models, in summary.csv.`)]
+        : [],
+  };
+}
+
+export function bestSection(report: Report, names: ArmNames): Section {
+  const toItem = ({ arm, clear }: Report["best"][number]): Item => ({
+    kind: "item",
+    text: `${arm.model}: ${names.short(arm)}, ${clear ? "shown to beat the next" : "but not shown to beat the next"}`,
+  });
+  const hasChoice = new Set(report.arms.map(setupName)).size > 1;
+  return {
+    title: "Best for each model",
+    blocks: hasChoice ? firstOf(report.best, MOST_GRID_MODELS, toItem, "report.json") : [],
+  };
+}
+
+export function moversSection(report: Report, names: ArmNames): Section {
+  const change = (mover: Mover): number => mover.candidateRate - mover.baselineRate;
+  const largest = report.movers.toSorted((a, b) => Math.abs(change(b)) - Math.abs(change(a)));
+  const shown = ["rule", "task"].flatMap((kind) =>
+    largest.filter((mover) => mover.kind === kind).slice(0, MOST_MOVERS),
+  );
+  const pair = (mover: Mover): string => `${names.full(mover.candidate)} against ${names.full(mover.baseline)}`;
+  const fields: Field<Mover>[] = [
+    { title: "rule or task", isText: true, cell: ({ kind, id }) => `${kind} ${id}` },
+    { title: "from", cell: (mover) => percent(mover.baselineRate) },
+    { title: "to", cell: (mover) => percent(mover.candidateRate) },
+    { title: "change", cell: (mover) => `${points(change(mover))} pts` },
+  ];
+  return { title: "Moved most", blocks: tabulate([...groupBy(shown, pair).values()].flat(), fields, pair) };
+}
+
+export function leftOutSection(report: Report): Section {
+  const toItem = ([reason, entries]: [string, Report["leftOut"]]): Item => ({
+    kind: "item",
+    text: `${shortList([...new Set(entries.map(({ task }) => task))], 10)}: ${reason}`,
+  });
+  return {
+    title: "Tasks left out",
+    blocks: firstOf([...groupBy(report.leftOut, ({ reason }) => reason)], 6, toItem, "report.json"),
+  };
+}

@@ -1,0 +1,99 @@
+import type { ArmBudget, BudgetBounds } from "../core/budget.js";
+import { formatBytes, formatCount } from "../core/format.js";
+import { type ArmNames, nameArms, tabulateArms } from "./arm-names.js";
+import { type Block, type Field, groupBy, type Item, note, noteIf, type Section, tabulate } from "./document.js";
+import { percent, shortList } from "./figures.js";
+import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
+import type { TerminalOptions } from "./terminal-text.js";
+
+export function renderBudget(arms: readonly ArmBudget[], bounds: BudgetBounds, requested: TerminalOptions): string {
+  const options = usable(requested);
+  const names = nameArms(arms);
+  const over = arms.filter((arm) => arm.status === "over");
+  return joinParts([
+    drawBlocks(totals(arms, bounds, names), options),
+    drawSection(bySection(arms, names), options),
+    drawSection(remarks(arms, names), options),
+    drawBlocks(
+      over.map((arm): Item => ({ kind: "item", tone: "bad", text: describeExcess(arm, bounds.high, names.full(arm)) })),
+      options,
+    ),
+  ]);
+}
+
+export function describeExcess({ firstRequestBytes: bytes, sections }: ArmBudget, high: number, name: string): string {
+  const [largest] = sections.toSorted((a, b) => b.bytes - a.bytes);
+  const blame = largest ? ` Largest section: ${largest.id} (${formatCount(largest.bytes)} B).` : "";
+  return `${name}: ${formatCount(bytes)} B, ${formatCount(bytes - high)} B over the ${formatBytes(high)} budget.${blame}`;
+}
+
+function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: ArmNames): Block[] {
+  const whereAny = (title: string, bytes: (arm: ArmBudget) => number): Field<ArmBudget> => ({
+    title,
+    cell: (arm) => (bytes(arm) > 0 ? formatCount(bytes(arm)) : undefined),
+  });
+  const estimated = arms.some((arm) => !arm.tokens.exact && arm.tokens.count > 0);
+  return [
+    ...tabulateArms(arms, names, [
+      { title: "bytes", cell: (arm) => ({ text: formatCount(arm.firstRequestBytes), tone: "strong" }) },
+      {
+        title: "budget",
+        isText: true,
+        cell: ({ status }) => ({ text: status, tone: status === "over" ? "bad" : undefined }),
+      },
+      {
+        title: "tokens",
+        cell: ({ tokens }) => (tokens.exact || tokens.count === 0 ? "" : "~") + formatCount(tokens.count),
+      },
+      { ...whereAny("per turn", (arm) => arm.reminderBytesPerTurn), breaksBefore: true },
+      whereAny("longest task", (arm) => arm.reminderBytesLongestTask),
+      whereAny("tool schemas", (arm) => arm.toolSchemaBytes),
+      whereAny("host's request", (arm) => arm.hostRequestBytes ?? 0),
+    ]),
+    note(
+      `Bytes of the first request, against a budget of ${formatBytes(low)} to ${formatBytes(high)}.${estimated ? " ~ marks an estimate." : ""}`,
+    ),
+    ...noteIf(
+      arms.some((arm) => arm.reminderBytesPerTurn > 0),
+      "Per turn and longest task: the bytes that reminders add.",
+    ),
+  ];
+}
+
+/** Arms that send the same sections are listed once. */
+function bySection(arms: readonly ArmBudget[], names: ArmNames): Section {
+  const alike = groupBy(
+    arms.filter((arm) => arm.sections.length > 0),
+    (arm) => JSON.stringify(arm.sections),
+  );
+  const rows = [...alike.values()].flatMap((group) => {
+    const heading = shortList(group.map(names.full), 3);
+    return group
+      .slice(0, 1)
+      .flatMap((arm) => arm.sections.map((section) => ({ ...section, heading, total: arm.firstRequestBytes })));
+  });
+  const fields: Field<(typeof rows)[number]>[] = [
+    { title: "section", isText: true, cell: (row) => row.id },
+    { title: "kind", isText: true, cell: (row) => ({ text: row.kind, tone: "dim" }) },
+    { title: "bytes", cell: (row) => formatCount(row.bytes) },
+    { title: "share", cell: (row) => (row.total > 0 ? percent(row.bytes / row.total) : undefined) },
+  ];
+  return { title: "By section", blocks: tabulate(rows, fields, (row) => row.heading) };
+}
+
+function remarks(arms: readonly ArmBudget[], names: ArmNames): Section {
+  const all = arms.flatMap((arm) => arm.remarks.map((remark) => ({ remark, name: names.full(arm) })));
+  const blocks = [...groupBy(all, ({ remark }) => remark)].map(
+    ([remark, group]): Item => ({
+      kind: "item",
+      text:
+        group.length === arms.length
+          ? remark
+          : `${shortList(
+              group.map(({ name }) => name),
+              3,
+            )}: ${remark}`,
+    }),
+  );
+  return { title: "Remarks", blocks };
+}

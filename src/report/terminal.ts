@@ -1,0 +1,24 @@
+import type { Details, Report } from "../analysis/report.js";
+import { outline } from "./outline.js";
+import { activityLine, headline } from "./sections/overview.js";
+import { drawBlocks, drawSection, forProse, joinParts, usable } from "./terminal-blocks.js";
+import { paragraph, type TerminalOptions } from "./terminal-text.js";
+
+/** The findings come last, where the eye is when the command ends. */
+export function renderTerminal(report: Report, details: Details, requested: TerminalOptions): string {
+  const options = usable(requested);
+  const prose = forProse(options);
+  const { arms, detail, results, gate } = outline(report, details);
+  const [table, ...errors] = arms;
+  const activity = activityLine(details, report);
+  const mainTone = report.gate?.passed === false ? "bad" : "strong";
+  return joinParts([
+    [
+      ...paragraph([{ text: report.suite, tone: "strong" }, { text: ` · ${headline(report)}` }], prose),
+      ...(activity ? paragraph([{ text: activity, tone: "dim" }], prose) : []),
+    ],
+    drawBlocks(table?.blocks ?? [], options),
+    ...[...errors, ...detail, ...results, ...gate].map((section) => drawSection(section, options)),
+    report.findings.flatMap((text, index) => paragraph([{ text, tone: index === 0 ? mainTone : undefined }], prose)),
+  ]);
+}
