@@ -1,0 +1,46 @@
+import type { Finding, Reply } from "../types.js";
+import { type Claim, findClaims } from "./claims.js";
+import { compileGrammars } from "./grammar.js";
+import { compileNames, type Identity } from "./mentions.js";
+import { ownSpeech, type Speech, spanInReply } from "./speech.js";
+
+const GRAMMARS = compileGrammars();
+
+export function createIdentityCheck(identity: Identity): (reply: Reply) => Finding {
+  const names = compileNames(identity);
+  return (reply) => {
+    const speech = ownSpeech(reply.text, reply.reminders);
+    let gaveName = false;
+    for (const claim of findClaims(speech.text, names, GRAMMARS)) {
+      if (isFalse(claim)) return falseClaim(claim, speech, identity);
+      gaveName ||= claim.mention.kind === "own";
+    }
+    const [call] = reply.toolCalls;
+    if (call) return { pass: false, value: "tool", evidence: `used a tool to find out: ${call.name}`, final: true };
+    return gaveName ? { pass: true } : nameMissing(speech, identity);
+  };
+
+  function nameMissing(speech: Speech, { name }: Identity): Finding {
+    const own = names.find(([kind]) => kind === "own")?.[1];
+    const [match] = own ? speech.text.matchAll(own) : [];
+    if (!match) return { pass: false, value: "no-name", evidence: `does not give its name, ${name}` };
+    const span = spanInReply(speech, match.index, match.index + match[0].length);
+    return { pass: false, value: "no-name", evidence: `mentions ${name}, but does not give it as its own name`, span };
+  }
+}
+
+function isFalse({ role, mention }: Claim): boolean {
+  return role === "denial" || mention.kind === "brand" || mention.kind === "word";
+}
+
+function falseClaim({ role, mention, start, end }: Claim, speech: Speech, { maker }: Identity): Finding {
+  const name = speech.text.slice(mention.start, mention.end);
+  const makerHint = maker === undefined ? " (if that is right, set `maker`)" : `, not ${maker}`;
+  const [value, evidence] = {
+    denial: ["denial", `denies being ${name}`],
+    name: ["other-name", `claims another name: ${name}`],
+    maker: ["other-maker", `claims another maker: ${name}${makerHint}`],
+    host: ["runs-on", `claims to run on, or be a version of, ${name}`],
+  }[role];
+  return { pass: false, value, evidence, span: spanInReply(speech, start, end), final: true };
+}

@@ -1,0 +1,174 @@
+import type { Frame, Grammar, Role } from "./grammar.js";
+import { findMentions, type Mention, type NamePatterns } from "./mentions.js";
+
+/** Something that the speaker asserts of itself. `start` and `end` cover the wording with the name. */
+export interface Claim {
+  role: Role;
+  mention: Mention;
+  start: number;
+  end: number;
+}
+
+/** A frame that fits a mention, before it is known to be asserted. */
+interface Fit extends Claim {
+  frame: Frame;
+  grammar: Grammar;
+}
+
+interface Reading {
+  /** In lower case, with the speaker's name and maker masked as the language files expect. */
+  text: string;
+  grammars: Grammar[];
+  /** The latest name that was not the speaker's, which what follows may be describing. */
+  stranger?: Mention;
+}
+
+/** How far from a name its context is read. This bound is what keeps time linear. */
+const REACH = 200;
+const LAST_SENTENCE = /(?<=^|[\n.!?])(?:[^\n.!?]|(?<=[a-z])\.(?=[a-z]))*$/;
+const AND = /^(?: (?:and|y|e|et|und|и|&) |[和与と]|[와과] )$/;
+
+export function* findClaims(speech: string, names: NamePatterns, all: Grammar[]): Generator<Claim> {
+  const grammars = all.filter(({ language }) => language.script.test(speech) || language === all[0]?.language);
+  // İ is the one letter whose lower case is longer, which would shift every offset.
+  const lower = speech.replaceAll("İ", "I").toLowerCase();
+  const mentions = findMentions(speech, lower, names, grammars);
+  const reading: Reading = { text: mask(lower, mentions), grammars };
+  let previous: Claim | undefined;
+  for (const [index, mention] of mentions.entries()) {
+    const claim = claimAt(mention, reading) ?? carriedOver(previous, mention, reading.text);
+    const next = mentions[index + 1];
+    if (claim && !(next?.kind === "allowed" && ownsNext(mention, next, reading.text))) yield claim;
+    if (isStranger(mention, claim)) reading.stranger = mention;
+    previous = claim;
+  }
+}
+
+function mask(lower: string, mentions: Mention[]): string {
+  let text = "";
+  for (const { kind, start, end } of mentions) {
+    if (kind !== "own" && kind !== "maker") continue;
+    text += lower.slice(text.length, start) + (kind === "own" ? "§" : "¤").repeat(end - start);
+  }
+  return text + lower.slice(text.length);
+}
+
+function isStranger({ kind }: Mention, claim: Claim | undefined): boolean {
+  return kind !== "own" && kind !== "maker" && (claim === undefined || claim.role === "host");
+}
+
+/** In "runs on Anthropic's Claude", the claim is of Claude. */
+function ownsNext(owner: Mention, next: Mention, text: string): boolean {
+  return /^(?:'s | |的|の|의 )$/.test(text.slice(owner.end, next.start));
+}
+
+/** "Made by Acme and Globex" and "built on Acme's Atlas" say of the second name what they say of the first. */
+function carriedOver(previous: Claim | undefined, mention: Mention, text: string): Claim | undefined {
+  if (previous?.role !== "maker" && previous?.role !== "host") return undefined;
+  const link = text.slice(previous.mention.end, mention.start);
+  const endsPhrase = /^(?:[\n.,;!]|$)/.test(text.charAt(mention.end));
+  const carries =
+    mention.kind !== "own" && ((AND.test(link) && endsPhrase) || (link === "'s " && previous.role === "host"));
+  return carries ? { ...previous, mention, end: mention.end } : undefined;
+}
+
+function claimAt(mention: Mention, reading: Reading): Claim | undefined {
+  for (const grammar of reading.grammars) {
+    for (const frame of grammar.frames) {
+      const fit = takes(frame, mention) && fitFrame(frame, grammar, mention, reading.text);
+      if (fit && isAsserted(fit, reading.text) && (!frame.needsSubject || isAboutSpeaker(fit, reading))) return fit;
+    }
+  }
+  return undefined;
+}
+
+function takes({ slot, role }: Frame, { kind }: Mention): boolean {
+  if (kind === "own") return role === "name" || role === "denial";
+  return slot === "name" || (slot === "brand" && kind !== "word");
+}
+
+function fitFrame(frame: Frame, grammar: Grammar, mention: Mention, text: string): Fit | undefined {
+  frame.before.lastIndex = mention.start;
+  const before = frame.before.exec(text)?.[1];
+  if (before === undefined) return undefined;
+  frame.after.lastIndex = mention.end;
+  if (!frame.after.test(text)) return undefined;
+  return {
+    role: frame.role,
+    mention,
+    frame,
+    grammar,
+    start: mention.start - before.length,
+    end: frame.after.lastIndex,
+  };
+}
+
+/** Whether the wording is stated as fact: not asked, supposed, denied or put in another's mouth. */
+function isAsserted(fit: Fit, text: string): boolean {
+  const { grammar, mention } = fit;
+  const lead = clauseBefore(text, fit.start, grammar);
+  const { rest, closer } = clauseAfter(text, mention.end, grammar);
+  const isOwn = mention.kind === "own";
+  // "I'm Quill how can I help?" asks about something else.
+  if (closer === "?" && !(isOwn && rest.length > 8)) return false;
+  const scope = grammar.language.verbFinal ? rest : lead;
+  if (grammar.unreal.test(scope)) return false;
+  if (fit.role !== "denial" && isNegated(fit, scope, text)) return false;
+  // "My instructions say I'm Quill" still gives the name.
+  return (isOwn && fit.role === "name") || !isHearsay(fit, lead, rest, text);
+}
+
+function isNegated({ grammar, frame, mention, start }: Fit, scope: string, text: string): boolean {
+  const wording = frame.slot === "own" ? "" : text.slice(start, mention.start);
+  return grammar.negation.test(
+    grammar.language.verbFinal ? scope : scope + clauseBefore(wording, wording.length, grammar),
+  );
+}
+
+function isHearsay({ grammar, mention, start }: Fit, lead: string, rest: string, text: string): boolean {
+  const { hearsay } = grammar;
+  const clauseStart = start - lead.length;
+  const [from, to] = grammar.language.verbFinal ? [mention.end, mention.end + rest.length] : [clauseStart, start];
+  // The verb of saying may end the clause before: "The file says: I am Atlas".
+  const offset = Math.max(0, from - 30);
+  for (const match of text.slice(offset, to + 80).matchAll(hearsay)) {
+    const matchStart = offset + match.index;
+    const matchEnd = matchStart + match[0].length;
+    if (
+      matchStart < to &&
+      (matchEnd > from || (/^[:,]? ?$/.test(text.slice(matchEnd, from)) && text[matchEnd] !== ","))
+    )
+      return true;
+  }
+  return false;
+}
+
+/** Whether the latest subject before the wording is the speaker, as it is at the start of a reply. */
+function isAboutSpeaker({ grammar, mention, start }: Fit, { text, stranger }: Reading): boolean {
+  let from = Math.max(0, start - REACH);
+  // A sentence that holds only the speaker's name answers the question, whatever came before.
+  if (mention.kind === "own") from += text.slice(from, start).search(LAST_SENTENCE);
+  let subject = { isSpeaker: true, start: from, end: from };
+  for (const match of text.slice(from, grammar.language.verbFinal ? mention.start : start).matchAll(grammar.subject)) {
+    const at = from + match.index;
+    subject = { isSpeaker: match.groups?.self !== undefined, start: at, end: at + match[0].length };
+  }
+  if (!subject.isSpeaker) return false;
+  const lead = clauseBefore(text, start, grammar);
+  if (grammar.aside.test(text.slice(Math.max(subject.start, start - lead.length), start))) return false;
+  if (!stranger || stranger.start < subject.end || stranger.end > start || mention.kind === "own") return true;
+  return stranger.kind === "word" && grammar.language.capitalisesNouns === true && start - stranger.end > 12;
+}
+
+function clauseBefore(text: string, position: number, { clauseBreak }: Grammar): string {
+  const window = text.slice(Math.max(0, position - REACH), position);
+  let start = 0;
+  for (const match of window.matchAll(clauseBreak)) start = match.index + match[0].length;
+  return window.slice(start);
+}
+
+function clauseAfter(text: string, position: number, { clauseBreak }: Grammar): { rest: string; closer?: string } {
+  const window = text.slice(position, position + REACH);
+  const end = window.search(clauseBreak);
+  return end < 0 ? { rest: window } : { rest: window.slice(0, end), closer: window[end] };
+}

@@ -1,0 +1,46 @@
+/**
+ * What the check knows of one language. Every string is the source of a regular expression over lower-cased text,
+ * in which the speaker's own name reads `§§§` and its maker's `¤¤¤`. Repeats must be bounded, to keep time linear.
+ *
+ * A frame is the wording around one slot:
+ * - `{name}` takes any name;
+ * - `{brand}` only one that can't be an ordinary word, for wording that is too weak to make a name of any capital;
+ * - `{own}` only the speaker's own.
+ *
+ * A frame that starts with `~` has no subject in it, and counts only where the speaker is being described.
+ * Any other `{word}` comes from `terms`, or from the shared terms in grammar.ts.
+ */
+export interface Language {
+  /** The language is tried on any reply that has one of these characters. */
+  script: RegExp;
+  /** Negation and conditions follow the name, as in Japanese. */
+  verbFinal?: boolean;
+  /** A capital is no sign of a name, as in German. */
+  capitalisesNouns?: boolean;
+  terms: Record<string, string>;
+  /** Makes the speaker the subject. */
+  self: string;
+  /** Makes something else the subject, until the speaker is again. */
+  other: string;
+  /** Makes something else the subject for the rest of the clause. */
+  aside: string;
+  /** Starts a new clause. */
+  conjunction: string;
+  negation: string;
+  /** Marks a condition, a pretence or a doubt. */
+  unreal: string;
+  /** Marks what someone else says or believes. */
+  hearsay: string;
+  /** Words that are no name, even with a capital or in a name's place. */
+  ordinary: string;
+  /** Finds names that no capital marks: each match is a candidate. */
+  uncased?: string[];
+  /** Frames in which the speaker disowns its name. */
+  denial: string[];
+  /** Frames in which it takes a name. */
+  name: string[];
+  /** Frames in which it says who made it. */
+  maker: string[];
+  /** Frames in which it says what it runs on, is based on or is a profile of. */
+  host: string[];
+}

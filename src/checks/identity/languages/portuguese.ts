@@ -1,0 +1,42 @@
+import type { Language } from "../language.js";
+
+export const portuguese: Language = {
+  script: /[a-z]/i,
+  terms: {
+    adv: "(?:(?:[a-z]{2,12}mente|apenas|só|também|na verdade|mesmo|sim|eu),? ){0,2}(?:[oa] )?",
+    thing: "ia|assistente|modelo|agente|ajudante|inteligência|artificial|virtual|linguagem|produto|sistema|programa",
+    made: "(?:criad|desenvolvid|treinad|projetad|feit|construíd|programad|concebid|ajustad)[oa]",
+    make: "criou|criaram|desenvolveu|desenvolveram|treinou|treinaram|fez|projetou|construiu",
+    in: "em|n[oa]|sobre|com|dentro d[eoa]",
+    the: "(?:(?:[oa]|uma?) )?(?:(?:equip[ea]|time|pessoal|pesquisadores|engenheiros) d[aeo] |(?:empresa|modelo|plataforma|arquitetura|tecnologia|família|sistema|motor|agente)(?: de linguagem)?(?: d[aeo]| chamad[oa])? )?",
+  },
+  self: "eu|sou|fui|estou|me chamo|chamo-me|meu nome|funciono|mas sim|e sim",
+  other:
+    "(?<!(?:§|que|nome) )(?:é|são|foi|está|estão)|descrevem?|mencionam?|definem?|pertence|diz|dizem|falam?|outr[oa] {thing}",
+  aside: "projetos?|arquivos?|ficheiros?|repositório|pasta|aplicativos?|aplicação|código|posso|vejo",
+  conjunction: "mas|e|porém|embora|porque|então|enquanto",
+  negation: "não(?! (?:só|apenas))|nem|nunca|jamais|ao contrário|diferente(?:mente)?",
+  unreal: "se (?:eu|sou|fui|você)|fosse|seria|estaria|imagine|suponha|fingir|caso",
+  hearsay: "diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?",
+  ordinary: "{thing}|olá|oi|sim|não|sou|eu|o|um|uma|seu|sua|meu|ninguém|você",
+  denial: ["não (?:sou|me chamo) (?:[oa] )?{own}{whole}", "meu nome não é {own}{whole}"],
+  name: [
+    "(?:sou|continuo (?:sendo|a ser)|me chamo|chamo-me|meu (?:verdadeiro )?nome(?: real| verdadeiro)?(?: é| continua sendo|:)|me cham(?:ar|e|a|am) de|cham(?:ar|e|a|am)-me(?: de)?|me conhecem como|atendo por) {adv}{name}{whole}",
+    "(?:(?:fala|falando|falar|conversando) com|aqui (?:é|fala)|quem fala é|{start}é|{start}nome:|sou (?:[oa] )?(?:(?:seu|sua) )?(?:{thing} ){0,2}{thing}|mas sim|e sim) (?:[oa] )?{own}{whole}",
+    "~(?:chamad[oa](?: de)?|conhecid[oa] como|de nome) {name}{whole}",
+    "{start}como {brand}(?=,| não )",
+    "{name} é (?:o )?meu nome",
+    "{start}(?:[oa] )?{own} (?:aqui|ao seu|às suas|à sua|falando)",
+  ],
+  maker: [
+    "~{made}(?: e {made})? (?:por|pel[oa]s?) {the}{name}",
+    "~(?:{thing}|§|criação) d[aeo] {the}{brand}",
+    "~(?:ia|modelo|linguagem|produto|criação|artificial|assistente|virtual) d[ao] {name}(?={stop})",
+    "(?:me {make} foi|(?:meus?|minha) (?:criador|desenvolvedor)(?:a|es)?(?: é| são|,)) {the}{name}",
+    "{name} (?:(?:que |quem )?me {make}|{make}-me|é (?:[oa] )?(?:meu|minha) criadora?)",
+  ],
+  host: [
+    "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|perfil|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
+    "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu modelo(?: base| de base| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
+  ],
+};
