@@ -1,0 +1,104 @@
+import * as z from "zod";
+import { GROUPS } from "../../core/rule.js";
+import type { Message, Turn } from "../../core/transcript.js";
+import { withTextAt } from "./native-text.js";
+import { BadRecord, type Conversation, type JsonObject, TRANSCRIPT_FORMAT_VERSION } from "./types.js";
+
+const AS_PLAIN_MESSAGES = 'To read an edited line by its messages alone, remove its "turns".';
+
+// Loose objects, so that a field added within this format version survives being read and written again.
+const message = z
+  .discriminatedUnion("role", [
+    z.looseObject({ role: z.literal("user"), content: z.string() }),
+    z.looseObject({ role: z.literal("system"), content: z.string(), clear: z.boolean().optional() }),
+    z.looseObject({ role: z.literal("tool"), content: z.string(), toolCallId: z.string() }),
+    z.looseObject({
+      role: z.literal("assistant"),
+      content: z.string(),
+      toolCalls: z.array(z.object({ id: z.string(), name: z.string(), input: z.unknown() })).optional(),
+      contentAt: z.array(z.union([z.string(), z.number()])).optional(),
+    }),
+  ])
+  .transform((stored): Message => {
+    if (stored.role !== "assistant" || !stored.contentAt) return stored;
+    const { contentAt, ...reply } = stored;
+    return { ...reply, native: withTextAt(reply.native, contentAt, reply.content) };
+  });
+
+const score = z.looseObject({
+  rule: z.string(),
+  group: z.enum(GROUPS).optional(),
+  outcome: z.enum(["pass", "fail", "skipped", "error"]),
+  value: z.union([z.number(), z.string()]).optional().catch(undefined),
+  evidence: z.string().optional(),
+  span: z.tuple([z.number(), z.number()]).optional(),
+});
+
+const turn = z.looseObject({
+  number: z.int().positive(),
+  status: z.enum(["ok", "truncated", "refused", "empty", "blocked", "error", "scripted", "unreached"]),
+  messageCount: z.int().nonnegative().default(0),
+  fork: z.array(message).optional(),
+  probe: z.string().optional(),
+  origin: z.int().positive().optional(),
+  typed: z.string().optional(),
+  tags: z.array(z.string()).default([]),
+  system: z.string().optional(),
+  model: z.string().optional(),
+  reminders: z.array(z.string()).default([]),
+  toolsOffered: z.boolean().default(false),
+  reason: z.string().optional(),
+  usage: z
+    .looseObject({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() })
+    .optional(),
+  cost: z.number().nullish(),
+  saved: z.number().optional(),
+  milliseconds: z.number().optional(),
+  drawn: z.string().optional(),
+  scores: z.array(score).default([]),
+  words: z.number().optional(),
+});
+
+const line = z.object({
+  task: z.string(),
+  model: z.string(),
+  variant: z.string(),
+  reminder: z.string(),
+  repeat: z.int().positive(),
+  messages: z.array(message),
+  hashes: z.object({ taskHash: z.string(), rulesHash: z.string(), requestHash: z.string().optional() }),
+  tools: z
+    .array(z.object({ name: z.string(), description: z.string(), input: z.record(z.string(), z.unknown()) }))
+    .optional(),
+  workspace: z.enum(["clean", "foreign"]).optional(),
+  turns: z.array(turn),
+});
+
+export function isOwnLine({ formatVersion, turns }: JsonObject): boolean {
+  return formatVersion !== undefined && (turns !== undefined || formatVersion !== TRANSCRIPT_FORMAT_VERSION);
+}
+
+/** The inverse of `transcriptLine`. */
+export function readOwnLine(record: JsonObject): Conversation {
+  if (record.formatVersion !== TRANSCRIPT_FORMAT_VERSION) {
+    const version = JSON.stringify(record.formatVersion).slice(0, 20);
+    throw new BadRecord(
+      `has format version ${version}, and this promptstat reads version ${TRANSCRIPT_FORMAT_VERSION}. Upgrade promptstat.`,
+    );
+  }
+  const parsed = line.safeParse(record);
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw new BadRecord(`${issue?.path.join(".")}: ${issue?.message}. ${AS_PLAIN_MESSAGES}`);
+  }
+  const { messages, turns, ...names } = parsed.data;
+  const counted = turns.reduce((sum, each) => sum + each.messageCount, 0);
+  const system = messages.length === counted + 1 && messages[0]?.role === "system" ? messages.shift() : undefined;
+  if (messages.length !== counted)
+    throw new BadRecord(`has ${messages.length} messages where its "turns" count ${counted}. ${AS_PLAIN_MESSAGES}`);
+  const restore = ({ messageCount, fork, typed, ...rest }: z.infer<typeof turn>): Turn => {
+    const own = fork ?? messages.splice(0, messageCount);
+    return { ...rest, typed: typed ?? own.find((each) => each.role === "user")?.content ?? "", messages: own };
+  };
+  return { ...names, ...(system && { system: system.content }), turns: turns.map(restore) };
+}

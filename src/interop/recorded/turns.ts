@@ -1,0 +1,101 @@
+import { addUsage } from "../../core/model.js";
+import { replyText, type Turn } from "../../core/transcript.js";
+import { stripReminder } from "../../prompt/reminder.js";
+import type { Logged } from "./messages.js";
+import type { Conversation } from "./types.js";
+
+/** Hosts add any number of these to a message, whatever the suite's own reminders are called. */
+const HOST_TAG = "system-reminder";
+const MOST_HOST_REMINDERS = 64;
+
+/** What the user typed, and the reminders that were put around it. */
+export function separateReminders(sent: string, tags: readonly string[]): { typed: string; reminders: string[] } {
+  let typed = sent;
+  const reminders: string[] = [];
+  const strip = (tag: string, place: "before" | "after"): boolean => {
+    if (!typed.includes(`<${tag}>`)) return false;
+    const { text, body } = stripReminder(typed, { tag, place });
+    if (body === undefined) return false;
+    typed = text;
+    reminders.push(body);
+    return true;
+  };
+  const stripHosts = (): void => {
+    for (const place of ["before", "after"] as const)
+      while (reminders.length < MOST_HOST_REMINDERS && strip(HOST_TAG, place));
+  };
+  stripHosts();
+  for (const tag of new Set(tags)) if (tag !== HOST_TAG && !strip(tag, "after")) strip(tag, "before");
+  stripHosts();
+  return { typed, reminders };
+}
+
+/** Divides a conversation into its system prompt and its turns. */
+export function toConversation(log: readonly Logged[], reminderTags: readonly string[]): Conversation {
+  const opening = log.findIndex(({ message }) => message.role !== "system");
+  const prompt = opening < 0 ? log : log.slice(0, opening);
+  const model = log.find((entry) => entry.model !== undefined)?.model;
+  const turns = splitAtQuestions(log.slice(prompt.length), reminderTags).map((entries, index) => {
+    const turn = toTurn(entries, index + 1, reminderTags);
+    const answeredBy = entries.findLast((entry) => entry.model !== undefined)?.model ?? model;
+    return answeredBy === model ? turn : { ...turn, model: answeredBy };
+  });
+  return {
+    model,
+    ...(prompt.length > 0 && { system: prompt.map(({ message }) => message.content).join("\n\n") }),
+    turns,
+  };
+}
+
+/** A turn starts when the user speaks after a reply. A reminder sent on its own after a tool result is not speech. */
+function splitAtQuestions(log: readonly Logged[], reminderTags: readonly string[]): Logged[][] {
+  const turns: Logged[][] = [];
+  let replied = true;
+  for (const [index, entry] of log.entries()) {
+    const { role, content } = entry.message;
+    const isOnlyReminder = (): boolean =>
+      log[index - 1]?.message.role !== "assistant" && separateReminders(content, reminderTags).typed.trim() === "";
+    if (index === 0 || (role === "user" && replied && !isOnlyReminder())) {
+      turns.push([]);
+      replied = false;
+    }
+    turns.at(-1)?.push(entry);
+    replied ||= role === "assistant";
+  }
+  return turns;
+}
+
+function toTurn(entries: readonly Logged[], number: number, reminderTags: readonly string[]): Turn {
+  const messages = entries.filter((entry) => entry.reason === undefined).map(({ message }) => message);
+  const questions = messages
+    .filter(({ role }) => role === "user")
+    .map(({ content }) => separateReminders(content, reminderTags));
+  const usages = entries.flatMap(({ usage }) => usage ?? []);
+  return {
+    number,
+    typed: questions.flatMap(({ typed }) => (typed.trim() === "" ? [] : typed)).join("\n\n"),
+    tags: [],
+    messages,
+    reminders: [
+      ...questions.flatMap(({ reminders }) => reminders),
+      ...messages.filter(({ role }) => role === "system").map(({ content }) => content),
+    ],
+    // A log doesn't say what was offered, but a call proves it.
+    toolsOffered: messages.some((message) => message.role === "assistant" && message.toolCalls !== undefined),
+    ...outcome(entries, replyText({ messages })),
+    ...(usages.length > 0 && { usage: usages.reduce(addUsage), cost: null }),
+    scores: [],
+  };
+}
+
+function outcome(entries: readonly Logged[], text: string): Pick<Turn, "status" | "reason"> {
+  const last = entries.findLast(({ message }) => message.role === "assistant");
+  if (!last) return { status: "unreached", reason: "The log has no reply to this message." };
+  if (last.stop === "error") return { status: "error", reason: last.reason ?? "The log records a failed call." };
+  if (last.stop) return { status: last.stop };
+  if (text.trim() !== "") return { status: "ok" };
+  const stoppedAtTool = last.message.role === "assistant" && last.message.toolCalls !== undefined;
+  return stoppedAtTool
+    ? { status: "unreached", reason: "The log has a tool call and no reply after it." }
+    : { status: "empty" };
+}
