@@ -11,4 +11,6 @@ for (const name of Object.keys(process.env)) {
 }
 const home = mkdtempSync(join(tmpdir(), "promptstat-home-"));
 process.env.HOME = home;
+// No test may run a `claude` that happens to be on the PATH.
+process.env.PROMPTSTAT_CLAUDE = join(home, "claude");
 afterAll(() => rmSync(home, { recursive: true, force: true }));

@@ -9,7 +9,7 @@ import { anthropicObjection } from "./models.js";
 import { readReply, toCompletion } from "./reply.js";
 import { betaHeaders, bindingOf, messageParams, promptParams } from "./request.js";
 
-const ANTHROPIC: Vendor = {
+export const ANTHROPIC: Vendor = {
   baseUrl: "https://api.anthropic.com",
   baseUrlVariable: "ANTHROPIC_BASE_URL",
   keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],

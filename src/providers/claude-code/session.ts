@@ -1,0 +1,108 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { secretsIn } from "../../core/redact.js";
+import { quoteSafely } from "../http/failure.js";
+import { type CallContext, type Completion, ProviderError } from "../types.js";
+import { type HostEvent, readTurn } from "./events.js";
+import type { Launch } from "./launch.js";
+
+const STDERR_KEPT = 16_384;
+const EXIT_GRACE_MS = 2000;
+
+/** One running Claude Code, which holds one conversation. */
+export class Session {
+  private readonly child: ChildProcessWithoutNullStreams;
+  private readonly lines: AsyncIterator<string>;
+  private readonly closed: Promise<void>;
+  private readonly launch: Launch;
+  private readonly idleMs: number;
+  private stderr = "";
+  private dollars = 0;
+  private ending?: Promise<void>;
+
+  constructor(launch: Launch, idleMs: number) {
+    this.launch = launch;
+    this.idleMs = idleMs;
+    this.child = spawn(launch.program, launch.args, { cwd: launch.folder.project, env: launch.env });
+    const reader = createInterface({ input: this.child.stdout });
+    this.child.stdout.on("close", () => reader.close());
+    this.lines = reader[Symbol.asyncIterator]();
+    this.closed = new Promise((resolve) => this.child.on("close", () => resolve()));
+    this.child.stderr.setEncoding("utf8").on("data", (text: string) => this.note(text));
+    this.child.on("error", (error) => this.note(error.message));
+    // A write to a host that has died is reported when its output ends.
+    this.child.stdin.on("error", () => {});
+  }
+
+  async ask(text: string, { signal, onStart }: Pick<CallContext, "signal" | "onStart">): Promise<Completion> {
+    signal.throwIfAborted();
+    // With `client_composed`, a leading slash or an @path is plain text.
+    const line = { type: "user", message: { role: "user", content: text }, client_composed: true };
+    this.child.stdin.write(`${JSON.stringify(line)}\n`);
+    const events: HostEvent[] = [];
+    let hasStarted = false;
+    for await (const event of this.events(signal)) {
+      if (event.type === "result") return this.priced(readTurn(events, event, secretsIn(this.launch.env)), event);
+      if (event.type === "assistant" || event.type === "user") events.push(event);
+      if (event.type === "stream_event" && !hasStarted) {
+        hasStarted = true;
+        onStart();
+      }
+    }
+    await this.end();
+    const reason = quoteSafely(this.stderr, secretsIn(this.launch.env));
+    const wayOut = /unknown option/.test(reason) ? " Update it with: claude update" : "";
+    throw new ProviderError(wayOut ? "setup" : "transient", `Claude Code stopped without a reply: ${reason}${wayOut}`);
+  }
+
+  /** Stops the process and removes its folder. */
+  end(): Promise<void> {
+    this.ending ??= this.stop();
+    return this.ending;
+  }
+
+  private async stop(): Promise<void> {
+    this.child.stdin.end();
+    this.child.kill();
+    const timer = setTimeout(() => {
+      this.child.kill("SIGKILL");
+      // A wrapper script's own child could hold these open.
+      for (const stream of [this.child.stdout, this.child.stderr]) stream.destroy();
+    }, EXIT_GRACE_MS);
+    await this.closed;
+    clearTimeout(timer);
+    this.launch.folder.remove();
+  }
+
+  private async *events(signal: AbortSignal): AsyncGenerator<HostEvent> {
+    let isSilent = false;
+    const stop = (): void => void this.end().catch(() => {});
+    const timer = setTimeout(() => {
+      isSilent = true;
+      stop();
+    }, this.idleMs);
+    signal.addEventListener("abort", stop);
+    try {
+      for (let line = await this.lines.next(); !line.done && !this.ending; line = await this.lines.next()) {
+        timer.refresh();
+        if (line.value.startsWith("{") && line.value.endsWith("}")) yield JSON.parse(line.value);
+      }
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", stop);
+    }
+    signal.throwIfAborted();
+    if (isSilent) throw new ProviderError("transient", `Claude Code sent nothing for ${this.idleMs / 1000} s.`);
+  }
+
+  private priced(completion: Completion, { total_cost_usd: total }: HostEvent): Completion {
+    if (total === undefined) return completion;
+    const cost = total - this.dollars;
+    this.dollars = total;
+    return { ...completion, cost };
+  }
+
+  private note(text: string): void {
+    if (this.stderr.length < STDERR_KEPT) this.stderr += text;
+  }
+}
