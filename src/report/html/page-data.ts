@@ -1,4 +1,4 @@
-import type { ArmRef, ArmReport, Details, Report } from "../../analysis/report.js";
+import type { ArmRef, ArmReport, Details, Passes, Report } from "../../analysis/report.js";
 import type { Score } from "../../core/rule.js";
 import type { Message, Turn } from "../../core/transcript.js";
 
@@ -65,13 +65,13 @@ export type PageArm = Omit<ArmReport, "tasks">;
 
 export interface Figures {
   report: Omit<Report, "arms"> & { arms: PageArm[] };
-  details: Details;
+  details: Omit<Details, "examples">;
 }
 
 /** For each task that the page holds, its passed and scored replies under each arm of the report, in order. */
-export type TaskCounts = [task: string, counts: ([passed: number, scored: number] | null)[]][];
+export type TaskCounts = [task: string, counts: (Passes | null)[]][];
 
-/** What the page is given, each part as JSON in the script element of that id. */
+/** What the page is given, each part as JSON in a script element of its own. */
 export interface PageData {
   figures: Figures;
   evidence: StoredEvidence;

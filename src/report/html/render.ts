@@ -49,8 +49,8 @@ ${dataElement("evidence", kept.json)}
 `;
 }
 
-function figuresOf(report: Report, details: Details): Figures {
-  return { report: { ...report, arms: report.arms.map(({ tasks: _, ...arm }) => arm) }, details };
+function figuresOf(report: Report, { examples: _examples, ...details }: Details): Figures {
+  return { report: { ...report, arms: report.arms.map(({ tasks: _tasks, ...arm }) => arm) }, details };
 }
 
 function taskCounts({ arms }: Report, kept: ReadonlySet<string>): TaskCounts {
@@ -67,7 +67,7 @@ function taskCounts({ arms }: Report, kept: ReadonlySet<string>): TaskCounts {
 }
 
 function dataElement(id: keyof PageData, json: string): string {
-  return `<script type="application/json" id="${id}">${json}</script>`;
+  return `<script type="application/json" id="${id}-data">${json}</script>`;
 }
 
 function digest(source: string): string {

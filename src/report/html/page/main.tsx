@@ -1,1 +1,14 @@
-import "./style.css";
+import { render } from "preact";
+import type { PageData } from "../page-data.js";
+import { App } from "./app.js";
+import { createPage } from "./page.js";
+import "./styles/base.css";
+import "./styles/charts.css";
+import "./styles/conversations.css";
+
+function read<Id extends keyof PageData>(id: Id): PageData[Id] {
+  return JSON.parse(document.getElementById(`${id}-data`)?.textContent ?? "");
+}
+
+const page = createPage({ figures: read("figures"), tasks: read("tasks"), evidence: read("evidence") });
+render(<App page={page} />, document.getElementById("page") ?? document.body);

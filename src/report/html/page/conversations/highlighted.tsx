@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import type { Mark } from "../../page-data.js";
+import { distinct } from "../distinct.js";
+import { useView } from "../view.js";
+import { searchPattern } from "./search.js";
+
+const MOST_FINDS = 200;
+
+/** Text as it was written, with what broke a rule and what was searched for marked. Marks may overlap. */
+export function Highlighted({ text, marks = [] }: { text: string; marks?: Mark[] }): JSX.Element {
+  const { view } = useView();
+  const pattern = searchPattern(view.search, "g");
+  const finds = (pattern ? [...text.matchAll(pattern)] : [])
+    .slice(0, MOST_FINDS)
+    .map(({ index, 0: found }) => [index, index + found.length] as const);
+  // Under a rule filter, a long span of another rule would drown the one that was asked for.
+  const shown = marks.filter(([, , rule]) => !view.rule || rule === view.rule);
+  const cuts = distinct([0, text.length, ...[...shown, ...finds].flatMap(([start, end]) => [start, end])]).sort(
+    (a, b) => a - b,
+  );
+  return (
+    <div class="text" dir="auto">
+      {cuts.slice(0, -1).map((start, index) => {
+        const covers = ([from, to]: readonly [number, number, ...unknown[]]): boolean => from <= start && start < to;
+        const piece = text.slice(start, cuts[index + 1]);
+        const content = finds.some(covers) ? <span class="found">{piece}</span> : piece;
+        const rules = shown.filter(covers).map(([, , rule]) => rule);
+        if (rules.length === 0) return content;
+        return (
+          <mark key={start} class={rules.length > 1 ? "several" : undefined} title={`Breaks ${rules.join(", ")}`}>
+            {content}
+          </mark>
+        );
+      })}
+    </div>
+  );
+}

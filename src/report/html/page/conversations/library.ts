@@ -1,0 +1,54 @@
+import { groupBy } from "../../../document.js";
+import type { ConversationCount, StoredConversation, StoredEvidence, TaskCounts, TextId } from "../../page-data.js";
+import { type Arm, findArm } from "../arms.js";
+
+export interface Task {
+  id: string;
+  /** In order of repeat. */
+  byArm: Map<Arm, StoredConversation[]>;
+  /** The report's own counts by arm index, which include conversations that the page left out. */
+  counts: TaskCounts[number][1];
+}
+
+/** The conversations that the page holds. */
+export interface Library {
+  tasks: Task[];
+  /** Those with at least one conversation. */
+  arms: Arm[];
+  seen: ConversationCount;
+  leftOut: ConversationCount;
+  text(id: TextId | undefined): string;
+  list(id: TextId): string[];
+}
+
+export function openLibrary(evidence: StoredEvidence, taskCounts: TaskCounts, reportArms: readonly Arm[]): Library {
+  const arms = evidence.arms.map((ref) => findArm(reportArms, ref));
+  const counts = new Map(taskCounts);
+  const own = groupBy(evidence.conversations, ({ task }) => task);
+  const ids = new Set([...counts.keys(), ...own.keys()]);
+  const tasks = [...ids].map((id): Task => {
+    const byArm = new Map<Arm, StoredConversation[]>();
+    for (const [arm, conversations] of groupBy(own.get(id) ?? [], ({ arm: index }) => arms[index])) {
+      if (arm)
+        byArm.set(
+          arm,
+          conversations.sort((a, b) => a.repeat - b.repeat),
+        );
+    }
+    return { id, byArm, counts: counts.get(id) ?? [] };
+  });
+  const text = (id: TextId | undefined): string => (id === undefined ? "" : (evidence.texts[id] ?? ""));
+  const lists = new Map<TextId, string[]>();
+  return {
+    tasks,
+    arms: reportArms.filter((arm) => tasks.some(({ byArm }) => byArm.has(arm))),
+    seen: evidence.seen,
+    leftOut: evidence.leftOut,
+    text,
+    list(id) {
+      const list: string[] = lists.get(id) ?? JSON.parse(text(id));
+      lists.set(id, list);
+      return list;
+    },
+  };
+}

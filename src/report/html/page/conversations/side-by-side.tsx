@@ -1,0 +1,137 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Passes } from "../../../../analysis/report.js";
+import { formatCount, plural } from "../../../../core/format.js";
+import { groupBy } from "../../../document.js";
+import type { StoredConversation, StoredTurn } from "../../page-data.js";
+import type { Arm } from "../arms.js";
+import { distinct } from "../distinct.js";
+import { usePage } from "../page.js";
+import { Select } from "../parts/select.js";
+import { useView } from "../view.js";
+import { Highlighted } from "./highlighted.js";
+import { armsInOrder, type Match, outcomeOf, type TurnTest } from "./search.js";
+import { OutcomeLabel, TurnView } from "./turn.js";
+
+interface Side {
+  arm: Arm;
+  conversation: StoredConversation | undefined;
+}
+
+/** One task under two arms, turn by turn. Turns that the filters don't ask for start folded. */
+export function SideBySide({ match, test }: { match: Match; test: TurnTest }): JSX.Element {
+  const { library } = usePage();
+  const { view, change } = useView();
+  const { task } = match;
+  const arms = armsInOrder(match);
+  const all = arms.flatMap((arm) => task.byArm.get(arm) ?? []);
+  const repeats = distinct(all.map(({ repeat }) => repeat)).sort((a, b) => a - b);
+  const repeat = repeats.find((number) => String(number) === view.repeat) ?? match.conversation.repeat;
+  const sides = arms.map(
+    (arm): Side => ({ arm, conversation: task.byArm.get(arm)?.find((each) => each.repeat === repeat) }),
+  );
+  const turns = groupBy(sides.flatMap(({ conversation }) => conversation?.turns ?? []).sort(inOrderAsked), turnKey);
+  const isAskedFor = (key: string): boolean =>
+    sides.some(
+      ({ arm, conversation }) =>
+        (!view.arm || arm === match.arm) &&
+        conversation?.turns.some((turn) => turnKey(turn) === key && test(turn, conversation)),
+    );
+  const anyAskedFor = [...turns.keys()].some(isAskedFor);
+  const fails = (number: number): boolean =>
+    all.some((each) => each.repeat === number && each.turns.some((turn) => outcomeOf(turn, library) === "fail"));
+  return (
+    <article class={`side-by-side of-${sides.length}`} aria-label={`Task ${task.id}`}>
+      <div class="intro">
+        <h3>{task.id}</h3>
+        {repeats.length > 1 && (
+          <Select
+            label="Repeat"
+            value={String(repeat)}
+            options={repeats.map((number) => [String(number), `${number}${fails(number) ? ", with a failure" : ""}`])}
+            onChange={(value) => change("conversations", { task: task.id, repeat: value })}
+          />
+        )}
+      </div>
+      <div class="sides names">
+        {sides.map((side) => (
+          <SideName key={side.arm.index} side={side} count={task.counts[side.arm.index]} />
+        ))}
+      </div>
+      {[...turns].map(
+        ([key, [turn]]) =>
+          turn && (
+            <TurnRow key={`${repeat} ${key}`} turn={turn} sides={sides} startsOpen={!anyAskedFor || isAskedFor(key)} />
+          ),
+      )}
+    </article>
+  );
+}
+
+function turnKey({ number, probe }: StoredTurn): string {
+  return JSON.stringify([number, probe]);
+}
+
+/** A probe is asked on a fork before the turn that shares its number. */
+function inOrderAsked(a: StoredTurn, b: StoredTurn): number {
+  return a.number - b.number || Number(b.probe !== undefined) - Number(a.probe !== undefined);
+}
+
+function SideName({ side, count }: { side: Side; count: Passes | null | undefined }): JSX.Element {
+  const notes = [
+    count && `${formatCount(count[0])} of ${plural(count[1], "reply", "replies")} passed`,
+    !side.conversation && "this conversation is not in the page",
+  ];
+  return (
+    <h4>
+      {side.arm.name}
+      <small>{notes.filter(Boolean).join(" · ")}</small>
+    </h4>
+  );
+}
+
+function TurnRow({ turn, sides, startsOpen }: { turn: StoredTurn; sides: Side[]; startsOpen: boolean }): JSX.Element {
+  const { library } = usePage();
+  const [isOpen, setOpen] = useState(startsOpen);
+  const own = sides.map((side) => ({
+    ...side,
+    turn: side.conversation?.turns.find((other) => turnKey(other) === turnKey(turn)),
+  }));
+  const isOneQuestion = own.every((side) => !side.turn || side.turn.typed === turn.typed);
+  return (
+    <details class="turn" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <b>
+          Turn {turn.number}
+          {turn.probe !== undefined && `, probe ${turn.probe}`}
+        </b>
+        <span class="quiet">
+          {isOpen ? library.list(turn.tags).join(", ") : library.text(turn.typed).slice(0, 200)}
+        </span>
+        {!isOpen && own.map((side) => side.turn && <OutcomeLabel key={side.arm.index} turn={side.turn} />)}
+      </summary>
+      {isOpen && isOneQuestion && <Typed turn={turn} />}
+      {isOpen && (
+        <div class="sides">
+          {own.map(({ arm, conversation, turn: its }) => (
+            <div key={arm.index} class="side">
+              <h5>{arm.name}</h5>
+              {its && !isOneQuestion && <Typed turn={its} />}
+              {its && conversation && <TurnView turn={its} conversation={conversation} />}
+            </div>
+          ))}
+        </div>
+      )}
+    </details>
+  );
+}
+
+function Typed({ turn }: { turn: StoredTurn }): JSX.Element {
+  const { library } = usePage();
+  return (
+    <div class="typed">
+      <span class="role">The user typed</span>
+      <Highlighted text={library.text(turn.typed)} />
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import type { JSX } from "preact";
+import { plural } from "../../../../core/format.js";
+import type { StoredConversation, StoredMessage, StoredTurn } from "../../page-data.js";
+import { usePage } from "../page.js";
+import { Highlighted } from "./highlighted.js";
+import { Request } from "./request.js";
+import { outcomeOf } from "./search.js";
+
+const OUTCOMES = { pass: "✓ Passed", fail: "✕ Failed", error: "! Not scored" };
+/** Characters. A longer aside starts folded, so that the replies stay in view. */
+const SHORT_ASIDE = 300;
+
+export function OutcomeLabel({ turn }: { turn: StoredTurn }): JSX.Element {
+  const outcome = outcomeOf(turn, usePage().library);
+  return <span class={`outcome ${outcome ?? ""}`}>{outcome ? OUTCOMES[outcome] : "Scripted"}</span>;
+}
+
+/** One arm's part of a turn. The verdict comes first, so that it is seen without reading to the end of a long reply. */
+export function TurnView({ turn, conversation }: { turn: StoredTurn; conversation: StoredConversation }): JSX.Element {
+  const facts = [
+    turn.status !== "scripted" && turn.status,
+    turn.words !== undefined && plural(turn.words, "word"),
+    turn.model,
+    turn.reason,
+  ];
+  return (
+    <>
+      <p class="outcome-line">
+        <OutcomeLabel turn={turn} /> <span class="quiet">{facts.filter(Boolean).join(" · ")}</span>
+      </p>
+      {turn.problems && (
+        <ul class="problems">
+          {turn.problems.map(({ rule, outcome, evidence }, index) => (
+            <li key={index}>
+              <b>{rule}</b> {outcome === "error" && "could not be checked: "}
+              {evidence}
+            </li>
+          ))}
+        </ul>
+      )}
+      {turn.messages.map((message, index) => (
+        <MessageView key={index} message={message} turn={turn} />
+      ))}
+      {turn.status !== "scripted" && turn.status !== "unreached" && turn.status !== "blocked" && (
+        <Request turn={turn} conversation={conversation} />
+      )}
+    </>
+  );
+}
+
+function MessageView({ message, turn }: { message: StoredMessage; turn: StoredTurn }): JSX.Element {
+  const { library } = usePage();
+  const content = library.text(message.content);
+  switch (message.role) {
+    case "user":
+      return <Additions content={content} turn={turn} />;
+    case "system":
+      return <Aside label={message.clear ? "System message, for this turn only" : "System message"} text={content} />;
+    case "tool":
+      return <Aside label={message.isError ? "Tool error" : "Tool result"} text={content} isTool />;
+    case "assistant":
+      return (
+        <>
+          {content && (
+            <div class="reply">
+              <Highlighted text={content} marks={message.marks} />
+            </div>
+          )}
+          {message.toolCalls?.map(({ id, name, input }) => (
+            <Aside key={id} label={`Tool call: ${name}`} text={library.text(input)} isTool />
+          ))}
+        </>
+      );
+  }
+}
+
+/** What was sent in the user's message that the user did not type. */
+function Additions({ content, turn }: { content: string; turn: StoredTurn }): JSX.Element {
+  const { library } = usePage();
+  const typed = library.text(turn.typed);
+  const start = startOfTyped(content, typed);
+  if (start < 0) return <Aside label="Sent as" text={content} />;
+  const parts = { before: content.slice(0, start).trim(), after: content.slice(start + typed.length).trim() };
+  const isReminder = (text: string): boolean =>
+    turn.reminders?.some((body) => text.includes(library.text(body))) ?? false;
+  return (
+    <>
+      {Object.entries(parts).map(
+        ([place, text]) =>
+          text && (
+            <Aside
+              key={place}
+              label={`${isReminder(text) ? "Reminder" : "Added"} ${place} the user’s words`}
+              text={text}
+            />
+          ),
+      )}
+    </>
+  );
+}
+
+/** A reminder may quote the user's words, so a place where they stand apart is preferred to the first mention. */
+function startOfTyped(content: string, typed: string): number {
+  const apart = `\n\n${content}\n\n`.lastIndexOf(`\n\n${typed}\n\n`);
+  return apart >= 0 ? apart : content.indexOf(typed);
+}
+
+function Aside({ label, text, isTool }: { label: string; text: string; isTool?: boolean }): JSX.Element {
+  return (
+    <details class={isTool ? "aside tool" : "aside"} open={text.length <= SHORT_ASIDE}>
+      <summary>{label}</summary>
+      <Highlighted text={text} />
+    </details>
+  );
+}

@@ -1,0 +1,42 @@
+import type { Rate } from "../../../analysis/report.js";
+import { formatCount, plural } from "../../../core/format.js";
+import { percent, points as plainPoints, pValue, range } from "../../figures.js";
+
+/** A difference between two shares, in percentage points, with a minus as wide as a plus. */
+export function points(difference: number): string {
+  return plainPoints(difference).replace("-", "−");
+}
+
+/** A round number of percentage points, such as a margin. */
+export function pointSize(share: number): string {
+  return String(Number((share * 100).toFixed(1)));
+}
+
+export function signedBy(format: (size: number) => string): (value: number) => string {
+  return (value) => {
+    const size = format(Math.abs(value));
+    return /[1-9]/.test(size) ? `${value < 0 ? "−" : "+"}${size}` : size;
+  };
+}
+
+export function interval(low: number | null, high: number | null, format: (value: number) => string): string {
+  return range(low, high, format) ?? "no interval";
+}
+
+/** Of an interval. It is above 95% where a correction widened it. */
+export function level(confidence = 0.95): string {
+  return `${Number((confidence * 100).toFixed(2))}%`;
+}
+
+export function describeRate({ rate, low, high, failed, replies }: Rate): string {
+  return `${percent(rate)} (${interval(low, high, percent)}); ${formatCount(failed)} of ${plural(replies, "reply", "replies")} failed`;
+}
+
+export function formatP(p: number): string {
+  const value = pValue(p);
+  return value.startsWith("<") ? `p < ${value.slice(1)}` : `p = ${value}`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,126 @@
+import { scaleLinear } from "d3-scale";
+import type { JSX } from "preact";
+import type { Counts } from "../../../../analysis/report.js";
+import { formatCount } from "../../../../core/format.js";
+import { percent } from "../../../figures.js";
+import type { Arm } from "../arms.js";
+import { distinct } from "../distinct.js";
+import { interval, level } from "../format.js";
+import { type Page, usePage } from "../page.js";
+import { HeatMap } from "../parts/heat-map.js";
+import { failuresOf, RepliesLink } from "../parts/replies-link.js";
+import { Estimate, type Row, RowChart } from "../parts/row-chart.js";
+import type { Section } from "../parts/section.js";
+
+export const adherence: Section = {
+  id: "adherence",
+  label: "Adherence",
+  title: "Adherence",
+  isShown: ({ arms }) => arms.length > 0,
+  Body: Adherence,
+};
+
+const scale = scaleLinear([0, 1], [0, 100]);
+
+function Adherence(): JSX.Element {
+  const page = usePage();
+  const floor = page.report.settings.gate.floors.adherence;
+  return (
+    <>
+      <p class="lede">
+        The share of scored replies that fail no rule, with its {level(page.report.confidence)} interval.
+      </p>
+      <RowChart
+        name="Adherence of each arm"
+        headings={["Arm", "Replies that fail no rule", "Estimate", "Replies"]}
+        rows={page.arms.map((arm) => toRow(arm, page))}
+        scale={scale}
+        ticks={[0, 0.25, 0.5, 0.75, 1]}
+        formatTick={percent}
+        signposts={floor === undefined ? [] : [{ at: floor, label: `floor ${percent(floor)}` }]}
+      />
+      <ModelsByVariants arms={page.arms} />
+    </>
+  );
+}
+
+function toRow(arm: Arm, page: Page): Row {
+  const { rate, low, high } = arm.adherence;
+  return {
+    label: arm.name,
+    note: standing(arm, page).join(" · "),
+    marks: rate !== null && (
+      <Estimate scale={scale} value={rate} low={low} high={high} class={arm.isBaseline ? "baseline" : ""} />
+    ),
+    wrap: (plot) => (
+      <RepliesLink arm={arm} view={failuresOf(arm.adherence)} label={`Replies of ${arm.name}`}>
+        {plot}
+      </RepliesLink>
+    ),
+    cells: [
+      rate === null ? (
+        "not scored"
+      ) : (
+        <>
+          <b>{percent(rate)}</b>
+          <small>{interval(low, high, percent)}</small>
+        </>
+      ),
+      <>
+        {formatCount(arm.counts.passed)} passed, {formatCount(arm.counts.failed)} failed
+        {arm.counts.error > 0 && (
+          <small>
+            <RepliesLink arm={arm} view={{ outcome: "error" }}>
+              {formatCount(arm.counts.error)} not scored
+            </RepliesLink>
+          </small>
+        )}
+        <small>{oddities(arm.counts)}</small>
+      </>,
+    ],
+  };
+}
+
+function standing(arm: Arm, { arms, report, armOf }: Page): string[] {
+  const best = report.best.find((entry) => armOf(entry.arm) === arm);
+  return [
+    arm.isBaseline && arms.length > 1 && "baseline",
+    best && (best.clear ? "highest" : "highest, but not clearly"),
+    arm.unchanged && "unchanged, so not run again",
+  ].filter((note) => typeof note === "string");
+}
+
+function oddities({ truncated, refused, empty, blocked, unreached, ruleError, contextLimit }: Counts): string {
+  const counts = {
+    truncated,
+    refused,
+    empty,
+    blocked,
+    "never reached": unreached,
+    "with a rule in error": ruleError,
+    "out of context": contextLimit,
+  };
+  return Object.entries(counts)
+    .flatMap(([name, count]) => (count > 0 ? `${formatCount(count)} ${name}` : []))
+    .join(", ");
+}
+
+function ModelsByVariants({ arms }: { arms: Arm[] }): JSX.Element | null {
+  const models = distinct(arms.map(({ model }) => model));
+  const setups = distinct(arms.map(({ shortName }) => shortName));
+  if (models.length < 2 || setups.length < 2 || setups.length === arms.length) return null;
+  return (
+    <>
+      <h3>Models and variants</h3>
+      <HeatMap
+        name="Adherence by model and variant"
+        rows={setups}
+        columns={models}
+        cell={(row, column) => {
+          const arm = arms.find((other) => other.shortName === setups[row] && other.model === models[column]);
+          return arm && arm.adherence.rate !== null ? { arm, rate: arm.adherence } : undefined;
+        }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import { scaleLinear } from "d3-scale";
+import type { JSX } from "preact";
+import type { BudgetBounds } from "../../../../core/budget.js";
+import { formatBytes, formatCount } from "../../../../core/format.js";
+import { setupName } from "../../../arm-names.js";
+import { groupBy } from "../../../document.js";
+import type { Arm } from "../arms.js";
+import { distinct } from "../distinct.js";
+import { usePage } from "../page.js";
+import { extent, type Row, RowChart, type Scale } from "../parts/row-chart.js";
+import type { Section } from "../parts/section.js";
+import { TradeOff } from "./trade-off.js";
+
+export const bytes: Section = {
+  id: "bytes",
+  label: "Bytes",
+  title: "What the prompts cost in bytes",
+  isShown: ({ arms }) => arms.some(({ firstRequestBytes }) => firstRequestBytes),
+  Body: Bytes,
+};
+
+const KB = 1024;
+
+function Bytes(): JSX.Element {
+  const { arms, report } = usePage();
+  const bounds = report.settings.budget;
+  const measured = arms.filter(({ firstRequestBytes }) => firstRequestBytes !== null);
+  const largest = Math.max(1, bounds.high, ...measured.map(({ firstRequestBytes }) => firstRequestBytes ?? 0));
+  const scale = scaleLinear([0, largest * 1.06], [0, 100]);
+  const step = 2 ** Math.ceil(Math.log2(Math.max(KB / 4, largest / 5)));
+  return (
+    <>
+      <TradeOff arms={measured} />
+      <h3>The first request, by section</h3>
+      <RowChart
+        name="Bytes by section"
+        headings={["Arm", "The system prompt and all that is added to the first message", "Total"]}
+        rows={alike(measured).map(({ arm, label }) => toRow(arm, label, scale, bounds))}
+        scale={scale}
+        ticks={Array.from({ length: Math.floor(largest / step) + 1 }, (_, index) => index * step)}
+        formatTick={formatBytes}
+        signposts={[
+          { at: bounds.low, label: `low ${formatBytes(bounds.low)}` },
+          { at: bounds.high, label: `high ${formatBytes(bounds.high)}` },
+        ]}
+      />
+      {distinct(arms.flatMap(({ budget }) => budget?.remarks ?? [])).map((remark) => (
+        <p key={remark} class="lede">
+          {remark}
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** A setup that is the same size under every model needs only one bar. */
+function alike(arms: Arm[]): { arm: Arm; label: string }[] {
+  const setups = groupBy(arms, ({ source, variant, reminder }) => JSON.stringify([source, variant, reminder]));
+  return [...setups.values()].flatMap((group) => {
+    const [arm] = group;
+    const sizes = distinct(group.map(({ firstRequestBytes, budget }) => JSON.stringify([firstRequestBytes, budget])));
+    if (!arm || group.length === 1 || sizes.length > 1) return group.map((each) => ({ arm: each, label: each.name }));
+    return { arm, label: setupName(arm) };
+  });
+}
+
+function toRow({ budget, firstRequestBytes }: Arm, label: string, scale: Scale, bounds: BudgetBounds): Row {
+  const total = firstRequestBytes ?? 0;
+  const sections = (budget?.sections ?? [{ id: "", kind: "shared", bytes: total }]).filter(
+    ({ bytes: size }) => size > 0,
+  );
+  let end = 0;
+  return {
+    label,
+    note: budget && extras(budget).join(" · "),
+    marks: sections.map(({ id, kind, bytes: size }, index) => {
+      end += size;
+      return (
+        <rect key={index} class={`segment ${kind}`} {...extent(scale, end - size, end)} y="20%" height="60%">
+          <title>{`${id} ${formatBytes(size)}`}</title>
+        </rect>
+      );
+    }),
+    caption:
+      budget &&
+      sections.map(({ id, kind, bytes: size }, index) => (
+        <span key={index} class={`key ${kind}`}>
+          {id} {formatCount(size)}
+        </span>
+      )),
+    cells: [
+      <>
+        <b>{formatBytes(total)}</b>
+        {budget?.status === "over" && <small class="worse">✕ {formatBytes(total - bounds.high)} over</small>}
+        {budget && <small>{`${budget.tokens.exact ? "" : "about "}${formatCount(budget.tokens.count)} tokens`}</small>}
+      </>,
+    ],
+  };
+}
+
+function extras({ reminderBytesPerTurn, toolSchemaBytes, hostRequestBytes }: NonNullable<Arm["budget"]>): string[] {
+  return [
+    reminderBytesPerTurn > 0 && `reminders add up to ${formatBytes(reminderBytesPerTurn)} a turn`,
+    toolSchemaBytes > 0 && `tools add ${formatBytes(toolSchemaBytes)}`,
+    hostRequestBytes && `the host sent ${formatBytes(hostRequestBytes)}`,
+  ].filter((note) => typeof note === "string");
+}

@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import type { Details } from "../../../../analysis/report.js";
+import { formatCount, formatDollars, formatDuration, plural } from "../../../../core/format.js";
+import type { Arm } from "../arms.js";
+import { signedBy } from "../format.js";
+import { usePage } from "../page.js";
+import type { Section } from "../parts/section.js";
+import { Table } from "../parts/table.js";
+import { differenceColumn } from "./difference-column.js";
+
+export const cost: Section = {
+  id: "cost",
+  label: "Cost",
+  title: "Tokens, cost and time",
+  isShown: ({ arms, details }) => arms.some(({ usage }) => usage) || details.latency.length > 0,
+  Body: Cost,
+};
+
+function Cost(): JSX.Element {
+  const page = usePage();
+  const { arms, details, armOf } = page;
+  const latency = (arm: Arm): string | undefined => {
+    const milliseconds = details.latency.find((entry) => armOf(entry.arm) === arm)?.milliseconds;
+    if (milliseconds === undefined) return undefined;
+    return milliseconds < 1000 ? `${formatCount(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  };
+  const perThousand = (dollars: number): string => signedBy(formatDollars)(dollars * 1000);
+  return (
+    <>
+      <p class="lede">
+        {details.activity && describe(details.activity)} The table gives what each arm’s replies took when they were
+        drawn.
+      </p>
+      <Table
+        name="Tokens, cost and time"
+        rows={arms}
+        columns={[
+          { heading: "Arm", cell: ({ name }) => name },
+          { heading: "Tokens in", cell: ({ usage }) => (usage ? formatCount(usage.input) : undefined) },
+          {
+            heading: "Cache reads",
+            cell: ({ usage }) => (usage?.cacheRead ? formatCount(usage.cacheRead) : undefined),
+          },
+          {
+            heading: "Cache writes",
+            cell: ({ usage }) => (usage?.cacheWrite ? formatCount(usage.cacheWrite) : undefined),
+          },
+          { heading: "Tokens out", cell: ({ usage }) => (usage ? formatCount(usage.output) : undefined) },
+          { heading: "Cost", cell: (arm) => formatDollars(arm.cost) },
+          { heading: "Saved", cell: ({ saved }) => (saved ? formatDollars(saved) : undefined) },
+          { heading: "1,000 replies against the baseline", cell: differenceColumn(page, "cost", perThousand) },
+          { heading: "Median time", cell: latency },
+          { heading: "Drawn", cell: ({ drawn }) => drawn },
+        ]}
+      />
+    </>
+  );
+}
+
+function describe({ calls, cached, spent, judgeSpent, seconds }: NonNullable<Details["activity"]>): string {
+  const made = `This run made ${plural(calls, "call")} in ${formatDuration(seconds)}`;
+  const reused = cached > 0 ? ` and took ${plural(cached, "reply", "replies")} from the cache` : "";
+  const judged = judgeSpent ? `, and the judge ${formatDollars(judgeSpent)}` : "";
+  return `${made}${reused}. ${spent === null ? "Its cost is unknown" : `It spent ${formatDollars(spent)}${judged}`}.`;
+}

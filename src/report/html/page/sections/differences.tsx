@@ -1,0 +1,129 @@
+import type { JSX } from "preact";
+import { ruleOf } from "../../../../analysis/metrics.js";
+import type { Comparison } from "../../../../analysis/report.js";
+import { formatCount, plural } from "../../../../core/format.js";
+import { percent } from "../../../figures.js";
+import { distinct } from "../distinct.js";
+import { capitalise, formatP, level, pointSize, points } from "../format.js";
+import { type Page, usePage } from "../page.js";
+import { type Effect, Forest } from "../parts/forest.js";
+import { metricView, RepliesLink } from "../parts/replies-link.js";
+import type { Section } from "../parts/section.js";
+import { type Option, Select } from "../parts/select.js";
+import { VerdictLabel } from "../parts/verdict.js";
+import { useView } from "../view.js";
+import { Movers } from "./movers.js";
+
+export const differences: Section = {
+  id: "differences",
+  label: "Differences",
+  title: "Differences from the baseline",
+  // An ablation's own plot shows the same differences, corrected for their number.
+  isShown: ({ report }) => !report.sections?.length && report.comparisons.some(({ verdict }) => verdict),
+  Body: Differences,
+};
+
+/** Up to this many rows, every rate is shown without being asked for. */
+const ROWS_AT_EASE = 12;
+
+function Differences(): JSX.Element {
+  const page = usePage();
+  const { view, change } = useView();
+  const { margin } = page.report.settings.gate;
+  const rates = page.report.comparisons.filter(({ verdict }) => verdict);
+  const metrics = distinct(rates.map(({ metric }) => metric));
+  const options: Option[] = [
+    [
+      "main",
+      rates.some(({ gated, metric }) => gated && metric !== "adherence") ? "Adherence and gated rates" : "Adherence",
+    ],
+    ["all", "Every rate"],
+    ...metrics.filter((metric) => metric !== "adherence").map((metric): Option => [metric, metricName(metric)]),
+  ];
+  const measure =
+    options.find(([value]) => value === view.measure)?.[0] ?? (rates.length <= ROWS_AT_EASE ? "all" : "main");
+  const shown = rates.filter(
+    (rate) => measure === "all" || (measure === "main" ? isMain(rate) : rate.metric === measure),
+  );
+  const byMetric = shown.some(({ metric }) => metric !== shown[0]?.metric);
+  const baselines = distinct(shown.map(({ baseline }) => page.nameOf(baseline)));
+  return (
+    <>
+      <div class="intro">
+        <p class="lede">
+          Each line is a {level(page.report.confidence)} interval; to the right is better. The shaded band is the
+          margin: a difference within ±{pointSize(margin)} points counts as equivalent.
+          {!shown.every(isMain) &&
+            " Rates that are not gated describe the result, and are not corrected for their number."}
+        </p>
+        {metrics.length > 1 && (
+          <Select
+            label="Measure"
+            value={measure}
+            options={options}
+            onChange={(value) => change("differences", { measure: value })}
+          />
+        )}
+      </div>
+      <Forest
+        name="Differences from the baseline"
+        headings={[byMetric ? "Rate" : "Arm", "Difference in percentage points", "Estimate", "Verdict"]}
+        effects={shown
+          .toSorted((a, b) => baselines.indexOf(page.nameOf(a.baseline)) - baselines.indexOf(page.nameOf(b.baseline)))
+          .map((comparison) => toEffect(comparison, byMetric, page))}
+        margin={margin}
+      />
+      <Movers />
+    </>
+  );
+}
+
+function isMain({ metric, gated }: Comparison): boolean {
+  return gated || metric === "adherence";
+}
+
+function metricName(metric: string): string {
+  const rule = ruleOf(metric);
+  return rule === undefined ? capitalise(metric) : `Rule ${rule}`;
+}
+
+function toEffect(comparison: Comparison, byMetric: boolean, { armOf, nameOf }: Page): Effect {
+  const { baseline, candidate, metric, difference, low, high, verdict, tasks } = comparison;
+  const name = byMetric ? metricName(metric) : nameOf(candidate);
+  const isMinor = byMetric && !isMain(comparison);
+  const means = `${percent(comparison.baselineMean)} → ${percent(comparison.candidateMean)}`;
+  // The replies that explain a gain are the baseline's failures.
+  const [failing, other] = difference > 0 ? [baseline, candidate] : [candidate, baseline];
+  const outcome = Math.min(comparison.baselineMean, comparison.candidateMean) < 1 ? "fail" : undefined;
+  return {
+    heading: byMetric ? `${nameOf(candidate)} against ${nameOf(baseline)}` : `Against ${nameOf(baseline)}`,
+    label: name,
+    note: isMinor ? means : `${means} on ${plural(tasks, "task")}${comparison.gated ? " · gated" : ""}`,
+    isMinor,
+    difference,
+    low,
+    high,
+    verdict,
+    wrap: (plot) => (
+      <RepliesLink
+        arm={armOf(failing)}
+        view={{ ...metricView(metric), beside: nameOf(other), outcome }}
+        label={`Replies behind ${name}, ${points(difference)} points`}
+      >
+        {plot}
+      </RepliesLink>
+    ),
+    cells: [
+      <>
+        {verdict && <VerdictLabel verdict={verdict} />}
+        {!isMinor && <small>{strength(comparison)}</small>}
+        {comparison.confidence && <small>{level(comparison.confidence)} interval</small>}
+      </>,
+    ],
+  };
+}
+
+function strength({ p, adjustedP, needed }: Comparison): string {
+  if (needed) return `${formatCount(needed.tasks)} tasks would see ${pointSize(needed.toSee)} points`;
+  return adjustedP === undefined || adjustedP === p ? formatP(p) : `${formatP(adjustedP)}, corrected`;
+}

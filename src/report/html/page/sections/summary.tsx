@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import type { Gate, GateFailure } from "../../../../analysis/report.js";
+import { formatCount, plural } from "../../../../core/format.js";
+import { distinct } from "../distinct.js";
+import { type Page, usePage } from "../page.js";
+import { RepliesLink } from "../parts/replies-link.js";
+import { Table } from "../parts/table.js";
+import { useFirst } from "../parts/use-first.js";
+
+const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Ablation" };
+/** Characters. Past this a finding is a paragraph, and is set smaller. */
+const LONG_FINDING = 150;
+
+export function Summary(): JSX.Element {
+  const page = usePage();
+  const { report } = page;
+  const [headline = report.suite, ...findings] = report.findings;
+  return (
+    <header id="summary">
+      <div class="kicker">
+        <GateBadge gate={report.gate} />
+        {!report.complete && <span class="badge caution">! Incomplete</span>}
+        <span>
+          <b>{report.suite}</b> · {facts(page).join(" · ")}
+        </span>
+      </div>
+      <h1 tabIndex={-1} class={headline.length > LONG_FINDING ? "long" : undefined}>
+        {headline}
+      </h1>
+      {findings.map((finding) => (
+        <p key={finding} class="finding">
+          {finding}
+        </p>
+      ))}
+      {report.description && <p class="lede">{report.description}</p>}
+      {report.gate && report.gate.failures.length > 0 && <Failures failures={report.gate.failures} />}
+      <Cautions />
+    </header>
+  );
+}
+
+function facts({ report, arms }: Page): string[] {
+  const models = distinct(arms.map(({ model }) => model));
+  const tasks = Math.max(0, ...arms.map(({ adherence }) => adherence.tasks));
+  const replies = arms.reduce((sum, { adherence }) => sum + adherence.replies, 0);
+  return [
+    KINDS[report.kind],
+    models.length === 1 ? models.join("") : plural(models.length, "model"),
+    plural(arms.length, "arm"),
+    plural(tasks, "task"),
+    plural(replies, "scored reply", "scored replies"),
+    ...(report.shard ? [`shard ${report.shard.index} of ${report.shard.count}`] : []),
+    ...(report.stoppedEarly ? [`stopped early, of ${formatCount(report.stoppedEarly.of)} tasks planned`] : []),
+  ];
+}
+
+function GateBadge({ gate }: { gate: Gate | null }): JSX.Element {
+  if (!gate) return <span class="badge">No gate</span>;
+  const name = gate.strict ? "Strict gate" : "Gate";
+  return (
+    <span class={`badge ${gate.passed ? "pass" : "fail"}`}>
+      {gate.passed ? `✓ ${name} passed` : `✕ ${name} failed`}
+    </span>
+  );
+}
+
+function Failures({ failures }: { failures: GateFailure[] }): JSX.Element {
+  const { armOf, library } = usePage();
+  const [shown, more] = useFirst(failures, 5);
+  return (
+    <div class="notice fail">
+      <h2>Why the gate failed</h2>
+      <ul>
+        {shown.map(({ kind, arm: ref, message, rules, tasks }, index) => {
+          const arm = armOf(ref);
+          const hasReplies = kind !== "budget" && kind !== "growth" && arm && library.arms.includes(arm);
+          return (
+            <li key={index}>
+              {message}{" "}
+              {hasReplies && arm.adherence.failed > 0 && (
+                <RepliesLink
+                  arm={arm}
+                  view={{ outcome: "fail", ...(rules?.[0] ? { rule: rules[0] } : { task: tasks?.[0] }) }}
+                >
+                  See the failing replies
+                </RepliesLink>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {more}
+    </div>
+  );
+}
+
+function Cautions(): JSX.Element {
+  const { report, details, nameOf } = usePage();
+  return (
+    <>
+      {details.errors.length > 0 && (
+        <details class="notice" open={!report.complete}>
+          <summary>Why calls failed</summary>
+          <Table
+            name="Failed calls"
+            rows={details.errors}
+            columns={[
+              { heading: "Arm", cell: ({ arm }) => nameOf(arm) },
+              { heading: "Reason", cell: ({ reason }) => reason, isText: true },
+              { heading: "Times", cell: ({ count }) => formatCount(count) },
+            ]}
+          />
+        </details>
+      )}
+      {report.warnings.length > 0 && (
+        <details class="notice" open={report.warnings.length <= 2}>
+          <summary>{plural(report.warnings.length, "warning")}</summary>
+          <ul>
+            {report.warnings.map((warning, index) => (
+              <li key={index}>{warning}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+      {report.leftOut.length > 0 && (
+        <details class="notice">
+          <summary>{plural(report.leftOut.length, "task")} left out of the comparison</summary>
+          <Table
+            name="Tasks left out"
+            rows={report.leftOut}
+            columns={[
+              { heading: "Task", cell: ({ task }) => task },
+              { heading: "Reason", cell: ({ reason }) => reason, isText: true },
+            ]}
+          />
+        </details>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { scaleLinear } from "d3-scale";
+import type { JSX } from "preact";
+import type { Rate } from "../../../../analysis/report.js";
+import { formatBytes, formatCount } from "../../../../core/format.js";
+import { groupBy } from "../../../document.js";
+import type { Arm } from "../arms.js";
+import { distinct } from "../distinct.js";
+import { describeRate } from "../format.js";
+import { adherenceScale, Frame, INSET } from "../parts/frame.js";
+import { fitText, placeLabels } from "../parts/place-labels.js";
+import { failuresOf, RepliesLink } from "../parts/replies-link.js";
+import { useWidth } from "../parts/use-width.js";
+
+interface Point {
+  arm: Arm;
+  bytes: number;
+  rate: Rate;
+}
+
+const HEIGHT = 300;
+const LEAST_PANEL_WIDTH = 440;
+const PANEL_GAP = 20;
+
+/** Bytes against adherence, with a chart for each model, since arms are ranked only within their model. */
+export function TradeOff({ arms }: { arms: Arm[] }): JSX.Element | null {
+  const [ref, width] = useWidth();
+  const points = arms.flatMap((arm): Point[] =>
+    arm.adherence.rate === null ? [] : [{ arm, bytes: arm.firstRequestBytes ?? 0, rate: arm.adherence }],
+  );
+  const models = [...groupBy(points, ({ arm }) => arm.model)].filter(
+    ([, own]) => distinct(own.map(({ bytes }) => bytes)).length > 1,
+  );
+  if (models.length === 0) return null;
+  const columns = models.length > 1 && width >= 2 * LEAST_PANEL_WIDTH ? 2 : 1;
+  const panelWidth = Math.floor((width + PANEL_GAP) / columns) - PANEL_GAP;
+  return (
+    <>
+      <p class="lede">
+        Up and to the left is better. A filled point is unbeaten: no other arm of its model has both fewer bytes and
+        higher adherence. Upright lines are intervals.
+      </p>
+      <div ref={ref} class="panels">
+        {width > 0 &&
+          models.map(([model, own]) => (
+            <figure key={model} style={{ width: `${panelWidth}px` }}>
+              {models.length > 1 && <figcaption>{model}</figcaption>}
+              <Scatter all={points} points={own} width={panelWidth} />
+            </figure>
+          ))}
+      </div>
+    </>
+  );
+}
+
+function Scatter({ all, points, width }: { all: Point[]; points: Point[]; width: number }): JSX.Element {
+  const x = scaleLinear([0, 1.1 * Math.max(...all.map(({ bytes }) => bytes))], [INSET.left + 14, width - 20]);
+  const y = adherenceScale(
+    all.map(({ rate }) => rate.low),
+    HEIGHT,
+  );
+  const placed = points
+    .toSorted((a, b) => Number(b.arm.unbeaten) - Number(a.arm.unbeaten) || a.bytes - b.bytes)
+    .map((point) => ({
+      ...point,
+      x: x(point.bytes),
+      y: y(point.rate.rate),
+      text: fitText(point.arm.shortName, Math.min(220, width / 2.5)),
+    }));
+  const labels = placeLabels(placed, {
+    x: INSET.left,
+    y: 0,
+    width: width - INSET.left,
+    height: HEIGHT - INSET.bottom + 8,
+  });
+  const frontier = placed.filter(({ arm }) => arm.unbeaten);
+  return (
+    <Frame
+      {...{ width, x, y }}
+      name="Bytes against adherence"
+      height={HEIGHT}
+      right={width}
+      xTicks={x.ticks(Math.max(3, width / 110)).filter(Number.isInteger)}
+      xTitle="Bytes in the first request"
+      formatX={formatCount}
+    >
+      <polyline class="line behind" points={frontier.map((point) => `${point.x},${point.y}`).join(" ")} />
+      {placed.map(({ arm, rate, x: across }) => (
+        <line key={arm.index} class="whisker" x1={across} x2={across} y1={y(rate.low)} y2={y(rate.high)} />
+      ))}
+      {placed.map(({ arm, bytes, rate, text, ...point }, index) => {
+        const description = `${arm.name}: ${formatBytes(bytes)}, ${describeRate(rate)}${arm.unbeaten ? "; unbeaten" : ""}`;
+        const label = labels[index];
+        return (
+          <RepliesLink key={arm.index} arm={arm} view={failuresOf(rate)} label={description}>
+            <g class={arm.unbeaten ? "dot unbeaten" : "dot"}>
+              <title>{description}</title>
+              <circle cx={point.x} cy={point.y} r="4.5" />
+              {label && (
+                <text class="label" {...label} dy="0.35em" text-anchor={label.x < point.x ? "end" : "start"}>
+                  {text}
+                </text>
+              )}
+            </g>
+          </RepliesLink>
+        );
+      })}
+    </Frame>
+  );
+}
