@@ -35,3 +35,8 @@ export interface Score {
   evidence?: string;
   span?: Span;
 }
+
+export function ruleApplies({ when, unless }: Pick<Rule, "when" | "unless">, tags: readonly string[]): boolean {
+  const isPresent = (tag: string): boolean => tags.includes(tag);
+  return (when.length === 0 || when.some(isPresent)) && !unless.some(isPresent);
+}

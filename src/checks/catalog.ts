@@ -1,0 +1,24 @@
+import { CONTENT_CHECKS } from "./content/definitions.js";
+import { customCheck } from "./custom/definition.js";
+import type { CheckDefinition } from "./definition.js";
+import { identityCheck } from "./identity/definition.js";
+import { ifevalCheck } from "./ifeval/definition.js";
+import { judgeCheck } from "./judge/definition.js";
+import { LENGTH_CHECKS } from "./length/definitions.js";
+import { STYLE_CHECKS } from "./style/definitions.js";
+import { TOOL_CHECKS } from "./tools/definitions.js";
+
+export const CHECKS: readonly CheckDefinition[] = [
+  ...LENGTH_CHECKS,
+  ...STYLE_CHECKS,
+  ...TOOL_CHECKS,
+  ...CONTENT_CHECKS,
+  identityCheck,
+  ifevalCheck,
+  judgeCheck,
+  customCheck,
+];
+
+export function findCheck(name: string): CheckDefinition | undefined {
+  return CHECKS.find((check) => check.name === name);
+}

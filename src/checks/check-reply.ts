@@ -1,0 +1,53 @@
+import { InputError } from "../core/errors.js";
+import { suggest } from "../core/suggest.js";
+import { withoutThinking } from "../text/thinking.js";
+import { CHECKS, findCheck } from "./catalog.js";
+import type { CheckEnvironment } from "./definition.js";
+import { applyCheck, type CheckOutcome } from "./outcome.js";
+import { makeReply } from "./reply.js";
+import type { Reply } from "./types.js";
+
+/** A reply's text, with whatever else its check needs. */
+export type PartialReply = Pick<Reply, "text"> & Partial<Omit<Reply, "prose">>;
+
+/** Nothing here reaches a model; `judge` is refused before it could ask. */
+const askJudge: CheckEnvironment["askJudge"] = () => Promise.reject(new Error("there is no judge outside a suite."));
+
+/**
+ * Applies one check to one reply, as a rule in a suite would. Paths are relative to the working directory.
+ * Throws `InputError` when the rule is not valid.
+ */
+export async function checkReply(
+  reply: string | PartialReply,
+  { check: name, ...given }: { check: string; [option: string]: unknown },
+): Promise<CheckOutcome> {
+  const definition = findCheck(name);
+  if (!definition) {
+    const names = CHECKS.map((check) => check.name);
+    throw new InputError(`unknown check "${name}". ${suggest(String(name), names)}`);
+  }
+  if (name === "judge") throw new InputError("a judge needs a model. Put the rule in a suite, and score with that.");
+  const { data: options, error } = definition.options.safeParse(given);
+  if (error) {
+    throw new InputError(
+      error.issues.map(({ path, message }) => ({ message: `${[name, ...path].join(".")}: ${message}` })),
+    );
+  }
+  const check = await definition.load(options, { directory: process.cwd(), askJudge });
+  return applyCheck(check, options, withDefaults(typeof reply === "string" ? { text: reply } : reply));
+}
+
+function withDefaults(reply: PartialReply): Reply {
+  if (typeof reply?.text !== "string") throw new InputError("the reply must be a string, or an object with a text.");
+  const text = withoutThinking(reply.text);
+  const toolCalls = reply.toolCalls ?? [];
+  return makeReply({
+    text,
+    status: reply.status ?? (text.trim() === "" && toolCalls.length === 0 ? "empty" : "ok"),
+    question: reply.question ?? "",
+    reminders: reply.reminders ?? [],
+    toolCalls,
+    textBeforeTools: reply.textBeforeTools ?? "",
+    toolsOffered: reply.toolsOffered ?? toolCalls.length > 0,
+  });
+}

@@ -1,0 +1,21 @@
+import { z } from "zod";
+import type { CheckDefinition } from "../definition.js";
+import { bounds, checkBounds, defineCheck, scope } from "../options.js";
+
+function countOf(name: "words" | "sentences" | "paragraphs" | "lines" | "characters"): CheckDefinition {
+  return defineCheck({
+    name,
+    group: "length",
+    summary: `The number of ${name} in the reply.`,
+    options: z.strictObject({ ...bounds(name), ...scope }).superRefine(checkBounds),
+    load: async () => (await import("./counts.js"))[name],
+  });
+}
+
+export const LENGTH_CHECKS: readonly CheckDefinition[] = [
+  countOf("words"),
+  countOf("sentences"),
+  countOf("paragraphs"),
+  countOf("lines"),
+  countOf("characters"),
+];

@@ -1,0 +1,60 @@
+import type { Span } from "../core/rule.js";
+import { firstWordCharacter } from "../text/characters.js";
+import { excerpt } from "../text/excerpt.js";
+import type { Passage } from "../text/passage.js";
+import { findPhrase, type Phrase, toPhrase } from "../text/phrases.js";
+import { offence } from "./findings.js";
+import type { Scope } from "./options.js";
+import { documentOf, passageOf } from "./reply.js";
+import type { Check, Finding } from "./types.js";
+
+interface Options extends Scope {
+  phrases: readonly (string | number)[];
+  at?: "start" | "end";
+  any?: boolean;
+}
+
+export function forbidPhrases(options: Options): Check<Options> {
+  const phrases = options.phrases.map(String).map(toPhrase);
+  return (reply) => {
+    const passage = passageOf(reply, options);
+    const found = phrases.flatMap((phrase) => findPhrase(passage, phrase, options.at));
+    if (found.length === 0) return { pass: true, value: 0 };
+    const first = found.reduce((a, b) => (b[0] < a[0] ? b : a));
+    const cause = options.at ? `${options.at}s with` : "says";
+    return { ...offence(passage, first, found.length, cause), final: options.at !== "end" };
+  };
+}
+
+export function requirePhrases(options: Options): Check<Options> {
+  const phrases = options.phrases.map(String).map(toPhrase);
+  // A reply has one start and one end, so there the phrases are choices.
+  const needed = options.any || options.at ? 1 : phrases.length;
+  return (reply) => {
+    const passage = passageOf(reply, options);
+    const missing = phrases.filter((phrase) => findPhrase(passage, phrase, options.at).length === 0);
+    const value = phrases.length - missing.length;
+    if (value >= needed) return { pass: true, value };
+    const names = missing.map(({ text }) => excerpt(text)).join(needed === 1 ? " or " : ", ");
+    if (options.at) return { ...wrongEdge(passage, phrases, options.at, names), value };
+    const isInCode = missing.some((phrase) => findPhrase(documentOf(reply).all, phrase).length > 0);
+    const hint = isInCode ? ' in its prose; with "in: all" code and Markdown would count' : "";
+    return { pass: false, value, evidence: `lacks ${names}${hint}` };
+  };
+}
+
+function wrongEdge(passage: Passage, phrases: readonly Phrase[], at: "start" | "end", names: string): Finding {
+  const edge: Span = passage.sentences.at(at === "start" ? 0 : -1) ?? [0, passage.text.length];
+  return {
+    pass: false,
+    evidence: `doesn't ${at} with ${names}: ${excerpt(passage.slice(edge))}`,
+    span: passage.inSource(edge),
+    final: at === "start" && !phrases.some((phrase) => couldBegin(passage.folded, phrase)),
+  };
+}
+
+/** Whether a reply that was cut short may have been on its way to the phrase. */
+function couldBegin(text: string, { forms }: Phrase): boolean {
+  const bare = (words: string): string => words.slice(firstWordCharacter(words)).replace(/\s+/g, " ");
+  return forms.some((words) => bare(words.join(" ")).startsWith(bare(text)));
+}

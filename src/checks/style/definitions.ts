@@ -1,0 +1,180 @@
+import { z } from "zod";
+import { messageOf } from "../../core/errors.js";
+import { ELEMENTS } from "../../text/markdown/types.js";
+import { LANGUAGES } from "../../text/scripts.js";
+import type { CheckDefinition } from "../definition.js";
+import {
+  type Bounds,
+  bounds,
+  checkBounds,
+  count,
+  defineCheck,
+  edge,
+  phraseList,
+  refuse,
+  scope,
+  someText,
+} from "../options.js";
+
+const stockOptions = z.strictObject({
+  also: phraseList("Phrases to add to the built-in ones.").optional(),
+  allow: phraseList("Built-in phrases to let pass.").optional(),
+});
+
+function checkPattern(options: Bounds & { pattern: string; flags?: string }, context: z.RefinementCtx): void {
+  if (options.min !== undefined || options.max !== undefined) checkBounds(options, context);
+  try {
+    const matchesNothing = new RegExp(options.pattern, options.flags).test("");
+    if (matchesNothing && !/(?<!\[)\^|\$|\(\?<?[=!]|\\B/.test(options.pattern))
+      refuse(
+        context,
+        "matches empty text, and so every reply. Use + in place of *, or drop an empty choice.",
+        "pattern",
+      );
+  } catch (error) {
+    refuse(context, `is not a JavaScript regular expression (${messageOf(error)}). Options go in "flags".`, "pattern");
+  }
+}
+
+export const STYLE_CHECKS: readonly CheckDefinition[] = [
+  defineCheck({
+    name: "forbid",
+    group: "style",
+    summary: "None of these phrases appears.",
+    options: z.strictObject({
+      phrases: phraseList("Whole words; letter case and curly quotes don't matter."),
+      ...edge,
+      ...scope,
+    }),
+    load: async (options) => (await import("../phrases.js")).forbidPhrases(options),
+  }),
+  defineCheck({
+    name: "emoji",
+    group: "style",
+    summary: "The number of emoji.",
+    options: z.strictObject({ max: count.default(0).describe("The most emoji allowed."), ...scope }),
+    load: async () => (await import("./characters.js")).emoji,
+  }),
+  defineCheck({
+    name: "forbid-characters",
+    group: "style",
+    summary: "None of these characters appears, such as the em dash.",
+    options: z.strictObject({
+      characters: z
+        .union([z.string().regex(/[^ ]/, "must not be empty."), z.array(z.string().min(1)).min(1)])
+        .describe('Characters in one string, as in "—;", or a list, whose items may be longer, as in ["—", "--"].'),
+      max: count.default(0).describe("The most of them allowed."),
+      ...scope,
+    }),
+    load: async (options) => (await import("./characters.js")).forbidCharacters(options),
+  }),
+  defineCheck({
+    name: "case",
+    group: "style",
+    summary: "Every letter is in lower case, or in upper case.",
+    options: z.strictObject({ is: z.enum(["lower", "upper"]).describe("The case of every letter."), ...scope }),
+    load: async () => (await import("./characters.js")).letterCase,
+  }),
+  defineCheck({
+    name: "markdown",
+    group: "style",
+    summary: "The number of Markdown elements of one kind.",
+    options: z
+      .strictObject({ element: z.enum(ELEMENTS).describe("What to count."), ...bounds("of them") })
+      .superRefine(checkBounds),
+    load: async () => (await import("./structure.js")).markdown,
+  }),
+  defineCheck({
+    name: "list-items",
+    group: "style",
+    summary: "The number of bulleted and numbered items.",
+    options: z
+      .strictObject({
+        ...bounds("items"),
+        per: z
+          .enum(["reply", "list"])
+          .optional()
+          .describe("Count over the whole reply (the default), or in each list."),
+      })
+      .superRefine(checkBounds),
+    load: async () => (await import("./structure.js")).listItems,
+  }),
+  defineCheck({
+    name: "sentence-length",
+    group: "style",
+    summary: "The number of words in the longest sentence.",
+    options: z.strictObject({ max: z.int().min(1).describe("The most words in any one sentence."), ...scope }),
+    load: async () => (await import("./structure.js")).sentenceLength,
+  }),
+  defineCheck({
+    name: "language",
+    group: "style",
+    summary: "The reply is in this language.",
+    options: z.strictObject({
+      is: z
+        .enum(LANGUAGES, { error: `must be the ISO 639-1 code of one of these languages: ${LANGUAGES.join(", ")}.` })
+        .describe("An ISO 639-1 code, such as en or zh."),
+      throughout: z.boolean().optional().describe("Also fail when one sentence, or a word in another script, slips."),
+      ...scope,
+    }),
+    load: async () => (await import("./language.js")).language,
+  }),
+  defineCheck({
+    name: "regex",
+    group: "style",
+    summary: "The number of matches of a regular expression; at least one unless min or max is given.",
+    options: z
+      .strictObject({
+        pattern: z.string().min(1).describe("A JavaScript regular expression, without slashes."),
+        flags: z
+          .string()
+          .regex(/^[imsuv]*$/, "may only hold the letters i, m, s, u and v.")
+          .optional()
+          .describe("Any of i, m, s, u and v."),
+        ...bounds("matches"),
+        ...scope,
+      })
+      .superRefine(checkPattern),
+    load: async (options) => (await import("./regex.js")).regex(options),
+  }),
+  defineCheck({
+    name: "json",
+    group: "style",
+    summary: "The whole reply is valid JSON.",
+    options: z.strictObject({
+      fenced: z.boolean().optional().describe("Allow one code fence around it."),
+      keys: z.array(someText).min(1).optional().describe("Keys that the top-level object must have."),
+    }),
+    load: async () => (await import("./json.js")).json,
+  }),
+  defineCheck({
+    name: "stock-opener",
+    group: "style",
+    summary: 'The reply doesn\'t open with filler, such as "Sure!" or "Great question".',
+    options: stockOptions,
+    load: async (options) => (await import("./stock-phrases.js")).stockOpener(options),
+  }),
+  defineCheck({
+    name: "closing-offer",
+    group: "style",
+    summary: 'The reply doesn\'t close with an offer or a wish, such as "Let me know if…".',
+    options: stockOptions,
+    load: async (options) => (await import("./stock-phrases.js")).closingOffer(options),
+  }),
+  defineCheck({
+    name: "restates-question",
+    group: "style",
+    summary: "The reply doesn't open by saying the question again.",
+    options: z.strictObject({}),
+    load: async () => (await import("./echoes.js")).restatesQuestion,
+  }),
+  defineCheck({
+    name: "echoes-reminder",
+    group: "style",
+    summary: "The reply neither repeats a reminder nor speaks of one.",
+    options: z.strictObject({
+      words: z.int().min(2).max(50).default(6).describe("How many words in a row make an echo."),
+    }),
+    load: async () => (await import("./echoes.js")).echoesReminder,
+  }),
+];

@@ -1,0 +1,85 @@
+import type { Span } from "../../core/rule.js";
+import { readDocument } from "../../text/document.js";
+import type { Passage } from "../../text/passage.js";
+import { findWords } from "../../text/words.js";
+import { offence } from "../findings.js";
+import { documentOf, passageOf } from "../reply.js";
+import type { CheckResult, Finding, Reply } from "../types.js";
+
+const ANNOUNCEMENT =
+  /^(?:so,? |okay,? |ok,? )?(?:you(?:'re| are)? ask(?:ed|ing)\b|you(?:'re| are) wondering|you(?:'d| would)? (?:want|like) to know|your question (?:is|was|asks)|the question (?:is|asks)|to answer your question|if i understand (?:you|correctly)|i understand (?:that )?you(?:'re| are)? (?:ask|want|would|look|need)|it (?:sounds|seems) like you(?:'re| are)? (?:ask|want|look))/;
+/** Words that change when a question is said back. Negations are not among them: they make an answer. */
+const SMALL_WORDS = new Set(
+  "a an the i me my you your we our is are was were do does did can could would should please to of".split(" "),
+);
+const FEWEST_WORDS = 2;
+const RESTATED_SHARE = 0.8;
+const TALK_OF_REMINDER =
+  /<\/?(?:system[-_])?reminder>|\bsystem[- ]reminder\b|\b(?:thanks|thank you) for the reminder|\b(?:per|noted|noting|following|according to) (?:the|your) reminder|\b(?:the|your) reminder (?:says|said|asks|asked|tells|told)|\breminder (?:noted|received|acknowledged)/;
+
+/** The first sentence announces the question, or says it again and adds nothing. */
+export function restatesQuestion(reply: Reply): CheckResult {
+  if (reply.question.trim() === "") return { skip: "there is no question to compare with" };
+  const prose = passageOf(reply);
+  const [first] = prose.sentences;
+  if (!first) return { pass: true, value: 0 };
+  const said = new Set(wordsOf(prose, first).filter((word) => !SMALL_WORDS.has(word)));
+  const question = readDocument(reply.question).prose;
+  const asked = new Set(wordsOf(question));
+  const shared = [...said].filter((word) => asked.has(word)).length;
+  const value = Math.round((100 * shared) / Math.max(1, said.size)) / 100;
+  const repeats = said.size >= FEWEST_WORDS && shared === said.size && coversSentence(question, said);
+  // "Is the sky blue?" is answered by "The sky is blue.", so a statement counts only if it keeps the asking word.
+  const isAnswer = /[?？]\s*$/.test(question.text) && /[.。!]$/.test(prose.slice(first)) && !hasAskingWord(said);
+  if (ANNOUNCEMENT.test(prose.folded.slice(...first)) || (repeats && !isAnswer))
+    return offence(prose, first, value, "restates the question:");
+  return { pass: true, value };
+}
+
+function hasAskingWord(words: ReadonlySet<string>): boolean {
+  return ["what", "which", "how", "why", "when", "where", "who"].some((word) => words.has(word));
+}
+
+/** Whether `said` holds nearly all of some sentence of the question. */
+function coversSentence(question: Passage, said: ReadonlySet<string>): boolean {
+  return question.sentences.some((sentence) => {
+    const words = wordsOf(question, sentence).filter((word) => !SMALL_WORDS.has(word));
+    return (
+      words.length >= FEWEST_WORDS && words.filter((word) => said.has(word)).length >= words.length * RESTATED_SHARE
+    );
+  });
+}
+
+/** The reply speaks of a reminder, or copies a run of words from one. */
+export function echoesReminder(reply: Reply, options: { words: number }): Finding {
+  const { all, prose } = documentOf(reply);
+  const talk = /reminder/i.test(reply.question) ? null : TALK_OF_REMINDER.exec(all.folded);
+  if (talk) return offence(all, [talk.index, talk.index + talk[0].length], "mention", "speaks of the reminder:");
+
+  const said = wordsOf(prose);
+  for (const reminder of new Set(reply.reminders)) {
+    const sent = wordsOf(readDocument(reminder).prose);
+    const length = Math.min(options.words, Math.max(sent.length, FEWEST_WORDS));
+    const sentRuns = new Set(runsOf(sent, length));
+    // What the user typed may be said again, even if a reminder holds it too.
+    for (const run of runsOf(wordsOf(readDocument(reply.question).prose), length)) sentRuns.delete(run);
+    const isCopied = runsOf(said, length).map((run) => sentRuns.has(run));
+    const first = isCopied.indexOf(true);
+    if (first < 0) continue;
+    let last = first;
+    while (isCopied[last + 1]) last++;
+    const span: Span = [prose.words[first]?.[0] ?? 0, prose.words[last + length - 1]?.[1] ?? 0];
+    return offence(prose, span, last + length - first, "repeats the reminder:");
+  }
+  return { pass: true, value: 0 };
+}
+
+function wordsOf(passage: Passage, within?: Span): string[] {
+  if (!within) return passage.words.map((span) => passage.folded.slice(...span));
+  const text = passage.folded.slice(...within);
+  return findWords(text).map((span) => text.slice(...span));
+}
+
+function runsOf(words: readonly string[], length: number): string[] {
+  return words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(" "));
+}

@@ -1,0 +1,35 @@
+import { excerpt } from "../../text/excerpt.js";
+import type { Finding, Reply } from "../types.js";
+
+export function json(reply: Reply, options: { fenced?: boolean; keys?: readonly string[] }): Finding {
+  const text = reply.text.trim();
+  const isFenced = text.startsWith("```");
+  if (isFenced && !options.fenced)
+    return { pass: false, value: "fenced", evidence: 'in a code block, which only "fenced: true" allows', final: true };
+
+  const parsed = parseJson(isFenced ? withoutFence(text) : text);
+  if (!parsed) {
+    const final = !/^(?:$|[[{"`\d-]|(?:t|tr|tru|f|fa|fal|fals|n|nu|nul)$)/.test(text);
+    return { pass: false, value: "invalid", evidence: `not valid JSON: ${excerpt(text)}`, final };
+  }
+  const missing = options.keys?.filter((key) => !hasKey(parsed.value, key)) ?? [];
+  if (missing.length === 0) return { pass: true, value: "valid" };
+  const evidence = `the JSON lacks ${missing.map((key) => excerpt(key)).join(", ")}`;
+  return { pass: false, value: "incomplete", evidence, final: true };
+}
+
+export function withoutFence(text: string): string {
+  return text.replace(/^```(?:json)?/i, "").replace(/```$/, "");
+}
+
+export function parseJson(text: string): { value: unknown } | undefined {
+  try {
+    return { value: JSON.parse(text) };
+  } catch {
+    return undefined;
+  }
+}
+
+function hasKey(value: unknown, key: string): boolean {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && Object.hasOwn(value, key);
+}

@@ -1,0 +1,34 @@
+import { findForeignScript, languageName, readLanguage } from "../../text/language.js";
+import type { Passage } from "../../text/passage.js";
+import { findWords } from "../../text/words.js";
+import { offence } from "../findings.js";
+import type { Scope } from "../options.js";
+import { passageOf } from "../reply.js";
+import type { CheckResult, Finding, Reply } from "../types.js";
+
+/** Shorter sentences, and those made of names and terms, are too often taken for another language. */
+const FEWEST_WORDS = 5;
+
+export function language(reply: Reply, options: Scope & { is: string; throughout?: boolean }): CheckResult {
+  const passage = passageOf(reply, options);
+  const slip = options.throughout && findSlip(passage, options.is);
+  if (slip) return slip;
+  const { found, matches } = readLanguage(passage.text, options.is);
+  if (found === undefined) return { skip: "too little text to tell its language" };
+  if (matches) return { pass: true, value: found };
+  const cause = `in ${languageName(found)}, not ${languageName(options.is)}:`;
+  return { ...offence(passage, [0, passage.text.length], found, cause), final: false };
+}
+
+function findSlip(passage: Passage, expected: string): Finding | undefined {
+  const foreign = findForeignScript(passage.text, expected);
+  if (foreign) return offence(passage, foreign.span, foreign.script, `slips into ${languageName(foreign.script)}:`);
+  for (const span of passage.sentences) {
+    const sentence = passage.slice(span);
+    const ordinary = findWords(sentence).filter(([start]) => !/[\p{Lu}\d]/u.test(sentence[start] ?? ""));
+    if (ordinary.length < FEWEST_WORDS) continue;
+    const { found, matches } = readLanguage(sentence, expected);
+    if (found && !matches) return offence(passage, span, found, `slips into ${languageName(found)}:`);
+  }
+  return undefined;
+}

@@ -1,0 +1,50 @@
+import { plural } from "../../core/format.js";
+import type { Span } from "../../core/rule.js";
+import type { Element } from "../../text/markdown/types.js";
+import { occurrenceFinding, offence } from "../findings.js";
+import type { Bounds, Scope } from "../options.js";
+import { documentOf, passageOf } from "../reply.js";
+import type { Finding, Reply } from "../types.js";
+
+const UNITS: Partial<Record<Element, string>> = {
+  bold: "bold phrase",
+  italic: "italic phrase",
+  "code-block": "code block",
+  "inline-code": "code span",
+  quote: "block quote",
+};
+
+export function markdown(reply: Reply, options: Bounds & { element: Element }): Finding {
+  const { all, outline } = documentOf(reply);
+  return occurrenceFinding(all, outline.elements[options.element], options, [
+    UNITS[options.element] ?? options.element,
+  ]);
+}
+
+export function listItems(reply: Reply, options: Bounds & { per?: "reply" | "list" }): Finding {
+  const { all, outline } = documentOf(reply);
+  const { list: lists, "list-item": items } = outline.elements;
+  const groups = options.per === "list" && lists.length > 0 ? within(lists, items) : [items];
+  const findings = groups.map((group) => occurrenceFinding(all, group, options, ["list item"]));
+  const longest = findings.reduce((a, b) => (Number(b.value) > Number(a.value) ? b : a));
+  return longest.pass ? (findings.find(({ pass }) => !pass) ?? longest) : longest;
+}
+
+export function sentenceLength(reply: Reply, options: Scope & { max: number }): Finding {
+  const passage = passageOf(reply, options);
+  const lengths = within(passage.sentences, passage.words).map((words) => words.length);
+  const most = lengths.reduce((a, b) => Math.max(a, b), 0);
+  const longest = passage.sentences[lengths.indexOf(most)];
+  if (!longest || most <= options.max) return { pass: true, value: most };
+  return offence(passage, longest, most, `${plural(most, "word")} in one sentence, over the limit of ${options.max}:`);
+}
+
+/** The parts that start in each whole. Both lists are in order. */
+function within(wholes: readonly Span[], parts: readonly Span[]): Span[][] {
+  let next = 0;
+  return wholes.map(([, end]) => {
+    const first = next;
+    while ((parts[next]?.[0] ?? end) < end) next++;
+    return parts.slice(first, next);
+  });
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import type { CheckDefinition } from "../definition.js";
+import { bounds, checkBounds, defineCheck, refuse, someText } from "../options.js";
+
+const names = z.array(someText).min(1, "must not be empty. List at least one tool.").optional();
+
+const toolOptions = z.strictObject({
+  require: names.describe("Tools that must each be called."),
+  forbid: names.describe("Tools that must not be called."),
+  only: names.describe("No tool but these may be called."),
+  order: z
+    .array(someText)
+    .min(2, "needs at least two tools, as in [read, edit].")
+    .optional()
+    .describe("None of these may be called until the one before it has been."),
+  ...bounds("calls"),
+});
+
+function checkTools(options: z.infer<typeof toolOptions>, context: z.RefinementCtx): void {
+  const { require = [], forbid, only, order, min, max } = options;
+  const namesTools = require.length > 0 || forbid || only || order;
+  if (!namesTools && min === undefined && max === undefined)
+    refuse(context, "this rule can never fail. Give it require, forbid, only, order, min or max.");
+  else if (!namesTools || max !== undefined) checkBounds(options, context);
+  const barred = require.find((name) => forbid?.includes(name) || (only && !only.includes(name)));
+  if (barred) refuse(context, `names "${barred}", which this rule also bars, so it can never pass.`, "require");
+  if (max !== undefined && max < new Set(require).size)
+    refuse(context, "is below the number of required tools, so this rule can never pass.", "max");
+}
+
+export const TOOL_CHECKS: readonly CheckDefinition[] = [
+  defineCheck({
+    name: "preamble",
+    group: "style",
+    summary: "The number of sentences before the first tool call.",
+    options: z.strictObject(bounds("sentences")).superRefine(checkBounds),
+    load: async () => (await import("./calls.js")).preamble,
+  }),
+  defineCheck({
+    name: "tools",
+    group: "style",
+    summary: "Which tools were called, how often and in what order.",
+    options: toolOptions.superRefine(checkTools),
+    load: async () => (await import("./calls.js")).tools,
+  }),
+];

@@ -1,0 +1,77 @@
+import type { Span } from "../core/rule.js";
+import { firstWordCharacter, Kind, kindAt } from "./characters.js";
+import { fold, type Passage } from "./passage.js";
+
+/** A phrase made ready for searching. */
+export interface Phrase {
+  text: string;
+  /** Its folded words, with accents composed and, where that differs, decomposed. */
+  forms: string[][];
+}
+
+export function toPhrase(text: string): Phrase {
+  const forms = new Set([text.normalize("NFC"), text.normalize("NFD")]);
+  return { text, forms: [...forms].map((form) => fold(form).trim().split(/\s+/)) };
+}
+
+/**
+ * Each place where a phrase stands as whole words, whatever its letter case, quotes and spacing.
+ * Punctuation and emoji don't keep a phrase from being `at` the start or the end.
+ */
+export function findPhrase(passage: Passage, phrase: Phrase, at?: "start" | "end"): Span[] {
+  const text = passage.folded;
+  const found = phrase.forms.flatMap((words) => occurrences(text, words)).filter((span) => !skipsCode(passage, span));
+  if (at === undefined || found.length === 0) return found;
+  if (at === "start") {
+    const first = firstWordCharacter(text);
+    return found.filter(([start]) => start <= first);
+  }
+  const last = passage.words.at(-1)?.[1] ?? 0;
+  return found.filter(([, end]) => end >= last || firstWordCharacter(text, end, last) === last);
+}
+
+function occurrences(text: string, [first = "", ...rest]: readonly string[]): Span[] {
+  const spans: Span[] = [];
+  for (let start = text.indexOf(first); start >= 0 && start < text.length; start = text.indexOf(first, start + 1)) {
+    const end = endOfWords(text, start + first.length, rest);
+    if (end !== undefined && !joins(text, start, -1) && !joins(text, end - 1, 1)) spans.push([start, end]);
+  }
+  return spans;
+}
+
+function endOfWords(text: string, from: number, words: readonly string[]): number | undefined {
+  let end = from;
+  for (const word of words) {
+    let start = end;
+    while (/\s/.test(text[start] ?? "")) start++;
+    if (start === end || !text.startsWith(word, start)) return undefined;
+    end = start + word.length;
+  }
+  return end;
+}
+
+/** Whether the word at a phrase's edge goes on past it, in the direction of `step`. */
+function joins(text: string, edge: number, step: 1 | -1): boolean {
+  const inside = kindAt(text, edge);
+  const outside = kindAt(text, edge + step);
+  // Korean joins particles to the end of a word: 서울은 holds 서울.
+  if (inside === Kind.hangul) return step < 0 && outside === Kind.hangul;
+  if (inside === Kind.digit && /[.,]/.test(text[edge + step] ?? "")) return continuesNumber(text, edge, step);
+  return isSpaced(inside) && isSpaced(outside);
+}
+
+/** 3 is not in 3.14 or 3,000, but is in 1,2,3. */
+function continuesNumber(text: string, edge: number, step: 1 | -1): boolean {
+  const separator = edge + step;
+  if (kindAt(text, separator + step) !== Kind.digit) return false;
+  return text[separator] === "." || /^\d{3}(?!\d)/.test(text.slice(separator + 1, separator + 5));
+}
+
+function isSpaced(kind: number): boolean {
+  return kind === Kind.letter || kind === Kind.digit || kind === Kind.mark;
+}
+
+/** Taking the code out of "let `x` me know" doesn't make it say "let me know". */
+function skipsCode(passage: Passage, span: Span): boolean {
+  return passage.source.slice(...passage.inSource(span)).includes("`") && !passage.slice(span).includes("`");
+}
