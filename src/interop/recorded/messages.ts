@@ -15,6 +15,8 @@ export interface Logged {
   reason?: string;
   usage?: Usage;
   model?: string;
+  /** Another log has already given it, so here it is only history. */
+  isRepeated?: boolean;
 }
 
 const ROLES = new Map<string, Message["role"]>([

@@ -6,12 +6,7 @@ import { isMessage, readMessage } from "./messages.js";
 import { isQuestion, type Questions } from "./mt-bench.js";
 import { isOwnLine, readOwnLine } from "./own.js";
 import { readForeign, UnknownRecord } from "./shapes.js";
-import { BadRecord, type Conversation, isObject } from "./types.js";
-
-export interface Found {
-  conversation: Conversation;
-  line: number;
-}
+import { BadRecord, type Conversation, type Found, isObject } from "./types.js";
 
 export interface FileContext {
   reminderTags: readonly string[];

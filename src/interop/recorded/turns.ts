@@ -91,6 +91,7 @@ function toTurn(entries: readonly Logged[], number: number, reminderTags: readon
 function outcome(entries: readonly Logged[], text: string): Pick<Turn, "status" | "reason"> {
   const last = entries.findLast(({ message }) => message.role === "assistant");
   if (!last) return { status: "unreached", reason: "The log has no reply to this message." };
+  if (last.isRepeated) return { status: "scripted" };
   if (last.stop === "error") return { status: "error", reason: last.reason ?? "The log records a failed call." };
   if (last.stop) return { status: last.stop };
   if (text.trim() !== "") return { status: "ok" };

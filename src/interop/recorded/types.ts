@@ -14,6 +14,11 @@ export interface Conversation extends Partial<Omit<Transcript, "turns">> {
   hashes?: TrialHashes;
 }
 
+export interface Found {
+  conversation: Conversation;
+  line: number;
+}
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {

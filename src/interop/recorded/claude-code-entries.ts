@@ -1,0 +1,90 @@
+import { type Logged, readMessage } from "./messages.js";
+import { separateReminders } from "./turns.js";
+import { isObject, type JsonObject, textOrNothing } from "./types.js";
+
+/** A prompt and all that followed it. A rewind makes these a tree. */
+export interface Exchange {
+  /**
+   * A `command` such as /model is no turn unless the model answered it. What is `carried-over` is the tail of an
+   * earlier session's turn, kept through a compaction.
+   */
+  kind: "prompt" | "command" | "carried-over";
+  id?: string;
+  parent?: Exchange;
+  thread: Thread;
+  log: Logged[];
+  /** By the API's id for each. */
+  replies?: Map<unknown, Logged>;
+}
+
+export interface Thread {
+  line: number;
+  session?: string;
+  requestedModel?: string;
+  exchanges: Exchange[];
+}
+
+/** User-role text that the host wrote. */
+const HOST_TEXT = /^\s*(<(local-command-\w+|bash-input|bash-std(out|err))>|\[Request interrupted by user)/;
+const COMMAND = /^\s*<command-(name|message)>/;
+
+export const isAnswered = ({ log }: Exchange): boolean => log.some(({ message }) => message.role === "assistant");
+
+export function startExchange(exchange: Exchange): Exchange {
+  exchange.thread.exchanges.push(exchange);
+  return exchange;
+}
+
+function messagesOf({ type, message }: JsonObject): Logged[] {
+  return readMessage(isObject(message) ? { role: type, ...message } : message);
+}
+
+/** Returns the exchange that the entry is part of: a new one if the user spoke. */
+export function addUserEntry(entry: JsonObject, parent: Exchange, reminderTags: readonly string[]): Exchange {
+  if (entry.isMeta === true || entry.isCompactSummary === true) return parent;
+  const log = messagesOf(entry);
+  const results = log.filter(({ message }) => message.role === "tool");
+  parent.log.push(...results);
+  const sent = log.find(({ message }) => message.role === "user")?.message.content ?? "";
+  const { typed } = separateReminders(sent, reminderTags);
+  if (results.length > 0 || typed.trim() === "" || HOST_TEXT.test(typed)) return parent;
+  const kind = COMMAND.test(typed) ? "command" : "prompt";
+  const message = { role: "user" as const, content: kind === "command" ? asTyped(typed) : sent };
+  return startExchange({ kind, id: textOrNothing(entry.uuid), parent, thread: parent.thread, log: [{ message }] });
+}
+
+/** `/review 12`, from the tags in which the host records a command. */
+function asTyped(command: string): string {
+  const inside = (tag: string): string => command.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0] ?? "";
+  return `${inside("command-name")} ${inside("command-args")}`.trim();
+}
+
+export function addReply(entry: JsonObject, exchange: Exchange): void {
+  const [part] = messagesOf(entry);
+  if (!part) return;
+  // The host words a failure or a refusal itself, as if the model had said it.
+  if (entry.isApiErrorMessage === true || typeof entry.error === "string") {
+    exchange.log.push({
+      message: { role: "assistant", content: "" },
+      stop: part.stop ?? "error",
+      reason: part.message.content,
+    });
+    return;
+  }
+  if (part.model === "<synthetic>") return;
+  const id = isObject(entry.message) ? entry.message.id : undefined;
+  const whole = exchange.replies?.get(id);
+  if (whole) join(whole, part);
+  else exchange.log.push(part);
+  if (!whole && id !== undefined) exchange.replies = (exchange.replies ?? new Map()).set(id, part);
+}
+
+/** The host writes each block of a reply as an entry of its own, and repeats the usage in each. */
+function join(whole: Logged, part: Logged): void {
+  const messages = [whole.message, part.message];
+  const toolCalls = messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
+  const content = messages.flatMap((message) => message.content || []).join("\n\n");
+  whole.message = { role: "assistant", content, ...(toolCalls.length > 0 && { toolCalls }) };
+  whole.stop ??= part.stop;
+  whole.usage = part.usage ?? whole.usage;
+}
