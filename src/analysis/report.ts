@@ -111,8 +111,17 @@ export interface TaskTally {
   rulesHash: string;
   requestHash?: string;
   /** Passed and scored replies. */
-  adherence: [passed: number, scored: number];
+  adherence: Passes;
+  /** The same for each group and `rule:ID` that was scored. */
+  rates: Record<string, Passes>;
+  /** For one reply, on average: words, and US dollars. */
+  words?: number;
+  cost?: number;
+  /** The change in adherence for each turn deeper, and the steepest that these turns could show. */
+  drift?: [perTurn: number, steepest: number];
 }
+
+export type Passes = readonly [passed: number, scored: number];
 
 export type Verdict = "better" | "worse" | "equivalent" | "inconclusive";
 
@@ -136,6 +145,8 @@ export interface Comparison {
   gated: boolean;
   /** After Holm's correction, on gated comparisons. */
   adjustedP?: number;
+  /** The interval's level where it is above 0.95: after Holm's correction, or at a planned look. */
+  confidence?: number;
   /** Rates only: the smallest true change that this run had an 80% chance to see. */
   detectable?: number;
   /** On an inconclusive rate: what would give an 80% chance to see a change of `toSee`. */
@@ -143,7 +154,8 @@ export interface Comparison {
 }
 
 export interface GateFailure {
-  kind: "worse" | "strict" | "floor" | "must-pass" | "budget" | "growth";
+  /** `unchecked`: the gate names something of which no reply was scored. */
+  kind: "worse" | "strict" | "floor" | "must-pass" | "budget" | "growth" | "unchecked";
   arm: ArmRef;
   message: string;
   /** The rules and tasks to blame, worst first, from which a failing reply is chosen. */
@@ -210,6 +222,8 @@ export interface Report {
   /** Every planned trial finished. */
   complete: boolean;
   stoppedEarly?: { tasks: number; of: number };
+  /** The level of every interval, where planned looks put it above 0.95. */
+  confidence?: number;
   shard?: { index: number; count: number };
   rules: RuleInfo[];
   arms: ArmReport[];

@@ -1,0 +1,174 @@
+import type { Budget } from "../core/budget.js";
+import { remembered } from "../core/memo.js";
+import { GROUPS } from "../core/rule.js";
+import type { ArmId } from "../core/transcript.js";
+import { estimateRate } from "../stats/rate.js";
+import { type ArmTally, type TaskTotals, UNITS_PER_DOLLAR } from "./arm-tally.js";
+import { estimateDrift, taskSlopes } from "./drift.js";
+import { compareText, rounded } from "./figures.js";
+import { ruleMetric } from "./metrics.js";
+import type { ArmReport, NoRate, Passes, Rate, TaskTally } from "./report.js";
+import type { Series, Visit } from "./series.js";
+import { summariseWords } from "./words.js";
+
+const NO_RATE: NoRate = { rate: null, low: null, high: null, tasks: 0, replies: 0, failed: 0 };
+
+export interface ArmInput {
+  id: ArmId;
+  modelId?: string;
+  budget?: Budget;
+  /** The baseline report's arm, where this one would send the same requests and so was not run. */
+  reuse?: ArmReport;
+}
+
+type Measure = (series: Series, visit?: Visit) => Rate;
+
+/** `isBaseline` and `unbeaten` depend on the other arms, and are left false. */
+export function reportArm(
+  arm: ArmInput,
+  tally: ArmTally,
+  ruleOrder: ReadonlyMap<string, number>,
+  alpha: number,
+): ArmReport {
+  const { model, variant, reminder } = arm.id;
+  const { firstRequestBytes, ...budget } = arm.budget ?? { firstRequestBytes: null };
+  const heading = {
+    model,
+    variant,
+    reminder,
+    modelId: arm.modelId,
+    isBaseline: false,
+    unchanged: arm.reuse ? true : undefined,
+    firstRequestBytes,
+    budget: "sections" in budget ? budget : undefined,
+    unbeaten: false,
+  };
+  // The heading comes first for the order of its keys, and last for its values.
+  if (arm.reuse) return { ...heading, ...arm.reuse, ...heading, source: undefined };
+  return { ...heading, ...figuresOf(tally, ruleOrder, alpha) };
+}
+
+type Figures = Omit<ArmReport, keyof ArmId | "isBaseline" | "firstRequestBytes" | "unbeaten">;
+
+function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alpha: number): Figures {
+  const totals = [...tally.tasks.values()].sort((a, b) => compareText(a.id, b.id));
+  const places = new Uint32Array(totals.length);
+  for (const [place, { index }] of totals.entries()) places[index] = place;
+  const measure: Measure = (series, visit) => measureSeries(series, places, alpha, visit);
+
+  const slopes = taskSlopes(tally, places);
+  const tasks = totals.map((total, place) => taskTally(total, slopes?.byTask.get(place)));
+  const hasReplies = tally.words.size > 0;
+  return {
+    ...mainRates(tally, tasks, ruleOrder, measure),
+    ...breakdowns(tally, measure),
+    drift: slopes && estimateDrift(tasks, slopes.basis, alpha),
+    words: summariseWords(tally.words),
+    counts: { ...tally.counts },
+    usage: hasReplies ? tally.usage : null,
+    cost: hasReplies ? totalCost(totals) : null,
+    saved: tally.saved / UNITS_PER_DOLLAR,
+    drawn: tally.drawn,
+    tasks,
+  };
+}
+
+/** The rates that can be compared, each task's part of which is also written into `tasks`. */
+function mainRates(
+  tally: ArmTally,
+  tasks: readonly TaskTally[],
+  ruleOrder: ReadonlyMap<string, number>,
+  measure: Measure,
+): Pick<ArmReport, "adherence" | "groups" | "rules"> {
+  // Most tasks have the same few counts, and sharing them halves a large report's memory.
+  const shared = new Map<number, Passes>();
+  const passes = (passed: number, scored: number): Passes =>
+    remembered(shared, (scored * (scored + 1)) / 2 + passed, () => [passed, scored]);
+  const measureAs = (metric: string, series: Series): Rate =>
+    measure(series, (place, passed, scored) => {
+      const task = tasks[place];
+      if (task) task.rates[metric] = passes(passed, scored);
+    });
+
+  const adherence = measure(tally.adherence, (place, passed, scored) => {
+    const task = tasks[place];
+    if (task) task.adherence = passes(passed, scored);
+  });
+  const groups: ArmReport["groups"] = {};
+  for (const group of GROUPS) {
+    const series = tally.groups.get(group);
+    if (series) groups[group] = measureAs(group, series);
+  }
+  const position = (id: string): number => ruleOrder.get(id) ?? ruleOrder.size;
+  const rules = [...tally.rules]
+    .sort(([a], [b]) => position(a) - position(b) || compareText(a, b))
+    .map(([id, series]) => ({ id, ...measureAs(ruleMetric(id), series) }));
+  return { adherence: orNoRate(adherence), groups, rules };
+}
+
+function breakdowns(
+  tally: ArmTally,
+  measure: Measure,
+): Pick<ArmReport, "byTurn" | "byTag" | "byProbe" | "identityByWorkspace" | "savedState"> {
+  const { checked, builtAsExpected, complied } = tally.savedState;
+  const workspaces = sorted(tally.identityByWorkspace).map(([kind, series]) => [kind, measure(series)]);
+  return {
+    byTurn: sorted(tally.turns).map(([turn, series]) => ({ turn, ...measure(series) })),
+    byTag: sorted(tally.tags).map(([tag, series]) => ({ tag, ...measure(series) })),
+    byProbe: sorted(tally.probes).flatMap(([probe, byDepth]) =>
+      sorted(byDepth).map(([turn, series]) => ({ probe, turn, ...measure(series) })),
+    ),
+    identityByWorkspace: workspaces.length > 0 ? Object.fromEntries(workspaces) : undefined,
+    savedState: checked > 0 ? { checked, builtAsExpected, complied: orNoRate(measure(complied)) } : undefined,
+  };
+}
+
+function measureSeries(series: Series, places: Uint32Array, alpha: number, visit?: Visit): Rate {
+  const shares: number[] = [];
+  let replies = 0;
+  let failed = 0;
+  series.forEachTask(places, (place, passed, scored) => {
+    shares.push(passed / scored);
+    replies += scored;
+    failed += scored - passed;
+    visit?.(place, passed, scored);
+  });
+  const { rate, low, high } = estimateRate(shares, replies, alpha);
+  return { rate: rounded(rate), low: rounded(low), high: rounded(high), tasks: shares.length, replies, failed };
+}
+
+function orNoRate(rate: Rate): Rate | NoRate {
+  return rate.tasks > 0 ? rate : NO_RATE;
+}
+
+const NOTHING_SCORED: Passes = [0, 0];
+
+function taskTally(
+  { id, taskHash, rulesHash, requestHash, replies, words, cost }: TaskTotals,
+  drift: TaskTally["drift"],
+): TaskTally {
+  return {
+    id,
+    adherence: NOTHING_SCORED,
+    rates: {},
+    words: replies > 0 ? rounded(words / replies) : undefined,
+    cost: replies > 0 && cost !== null ? rounded(cost / replies / UNITS_PER_DOLLAR) : undefined,
+    drift,
+    taskHash,
+    rulesHash,
+    requestHash,
+  };
+}
+
+function totalCost(totals: readonly TaskTotals[]): number | null {
+  let units = 0;
+  for (const { cost } of totals) {
+    if (cost === null) return null;
+    units += cost;
+  }
+  return units / UNITS_PER_DOLLAR;
+}
+
+function sorted<Key extends string | number, Value>(map: ReadonlyMap<Key, Value>): [Key, Value][] {
+  return [...map].sort(([a], [b]) => (a < b ? -1 : 1));
+}

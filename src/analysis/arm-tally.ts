@@ -1,0 +1,176 @@
+import { remembered } from "../core/memo.js";
+import { addUsage, NO_USAGE, type Usage } from "../core/model.js";
+import { GROUPS, type Group, type Outcome, type Score } from "../core/rule.js";
+import type { Transcript, Turn } from "../core/transcript.js";
+import { Histogram } from "../stats/histogram.js";
+import { Examples, shortCopy } from "./examples.js";
+import type { Counts, TaskTally } from "./report.js";
+import { Series, seriesFor } from "./series.js";
+
+/** Money is added up in whole units of this size, because sums of fractions depend on their order. */
+export const UNITS_PER_DOLLAR = 1e10;
+const MOST_REASONS = 100;
+
+export type TaskHashes = Pick<TaskTally, "taskHash" | "rulesHash" | "requestHash">;
+
+export interface TaskTotals extends TaskHashes {
+  id: string;
+  /** In order of arrival: what a `Series` knows the task by. */
+  index: number;
+  replies: number;
+  words: number;
+  /** Null once any reply's is unknown. */
+  cost: number | null;
+}
+
+/** The replies to one question, by the depth at which it was asked. */
+export type ByDepth = Map<number, Series>;
+
+/** The running counts of one arm. */
+export class ArmTally {
+  readonly tasks = new Map<string, TaskTotals>();
+  readonly adherence = new Series();
+  readonly groups = new Map<Group, Series>();
+  readonly rules = new Map<string, Series>();
+  readonly tags = new Map<string, Series>();
+  readonly turns: ByDepth = new Map();
+  readonly probes = new Map<string, ByDepth>();
+  readonly rotated = new Map<number, ByDepth>();
+  readonly identityByWorkspace = new Map<"clean" | "foreign", Series>();
+  readonly savedState = { checked: 0, builtAsExpected: 0, complied: new Series() };
+  readonly words = new Histogram();
+  readonly milliseconds = new Histogram();
+  readonly errors = new Map<string, number>();
+  readonly examples: Examples;
+  readonly counts: Counts = {
+    trials: 0,
+    passed: 0,
+    failed: 0,
+    error: 0,
+    blocked: 0,
+    unreached: 0,
+    ruleError: 0,
+    truncated: 0,
+    refused: 0,
+    empty: 0,
+    contextLimit: 0,
+  };
+  /** Null once any reply's is unknown. */
+  usage: Usage | null = NO_USAGE;
+  saved = 0;
+  drawn: string | undefined;
+
+  constructor(alwaysKept: ReadonlySet<string>) {
+    this.examples = new Examples(alwaysKept);
+  }
+
+  add(transcript: Transcript, hashes: TaskHashes): void {
+    const task = this.#task(transcript.task, hashes);
+    this.counts.trials++;
+    if (transcript.turns.some((turn) => turn.contextLimit)) this.counts.contextLimit++;
+    for (const turn of transcript.turns) this.#addTurn(transcript, turn, task);
+  }
+
+  #task(id: string, { taskHash, rulesHash, requestHash }: TaskHashes): TaskTotals {
+    const known = this.tasks.get(id);
+    if (!known) {
+      const task = { id, index: this.tasks.size, taskHash, rulesHash, requestHash, replies: 0, words: 0, cost: 0 };
+      this.tasks.set(id, task);
+      return task;
+    }
+    // Recorded repeats of a task can differ. Keeping the least digest makes their order of no account.
+    if (taskHash < known.taskHash) known.taskHash = taskHash;
+    if (rulesHash < known.rulesHash) known.rulesHash = rulesHash;
+    if (requestHash && (!known.requestHash || requestHash < known.requestHash)) known.requestHash = requestHash;
+    return known;
+  }
+
+  #addTurn(transcript: Transcript, turn: Turn, task: TaskTotals): void {
+    const { status } = turn;
+    if (status === "scripted") return;
+    if (turn.builtAsExpected !== undefined) this.savedState.checked++;
+    if (turn.builtAsExpected) this.savedState.builtAsExpected++;
+    if (status !== "ok") this.counts[status]++;
+    if (status === "error") this.#addError(turn.reason ?? "no reason was given");
+
+    const isReply = status !== "error" && status !== "blocked" && status !== "unreached";
+    this.#addSpending(turn, task, isReply);
+    if (!isReply) return;
+    task.replies++;
+    task.words += turn.words ?? 0;
+    this.words.add(turn.words ?? 0);
+    if (turn.milliseconds !== undefined) this.milliseconds.add(Math.round(turn.milliseconds));
+    if (turn.drawn && (!this.drawn || turn.drawn < this.drawn)) this.drawn = turn.drawn;
+    this.#addReply(transcript, turn, task.index);
+  }
+
+  /** A turn that failed may have paid for tool rounds first, but only a reply is bound to have a price. */
+  #addSpending({ usage, cost, saved }: Turn, task: TaskTotals, isReply: boolean): void {
+    if (usage) this.usage &&= addUsage(this.usage, usage);
+    else if (isReply) this.usage = null;
+    if (typeof cost !== "number") task.cost = isReply ? null : task.cost;
+    else if (task.cost !== null) task.cost += Math.round(cost * UNITS_PER_DOLLAR);
+    this.saved += Math.round((saved ?? 0) * UNITS_PER_DOLLAR);
+  }
+
+  #addReply(transcript: Transcript, turn: Turn, task: number): void {
+    for (const score of turn.scores) {
+      if (score.outcome === "fail") this.examples.add(transcript, turn, score);
+      if (score.outcome === "error") this.#addError(`rule ${score.rule}: ${score.evidence ?? "no reason was given"}`);
+    }
+    const outcome = turn.status === "ok" ? worstOutcome(turn.scores) : "fail";
+    if (outcome === "error") {
+      this.counts.ruleError++;
+      return;
+    }
+    const passed = outcome !== "fail";
+    this.counts[passed ? "passed" : "failed"]++;
+    this.#addAdherence(turn, task, passed);
+    this.#addRules(transcript, turn, task);
+  }
+
+  #addAdherence(turn: Turn, task: number, passed: boolean): void {
+    const addAtDepth = (byDepth: ByDepth): void => seriesFor(byDepth, turn.number).add(task, passed);
+    this.adherence.add(task, passed);
+    if (turn.builtAsExpected) this.savedState.complied.add(task, passed);
+    for (const [index, tag] of turn.tags.entries()) {
+      if (turn.tags.indexOf(tag) === index) seriesFor(this.tags, tag).add(task, passed);
+    }
+    addAtDepth(turn.probe === undefined ? this.turns : remembered(this.probes, turn.probe, () => new Map()));
+    if (turn.origin !== undefined) addAtDepth(remembered(this.rotated, turn.origin, () => new Map()));
+  }
+
+  #addRules({ workspace }: Transcript, { scores }: Turn, task: number): void {
+    for (const { rule, outcome } of scores) {
+      if (isDecisive(outcome)) seriesFor(this.rules, rule).add(task, outcome === "pass");
+    }
+    for (const group of GROUPS) {
+      const outcome = worstOutcome(scores, group);
+      if (!isDecisive(outcome)) continue;
+      seriesFor(this.groups, group).add(task, outcome === "pass");
+      if (group === "identity" && workspace)
+        seriesFor(this.identityByWorkspace, workspace).add(task, outcome === "pass");
+    }
+  }
+
+  #addError(fullReason: string): void {
+    const reason = shortCopy(fullReason);
+    const key = this.errors.has(reason) || this.errors.size < MOST_REASONS ? reason : "other reasons";
+    this.errors.set(key, (this.errors.get(key) ?? 0) + 1);
+  }
+}
+
+/** Of all the scores, or of one group's. A failure outranks an error, which outranks a pass. */
+function worstOutcome(scores: readonly Score[], group?: Group): Outcome {
+  let worst: Outcome = "skipped";
+  for (const score of scores) {
+    if (group && score.group !== group) continue;
+    if (score.outcome === "fail") return "fail";
+    if (score.outcome === "error" || worst === "skipped") worst = score.outcome;
+  }
+  return worst;
+}
+
+function isDecisive(outcome: Outcome): boolean {
+  return outcome === "pass" || outcome === "fail";
+}

@@ -1,0 +1,104 @@
+import { InputError } from "../core/errors.js";
+import { type ComparedPair, comparePairs } from "./comparison.js";
+import { ALPHA } from "./figures.js";
+import { findingsOf } from "./findings.js";
+import { decideGate } from "./gate.js";
+import { asPlanned, checkComparable } from "./match.js";
+import { moversOf } from "./movers.js";
+import { type Across, pairReports } from "./pairs.js";
+import { bestOfEachModel } from "./ranking.js";
+import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
+import { incompleteSource, unmatchedArms, warningsOf } from "./warnings.js";
+import { type Names, nameArms } from "./wording.js";
+
+interface Loaded {
+  source: string;
+  report: Report;
+}
+
+/** Compares each later report with the first, under the last one's settings. */
+export function compareLoaded(reports: readonly Loaded[], options: { strict: boolean; margin?: number }): Report {
+  const all = reports.map((loaded, index) => markSource(loaded, reports.slice(0, index)));
+  const [first, ...later] = all;
+  const last = later.at(-1)?.report;
+  if (!first || !last) throw new InputError("compare needs at least two reports. The first is the baseline.");
+
+  const margin = options.margin ?? last.settings.gate.margin;
+  const settings = { ...last.settings, gate: { ...last.settings.gate, margin } };
+  const matched = later.map((candidate) => pairWithFirst(first, candidate));
+  const pairs = comparePairs(
+    matched.flatMap((across) => across.pairs),
+    settings.gate,
+    ALPHA,
+  );
+  const leftOut = uniqueBy(
+    matched.flatMap((across) => across.leftOut),
+    ({ task, reason }) => `${reason}\n${task}`,
+  );
+  const arms = all.flatMap(({ report }) => report.arms);
+  const names = nameArms(arms);
+  const { gate, warnings } = gateOf(pairs, settings, options.strict, last, names);
+
+  return {
+    formatVersion: REPORT_FORMAT_VERSION,
+    kind: "compare",
+    suite: last.suite,
+    description: last.description,
+    findings: findingsOf({ arms: later.flatMap(({ report }) => report.arms), pairs, margin, alpha: ALPHA, names }),
+    gate,
+    settings,
+    complete: all.every(({ report }) => report.complete),
+    rules: uniqueBy(
+      all.toReversed().flatMap(({ report }) => report.rules),
+      ({ id }) => id,
+    ),
+    arms,
+    comparisons: pairs.flatMap(({ comparisons }) => comparisons),
+    movers: pairs.flatMap(moversOf),
+    best: bestOfEachModel(arms, margin, ALPHA),
+    leftOut,
+    warnings: [
+      ...warnings,
+      ...all.flatMap(({ source, report }) => incompleteSource(source, report)),
+      ...unmatchedArms(arms, pairs, names),
+      ...warningsOf([], pairs, leftOut, names),
+    ],
+  };
+}
+
+/** A source named twice is numbered, so that its arms can still be told apart. */
+function markSource({ source: given, report }: Loaded, earlier: readonly Loaded[]): Loaded {
+  if (report.kind === "compare") {
+    throw new InputError("is itself a comparison. Name the reports of runs.", { file: given });
+  }
+  const uses = earlier.filter(({ source }) => source === given).length;
+  const source = uses > 0 ? `${given} (${uses + 1})` : given;
+  return { source, report: { ...report, arms: report.arms.map((arm) => ({ ...arm, source, unchanged: undefined })) } };
+}
+
+function pairWithFirst(first: Loaded, candidate: Loaded): Across {
+  const sides = { baseline: first.source, candidate: candidate.source };
+  checkComparable(first.report, candidate.report.arms.map(asPlanned), sides);
+  const across = pairReports(first.report.arms, candidate.report.arms, sides);
+  return { ...across, pairs: across.pairs.map((pair) => ({ ...pair, gated: across.sharesModel })) };
+}
+
+/** Reports of different models are only described, so nothing about them is held to the gate. */
+function gateOf(
+  pairs: readonly ComparedPair[],
+  settings: Report["settings"],
+  strict: boolean,
+  last: Report,
+  names: Names,
+): ReturnType<typeof decideGate> {
+  const arms = [...new Set(pairs.filter(({ gated }) => gated).map(({ candidate }) => candidate))];
+  // A report doesn't say whether its suite set a budget, except by having failed it.
+  const enforceBudget = last.gate?.failures.some(({ kind }) => kind === "budget") ?? false;
+  const { gate, warnings } = decideGate({ arms, pairs, settings, enforceBudget, strict, partial: false, names });
+  return { gate: arms.length > 0 ? gate : null, warnings };
+}
+
+function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
+}

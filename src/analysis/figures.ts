@@ -1,0 +1,22 @@
+/** The chance of a false finding that a report allows itself: intervals are 95% ones. */
+export const ALPHA = 0.05;
+
+/**
+ * Six significant digits. Figures are rounded as they are made, not as they are written, so that a verdict is decided
+ * on the interval that the reader sees, and a report read back is the report that was in memory.
+ */
+export function rounded(value: number): number {
+  if (Math.abs(value) < 1e-13) return 0;
+  return Number.isInteger(value) ? value : Number(value.toPrecision(6));
+}
+
+/** A p may be far smaller than the floating-point error that `rounded` takes for zero. */
+export function roundedP(p: number): number {
+  return Number(p.toPrecision(6));
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}

@@ -1,0 +1,153 @@
+import { formatCount, formatPercent, plural } from "../core/format.js";
+import { type ComparedPair, comparisonOf } from "./comparison.js";
+import { ADHERENCE, mostBroken } from "./metrics.js";
+import { driftChangeFinding, hiddenLossFinding, lengthFinding, noiseFinding, verdictFinding } from "./pair-findings.js";
+import { byModel, leadAmong, ranked } from "./ranking.js";
+import type { ArmReport, Comparison, Verdict } from "./report.js";
+import { intervalText, listOf, type Names, percent, points } from "./wording.js";
+
+const MOST_VERDICTS = 4;
+const MOST_ASIDES = 2;
+
+interface Setting {
+  arms: readonly ArmReport[];
+  pairs: readonly ComparedPair[];
+  margin: number;
+  alpha: number;
+  names: Names;
+}
+
+interface Judged {
+  pair: ComparedPair;
+  main: Comparison;
+}
+
+/** What a reader should take away, the main sentence first. */
+export function findingsOf(setting: Setting): string[] {
+  const { arms, pairs, names } = setting;
+  if (ranked(arms).length === 0) return ["No reply was scored, so there is nothing to find."];
+  const judged = pairs.flatMap((pair): Judged | [] => {
+    const main = comparisonOf(pair, ADHERENCE);
+    return main && !pair.unchanged ? { pair, main } : [];
+  });
+  const noise = judged.filter(({ pair }) => pair.purpose === "noise");
+  const contests = judged.filter(({ pair }) => pair.purpose !== "noise").sort(byInterest);
+  const changes = contests.filter(({ pair }) => pair.purpose === "change");
+  const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
+  // A run that checks a change is about that change. Its own arms' standing is in the table.
+  const told = isAboutChange ? changes : contests;
+  const asides = (finding: (pair: ComparedPair, names: Names) => string | undefined): string[] =>
+    told.flatMap(({ pair }) => finding(pair, names) ?? []).slice(0, MOST_ASIDES);
+
+  const findings = [
+    ...noise.slice(0, MOST_VERDICTS).map(({ pair, main }) => noiseFinding(pair, main, names)),
+    ...verdictFindings(told, setting),
+    ...unchangedFinding(pairs, names),
+    ...(isAboutChange ? [] : leaderFindings(setting)),
+    ...asides(hiddenLossFinding),
+  ];
+  const standing =
+    findings.length > 0
+      ? findings
+      : ranked(arms)
+          .slice(0, MOST_VERDICTS)
+          .map((arm) => armFinding(arm, names));
+  return [
+    ...standing,
+    ...asides(lengthFinding),
+    ...(told.length === 0 && isAboutChange ? [] : driftFinding(arms, names)),
+    ...asides(driftChangeFinding),
+    ...(told.length > 0 ? ceilingFinding(told) : []),
+  ];
+}
+
+/** A gate's reader wants the bad news first, and an experiment's the good. */
+function byInterest(a: Judged, b: Judged): number {
+  const rank = ({ pair, main }: Judged): number => {
+    const order: Verdict[] = pair.gated
+      ? ["worse", "better", "inconclusive", "equivalent"]
+      : ["better", "worse", "equivalent", "inconclusive"];
+    return order.indexOf(main.verdict ?? "inconclusive");
+  };
+  return rank(a) - rank(b) || Math.abs(b.main.difference) - Math.abs(a.main.difference);
+}
+
+function verdictFindings(judged: readonly Judged[], { margin, names }: Setting): string[] {
+  const firstDoubt = judged.find(({ main }) => main.verdict === "inconclusive");
+  const inFull = judged
+    .filter((each) => each.main.verdict !== "inconclusive" || each === firstDoubt)
+    .slice(0, MOST_VERDICTS);
+  const rest = judged.filter((each) => !inFull.includes(each));
+  const verdicts: Verdict[] = ["better", "worse", "equivalent", "inconclusive"];
+  const summaries = verdicts.flatMap((verdict) => {
+    const arms = rest.filter(({ main }) => main.verdict === verdict).map(({ pair }) => names.arm(pair.candidate));
+    const isNew = !inFull.some(({ main }) => main.verdict === verdict);
+    return arms.length > 0 ? `${isNew ? "The verdict is" : "The verdict is also"} ${verdict} for ${listOf(arms)}.` : [];
+  });
+  const sentences = inFull.map(({ pair, main }) => verdictFinding(pair, main, margin, names));
+  return summaries.length > 0 ? [...sentences, summaries.join(" ")] : sentences;
+}
+
+function unchangedFinding(pairs: readonly ComparedPair[], names: Names): string[] {
+  const same = pairs.filter((pair) => pair.unchanged).map(({ candidate }) => names.arm(candidate));
+  if (same.length === 0) return [];
+  return [
+    `${listOf(same)} ${same.length > 1 ? "are" : "is"} unchanged: the same requests and rules, and so the same figures.`,
+  ];
+}
+
+/** Across models, and among more arms of one model than a single comparison covers. */
+function leaderFindings(setting: Setting): string[] {
+  const models = byModel(setting.arms);
+  const champions = models.flatMap((arms) => ranked(arms).slice(0, 1));
+  const field = models.length > 1 ? champions : setting.arms;
+  const lead = models.length > 1 || field.length > 2 ? leadAmong(field, setting.margin, setting.alpha) : undefined;
+  if (!lead) return [];
+  const { first, second, comparison } = lead;
+  const scored = (arm: ArmReport): string => `${setting.names.arm(arm)} (${percent(arm.adherence.rate ?? 0)})`;
+  if (first.adherence.rate === second.adherence.rate)
+    return [`${scored(first)} and ${scored(second)} share the highest adherence.`];
+  const opening = `${scored(first)} has the highest adherence`;
+  if (!comparison) return [`${opening}, but shares no task with ${scored(second)}.`];
+  if (comparison.verdict === "better")
+    return [`${opening}, clearly ahead of ${scored(second)}: ${intervalText(comparison)}.`];
+  if (comparison.verdict === "equivalent")
+    return [`${opening}, and ${scored(second)} is as good to within ${points(setting.margin)}.`];
+  return [`${opening}, but its lead over ${scored(second)} could be chance: ${intervalText(comparison)}.`];
+}
+
+function armFinding(arm: ArmReport, names: Names): string {
+  const { rate, low, high, tasks, replies } = arm.adherence;
+  if (rate === null) return `${names.arm(arm)} has no scored reply.`;
+  const doubt =
+    tasks > 1 ? `likely ${formatPercent(low)} to ${formatPercent(high)}` : "one task says little about others";
+  const basis = `${plural(replies, "reply", "replies")} to ${plural(tasks, "task")}`;
+  const [worst] = mostBroken(arm);
+  const broken = worst
+    ? ` The most broken rule is "${worst.id}", in ${formatCount(worst.failed)} of ${plural(worst.replies, "reply", "replies")}.`
+    : "";
+  return `${names.arm(arm)} has ${percent(rate)} adherence over ${basis} (${doubt}).${broken}`;
+}
+
+/** Of the baseline arms, so that one of many arms isn't singled out by chance. */
+function driftFinding(arms: readonly ArmReport[], names: Names): string[] {
+  const arm = arms.find(({ isBaseline, drift }) => isBaseline && drift && drift.high < 0);
+  if (!arm?.drift) return [];
+  const caveat = arm.drift.basis === "turns" ? " Later turns may only be harder: use rotate or probes to tell." : "";
+  return [
+    `${names.arm(arm)} loses ${points(arm.drift.perTurn)} of adherence with each turn (${intervalText(arm.drift)}).${caveat}`,
+  ];
+}
+
+function ceilingFinding(judged: readonly Judged[]): string[] {
+  const allAt = (rate: number): boolean =>
+    judged.every(({ main }) => main.baselineMean === rate && main.candidateMean === rate);
+  if (judged.some(({ pair }) => pair.gated)) return [];
+  if (allAt(1))
+    return [
+      "No reply broke a rule. Tighter rules or harder tasks would tell the arms apart sooner than more of these.",
+    ];
+  return allAt(0)
+    ? ["Every reply broke a rule, so adherence can't tell the arms apart. The rates of single rules may."]
+    : [];
+}

@@ -1,0 +1,57 @@
+import type { ComparedPair } from "./comparison.js";
+import { rounded } from "./figures.js";
+import { ADHERENCE, ruleOf, shareOf } from "./metrics.js";
+import { refOf } from "./pairs.js";
+import type { Mover } from "./report.js";
+
+const MOST_MOVERS = 5;
+
+type Move = Pick<Mover, "id" | "baselineRate" | "candidateRate"> & { weight: number };
+
+export function moversOf(pair: ComparedPair): Mover[] {
+  const largest = (kind: Mover["kind"], moves: Move[]): Mover[] =>
+    moves
+      .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
+      .slice(0, MOST_MOVERS)
+      .map(({ id, baselineRate, candidateRate }) => ({
+        baseline: refOf(pair.baseline),
+        candidate: refOf(pair.candidate),
+        kind,
+        id,
+        baselineRate: rounded(baselineRate),
+        candidateRate: rounded(candidateRate),
+      }));
+  return [...largest("rule", ruleMoves(pair)), ...largest("task", taskMoves(pair, ADHERENCE))];
+}
+
+/** The rules and tasks that lost most on a metric, worst first. */
+export function blameFor(pair: ComparedPair, metric: string): { rules: string[]; tasks: string[] } {
+  const fallen = (moves: Move[]): string[] =>
+    moves
+      .filter(({ weight }) => weight < 0)
+      .sort((a, b) => a.weight - b.weight)
+      .slice(0, MOST_MOVERS)
+      .map(({ id }) => id);
+  const rule = ruleOf(metric);
+  return { rules: rule === undefined ? fallen(ruleMoves(pair)) : [rule], tasks: fallen(taskMoves(pair, metric)) };
+}
+
+/** Weighed by their tasks, so that a rule of one task doesn't outrank one that slipped everywhere. */
+function ruleMoves({ comparisons }: ComparedPair): Move[] {
+  return comparisons.flatMap(({ metric, difference, tasks, baselineMean, candidateMean }) => {
+    const id = ruleOf(metric);
+    if (id === undefined || difference === 0) return [];
+    return { id, baselineRate: baselineMean, candidateRate: candidateMean, weight: difference * tasks };
+  });
+}
+
+function taskMoves({ tasks }: ComparedPair, metric: string): Move[] {
+  const moves: Move[] = [];
+  for (const [before, after] of tasks) {
+    const baselineRate = shareOf(before, metric);
+    const candidateRate = shareOf(after, metric);
+    if (baselineRate === undefined || candidateRate === undefined || baselineRate === candidateRate) continue;
+    moves.push({ id: after.id, baselineRate, candidateRate, weight: candidateRate - baselineRate });
+  }
+  return moves;
+}

@@ -1,0 +1,55 @@
+import { remembered } from "../core/memo.js";
+import { compareSample } from "./comparison.js";
+import { pairArms, refOf } from "./pairs.js";
+import type { ArmReport, Comparison, Report } from "./report.js";
+import { adherenceSample } from "./samples.js";
+
+export interface Lead {
+  first: ArmReport;
+  second: ArmReport;
+  /** Of the first against the second; none if they share no scored task. */
+  comparison: Comparison | undefined;
+}
+
+/** The arms of each model, apart for each report that they came from. */
+export function byModel(arms: readonly ArmReport[]): ArmReport[][] {
+  const groups = new Map<string, ArmReport[]>();
+  for (const arm of arms) remembered(groups, JSON.stringify([arm.source, arm.model]), () => []).push(arm);
+  return [...groups.values()];
+}
+
+/** The scored arms, best first. Of two that tie, the one with fewer bytes. */
+export function ranked(arms: readonly ArmReport[]): ArmReport[] {
+  return arms
+    .filter(({ adherence }) => adherence.rate !== null)
+    .sort(
+      (a, b) =>
+        (b.adherence.rate ?? 0) - (a.adherence.rate ?? 0) || (a.firstRequestBytes ?? 0) - (b.firstRequestBytes ?? 0),
+    );
+}
+
+/** A two-sided test of the winner against the runner-up needs no correction for the rest (Hung and Fithian 2019). */
+export function leadAmong(arms: readonly ArmReport[], margin: number, alpha: number): Lead | undefined {
+  const [first, second] = ranked(arms);
+  if (!first || !second) return undefined;
+  const pair = pairArms("within", second, first);
+  const sample = adherenceSample(pair);
+  return { first, second, comparison: sample && compareSample(pair, sample, margin, alpha) };
+}
+
+export function bestOfEachModel(arms: readonly ArmReport[], margin: number, alpha: number): Report["best"] {
+  return byModel(arms).flatMap((rivals) => {
+    const lead = leadAmong(rivals, margin, alpha);
+    return lead ? { arm: refOf(lead.first), clear: lead.comparison?.verdict === "better" } : [];
+  });
+}
+
+export function isUnbeaten(arm: ArmReport, arms: readonly ArmReport[]): boolean {
+  const { rate } = arm.adherence;
+  const bytes = arm.firstRequestBytes ?? 0;
+  const beats = (rival: ArmReport): boolean =>
+    rival.model === arm.model &&
+    (rival.firstRequestBytes ?? bytes) < bytes &&
+    (rival.adherence.rate ?? 0) > (rate ?? 0);
+  return rate !== null && !arms.some(beats);
+}

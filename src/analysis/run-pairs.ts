@@ -1,0 +1,65 @@
+import { type ArmId, armKey } from "../core/transcript.js";
+import { asPlanned, checkComparable, matchArms } from "./match.js";
+import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
+import { byModel } from "./ranking.js";
+import type { ArmReport, Report } from "./report.js";
+import type { ReportInput } from "./report-input.js";
+import { incompleteSource, unmatchedArms } from "./warnings.js";
+import { type Names, nameArms } from "./wording.js";
+
+const SIDES = { baseline: "the baseline", candidate: "this run" };
+
+interface Paired {
+  pairs: Pair[];
+  leftOut: Report["leftOut"];
+  warnings: string[];
+  /** For the arms of the run and of its baseline together. */
+  names: Names;
+}
+
+/** All that one run compares: first with its baseline report or earlier self, and then within itself. */
+export function pairRun(
+  input: ReportInput,
+  arms: readonly ArmReport[],
+  ownArms: readonly ArmReport[],
+  partial: boolean,
+): Paired {
+  const byKey = new Map(arms.map((arm) => [armKey(arm), arm]));
+  const pairOf = (purpose: Pair["purpose"], baseline: ArmId, candidate: ArmId): Pair => {
+    const [before, after] = [byKey.get(armKey(baseline)), byKey.get(armKey(candidate))];
+    if (!before || !after)
+      throw new Error(`The report lacks one of the arms ${armKey(baseline)} and ${armKey(candidate)}.`);
+    return pairArms(purpose, before, after);
+  };
+  const requested = (input.pairs ?? []).map(({ baseline, candidate, gated }) => {
+    const pair = pairOf(gated ? "change" : "noise", baseline, candidate);
+    return { ...pair, gated, unchanged: gated && sharesEveryCall(pair) };
+  });
+  const cuts = input.ablation?.flatMap(({ full, without }) => without.map(({ arm }) => pairOf("cut", full, arm)));
+  const earlier = input.baselineReport
+    ? pairWithBaseline(input.baselineReport, ownArms, partial)
+    : { pairs: [], leftOut: [], warnings: [], names: nameArms(arms) };
+  return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
+}
+
+function pairWithin(arms: readonly ArmReport[]): Pair[] {
+  return byModel(arms).flatMap((rivals) => {
+    const baseline = rivals.find(({ isBaseline }) => isBaseline);
+    return baseline ? rivals.filter((arm) => arm !== baseline).map((arm) => pairArms("within", baseline, arm)) : [];
+  });
+}
+
+function pairWithBaseline(report: Report, arms: readonly ArmReport[], partial: boolean): Paired {
+  // A partial run may lack the tasks in common only so far, but it never lacks arms.
+  if (!partial || matchArms(report.arms, arms).pairs.length === 0) checkComparable(report, arms.map(asPlanned), SIDES);
+  const earlier = report.arms.map((arm) => ({ ...arm, source: "baseline" }));
+  const across = pairReports(earlier, arms, SIDES);
+  const pairs = across.pairs.map((pair) => ({ ...pair, gated: true, unchanged: pair.candidate.unchanged === true }));
+  const names = nameArms([...earlier, ...arms]);
+  return {
+    pairs,
+    leftOut: across.leftOut.filter(({ reason }) => !partial || reason !== onlyIn(SIDES.baseline)),
+    warnings: [...unmatchedArms(arms, pairs, names), ...incompleteSource("The baseline", report)],
+    names,
+  };
+}

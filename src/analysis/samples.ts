@@ -1,0 +1,84 @@
+import { remembered } from "../core/memo.js";
+import { GROUPS } from "../core/rule.js";
+import { signFlipP } from "../stats/sign-flip.js";
+import { ADHERENCE, ruleMetric } from "./metrics.js";
+import type { Pair } from "./pairs.js";
+import type { Passes } from "./report.js";
+
+/** One metric of one pair, over the tasks on which both arms have it. */
+export interface Sample {
+  metric: string;
+  differences: number[];
+  p: number;
+  baselineTotal: number;
+  candidateTotal: number;
+  /** The largest size that one task's difference can have. */
+  bound?: number;
+  /** Rates only, summed over tasks: 1 / replies, and the variance that comes of drawing so few. */
+  replies?: { inverse: number; variance: number };
+}
+
+/** In the order of a report: adherence, groups, rules, words, cost and drift. */
+export function samplesOf(pair: Pair): Sample[] {
+  const samples = new Map<string, Sample>();
+  const sample = (metric: string): Sample => remembered(samples, metric, () => emptySample(metric));
+  const comparesDrift = pair.baseline.drift?.basis === pair.candidate.drift?.basis;
+
+  for (const [before, after] of pair.tasks) {
+    addRate(sample(ADHERENCE), before.adherence, after.adherence);
+    for (const metric in after.rates) addRate(sample(metric), before.rates[metric], after.rates[metric]);
+    addValue(sample("words"), before.words, after.words);
+    addValue(sample("cost"), before.cost, after.cost);
+    if (comparesDrift && before.drift && after.drift) {
+      const drift = sample("drift");
+      addValue(drift, before.drift[0], after.drift[0]);
+      drift.bound = Math.max(drift.bound ?? 0, before.drift[1] + after.drift[1]);
+    }
+  }
+  const order = [
+    ADHERENCE,
+    ...GROUPS,
+    ...pair.candidate.rules.map(({ id }) => ruleMetric(id)),
+    "words",
+    "cost",
+    "drift",
+  ];
+  return order.flatMap((metric) => tested(samples.get(metric)) ?? []);
+}
+
+/** Adherence alone, which is several times quicker. */
+export function adherenceSample(pair: Pair): Sample | undefined {
+  const sample = emptySample(ADHERENCE);
+  for (const [before, after] of pair.tasks) addRate(sample, before.adherence, after.adherence);
+  return tested(sample);
+}
+
+function emptySample(metric: string): Sample {
+  return { metric, differences: [], p: 1, baselineTotal: 0, candidateTotal: 0, bound: undefined, replies: undefined };
+}
+
+function tested(sample: Sample | undefined): Sample | undefined {
+  return sample?.differences.length ? { ...sample, p: signFlipP(sample.differences) } : undefined;
+}
+
+function addValue(sample: Sample, before: number | undefined, after: number | undefined): void {
+  if (before === undefined || after === undefined) return;
+  sample.differences.push(after - before);
+  sample.baselineTotal += before;
+  sample.candidateTotal += after;
+}
+
+function addRate(sample: Sample, before: Passes | undefined, after: Passes | undefined): void {
+  if (!before?.[1] || !after?.[1]) return;
+  addValue(sample, before[0] / before[1], after[0] / after[1]);
+  sample.bound = 1;
+  sample.replies ??= { inverse: 0, variance: 0 };
+  sample.replies.inverse += 1 / after[1];
+  sample.replies.variance += drawVariance(before) + drawVariance(after);
+}
+
+function drawVariance(passes: Passes): number {
+  const scored = passes[1];
+  const share = passes[0] / scored;
+  return scored > 1 ? (share * (1 - share)) / (scored - 1) : 0;
+}
