@@ -12,7 +12,7 @@ export async function createProvider(model: Model, options: ProviderOptions): Pr
       return (await import("./local/provider.js")).createLocalProvider(model, options);
     case "claude-code":
       return (await import("./claude-code/provider.js")).createClaudeCodeProvider(model, options);
-    default:
-      throw new Error(`${model.provider} is not wired up yet.`);
+    case "promptfoo":
+      return (await import("./promptfoo.js")).createPromptfooProvider(model, options);
   }
 }

@@ -18,6 +18,7 @@ export function lacks(name: string, feature: Feature): boolean {
 
 /** What the API would refuse, found before any call. */
 export function anthropicObjection(model: Model, request: ChatRequest): string | undefined {
+  if (model.config) return `${model.label} takes no config, which is for openai: and promptfoo: models. Remove it.`;
   if (model.temperature !== undefined && model.name.startsWith("claude-")) {
     return `${model.label} takes no temperature. Remove it, and use repeats to measure how replies vary.`;
   }

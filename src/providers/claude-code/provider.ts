@@ -50,6 +50,7 @@ function cannotRun(program: string, error: unknown): ProviderError {
 }
 
 function objection(model: Model, { messages }: ChatRequest): string | undefined {
+  if (model.config) return `${model.label} takes no config, which is for openai: and promptfoo: models. Remove it.`;
   if (model.temperature !== undefined) return `${model.label} takes no temperature. Remove it.`;
   if (messages.some(({ role }) => role === "system")) {
     return `${model.label} takes only user messages, so a reminder can't have place: system. Use place: after.`;

@@ -68,7 +68,7 @@ export async function* readJsonLines<Item>(body: Readable): AsyncGenerator<Item>
  */
 export async function readEventsOrJson<Event, Whole>(
   body: Readable,
-  { onStart, onEvent }: { onStart(): void; onEvent(event: Event): void },
+  { onStart, onEvent, onDone }: { onStart(): void; onEvent(event: Event): void; onDone?(): void },
 ): Promise<Whole | undefined> {
   const split = lineSplitter();
   let isDocument: boolean | undefined;
@@ -76,7 +76,8 @@ export async function readEventsOrJson<Event, Whole>(
   const readEvents = (text: string): void => {
     for (const line of split(text)) {
       const data = line.startsWith("data:") ? line.slice(5).trim() : "";
-      if (data && data !== "[DONE]") onEvent(parseJson(data));
+      if (data === "[DONE]") onDone?.();
+      else if (data) onEvent(parseJson(data));
     }
   };
   await readChunks(body, (text) => {

@@ -42,7 +42,13 @@ const STOPS: ReadonlyMap<string | undefined, Completion["stop"]> = new Map([
 
 export async function readCompletion({ body }: HttpResponse, model: Model, onStart: () => void): Promise<Completion> {
   const reply = new Reply();
-  const whole = await readEventsOrJson<Chunk, Chunk>(body, { onStart, onEvent: (chunk) => reply.add(chunk) });
+  const whole = await readEventsOrJson<Chunk, Chunk>(body, {
+    onStart,
+    onEvent: (chunk) => reply.add(chunk),
+    onDone() {
+      reply.finishReason ??= "stop";
+    },
+  });
   if (whole && !whole.choices?.[0]?.message) throw new ServerError(whole);
   if (whole) reply.add(whole);
   else if (!reply.finishReason) throw endedEarly();
