@@ -4,6 +4,9 @@ import { type Block, type Field, groupBy, tabulate } from "./document.js";
 
 export const refKey = (arm: ArmRef): string => `${armKey(arm)}${arm.source ?? ""}`;
 
+export const pairKey = (pair: { baseline: ArmRef; candidate: ArmRef }): string =>
+  refKey(pair.baseline) + refKey(pair.candidate);
+
 /** Names that say only what tells a report's arms apart. */
 export interface ArmNames {
   /** What the arm shares with its neighbours in a table. */
@@ -20,11 +23,14 @@ export function setupName({ variant, reminder }: ArmRef): string {
 export function nameArms(arms: readonly ArmRef[]): ArmNames {
   const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
   const [models, setups] = [varies((arm) => arm.model), varies(setupName)];
-  const soleSource = varies((arm) => arm.source) ? undefined : arms[0]?.source;
+  // A report's name adds nothing where no other report has the model.
+  const byModel = groupBy(arms, (arm) => arm.model);
+  const isSoleSource = ({ model, source }: ArmRef): boolean =>
+    byModel.get(model)?.every((arm) => arm.source === source) ?? false;
   const group = (arm: ArmRef): string | undefined => (models && setups ? arm.model : undefined);
   const short = (arm: ArmRef): string => {
     const name = models && !setups ? arm.model : setupName(arm);
-    return arm.source === undefined || arm.source === soleSource ? name : `${name} (${arm.source})`;
+    return arm.source === undefined || isSoleSource(arm) ? name : `${name} (${arm.source})`;
   };
   return { group, short, full: (arm) => (group(arm) === undefined ? short(arm) : `${arm.model} / ${short(arm)}`) };
 }

@@ -115,7 +115,8 @@ export function renderComparisonsCsv(report: Report): string {
   const rows = report.comparisons.map((comparison) => [
     ...sides.flatMap((side) => [comparison[side].source, ...armCells(comparison[side])]),
     ...figures.map((figure) => comparison[figure]),
+    comparison.confidence ?? 0.95,
     String(comparison.gated),
   ]);
-  return toCsv([[...header, ...figures, "gated"], ...rows]);
+  return toCsv([[...header, ...figures, "confidence", "gated"], ...rows]);
 }

@@ -1,4 +1,4 @@
-import type { NoRate, Rate } from "../analysis/report.js";
+import type { NoRate, Rate, Report } from "../analysis/report.js";
 import { formatPercent } from "../core/format.js";
 
 /** Never rounds to all or none, which would hide the one reply that differs. */
@@ -27,6 +27,15 @@ export function signed(value: number, decimals = 1): string {
 
 /** A difference of rates, in percentage points. */
 export const points = (difference: number): string => signed(difference * 100);
+
+/** A slope over many turns is a small fraction of a point. */
+export const finePoints = (difference: number): string =>
+  signed(difference * 100, Math.abs(difference) < 0.001 ? 2 : 1);
+
+/** Planned looks widen every interval of a report. */
+export function intervalTitle({ confidence = 0.95 }: Pick<Report, "confidence">): string {
+  return `${Number((confidence * 100).toFixed(2))}% CI`;
+}
 
 export function range(low: number | null, high: number | null, format: (end: number) => string): string | undefined {
   return low === null || high === null ? undefined : `${format(low)} to ${format(high)}`;

@@ -1,4 +1,5 @@
 import type { ArmRef, ArmReport, Details, GateFailure, Report } from "../analysis/report.js";
+import { plural } from "../core/format.js";
 import { type ArmNames, nameArms, refKey } from "./arm-names.js";
 import { groupBy } from "./document.js";
 import { forXml, onOneLine } from "./escape.js";
@@ -21,6 +22,7 @@ const CASE_NAMES: Record<GateFailure["kind"], string> = {
   "must-pass": "must-pass rules and tasks",
   budget: "byte budget",
   growth: "byte growth",
+  unchecked: "all that the gate names was scored",
 };
 
 /** A suite for each arm. Only the gate fails a case: a broken rule alone is a measurement. */
@@ -55,7 +57,7 @@ export function renderJunit(report: Report, details: Details): string {
 function casesOf(arm: ArmReport, report: Report, names: ArmNames): TestCase[] {
   const { passed, failed, error } = arm.counts;
   const rate = rateWithInterval(arm.adherence);
-  const figures = `Adherence ${rate ?? "unknown"}: ${passed} passed, ${failed} failed, ${error} errors.`;
+  const figures = `Adherence ${rate ?? "unknown"}: ${passed} passed, ${failed} failed, ${plural(error, "error")}.`;
   const measurement = {
     name: "measured",
     skipped: rate ? undefined : "No reply was scored.",

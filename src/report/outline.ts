@@ -1,6 +1,7 @@
 import type { Details, Report } from "../analysis/report.js";
 import { nameArms } from "./arm-names.js";
 import type { Section } from "./document.js";
+import { intervalTitle } from "./figures.js";
 import { ablationSection } from "./sections/ablation.js";
 import { bestSection, leftOutSection, modelGridSection, moversSection } from "./sections/across.js";
 import { breakdownSections } from "./sections/breakdowns.js";
@@ -28,7 +29,11 @@ export function outline(report: Report, details: Details): Outline {
     arms: present(armsSection(report, names), errorsSection(details, names)),
     detail: present(
       // An ablation asks about the whole prompt, and its sections would fill these tables with near copies.
-      ...breakdownSections(isAblation ? report.arms.filter((arm) => arm.isBaseline) : report.arms, names),
+      ...breakdownSections(
+        isAblation ? report.arms.filter((arm) => arm.isBaseline) : report.arms,
+        names,
+        intervalTitle(report),
+      ),
       ...(isCompare ? [] : [brokenRulesSection(report, details, names)]),
       ...(againstEarlier ? [moversSection(report, names)] : []),
     ),

@@ -59,13 +59,13 @@ export function wrap(parts: readonly Styled[], { width, colour }: TerminalOption
   });
 }
 
-/** Words with their trailing space; one that is too wide comes in parts, at its punctuation where it has any. */
+/** Words with their trailing space, sizes with their unit. One that is too wide comes in parts, at its punctuation where it has any. */
 function pieces(text: string, width: number): string[] {
   const fits = (piece: string): boolean => widthOf(piece.trimEnd()) <= width;
   const characters = (piece: string): string[] =>
     Array.from(new Intl.Segmenter().segment(piece), ({ segment }) => segment);
   return text
-    .split(/(?<= )/)
+    .split(/(?<= )(?![KM]?B\b)/)
     .flatMap((word) => (fits(word) ? word : word.split(/(?<=[-/:_])/)))
     .flatMap((part) => (fits(part) ? part : characters(part)));
 }

@@ -11,6 +11,7 @@ export function renderTerminal(report: Report, details: Details, requested: Term
   const { arms, detail, results, gate } = outline(report, details);
   const [table, ...errors] = arms;
   const activity = activityLine(details, report);
+  const [main, ...others] = report.findings;
   const mainTone = report.gate?.passed === false ? "bad" : "strong";
   return joinParts([
     [
@@ -19,6 +20,12 @@ export function renderTerminal(report: Report, details: Details, requested: Term
     ],
     drawBlocks(table?.blocks ?? [], options),
     ...[...errors, ...detail, ...results, ...gate].map((section) => drawSection(section, options)),
-    report.findings.flatMap((text, index) => paragraph([{ text, tone: index === 0 ? mainTone : undefined }], prose)),
+    [
+      ...(main ? paragraph([{ text: main, tone: mainTone }], prose) : []),
+      ...drawBlocks(
+        others.map((text) => ({ kind: "item", text })),
+        options,
+      ),
+    ],
   ]);
 }

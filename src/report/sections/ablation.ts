@@ -28,7 +28,7 @@ export function ablationSection({ sections = [] }: Report): Section {
     title: "Adherence without each section",
     blocks: [
       ...tabulate(sections, FIELDS, (section) => (severalModels ? section.model : undefined)),
-      ...noteIf(sections.length > 1, "The 95% intervals and the verdicts allow for the number of sections."),
+      ...noteIf(sections.length > 1, "The intervals and the verdicts allow for the number of sections."),
       ...noteIf(
         sections.some((section) => section.untested),
         "Untested: no rule names the section, so its effect may be one that no rule measures.",

@@ -1,5 +1,5 @@
 import type { ArmReport, Mover, Report } from "../../analysis/report.js";
-import { type ArmNames, refKey, setupName } from "../arm-names.js";
+import { type ArmNames, pairKey, refKey, setupName } from "../arm-names.js";
 import { type Field, firstOf, groupBy, type Item, noteIf, type Section, tabulate } from "../document.js";
 import { percent, percentOf, points, shortList } from "../figures.js";
 
@@ -48,7 +48,11 @@ export function bestSection(report: Report, names: ArmNames): Section {
 
 export function moversSection(report: Report, names: ArmNames): Section {
   const change = (mover: Mover): number => mover.candidateRate - mover.baselineRate;
-  const largest = report.movers.toSorted((a, b) => Math.abs(change(b)) - Math.abs(change(a)));
+  // Where a change is gated, how the run's own arms differ from each other is beside the point.
+  const gated = new Set(report.comparisons.filter((each) => each.gated).map(pairKey));
+  const largest = report.movers
+    .filter((mover) => gated.size === 0 || gated.has(pairKey(mover)))
+    .sort((a, b) => Math.abs(change(b)) - Math.abs(change(a)));
   const shown = ["rule", "task"].flatMap((kind) =>
     largest.filter((mover) => mover.kind === kind).slice(0, MOST_MOVERS),
   );
@@ -59,7 +63,11 @@ export function moversSection(report: Report, names: ArmNames): Section {
     { title: "to", cell: (mover) => percent(mover.candidateRate) },
     { title: "change", cell: (mover) => `${points(change(mover))} pts` },
   ];
-  return { title: "Moved most", blocks: tabulate([...groupBy(shown, pair).values()].flat(), fields, pair) };
+  const isOnePair = new Set(report.comparisons.map(pairKey)).size === 1;
+  return {
+    title: "Moved most",
+    blocks: tabulate([...groupBy(shown, pair).values()].flat(), fields, isOnePair ? undefined : pair),
+  };
 }
 
 export function leftOutSection(report: Report): Section {

@@ -2,7 +2,7 @@ import type { ArmReport, Rate } from "../../analysis/report.js";
 import { formatCount } from "../../core/format.js";
 import { type ArmNames, tabulateArms } from "../arm-names.js";
 import { type Field, groupBy, noteIf, type Section } from "../document.js";
-import { percent, percentOf, points, range, rateWithInterval } from "../figures.js";
+import { finePoints, percent, percentOf, range, rateWithInterval } from "../figures.js";
 
 const MOST_TURN_COLUMNS = 8;
 const MOST_TAGS = 10;
@@ -11,17 +11,17 @@ const MOST_PROBES = 3;
 type Arms = readonly ArmReport[];
 type AtTurn = Rate & { turn: number };
 
-export function breakdownSections(arms: Arms, names: ArmNames): Section[] {
+export function breakdownSections(arms: Arms, names: ArmNames, intervalTitle: string): Section[] {
   return [
-    byTurn(arms, names),
-    ...byProbe(arms, names),
+    byTurn(arms, names, intervalTitle),
+    ...byProbe(arms, names, intervalTitle),
     byTag(arms, names),
     byWorkspace(arms, names),
     bySavedState(arms, names),
   ];
 }
 
-function byTurn(arms: Arms, names: ArmNames): Section {
+function byTurn(arms: Arms, names: ArmNames, intervalTitle: string): Section {
   const turns = turnFields(arms, (arm) => arm.byTurn);
   const drifting = (arm: ArmReport): boolean => arm.drift !== undefined && arm.drift.basis !== "probes";
   const confounded = arms.some((arm) => arm.drift?.basis === "turns");
@@ -31,17 +31,17 @@ function byTurn(arms: Arms, names: ArmNames): Section {
       turns.length < 2
         ? []
         : [
-            ...tabulateArms(arms, names, [...turns, ...driftFields(drifting)]),
+            ...tabulateArms(arms, names, [...turns, ...driftFields(intervalTitle, drifting)]),
             ...noteIf(confounded, "Later turns ask other questions, so drift may be difficulty and not depth."),
           ],
   };
 }
 
-function byProbe(arms: Arms, names: ArmNames): Section[] {
+function byProbe(arms: Arms, names: ArmNames, intervalTitle: string): Section[] {
   const probes = [...new Set(arms.flatMap((arm) => arm.byProbe.map(({ probe }) => probe)))];
   const shown = probes.slice(0, MOST_PROBES);
   const more = probes.length - shown.length;
-  const drift = driftFields((arm) => arm.drift?.basis === "probes");
+  const drift = driftFields(intervalTitle, (arm) => arm.drift?.basis === "probes");
   const sections = shown.map((id) => ({
     title: `Probe "${id}" by turn`,
     blocks: tabulateArms(arms, names, [
@@ -80,7 +80,7 @@ function pooled(rates: readonly Rate[]): number {
   return rates.reduce((sum, rate) => sum + rate.rate * rate.replies, 0) / replies;
 }
 
-function driftFields(applies: (arm: ArmReport) => boolean): Field<ArmReport>[] {
+function driftFields(intervalTitle: string, applies: (arm: ArmReport) => boolean): Field<ArmReport>[] {
   const driftOf = (arm: ArmReport): ArmReport["drift"] => (applies(arm) ? arm.drift : undefined);
   const field = (
     title: string,
@@ -93,8 +93,8 @@ function driftFields(applies: (arm: ArmReport) => boolean): Field<ArmReport>[] {
     },
   });
   return [
-    { ...field("drift a turn", (drift) => `${points(drift.perTurn)} pts`), breaksBefore: true },
-    field("95% CI", (drift) => range(drift.low, drift.high, points)),
+    { ...field("drift a turn", (drift) => `${finePoints(drift.perTurn)} pts`), breaksBefore: true },
+    field(intervalTitle, (drift) => range(drift.low, drift.high, finePoints)),
   ];
 }
 

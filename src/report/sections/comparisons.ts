@@ -1,12 +1,12 @@
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
-import { type ArmNames, refKey } from "../arm-names.js";
+import { type ArmNames, pairKey, refKey } from "../arm-names.js";
 import { type Field, groupBy, noteIf, type Section, type Styled, type Tone, tabulate } from "../document.js";
-import { points, pValue, range, signed } from "../figures.js";
+import { finePoints, intervalTitle, points, pValue, range, signed } from "../figures.js";
 
-/** Past this many pairs, each gets only its main rows. */
-const MOST_PAIRS_IN_DETAIL = 6;
-const MOST_SIDE_RATES = 3;
+const MOST_PAIRS_WITH_ASIDES = 6;
+const MOST_PAIRS_WITH_RULES = 2;
+const MOST_RULES = 3;
 
 const TONES: Record<Verdict, Tone | undefined> = {
   better: "good",
@@ -21,52 +21,53 @@ export function verdictCell(verdict: Verdict, suffix = ""): Styled {
 
 const isMain = ({ metric, gated }: Comparison): boolean => gated || metric === "adherence";
 
+/** A row of adherence for each pair, and under it the few other metrics worth a look. comparisons.csv has them all. */
 export function comparisonsSection(report: Report, names: ArmNames): Section {
-  const pairs = [...groupBy(report.comparisons, (each) => refKey(each.baseline) + refKey(each.candidate)).values()];
-  const rowsByPair = pairs.map((pair) =>
-    pairs.length > MOST_PAIRS_IN_DETAIL ? pair.filter(isMain) : worthShowing(pair),
-  );
+  const pairs = [...groupBy(report.comparisons, pairKey).values()];
+  const rowsByPair = pairs.map((pair) => [...pair.filter(isMain), ...asides(pair, pairs.length)]);
   const rows = [...groupBy(rowsByPair.flat(), (row) => refKey(row.baseline)).values()].flat();
   const firsts = new Set(rowsByPair.map((pair) => pair[0]));
   const baselines = [...new Set(rows.map((row) => names.full(row.baseline)))];
   const someGated = rows.some((row) => row.gated);
-  const name = ({ baseline, candidate }: Comparison): string =>
-    baseline.model === candidate.model ? names.short(candidate) : names.full(candidate);
-  const label = (row: Comparison): string => (firsts.has(row) ? name(row) : "");
+  const label = (row: Comparison): Styled => {
+    const { baseline, candidate, metric, gated } = row;
+    const name = baseline.model === candidate.model ? names.short(candidate) : names.full(candidate);
+    const parts = [
+      firsts.has(row) && name,
+      metric !== "adherence" && `· ${scaleOf(metric).label}`,
+      someGated && !gated && "*",
+    ];
+    return { text: parts.filter(Boolean).join(" "), tone: isMain(row) ? undefined : "dim" };
+  };
+  const fields = [{ title: "arm", isText: true, cell: label }, ...figureFields(intervalTitle(report))];
   const against = (row: Comparison): string => `against ${names.full(row.baseline)}`;
+  const isCorrected = (row: Comparison): boolean =>
+    (row.adjustedP ?? row.p) !== row.p || row.confidence !== report.confidence;
   return {
-    title: baselines.length === 1 ? `Against ${baselines[0]}` : "Comparisons",
+    title: baselines.length === 1 ? `Adherence against ${baselines[0]}` : "Adherence compared",
     blocks: [
-      ...tabulate(
-        rows,
-        [{ title: "arm", isText: true, cell: label }, ...figureFields(someGated)],
-        baselines.length > 1 ? against : undefined,
-      ),
+      ...tabulate(rows, fields, baselines.length > 1 ? against : undefined),
       ...noteIf(
         rows.length > 1 && rows.some((row) => !row.gated),
         `${someGated ? "* " : ""}Descriptive: not gated, and not corrected for the number of comparisons.`,
       ),
-      ...noteIf(
-        rows.some((row) => (row.adjustedP ?? row.p) !== row.p),
-        "A gated row's p is after Holm's correction.",
-      ),
+      ...noteIf(rows.some(isCorrected), "The p and the interval of a gated row are after Holm's correction."),
     ],
   };
 }
 
-/** The main rows, the length, and whatever else moved. comparisons.csv has them all. */
-function worthShowing(pair: readonly Comparison[]): Comparison[] {
+/** The more pairs there are, the less each gets. */
+function asides(pair: readonly Comparison[], pairs: number): Comparison[] {
+  const hasMoved = ({ low, high }: Comparison): boolean => low !== null && high !== null && (low > 0 || high < 0);
   const others = pair.filter((row) => !isMain(row));
-  const isSideRate = ({ metric, verdict }: Comparison): boolean =>
-    metric !== "drift" && (verdict === "better" || verdict === "worse");
-  const moved = ({ low, high }: Comparison): boolean => low !== null && high !== null && (low > 0 || high < 0);
-  const sideRates = others.filter(isSideRate).sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
-  const rules = sideRates.filter(({ metric }) => metric.startsWith("rule:"));
-  return [
-    ...pair.filter(isMain),
-    ...(rules.length > 0 ? rules : sideRates).slice(0, MOST_SIDE_RATES),
-    ...others.filter((row) => row.metric === "words" || (["cost", "drift"].includes(row.metric) && moved(row))),
-  ];
+  const moved = (...metrics: string[]): Comparison[] =>
+    others.filter((row) => metrics.includes(row.metric) && hasMoved(row));
+  if (pairs > MOST_PAIRS_WITH_ASIDES) return [];
+  if (pairs > MOST_PAIRS_WITH_RULES) return moved("words", "drift");
+  const rules = others
+    .filter(({ metric, verdict }) => metric.startsWith("rule:") && (verdict === "better" || verdict === "worse"))
+    .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
+  return [...rules.slice(0, MOST_RULES), ...moved("words", "cost", "drift")];
 }
 
 interface Scale {
@@ -76,19 +77,21 @@ interface Scale {
 }
 
 function scaleOf(metric: string): Scale {
-  if (metric === "words") return { label: "words", unit: "", format: signed };
-  if (metric === "drift") return { label: "drift a turn", unit: " pts", format: points };
-  if (metric !== "cost") return { label: metric, unit: " pts", format: points };
+  if (metric === "words") return { label: "mean words", unit: "", format: signed };
+  if (metric === "drift") return { label: "drift a turn", unit: " pts", format: finePoints };
+  if (metric !== "cost") return { label: metric.replace(/^rule:/, "rule "), unit: " pts", format: points };
   // One reply's cost is too small to read.
-  return { label: "cost of 1,000", unit: "", format: (cost) => (cost > 0 ? "+" : "") + formatDollars(cost * 1000) };
+  return {
+    label: "cost of 1,000 replies",
+    unit: "",
+    format: (cost) => (cost > 0 ? "+" : "") + formatDollars(cost * 1000),
+  };
 }
 
-function figureFields(marksDescriptive: boolean): Field<Comparison>[] {
-  const mark = (row: Comparison): string => (marksDescriptive && !row.gated ? " *" : "");
+function figureFields(interval: string): Field<Comparison>[] {
   return [
-    { title: "metric", isText: true, cell: (row) => scaleOf(row.metric).label + mark(row) },
     { title: "change", cell: ({ metric, difference }) => scaleOf(metric).format(difference) + scaleOf(metric).unit },
-    { title: "95% CI", cell: ({ metric, low, high }) => range(low, high, scaleOf(metric).format) },
+    { title: interval, cell: ({ metric, low, high }) => range(low, high, scaleOf(metric).format) },
     { title: "p", cell: (row) => pValue(row.adjustedP ?? row.p) },
     { title: "tasks", cell: (row) => formatCount(row.tasks) },
     { title: "verdict", isText: true, cell: (row) => row.verdict && verdictCell(row.verdict) },

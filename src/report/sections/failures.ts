@@ -62,7 +62,7 @@ export function gateSection(report: Report, details: Details): Section {
 
 /** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
 export function failingReply(failure: GateFailure, details: Details): Quote | undefined {
-  if (failure.kind === "budget" || failure.kind === "growth") return undefined;
+  if (["budget", "growth", "unchecked"].includes(failure.kind)) return undefined;
   const { rules = [], tasks = [] } = failure;
   const place = (names: string[], name: string): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const isBlamed = ({ rule, task }: Example): boolean =>

@@ -3,7 +3,7 @@ import { formatCount, formatDollars, formatDuration, plural } from "../../core/f
 import type { Group } from "../../core/rule.js";
 import { type ArmNames, tabulateArms } from "../arm-names.js";
 import { type Cell, type Field, firstOf, groupBy, type Item, noteIf, type Section } from "../document.js";
-import { interval, keepStart, percentOf, shortList } from "../figures.js";
+import { interval, intervalTitle, keepStart, percentOf, shortList } from "../figures.js";
 
 const GROUP_ORDER: readonly Group[] = ["style", "length", "identity", "content"];
 
@@ -41,7 +41,7 @@ function armFields(report: Report): Field<ArmReport>[] {
   return [
     { title: "bytes", cell: bytesCell },
     { title: "adherence", cell: (arm) => ({ text: percentOf(arm.adherence) ?? "–", tone: "strong" }) },
-    { title: "95% CI", cell: (arm) => interval(arm.adherence) },
+    { title: intervalTitle(report), cell: (arm) => interval(arm.adherence) },
     ...GROUP_ORDER.map((group) => ({ title: group, cell: (arm: ArmReport) => percentOf(arm.groups[group]) })),
     { title: "words", breaksBefore: true, cell: (arm) => (arm.words ? formatCount(arm.words.median) : undefined) },
     { title: "pass", cell: (arm) => formatCount(arm.counts.passed) },
