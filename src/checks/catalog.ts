@@ -5,6 +5,8 @@ import { identityCheck } from "./identity/definition.js";
 import { ifevalCheck } from "./ifeval/definition.js";
 import { judgeCheck } from "./judge/definition.js";
 import { LENGTH_CHECKS } from "./length/definitions.js";
+import { defineCheck } from "./options.js";
+import { promptfooCheck } from "./promptfoo.js";
 import { STYLE_CHECKS } from "./style/definitions.js";
 import { TOOL_CHECKS } from "./tools/definitions.js";
 
@@ -13,10 +15,11 @@ export const CHECKS: readonly CheckDefinition[] = [
   ...STYLE_CHECKS,
   ...TOOL_CHECKS,
   ...CONTENT_CHECKS,
-  identityCheck,
+  defineCheck(identityCheck),
   ifevalCheck,
   judgeCheck,
   customCheck,
+  promptfooCheck,
 ];
 
 export function findCheck(name: string): CheckDefinition | undefined {

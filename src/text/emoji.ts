@@ -1,7 +1,7 @@
 import type { Span } from "../core/rule.js";
 import { findMatches } from "./matches.js";
 
-const MAY_HOLD_EMOJI = /[\u20e3\u231a-\u2b55\ufe0f\ud83c-\ud83e]/;
+const MAY_HOLD_EMOJI = /[\u231a-\u2b55\ud83c-\ud83e]|\u20e3|\ufe0f/;
 /** Signs with an emoji form that ordinary text uses too. They count only when they ask for that form. */
 const TYPOGRAPHIC = String.raw`[\0-\u25ff♀♂♠♣♥♦➡\u2934-\u2b07〰〽]`;
 const PICTURE = String.raw`(?:\p{Emoji_Presentation}|\p{ExtPict}\ufe0f|(?!${TYPOGRAPHIC})(?=\p{Emoji})\p{ExtPict}(?!\ufe0e))`;

@@ -15,11 +15,11 @@ const RUNS = new RegExp(WRITING_SYSTEMS.map(({ characters }) => `([${characters}
 const NOT_LANGUAGE = /(?<![!-~])[!-~]{0,200}?\w[_/@.\\][\w/][!-~]*/g;
 /** The detector knows each of these only by its close relative. */
 const RELATIVES = new Map(Object.entries({ id: "ms", bs: "hr", nb: "no", nn: "no" }));
-/** The detector lacks these, so they are told by the share of their commonest words. */
+/** The detector lacks these, so they are told by the share of their commonest words and endings. */
 const COMMON_WORDS = new Map(
   Object.entries({
     sw: /^(?:ya|wa|kwa|katika|kwamba|kama|lakini|sana|hii|cha|vya|kuwa|yako|yake|wakati|hiyo|ambayo|kwenye)$/i,
-    ne: /^(?:छ|छन्|छु|र|पनि|लागि|गर्न|गर्छ|हुन्छ|भएको|थियो|यो|छैन|गरेको|रहेको|हुन्)$/,
+    ne: /^(?:छ|छु|र|पनि|लागि|गर्न|थियो|यो|छैन)$|(?:छन्|होस्|हरू|हरु|बाट|[ेए]को|[न्र]्छ|हुन्)$/,
   }),
 );
 const COMMON_SHARE = 0.07;
@@ -72,6 +72,12 @@ export function findForeignScript(text: string, language: string): { span: Span;
     return { span: [match.index, match.index + match[0].length], script: script.name };
   }
   return undefined;
+}
+
+/** Whether a text has letters, and none of them in a language's script. */
+export function lacksScriptOf(text: string, language: string): boolean {
+  const runs = [...spread(text).matchAll(RUNS)];
+  return runs.length > 0 && !runs.some((run) => scriptOf(run)?.languages.includes(language));
 }
 
 export function languageName(code: string): string {

@@ -1,4 +1,4 @@
-import { languageName, readLanguage } from "../../text/language.js";
+import { lacksScriptOf, languageName, readLanguage } from "../../text/language.js";
 import type { Finding } from "../types.js";
 import { absent, type LanguageInstruction, type Tests } from "./instructions.js";
 
@@ -17,6 +17,8 @@ function englishWithout(text: string, wrongLetters: RegExp): Finding {
 /** IFEval has no "skipped": it passes a text whose language can't be told. */
 function inLanguage(text: string, language: string): Finding {
   const { found, matches } = readLanguage(text, language);
+  if (found === undefined && lacksScriptOf(text, language))
+    return { pass: false, value: "unknown", evidence: `not in the script of ${languageName(language)}` };
   if (found === undefined || matches) return { pass: true, value: found };
   return { pass: false, value: found, evidence: `in ${languageName(found)}, not ${languageName(language)}` };
 }

@@ -6,7 +6,7 @@ import { findMatches } from "../../text/matches.js";
 
 export const WORD_CHARACTER = String.raw`[\p{L}\p{N}_]`;
 const WORD = new RegExp(`${WORD_CHARACTER}+`, "gu");
-/** A closing mark before a space or other punctuation, with the word before it and the character after. */
+/** A closing mark before a space or other punctuation. */
 const CLOSING_MARK = /[.?!](?=[)";}\]*:@'({[?!]|\s+\S)/g;
 const ABBREVIATION =
   /^(?:mr|mrs|ms|dr|prof|st|jr|sr|inc|ltd|co|corp|bros|vs|gen|col|lt|sen|rep|ft|ave|jan|feb|aug|sep|sept|oct|nov|dec|u\.s|u\.k|u\.n|u\.s\.a|a\.m|p\.m|d\.c|ph\.d|a\.d|n\.y|l\.a)$/i;
@@ -36,8 +36,8 @@ function endsSentence(text: string, at: number): boolean {
   const word = /[^\s()[\]{}"*:;@]*$/.exec(text.slice(Math.max(0, at - 20), at))?.[0] ?? "";
   const next = rest.trimStart();
   if (word.endsWith(".") || ABBREVIATION.test(word)) return SENTENCE_START.test(next);
-  if (/^\p{L}$/u.test(word)) return SENTENCE_START.test(next) || !/^[\p{L};:]/u.test(next);
-  return !(/^-?\d[\d,.-]*$/.test(word) && /^[\p{Ll};:]/u.test(next));
+  if (/^\p{Lu}$/u.test(word)) return SENTENCE_START.test(next) || !/^[\p{L};:]/u.test(next);
+  return !(/^(?:-?\d[\d,.-]*|\p{Ll})$/u.test(word) && /^[\p{Ll};:]/u.test(next));
 }
 
 export function countCapitalWords(text: string): number {
