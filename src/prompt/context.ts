@@ -1,3 +1,4 @@
+import { parseTime } from "../core/time.js";
 import { labelled, SEPARATOR, wording } from "./texts.js";
 import { CONTEXT_TYPES, type ContextState, type ContextType, type Texts } from "./types.js";
 
@@ -87,13 +88,4 @@ function untestedPart({ edits = 0, lastTest, date = DEFAULT_DATE }: ContextState
 
 function notADate(date: string): Part {
   return { problem: `"${date}" is not a date. Write it as 2026-03-01 or 2026-03-01T09:30:00Z.` };
-}
-
-/** A time with no zone is UTC, where `Date` would take it as the machine's own. */
-function parseTime(text: string): number | undefined {
-  const [, day, clock = "00:00", zone = "Z"] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i.exec(text) ?? [];
-  const time = Date.parse(`${day}T${clock}${zone}`);
-  // `Date` reads 30 February as 2 March.
-  return day && !Number.isNaN(time) && new Date(day).toISOString().startsWith(day) ? time : undefined;
 }

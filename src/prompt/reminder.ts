@@ -103,8 +103,7 @@ function bodyOf(reminder: Reminder, { prompt, state, texts }: Occasion, warnings
   if (!reminder.context) return standingBody(reminder, prompt, texts);
   const context = buildContextReminder(state, { types: reminder.context, texts });
   warnings.push(...context.warnings);
-  const standing = reminder.text !== undefined || reminder.repeat ? standingBody(reminder, prompt, texts) : "";
-  return [context.text, standing].filter(Boolean).join(SEPARATOR);
+  return context.text;
 }
 
 function standingBody({ text, repeat }: Reminder, prompt: ComposedPrompt | undefined, texts: Texts): string {

@@ -17,7 +17,8 @@ export function stripReminder(
   const [open, close] = [`<${tag}>`, `</${tag}>`];
   const block = place === "after" ? lastBlock(text, open, close) : firstBlock(text, open, close);
   if (!block) return { text };
-  const body = text.slice(block.start + open.length, block.end - close.length).replace(/^\r?\n|\r?\n$/g, "");
+  const inside = text.slice(block.start + open.length, block.end - close.length);
+  const body = inside.replace(inside.startsWith("\r\n") ? /^\r\n|\r\n$/g : /^\n|\n$/g, "");
   if (place === "before") return { text: text.slice(block.end).replace(/^[ \t]*(?:\r\n\r\n|\n\n|\r?\n)?/, ""), body };
   const lineStart = text.lastIndexOf("\n", block.start) + 1;
   return { text: text.slice(0, lineStart).replace(/(?:\r\n\r\n|\n\n|\r?\n)$/, ""), body };

@@ -40,7 +40,7 @@ const DISK: PromptFiles = {
   realPath: (path) => realpathSync(path),
   isFile(path) {
     try {
-      return statSync(path).isFile();
+      return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
     } catch {
       // Any `@word` is tried as a path, and it may not even be a valid one.
       return false;

@@ -17,11 +17,11 @@ export function readTodos(file: string): Todo[] | { unreadable: string } {
   } catch (error) {
     return unreadable(error instanceof InputError ? error.problems[0]?.message : "is not valid JSON.");
   }
-  if (Array.isArray(list) && list.every(isTodo)) return list;
+  const todos = Array.isArray(list) ? list.map((item) => ({ status: "pending", ...item })) : undefined;
+  if (todos?.every(isTodo)) return todos;
   return unreadable(`must hold a list of { content, activeForm, status }, with a status of ${STATUSES.join(", ")}.`);
 }
 
-function isTodo(item: unknown): item is Todo {
-  const { content, activeForm, status } = (item ?? {}) as Record<string, unknown>;
+function isTodo({ content, activeForm, status }: Record<string, unknown>): boolean {
   return typeof content === "string" && typeof (activeForm ?? "") === "string" && STATUSES.includes(status);
 }
