@@ -7,7 +7,7 @@ import { createBatches } from "./batches.js";
 import { type Connection, connect, sourceOf } from "./client.js";
 import { anthropicObjection } from "./models.js";
 import { readReply, toCompletion } from "./reply.js";
-import { betaHeaders, bindingOf, messageParams, promptParams } from "./request.js";
+import { betaHeaders, messageParams, promptParams } from "./request.js";
 
 export const ANTHROPIC: Vendor = {
   baseUrl: "https://api.anthropic.com",
@@ -36,7 +36,7 @@ export function createAnthropicProvider(model: Model, { env, timeoutMs }: Provid
           client.post("/v1/messages", { ...options, body, headers: betaHeaders([request]) }),
         );
         reportRateLimit(response.headers, context);
-        return toCompletion(await readReply(response, () => context.onStart()), () => bindingOf(model, request));
+        return toCompletion(await readReply(response, () => context.onStart()));
       });
     },
     async countTokens(request) {

@@ -4,7 +4,6 @@ import { checkReplySize, readEventsOrJson } from "../http/body.js";
 import { endedEarly, ServerError } from "../http/failure.js";
 import type { HttpResponse } from "../http/transport.js";
 import type { Completion } from "../types.js";
-import type { NativeReply } from "./request.js";
 
 type TokenCounts = Partial<Anthropic.MessageDeltaUsage>;
 type StreamEvent = Anthropic.RawMessageStreamEvent | { type: "error" };
@@ -81,8 +80,7 @@ class ReplyStream {
   }
 }
 
-/** `binding` is asked for only when the reply holds thinking. */
-export function toCompletion(reply: Reply, binding?: () => string): Completion {
+export function toCompletion(reply: Reply): Completion {
   const stop = stopOf(reply.stop_reason);
   // A call in a reply that was cut short may be half written, and is never answered.
   const blocks = reply.content.filter(({ type }) => type !== "tool_use" || stop === "end");
@@ -94,10 +92,9 @@ export function toCompletion(reply: Reply, binding?: () => string): Completion {
     completion.stop = "tools";
     completion.toolCalls = calls.map(({ id, name, input }) => ({ id, name, input }));
   }
-  const holdsMore = blocks.some(({ type }) => type !== "text" && type !== "tool_use");
-  if (holdsMore && (calls.length > 0 || /\S/.test(text))) {
-    const sendable = blocks.filter((block) => block.type !== "text" || /\S/.test(block.text));
-    completion.native = { boundTo: binding?.(), blocks: sendable as NativeReply["blocks"] } satisfies NativeReply;
+  if (blocks.some(({ type }) => type !== "text" && type !== "tool_use")) {
+    // The API sometimes writes a blank text block, and refuses to take one back.
+    completion.native = blocks.filter((block) => block.type !== "text" || /\S/.test(block.text));
   }
   return completion;
 }

@@ -1,5 +1,4 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { digest } from "../../core/hash.js";
 import type { Model } from "../../core/model.js";
 import type { AssistantMessage, Message } from "../../core/transcript.js";
 import type { CallContext, ChatRequest } from "../types.js";
@@ -12,20 +11,10 @@ interface WireMessage {
   clear_at?: "next_user_message";
 }
 
-/** A reply's blocks, with a digest of the model, system prompt and tools to which its thinking is bound. */
-export interface NativeReply {
-  boundTo?: string;
-  blocks: Block[];
-}
-
-export type CacheHints = Pick<CallContext, "continues" | "sharesSystem">;
+type CacheHints = Pick<CallContext, "continues" | "sharesSystem">;
 
 const CACHE_MARK = { type: "ephemeral" } as const;
 const CLEAR_AT_BETA = "mid-conversation-system-clear-at-2026-08-21";
-
-export function bindingOf(model: Model, { system, tools }: ChatRequest): string {
-  return digest(JSON.stringify([model.name, system, tools])).slice(0, 12);
-}
 
 export function betaHeaders(requests: readonly ChatRequest[]): Record<string, string> | undefined {
   const clears = (message: Message): boolean => message.role === "system" && message.clear === true;
@@ -38,7 +27,7 @@ export function promptParams(
   request: ChatRequest,
   hints?: CacheHints,
 ): Anthropic.MessageCountTokensParams {
-  const messages = wireMessages(model, request);
+  const messages = wireMessages(request.messages);
   const marked = hints !== undefined && markConversation(messages, hints.continues);
   const text = request.system && /\S/.test(request.system) ? request.system : undefined;
   const format = request.outputSchema && ({ type: "json_schema", schema: request.outputSchema } as const);
@@ -67,33 +56,26 @@ export function messageParams(
   return { ...promptParams(model, request, hints), max_tokens: model.maxTokens, ...sampling };
 }
 
-function wireMessages(model: Model, request: ChatRequest): WireMessage[] {
-  const hasNative = request.messages.some((message) => message.role === "assistant" && message.native);
-  const binding = hasNative ? bindingOf(model, request) : undefined;
+/** Neighbours of one role are joined, as the API asks of tool results and of system messages. */
+function wireMessages(messages: readonly Message[]): WireMessage[] {
   const wire: WireMessage[] = [];
-  for (const message of request.messages) {
-    const next = wireMessage(message, binding);
+  for (const next of messages.map(wireMessage)) {
     const last = wire.at(-1);
-    if (next.role === "assistant" && next.content.length === 0) {
-      // A reply cut off while still thinking can't be sent back, and a system message can't precede a user's.
-      while (wire.at(-1)?.role === "system") wire.pop();
-    } else if (last?.role === next.role && last.clear_at === next.clear_at) {
+    if (last?.role === next.role && last.clear_at === next.clear_at)
       last.content = [...blocksOf(last), ...blocksOf(next)];
-    } else {
-      wire.push(next);
-    }
+    else wire.push(next);
   }
   return wire;
 }
 
-function wireMessage(message: Message, binding: string | undefined): WireMessage {
+function wireMessage(message: Message): WireMessage {
   switch (message.role) {
     case "user":
       return { role: "user", content: message.content };
     case "system":
       return { role: "system", content: message.content, clear_at: message.clear ? "next_user_message" : undefined };
     case "assistant":
-      return { role: "assistant", content: assistantContent(message, binding) };
+      return { role: "assistant", content: assistantContent(message) };
     case "tool": {
       const { toolCallId, content, isError } = message;
       const result = { tool_use_id: toolCallId, content: content || undefined, is_error: isError };
@@ -102,14 +84,11 @@ function wireMessage(message: Message, binding: string | undefined): WireMessage
   }
 }
 
-function assistantContent({ content, toolCalls, native }: AssistantMessage, binding?: string): string | Block[] {
-  const kept = native as Partial<NativeReply> | undefined;
-  // Thinking from under another system prompt or model would be refused, so only the rest of that reply goes back.
-  if (kept?.blocks && (kept.boundTo ?? binding) === binding) return kept.blocks;
-  const text = /\S/.test(content) ? content : "";
-  if (!toolCalls?.length) return text;
+function assistantContent({ content, toolCalls, native }: AssistantMessage): string | Block[] {
+  if (Array.isArray(native)) return native;
+  if (!toolCalls?.length) return content;
   const calls = toolCalls.map(({ id, name, input }): Block => ({ type: "tool_use", id, name, input }));
-  return text ? [{ type: "text", text }, ...calls] : calls;
+  return /\S/.test(content) ? [{ type: "text", text: content }, ...calls] : calls;
 }
 
 function blocksOf({ content }: WireMessage): Block[] {

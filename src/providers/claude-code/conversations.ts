@@ -26,25 +26,16 @@ export class Conversations {
 
   async continue(request: ChatRequest, context: CallContext): Promise<Completion> {
     const { system, messages } = request;
-    const isFirstTurn = messages.length === 1;
-    const session = isFirstTurn ? await this.start(request, context) : this.resume(request, context);
-    try {
-      const completion = await session.ask(lastMessage(request), context);
-      if (request.outputSchema) this.stop(session);
-      else this.open.set(context.conversation, { session, position: positionOf(system, messages) });
-      return completion;
-    } catch (error) {
-      this.stop(session);
-      // The host has already retried, and its history now holds the failed turn, so only a first turn can be tried again.
-      const isFinal = !isFirstTurn && error instanceof ProviderError && /^(transient|rate-limit)$/.test(error.kind);
-      throw isFinal ? new ProviderError("request", error.message) : error;
-    }
+    const session = messages.length === 1 ? await this.start(request, context) : this.resume(request, context);
+    this.open.set(context.conversation, { session, position: positionOf(system, messages) });
+    return session.ask(lastMessage(request), context);
   }
 
   end(name: string): void {
     const session = this.open.get(name)?.session;
     this.open.delete(name);
-    if (session) this.stop(session);
+    // A folder that can't be removed is no reason to lose a reply.
+    if (session) void Promise.allSettled([session.end()]).then(() => this.running.delete(session));
   }
 
   async close(): Promise<void> {
@@ -56,7 +47,7 @@ export class Conversations {
     const { env, timeoutMs } = this.options;
     const arrangement = arrange(model, request);
     await this.proveDelivery(arrangement, signal);
-    if (!request.outputSchema) this.end(conversation);
+    this.end(conversation);
     const session = new Session(
       planLaunch(programOf(env), model, arrangement, () => loggedInEnv(env, model)),
       timeoutMs,
@@ -84,10 +75,5 @@ export class Conversations {
     const job = { model: this.model, arrangement, message: "Hello.", env: this.options.env, signal };
     if (!this.proofs.has(key)) this.proofs.set(key, captureFirstRequest(job));
     await this.proofs.get(key);
-  }
-
-  private stop(session: Session): void {
-    // A folder that can't be removed is no reason to lose a reply.
-    void Promise.allSettled([session.end()]).then(() => this.running.delete(session));
   }
 }

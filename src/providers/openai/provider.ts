@@ -25,7 +25,7 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs }: ProviderO
     const body = JSON.stringify(chatBody(model, request, tried));
     const response = await send({ ...target, body, signal: context.signal });
     reportRateLimit(response.headers, context);
-    if (response.status < 300) return readCompletion(response, model, () => context.onStart());
+    if (response.status < 300) return readCompletion(response, () => context.onStart());
     const error = await readError(response);
     if (/content_filter|content_policy_violation/.test(error.codes))
       return { text: "", stop: "refusal", usage: NO_USAGE };

@@ -1,4 +1,4 @@
-import type { Model, Usage } from "../../core/model.js";
+import type { Usage } from "../../core/model.js";
 import { withoutThinking } from "../../text/thinking.js";
 import { checkReplySize, readEventsOrJson } from "../http/body.js";
 import { endedEarly, ServerError } from "../http/failure.js";
@@ -40,7 +40,7 @@ const STOPS: ReadonlyMap<string | undefined, Completion["stop"]> = new Map([
   ["content_filter", "refusal"],
 ]);
 
-export async function readCompletion({ body }: HttpResponse, model: Model, onStart: () => void): Promise<Completion> {
+export async function readCompletion({ body }: HttpResponse, onStart: () => void): Promise<Completion> {
   const reply = new Reply();
   const whole = await readEventsOrJson<Chunk, Chunk>(body, {
     onStart,
@@ -52,7 +52,7 @@ export async function readCompletion({ body }: HttpResponse, model: Model, onSta
   if (whole && !whole.choices?.[0]?.message) throw new ServerError(whole);
   if (whole) reply.add(whole);
   else if (!reply.finishReason) throw endedEarly();
-  return reply.toCompletion(model);
+  return reply.toCompletion();
 }
 
 class Reply {
@@ -77,7 +77,7 @@ class Reply {
     for (const call of piece.tool_calls ?? []) this.addCall(call);
   }
 
-  toCompletion(model: Model): Completion {
+  toCompletion(): Completion {
     const text = withoutThinking(this.text) || this.refusal;
     checkReplySize(Buffer.byteLength(text));
     const stop = this.refusal ? "refusal" : (STOPS.get(this.finishReason) ?? "end");
@@ -89,10 +89,9 @@ class Reply {
       name: call.name,
       input: parseInput(call.arguments),
     }));
-    const fields = { reasoning_content: this.reasoning || undefined, tool_calls: calls };
+    const native: NativeCalls = { reasoning_content: this.reasoning || undefined, tool_calls: calls };
     const holdsMore = this.reasoning || calls.some((call) => call.extra_content);
-    const native: NativeCalls | undefined = holdsMore ? { model: model.name, fields } : undefined;
-    return { text, stop: "tools", usage, toolCalls, native };
+    return { text, stop: "tools", usage, toolCalls, native: holdsMore ? native : undefined };
   }
 
   private addCall({ index, id, function: { name, arguments: input = "" } = {}, extra_content }: CallPiece): void {

@@ -12,8 +12,8 @@ export interface WireCall {
 
 /** What some servers need back with their own tool calls. */
 export interface NativeCalls {
-  model: string;
-  fields: { reasoning_content?: string; tool_calls: WireCall[] };
+  reasoning_content?: string;
+  tool_calls: WireCall[];
 }
 
 /** The ways in which compatible servers differ. */
@@ -27,7 +27,7 @@ export function chatBody(model: Model, request: ChatRequest, dialect: Dialect): 
   const streams = dialect.streams && model.config?.stream !== false;
   return {
     model: model.name,
-    messages: wireMessages(model, request),
+    messages: wireMessages(request),
     [dialect.limitField]: model.maxTokens,
     temperature: model.temperature,
     reasoning_effort: model.effort,
@@ -52,25 +52,24 @@ export function dialectAskedFor(complaint: string, dialect: Dialect): Dialect | 
   return undefined;
 }
 
-function wireMessages(model: Model, { system, messages }: ChatRequest): object[] {
+function wireMessages({ system, messages }: ChatRequest): object[] {
   // This API can't clear a message, so one whose turn is over is left out. A tool result ends the turn too.
   const lastInput = messages.findLastIndex(({ role }) => role === "user" || role === "tool");
   const shown = messages.filter((message, index) => message.role !== "system" || !message.clear || index > lastInput);
-  const wire = shown.map((message) => wireMessage(model, message));
+  const wire = shown.map(wireMessage);
   return system ? [{ role: "system", content: system }, ...wire] : wire;
 }
 
-function wireMessage(model: Model, message: Message): object {
+function wireMessage(message: Message): object {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.toolCallId, content: message.content };
   if (message.role === "assistant" && message.toolCalls?.length) {
-    return { role: "assistant", content: message.content || null, ...callFields(model, message) };
+    return { role: "assistant", content: message.content || null, ...callFields(message) };
   }
   return { role: message.role, content: message.content };
 }
 
-function callFields(model: Model, { toolCalls = [], native }: AssistantMessage): NativeCalls["fields"] {
-  const kept = native as Partial<NativeCalls> | undefined;
-  if (kept?.fields && kept.model === model.name) return kept.fields;
+function callFields({ toolCalls = [], native }: AssistantMessage): NativeCalls {
+  if (native) return native as NativeCalls;
   return {
     tool_calls: toolCalls.map(({ id, name, input }) => ({
       id,
