@@ -2,17 +2,13 @@ import { randomUUID } from "node:crypto";
 import { Template } from "@huggingface/jinja";
 import type { LlamaModel, Token } from "node-llama-cpp";
 import { messageOf } from "../../core/errors.js";
+import { type PlainMessage, plainMessages } from "../plain-messages.js";
 import { type ChatRequest, ProviderError } from "../types.js";
 
 export interface Prompt {
   tokens: Token[];
   /** The template has already opened a thinking block for the model. */
   isThinking: boolean;
-}
-
-interface Line {
-  role: string;
-  content: string;
 }
 
 /** GGUF's types for the unknown token and for control tokens. */
@@ -27,7 +23,7 @@ export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) =
   const showsLaterSystem = lazily(() => showsSystemMessage(render, 2));
 
   return (request) => {
-    const lines = visibleLines(request);
+    const lines = plainMessages(request);
     if (lines[0]?.role === "system" && !showsSystem())
       throw new ProviderError("request", "This model's chat template has no system prompt. Use another model.");
     if (lines.slice(1).some(({ role }) => role === "system") && !showsLaterSystem()) {
@@ -49,13 +45,7 @@ export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) =
   };
 }
 
-function visibleLines({ system, messages }: ChatRequest): Line[] {
-  const lastUser = messages.findLastIndex(({ role }) => role === "user");
-  const shown = messages.filter((message, index) => !(message.role === "system" && message.clear && index < lastUser));
-  return system ? [{ role: "system", content: system }, ...shown] : shown;
-}
-
-function compileTemplate(model: LlamaModel): (lines: readonly Line[]) => string {
+function compileTemplate(model: LlamaModel): (lines: readonly PlainMessage[]) => string {
   const template = parseTemplate(model.fileInfo.metadata.tokenizer.chat_template);
   const { bosString, eosString } = model.tokens;
   const settings = { bos_token: bosString ?? "", eos_token: eosString ?? "", add_generation_prompt: true };
@@ -81,7 +71,7 @@ function parseTemplate(source: string | undefined): Template {
 }
 
 /** Some templates drop a system message without a word, which would be scored as a prompt that had no effect. */
-function showsSystemMessage(render: (lines: readonly Line[]) => string, position: number): boolean {
+function showsSystemMessage(render: (lines: readonly PlainMessage[]) => string, position: number): boolean {
   const content = randomUUID();
   const lines = ["user", "assistant", "user"].map((role) => ({ role, content: "Hello." }));
   try {
