@@ -106,8 +106,8 @@ function measuredCuts(ablation: readonly Ablation[], pairs: readonly ComparedPai
 function lookFinding(look: Look | undefined, alpha: number): string[] {
   if (!look || alpha === ALPHA) return [];
   const level = `${rounded(100 * (1 - alpha))}%`;
-  if (look.tasks >= look.of) return [`Intervals are ${level} ones, to allow for the earlier looks at this run.`];
+  if (look.tasks >= look.of) return [`Intervals are ${level} or wider, to allow for the earlier looks at this run.`];
   return [
-    `Stopped early, after ${formatCount(look.tasks)} of ${formatCount(look.of)} tasks. Intervals are ${level} ones, to allow for that.`,
+    `Stopped early, after ${formatCount(look.tasks)} of ${formatCount(look.of)} tasks. Intervals are ${level} or wider, to allow for that.`,
   ];
 }

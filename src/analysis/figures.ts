@@ -7,7 +7,9 @@ export const ALPHA = 0.05;
  */
 export function rounded(value: number): number {
   if (Math.abs(value) < 1e-13) return 0;
-  return Number.isInteger(value) ? value : Number(value.toPrecision(6));
+  if (Number.isInteger(value)) return value;
+  const scale = 10 ** Math.max(0, 5 - Math.floor(Math.log10(Math.abs(value))));
+  return Math.round(value * scale) / scale;
 }
 
 /** A p may be far smaller than the floating-point error that `rounded` takes for zero. */

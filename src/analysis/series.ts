@@ -6,7 +6,7 @@ export type Visit = (place: number, passed: number, scored: number) => void;
 /** The passes and failures of one rate, by task. Packed, since an arm may have a dozen of these over 100,000 tasks. */
 export class Series {
   /** Task, passed and scored, for each run of outcomes from one task. */
-  #runs = new Uint32Array(3);
+  #runs = new Uint32Array(15);
   #end = 0;
 
   add(task: number, passed: boolean): void {
@@ -54,9 +54,5 @@ export class Series {
 }
 
 export function seriesFor<Key>(all: Map<Key, Series>, key: Key): Series {
-  return remembered(all, key, newSeries);
-}
-
-function newSeries(): Series {
-  return new Series();
+  return all.get(key) ?? remembered(all, key, () => new Series());
 }

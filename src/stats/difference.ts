@@ -1,7 +1,7 @@
 import { criticalT, criticalZ } from "./distributions.js";
 import { type Interval, moments } from "./moments.js";
 
-export interface Evidence {
+interface Evidence {
   /** One for each task; at least two. */
   differences: readonly number[];
   /** Of the sign-flip test on them. */
@@ -16,14 +16,16 @@ type Reach = [below: number, above: number];
 /** An interval for the mean difference that leaves out zero exactly when `p < alpha`. */
 export function differenceInterval({ differences, p, bound }: Evidence, alpha: number): Interval {
   const tasks = differences.length;
-  const { centre, squares, cubes } = moments(differences);
+  const { centre, squares, cubes, absoluteCubes } = moments(differences);
   const t = criticalT(alpha, tasks - 1);
   const plain = t * Math.sqrt(squares / (tasks - 1) / tasks);
+  // A continuity correction of half a typical change, which matters where a task can only pass or fail.
+  const stepped = plain + (bound !== undefined && squares > 0 ? absoluteCubes / squares / tasks / 2 : 0);
 
   // A few tasks that moved far suggest more like them. As in a score interval, the variance grows on their side.
   const lean = squares > 0 ? ((t * t) / (2 * tasks)) * (cubes / squares) : 0;
-  const leaning = Math.abs(lean) + Math.hypot(lean, plain);
-  let reach: Reach = lean < 0 ? [leaning, plain] : [plain, leaning];
+  const leaning = Math.max(stepped, Math.abs(lean) + Math.hypot(lean, plain));
+  let reach: Reach = lean < 0 ? [leaning, stepped] : [stepped, leaning];
 
   if (bound !== undefined) {
     // The rule of three: this share of all tasks could change outright, and none be among those that were run.

@@ -13,15 +13,18 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
-/** The mean, and the sums of squared and of cubed distances from it. */
-export function moments(values: readonly number[]): { centre: number; squares: number; cubes: number } {
+/** The mean, and sums of powers of the distances from it. */
+export function moments(values: readonly number[]): Record<"centre" | "squares" | "cubes" | "absoluteCubes", number> {
   const centre = mean(values);
   let squares = 0;
   let cubes = 0;
+  let absoluteCubes = 0;
   for (const value of values) {
     const distance = value - centre;
-    squares += distance * distance;
-    cubes += distance * distance * distance;
+    const square = distance * distance;
+    squares += square;
+    cubes += square * distance;
+    absoluteCubes += square * Math.abs(distance);
   }
-  return { centre, squares, cubes };
+  return { centre, squares, cubes, absoluteCubes };
 }
