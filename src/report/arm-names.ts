@@ -29,7 +29,9 @@ export function nameArms(arms: readonly ArmRef[]): ArmNames {
     byModel.get(model)?.every((arm) => arm.source === source) ?? false;
   const group = (arm: ArmRef): string | undefined => (models && setups ? arm.model : undefined);
   const short = (arm: ArmRef): string => {
-    const name = models && !setups ? arm.model : setupName(arm);
+    const own = models && !setups ? arm.model : setupName(arm);
+    // A baseline report's arm may be of a model that this report has no heading for.
+    const name = models || byModel.has(arm.model) ? own : `${arm.model} / ${own}`;
     return arm.source === undefined || isSoleSource(arm) ? name : `${name} (${arm.source})`;
   };
   return { group, short, full: (arm) => (group(arm) === undefined ? short(arm) : `${arm.model} / ${short(arm)}`) };

@@ -105,21 +105,31 @@ function strayText(line: number): JsonValue {
 
 function parse(text: string, line: number): JsonValue {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parseAllowingNaN(text);
     return isTooDeep(value)
       ? { line, problem: `is nested more than ${LIMITS.nesting} levels deep. Flatten it.` }
       : { line, value };
   } catch (error) {
     // The message may quote the text, which may be anything at all: a key, or a binary file.
-    const cause = messageOf(error)
-      .replace(/(,| in JSON| at position| is not valid)[\s\S]*/, "")
-      .replace(/["'][\s\S]{4,}/, "");
+    const cause = messageOf(error).replace(/(, )?(\.{3})?"[\s\S]* is not valid JSON$|( in JSON)? at position.*/, "");
     const position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
     const linesIn = text.slice(0, position).split("\n").length - 1;
     return {
       line: line + linesIn,
       problem: `is not valid JSON${cause && ` (${cause.trim()})`}. Mend it or remove it.`,
     };
+  }
+}
+
+/** Python writes NaN and Infinity into its JSON, and most logs come from Python. They are read as null. */
+function parseAllowingNaN(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!/NaN|Infinity/.test(text)) throw error;
+    return JSON.parse(
+      text.replace(/("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity/g, (_, string?: string) => string ?? "null"),
+    );
   }
 }
 

@@ -79,7 +79,7 @@ export function readMessage(raw: unknown): Logged[] {
 
 function roleOf(raw: JsonObject): Message["role"] {
   const name = raw.role ?? raw.from;
-  const role = typeof name === "string" ? ROLES.get(name.toLowerCase()) : undefined;
+  const role = typeof name === "string" ? ROLES.get(name.trim().toLowerCase()) : undefined;
   if (role) return role;
   const found = typeof name === "string" ? `the role ${JSON.stringify(name.slice(0, 40))}` : 'no "role"';
   throw new BadRecord(`has ${found}. Use system, user, assistant or tool.`);

@@ -13,6 +13,8 @@ export interface Recorded {
   hashes?: TrialHashes;
   /** It is a line of a `transcripts.jsonl`, with its tags, statuses and scores. */
   own: boolean;
+  /** The log names its task, where otherwise an id was made from the questions. */
+  isNamed: boolean;
   file: string;
   line: number;
 }
@@ -40,7 +42,8 @@ export async function* readRecorded(paths: readonly string[], options: ReadOptio
         const { hashes } = conversation;
         const transcript = withNames(conversation, { file, line }, takenRepeats);
         if (transcript.repeat !== (conversation.repeat ?? transcript.repeat)) renumbered++;
-        if (problems.length === 0) yield { transcript, hashes, own: hashes !== undefined, file, line };
+        if (problems.length === 0)
+          yield { transcript, hashes, own: hashes !== undefined, isNamed: conversation.task !== undefined, file, line };
       }
     } catch (error) {
       if (!(error instanceof InputError) || error.problems === problems) throw error;
