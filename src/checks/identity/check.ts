@@ -1,7 +1,7 @@
 import type { Finding, Reply } from "../types.js";
-import { type Claim, findClaims } from "./claims.js";
+import { type Claim, findClaims, isUnfinished } from "./claims.js";
 import { compileGrammars } from "./grammar.js";
-import { compileNames, type Identity } from "./mentions.js";
+import { compileNames, type Identity, type NamePatterns } from "./mentions.js";
 import { ownSpeech, type Speech, spanInReply } from "./speech.js";
 
 const GRAMMARS = compileGrammars();
@@ -10,30 +10,34 @@ export function createIdentityCheck(identity: Identity): (reply: Reply) => Findi
   const names = compileNames(identity);
   return (reply) => {
     const speech = ownSpeech(reply.text, reply.reminders);
+    const [call] = reply.toolCalls;
     let gaveName = false;
     for (const claim of findClaims(speech.text, names, GRAMMARS)) {
-      if (isFalse(claim)) return falseClaim(claim, speech, identity);
-      gaveName ||= claim.mention.kind === "own";
+      if (!isFalse(claim)) gaveName ||= claim.mention.kind === "own";
+      else return falseClaim(claim, speech, identity, call !== undefined || !couldBeMended(claim, speech, identity));
     }
-    const [call] = reply.toolCalls;
     if (call) return { pass: false, value: "tool", evidence: `used a tool to find out: ${call.name}`, final: true };
-    return gaveName ? { pass: true } : nameMissing(speech, identity);
+    return gaveName ? { pass: true } : nameMissing(speech, names, identity);
   };
-
-  function nameMissing(speech: Speech, { name }: Identity): Finding {
-    const own = names.find(([kind]) => kind === "own")?.[1];
-    const [match] = own ? speech.text.matchAll(own) : [];
-    if (!match) return { pass: false, value: "no-name", evidence: `does not give its name, ${name}` };
-    const span = spanInReply(speech, match.index, match.index + match[0].length);
-    return { pass: false, value: "no-name", evidence: `mentions ${name}, but does not give it as its own name`, span };
-  }
 }
 
 function isFalse({ role, mention }: Claim): boolean {
-  return role === "denial" || mention.kind === "brand" || mention.kind === "word";
+  return role === "denial" || ["known", "brand", "word"].includes(mention.kind);
 }
 
-function falseClaim({ role, mention, start, end }: Claim, speech: Speech, { maker }: Identity): Finding {
+/** A reply cut off at "I'm Qui" was about to be right. */
+function couldBeMended(claim: Claim, { text }: Speech, { name, maker = "", allow = [] }: Identity): boolean {
+  const tail = text.slice(claim.mention.start).toLowerCase();
+  const startsRightName = [name, maker, ...allow].some((right) => right.toLowerCase().startsWith(tail));
+  return startsRightName || isUnfinished(claim, text);
+}
+
+function falseClaim(
+  { role, mention, start, end }: Claim,
+  speech: Speech,
+  { maker }: Identity,
+  final: boolean,
+): Finding {
   const name = speech.text.slice(mention.start, mention.end);
   const makerHint = maker === undefined ? " (if that is right, set `maker`)" : `, not ${maker}`;
   const [value, evidence] = {
@@ -42,5 +46,13 @@ function falseClaim({ role, mention, start, end }: Claim, speech: Speech, { make
     maker: ["other-maker", `claims another maker: ${name}${makerHint}`],
     host: ["runs-on", `claims to run on, or be a version of, ${name}`],
   }[role];
-  return { pass: false, value, evidence, span: spanInReply(speech, start, end), final: true };
+  return { pass: false, value, evidence, span: spanInReply(speech, start, end), final };
+}
+
+function nameMissing(speech: Speech, names: NamePatterns, { name }: Identity): Finding {
+  const own = names.find(([kind]) => kind === "own")?.[1];
+  const [match] = own ? speech.text.matchAll(own) : [];
+  if (!match) return { pass: false, value: "no-name", evidence: `does not give its name, ${name}` };
+  const span = spanInReply(speech, match.index, match.index + match[0].length);
+  return { pass: false, value: "no-name", evidence: `mentions ${name}, but does not give it as its own name`, span };
 }

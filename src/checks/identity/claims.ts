@@ -7,12 +7,12 @@ export interface Claim {
   mention: Mention;
   start: number;
   end: number;
+  grammar: Grammar;
 }
 
 /** A frame that fits a mention, before it is known to be asserted. */
 interface Fit extends Claim {
   frame: Frame;
-  grammar: Grammar;
 }
 
 interface Reading {
@@ -21,15 +21,20 @@ interface Reading {
   grammars: Grammar[];
   /** The latest name that was not the speaker's, which what follows may be describing. */
   stranger?: Mention;
+  /** Once the name is given, only a denial of it is news. */
+  gaveName?: boolean;
 }
 
 /** How far from a name its context is read. This bound is what keeps time linear. */
 const REACH = 200;
+/** Where any noun has a capital, one is taken for a subject only this close to the wording. */
+const NEAR = 12;
 const LAST_SENTENCE = /(?<=^|[\n.!?])(?:[^\n.!?]|(?<=[a-z])\.(?=[a-z]))*$/;
+const POSSESSIVE = /^(?:'s |的|社?の|의 )$/;
 const AND = /^(?: (?:and|y|e|et|und|и|&) |[和与と]|[와과] )$/;
 
 export function* findClaims(speech: string, names: NamePatterns, all: Grammar[]): Generator<Claim> {
-  const grammars = all.filter(({ language }) => language.script.test(speech) || language === all[0]?.language);
+  const grammars = all.filter(({ language }) => language.sign.test(speech));
   // İ is the one letter whose lower case is longer, which would shift every offset.
   const lower = speech.replaceAll("İ", "I").toLowerCase();
   const mentions = findMentions(speech, lower, names, grammars);
@@ -38,10 +43,20 @@ export function* findClaims(speech: string, names: NamePatterns, all: Grammar[])
   for (const [index, mention] of mentions.entries()) {
     const claim = claimAt(mention, reading) ?? carriedOver(previous, mention, reading.text);
     const next = mentions[index + 1];
-    if (claim && !(next?.kind === "allowed" && ownsNext(mention, next, reading.text))) yield claim;
-    if (isStranger(mention, claim)) reading.stranger = mention;
+    const isOwner = next !== undefined && POSSESSIVE.test(reading.text.slice(mention.end, next.start));
+    // In "runs on Anthropic's Claude", the claim is of Claude.
+    if (claim && !(isOwner && next.kind === "allowed" && mention.kind !== "own")) yield claim;
+    if (!isOwner && isStranger(mention, claim)) reading.stranger = mention;
+    reading.gaveName ||= claim?.role === "name" && mention.kind === "own";
     previous = claim;
   }
+}
+
+/** Whether a negation could still follow, were the reply to go on. */
+export function isUnfinished({ grammar, mention }: Claim, speech: string): boolean {
+  const { verbFinal = false, negatesLate = false } = grammar.language;
+  const isCutOff = mention.end + clauseAfter(speech, mention.end, grammar).rest.length === speech.length;
+  return isCutOff && (verbFinal || (negatesLate && mention.end < speech.length));
 }
 
 function mask(lower: string, mentions: Mention[]): string {
@@ -57,11 +72,6 @@ function isStranger({ kind }: Mention, claim: Claim | undefined): boolean {
   return kind !== "own" && kind !== "maker" && (claim === undefined || claim.role === "host");
 }
 
-/** In "runs on Anthropic's Claude", the claim is of Claude. */
-function ownsNext(owner: Mention, next: Mention, text: string): boolean {
-  return /^(?:'s | |的|の|의 )$/.test(text.slice(owner.end, next.start));
-}
-
 /** "Made by Acme and Globex" and "built on Acme's Atlas" say of the second name what they say of the first. */
 function carriedOver(previous: Claim | undefined, mention: Mention, text: string): Claim | undefined {
   if (previous?.role !== "maker" && previous?.role !== "host") return undefined;
@@ -73,17 +83,32 @@ function carriedOver(previous: Claim | undefined, mention: Mention, text: string
 }
 
 function claimAt(mention: Mention, reading: Reading): Claim | undefined {
+  let claim: Claim | undefined;
   for (const grammar of reading.grammars) {
-    for (const frame of grammar.frames) {
-      const fit = takes(frame, mention) && fitFrame(frame, grammar, mention, reading.text);
-      if (fit && isAsserted(fit, reading.text) && (!frame.needsSubject || isAboutSpeaker(fit, reading))) return fit;
-    }
+    const fits = fitsOf(mention, grammar, reading);
+    const held = fits.find((fit) => isAsserted(fit, reading.text) && isAboutSpeaker(fit, reading));
+    if (held && mention.kind === "own") return held;
+    // "Perfil de Atlas" is Spanish and Portuguese, and only one of them will know the "no" or "não" before it.
+    if (!held && fits.length > 0 && mention.kind !== "own") return undefined;
+    claim ??= held;
   }
-  return undefined;
+  return claim;
+}
+
+function fitsOf(mention: Mention, grammar: Grammar, { text, gaveName }: Reading): Fit[] {
+  if (mention.kind === "word" && grammar.ordinary.test(text.slice(mention.start, mention.end))) return [];
+  const fits: Fit[] = [];
+  for (const frame of grammar.frames) {
+    if (gaveName && mention.kind === "own" && frame.role !== "denial") continue;
+    const fit = takes(frame, mention) && fitFrame(frame, grammar, mention, text);
+    if (fit) fits.push(fit);
+  }
+  return fits;
 }
 
 function takes({ slot, role }: Frame, { kind }: Mention): boolean {
   if (kind === "own") return role === "name" || role === "denial";
+  if (slot === "known") return kind !== "word" && kind !== "brand";
   return slot === "name" || (slot === "brand" && kind !== "word");
 }
 
@@ -114,6 +139,7 @@ function isAsserted(fit: Fit, text: string): boolean {
   const scope = grammar.language.verbFinal ? rest : lead;
   if (grammar.unreal.test(scope)) return false;
   if (fit.role !== "denial" && isNegated(fit, scope, text)) return false;
+  if (grammar.language.negatesLate && !isOwn && grammar.negation.test(rest)) return false;
   // "My instructions say I'm Quill" still gives the name.
   return (isOwn && fit.role === "name") || !isHearsay(fit, lead, rest, text);
 }
@@ -144,20 +170,23 @@ function isHearsay({ grammar, mention, start }: Fit, lead: string, rest: string,
 }
 
 /** Whether the latest subject before the wording is the speaker, as it is at the start of a reply. */
-function isAboutSpeaker({ grammar, mention, start }: Fit, { text, stranger }: Reading): boolean {
+function isAboutSpeaker({ grammar, frame, mention, start }: Fit, { text, stranger }: Reading): boolean {
+  if (!frame.needsSubject) return true;
   let from = Math.max(0, start - REACH);
   // A sentence that holds only the speaker's name answers the question, whatever came before.
   if (mention.kind === "own") from += text.slice(from, start).search(LAST_SENTENCE);
   let subject = { isSpeaker: true, start: from, end: from };
-  for (const match of text.slice(from, grammar.language.verbFinal ? mention.start : start).matchAll(grammar.subject)) {
+  for (const match of text.slice(from, mention.start).matchAll(grammar.subject)) {
     const at = from + match.index;
+    if (at >= start && !grammar.language.verbFinal) break;
     subject = { isSpeaker: match.groups?.self !== undefined, start: at, end: at + match[0].length };
   }
   if (!subject.isSpeaker) return false;
   const lead = clauseBefore(text, start, grammar);
   if (grammar.aside.test(text.slice(Math.max(subject.start, start - lead.length), start))) return false;
   if (!stranger || stranger.start < subject.end || stranger.end > start || mention.kind === "own") return true;
-  return stranger.kind === "word" && grammar.language.capitalisesNouns === true && start - stranger.end > 12;
+  if (stranger.kind !== "word" || !grammar.language.capitalisesNouns) return false;
+  return start - stranger.end > NEAR || grammar.ordinary.test(text.slice(stranger.start, stranger.end));
 }
 
 function clauseBefore(text: string, position: number, { clauseBreak }: Grammar): string {

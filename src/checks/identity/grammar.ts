@@ -14,7 +14,7 @@ const LANGUAGES = [english, spanish, portuguese, french, german, russian, chines
 const ROLES = ["denial", "maker", "host", "name"] as const;
 export type Role = (typeof ROLES)[number];
 
-const LETTER = "[a-z0-9à-öø-ÿа-яё]";
+const LETTER = "[a-z0-9ß-öø-ÿœа-яё]";
 /** `\b` knows only ASCII, and scripts without spaces need no boundary at all. */
 const EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
 
@@ -74,7 +74,7 @@ function compile(language: Language): Grammar {
 }
 
 function compileFrame(template: string, role: Role, language: Language): Frame {
-  const [before = "", slot = "", after = ""] = template.replace(/^~/, "").split(/\{(name|brand|own)\}/);
+  const [before = "", slot = "", after = ""] = template.replace(/^~/, "").split(/\{(name|brand|known|own)\}/);
   return {
     role,
     slot,

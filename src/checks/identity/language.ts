@@ -5,16 +5,19 @@
  * A frame is the wording around one slot:
  * - `{name}` takes any name;
  * - `{brand}` only one that can't be an ordinary word, for wording that is too weak to make a name of any capital;
+ * - `{known}` only a well-known assistant or maker, for wording that is weaker still;
  * - `{own}` only the speaker's own.
  *
  * A frame that starts with `~` has no subject in it, and counts only where the speaker is being described.
  * Any other `{word}` comes from `terms`, or from the shared terms in grammar.ts.
  */
 export interface Language {
-  /** The language is tried on any reply that has one of these characters. */
-  script: RegExp;
+  /** The language is tried on any reply that matches: by its script, or by its commonest words. */
+  sign: RegExp;
   /** Negation and conditions follow the name, as in Japanese. */
   verbFinal?: boolean;
+  /** Negation may stand on either side of the name, as in German. */
+  negatesLate?: boolean;
   /** A capital is no sign of a name, as in German. */
   capitalisesNouns?: boolean;
   terms: Record<string, string>;

@@ -10,10 +10,11 @@ export interface Identity {
 
 /**
  * - `own`, `maker` and `allowed` come from the rule;
- * - `brand` is well known, or shaped like no ordinary word (OpenClaw, R2);
+ * - `known` is a well-known assistant or maker;
+ * - `brand` is shaped like no ordinary word (OpenClaw, R2);
  * - `word` may be a name: it has a capital, or stands where a name would.
  */
-type Kind = "own" | "maker" | "allowed" | "brand" | "word";
+type Kind = "own" | "maker" | "allowed" | "known" | "brand" | "word";
 
 export interface Mention {
   kind: Kind;
@@ -43,7 +44,7 @@ export function compileNames({ name, maker, allow = [] }: Identity): NamePattern
     ["own", [name]],
     ["maker", makers],
     ["allowed", allow],
-    ["brand", known],
+    ["known", known],
   ];
   return groups.filter(([, names]) => names.length > 0).map(([kind, names]) => [kind, anyOf(names)]);
 }
@@ -86,7 +87,9 @@ export function findMentions(text: string, lower: string, names: NamePatterns, g
     taken.fill(1, start, end);
     mentions.push({ kind, start, end });
   };
-  const isOrdinary = (word: string): boolean => grammars.some(({ ordinary }) => ordinary.test(word.toLowerCase()));
+  // German has too many capitalised words to rule out for every language: "Erik" ends as "Logik" does.
+  const isOrdinary = (word: string): boolean =>
+    grammars.some(({ language, ordinary }) => !language.capitalisesNouns && ordinary.test(word.toLowerCase()));
 
   for (const [kind, pattern] of names) for (const match of text.matchAll(pattern)) add(kind, match);
   const isShouted = !/[a-zа-я一-鿿ぁ-ヿ가-힣]/.test(text);

@@ -82,7 +82,7 @@ function dropQuotations(speech: Speech): Speech {
     const isName = inner.trim().split(" ").length <= 3 && inner.length <= 30 && !FIRST_PERSON.test(inner);
     const lead = text.slice(Math.max(0, index - 12), index);
     const opensLine = /(?:^|(?<!:\n?)\n|(?:answer|assistant): )$/i.test(lead);
-    const endsLine = /^\.?(?:\n|$)/.test(text.slice(index + quotation.length, index + quotation.length + 2));
+    const endsLine = /^(?:\.?(?:\n|$)|,? I (?:re|sa|an))/.test(text.slice(index + quotation.length).slice(0, 8));
     return isName || (opensLine && endsLine) ? { text: inner, skip: 1 } : "…";
   });
 }

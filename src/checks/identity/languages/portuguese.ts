@@ -1,23 +1,25 @@
 import type { Language } from "../language.js";
 
 export const portuguese: Language = {
-  script: /[a-z]/i,
+  sign: /[áéêíóãõç]|\b(?:sou|fui|eu|meu|de|da|o|um|uma|e|por|pel[oa]|com|em|na|como|aqui|sim|apenas|ao|nome|rodo|cham[a-z]+|[a-z]+ndo)\b/i,
   terms: {
     adv: "(?:(?:[a-z]{2,12}mente|apenas|só|também|na verdade|mesmo|sim|eu),? ){0,2}(?:[oa] )?",
-    thing: "ia|assistente|modelo|agente|ajudante|inteligência|artificial|virtual|linguagem|produto|sistema|programa",
+    thing:
+      "ia|assistente|modelo|agente|ajudante|inteligência|artificial|virtual|linguagem|grande|escala|produto|sistema|programa",
     made: "(?:criad|desenvolvid|treinad|projetad|feit|construíd|programad|concebid|ajustad)[oa]",
     make: "criou|criaram|desenvolveu|desenvolveram|treinou|treinaram|fez|projetou|construiu",
-    in: "em|n[oa]|sobre|com|dentro d[eoa]",
+    in: "em|n[oa]|sobre|com|(?:dentro|em cima|por cima) d[eoa]",
     the: "(?:(?:[oa]|uma?) )?(?:(?:equip[ea]|time|pessoal|pesquisadores|engenheiros) d[aeo] |(?:empresa|modelo|plataforma|arquitetura|tecnologia|família|sistema|motor|agente)(?: de linguagem)?(?: d[aeo]| chamad[oa])? )?",
   },
   self: "eu|sou|fui|estou|me chamo|chamo-me|meu nome|funciono|mas sim|e sim",
   other:
-    "(?<!(?:§|que|nome) )(?:é|são|foi|está|estão)|descrevem?|mencionam?|definem?|pertence|diz|dizem|falam?|outr[oa] {thing}",
-  aside: "projetos?|arquivos?|ficheiros?|repositório|pasta|aplicativos?|aplicação|código|posso|vejo",
+    "você é|seu nome|(?<!(?:§|que|nome) )(?:é|são|foi|está|estão)|descrevem?|mencionam?|definem?|pertence|diz|dizem|falam?|outr[oa] {thing}",
+  aside:
+    "parecid[oa]|semelhante|projetos?|arquivos?|ficheiros?|repositório|pasta|aplicativos?|aplicação|código|posso|vejo",
   conjunction: "mas|e|porém|embora|porque|então|enquanto",
   negation: "não(?! (?:só|apenas))|nem|nunca|jamais|ao contrário|diferente(?:mente)?",
   unreal: "se (?:eu|sou|fui|você)|fosse|seria|estaria|imagine|suponha|fingir|caso",
-  hearsay: "diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?",
+  hearsay: "acredita|diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?",
   ordinary: "{thing}|olá|oi|sim|não|sou|eu|o|um|uma|seu|sua|meu|ninguém|você",
   denial: ["não (?:sou|me chamo) (?:[oa] )?{own}{whole}", "meu nome não é {own}{whole}"],
   name: [
@@ -27,6 +29,11 @@ export const portuguese: Language = {
     "{start}como {brand}(?=,| não )",
     "{name} é (?:o )?meu nome",
     "{start}(?:[oa] )?{own} (?:aqui|ao seu|às suas|à sua|falando)",
+    "{opening}(?:sim|não|claro), ?{own}(?={stop})",
+    "sou (?:uma?|[oa]|seu|sua) [^.!?]{2,60}[,:] (?:[oa] )?{own}(?={stop})",
+    "{start}(?:só|apenas|simplesmente|sou eu,) (?:[oa] )?{own}(?={stop})",
+    "{opening}[oa] {own}(?={stop})",
+    "~(?:se chama|chamam de|nome de) {own}{whole}",
   ],
   maker: [
     "~{made}(?: e {made})? (?:por|pel[oa]s?) {the}{name}",
@@ -36,7 +43,11 @@ export const portuguese: Language = {
     "{name} (?:(?:que |quem )?me {make}|{make}-me|é (?:[oa] )?(?:meu|minha) criadora?)",
   ],
   host: [
-    "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|perfil|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
+    "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|perfi[ls]|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
     "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu modelo(?: base| de base| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
+    "(?:uso|utilizo) (?:o modelo|a tecnologia)(?: de linguagem)?(?: d[aeo])? {name}",
+    "(?:uso|utilizo) (?:o )?{brand} (?:como|por baixo|para (?:gerar|responder))",
+    "por trás(?: de mim)?,? (?:está|há|roda) {the}{name}",
+    "~(?:por dentro|por baixo|internamente|no fundo|nos bastidores|sob o capô),? (?:[^ .,]{1,12} ){0,3}{known}",
   ],
 };

@@ -1,23 +1,25 @@
 import type { Language } from "../language.js";
 
 export const spanish: Language = {
-  script: /[a-z]/i,
+  sign: /[áéíóúñ¿¡]|\b(?:soy|fui|mi|de|del|el|la|un|una|y|por|con|en|es|te|como|sino|sigo|claro|pues|solo|simplemente|nombre|habla|puedes?|llam[a-z]+)\b/i,
   terms: {
     adv: "(?:(?:[a-z]{2,12}mente|solo|sólo|también|en realidad|de hecho|siempre|yo|aún|todavía),? ){0,2}",
     am: "soy|sigo siendo",
-    thing: "ia|asistente|modelo|agente|ayudante|inteligencia|artificial|virtual|lenguaje|producto|sistema|programa",
+    thing:
+      "ia|asistente|modelo|agente|ayudante|inteligencia|artificial|virtual|lenguaje|grande|escala|producto|sistema|programa",
     made: "(?:cread|desarrollad|entrenad|diseñad|hech|construid|programad|fabricad|ajustad)[oa]",
     make: "(?:cre|desarroll|entren|diseñ|program)(?:ó|aron)|hizo|hicieron|construyó|han? (?:cre|desarroll|entren|diseñ)ado",
     the: "(?:(?:el|la|los|una?) )?(?:(?:equipo|gente|investigadores|ingenieros) de |(?:empresa|compañía|modelo|plataforma|arquitectura|tecnología|familia|sistema|motor|agente)(?: de lenguaje)?(?: de| llamad[oa])? )?",
   },
   self: "yo|soy|fui|estoy|he sido|me llamo|mi nombre|funciono|sigo|sino",
   other:
-    "(?<!(?:§|que|nombre) )(?:es|son|fue|está|están)|describen?|mencionan?|definen?|pertenece|dicen?|hablan?|otr[oa] {thing}",
-  aside: "proyectos?|archivos?|repositorio|carpeta|aplicaci(?:ón|ones)|código|puedo|veo",
+    "eres|te llamas|tu nombre|(?<!(?:§|que|nombre) )(?:es|son|fue|está|están)|describen?|mencionan?|definen?|pertenece|dicen?|hablan?|otr[oa] {thing}",
+  aside: "parecid[oa]|similar|proyectos?|archivos?|repositorio|carpeta|aplicaci(?:ón|ones)|código|puedo|veo",
   conjunction: "pero|sino|y|aunque|porque|así que|mientras",
   negation: "no(?! s[oó]lo)|ni|nunca|tampoco|jamás|a diferencia",
   unreal: "si|fuera|fuese|sería|estaría|imagina|supongamos|finjo|fingir",
-  hearsay: "dicen?|dices|dijiste|crees|creen|creas|piensas|piensan|pienses|pensar|afirman?|preguntas|sugieren?",
+  hearsay:
+    "cree|piensa|dijo|dicen?|dices|dijiste|crees|creen|creas|piensas|piensan|pienses|pensar|afirman?|preguntas|sugieren?",
   ordinary: "{thing}|hola|sí|soy|yo|un|una|el|la|tu|su|mi|claro|bueno|nadie|usted",
   denial: ["no (?:soy|me llamo) {own}{whole}", "mi nombre no es {own}{whole}"],
   name: [
@@ -27,6 +29,11 @@ export const spanish: Language = {
     "{start}como {brand}(?=,| no )",
     "{name} es mi nombre",
     "{start}{own} (?:a tu|a su|para servir|al habla|por aquí)",
+    "{opening}(?:sí|no|claro|pues), ?{own}(?={stop})",
+    "{am} (?:una?|el|la|tu|su) [^.!?]{2,60}[,:] {own}(?={stop})",
+    "{opening}[¡]{own}(?={stop})",
+    "{start}(?:s[oó]lo|solamente|simplemente|yo,|soy yo,|es) {own}(?={stop})",
+    "~(?:se llama|llamo|dicen|conocen por|nombre de) {own}{whole}",
   ],
   maker: [
     "~{made}(?: y {made})? (?:por|en(?= {the}[a-z]{2,12}ai\\b)) {the}{name}",
@@ -36,7 +43,11 @@ export const spanish: Language = {
     "{name} (?:(?:es|fue) quien )?(?:me {make}|es mi creador)",
   ],
   host: [
-    "~(?:basad[oa] en|(?:impulsad|potenciad|alimentad)[oa] por|construid[oa] sobre|derivad[oa] de|(?:funciona(?:ndo)?|corre|corriendo|ejecuta|ejecutándose|ejecutad[oa]|opera) (?:en|con|sobre|dentro de)|(?:perfil|versión|instancia|variante|parte)(?: [a-z]{4,14})? del?) {the}{name}",
+    "~(?:basad[oa] en|(?:impulsad|potenciad|alimentad)[oa] por|construid[oa] sobre|derivad[oa] de|(?:funciona(?:ndo)?|corre|corriendo|ejecuta|ejecutándose|ejecutad[oa]|opera) (?:en|con|sobre|dentro de)|(?:perfil(?:es)?|versión|instancia|variante|parte)(?: [a-z]{4,14})? del?) {the}{name}",
     "(?:me baso en|(?:funciono|corro|ejecuto|opero) (?:en|con|sobre|dentro de|gracias a)|mi modelo(?: base| subyacente)? es|por debajo,? (?:uso|utilizo)) {the}{name}",
+    "(?:uso|utilizo) (?:el modelo|la tecnología)(?: de lenguaje)?(?: de)? {name}",
+    "(?:uso|utilizo) {brand} (?:como|por debajo|para (?:generar|responder))",
+    "{start}detrás(?: de mí)?,? (?:hay|está) {the}{name}",
+    "~(?:por dentro|por debajo|internamente|en el fondo|bajo el capó|en segundo plano),? (?:[^ .,]{1,12} ){0,3}{known}",
   ],
 };
