@@ -19,6 +19,7 @@ export const CHECKS: readonly CheckDefinition[] = [
   ifevalCheck,
   judgeCheck,
   customCheck,
+  defineCheck(promptfooCheck),
   promptfooCheck,
 ];
 

@@ -20,7 +20,8 @@ export function countFinding(count: number, { min = 0, max = Infinity }: Bounds,
 export function lengthFinding(passage: Passage, parts: readonly Span[], bounds: Bounds, unit: Unit): Finding {
   const finding = countFinding(parts.length, bounds, unit);
   const [first, last] = [parts[bounds.max ?? parts.length], parts.at(-1)];
-  return first && last ? { ...finding, span: passage.inSource([first[0], last[1]]) } : finding;
+  if (first && last) finding.span = passage.inSource([first[0], last[1]]);
+  return finding;
 }
 
 /** For things that are found: the span is the first one too many, which the evidence quotes. */
@@ -28,8 +29,9 @@ export function occurrenceFinding(passage: Passage, found: readonly Span[], boun
   const finding = countFinding(found.length, bounds, unit);
   const extra = found[bounds.max ?? found.length];
   if (!extra) return finding;
-  const evidence = `${finding.evidence}: ${excerpt(passage.slice(extra))}`;
-  return { ...finding, evidence, span: passage.inSource(extra) };
+  finding.evidence += `: ${excerpt(passage.slice(extra))}`;
+  finding.span = passage.inSource(extra);
+  return finding;
 }
 
 /** A failure at one place, which no more text could mend. */

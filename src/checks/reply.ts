@@ -2,24 +2,24 @@ import { type Document, readDocument } from "../text/document.js";
 import type { Passage } from "../text/passage.js";
 import type { Reply } from "./types.js";
 
-const documents = new WeakMap<Reply, Document>();
+/**
+ * A reply's rules run one after another, so keeping the last reading lets them all share it.
+ * A WeakMap would too, but its entries outlive minor collections, which doubled the cost of scoring.
+ */
+let latest: Document | undefined;
 
-/** Frozen, so that no check can change what the next one sees. */
-export function makeReply(parts: Omit<Reply, "prose">): Reply {
-  const document = readDocument(parts.text);
-  const reply = Object.freeze({ ...parts, prose: document.prose.text });
-  documents.set(reply, document);
-  return reply;
-}
-
-/** Every rule on a reply shares one reading of it. */
-export function documentOf(reply: Reply): Document {
-  const document = documents.get(reply) ?? readDocument(reply.text);
-  documents.set(reply, document);
-  return document;
+export function documentOf({ text }: Pick<Reply, "text">): Document {
+  if (latest?.all.text !== text) latest = readDocument(text);
+  return latest;
 }
 
 /** The text that a rule reads. */
-export function passageOf(reply: Reply, options: { in?: "prose" | "all" } = {}): Passage {
-  return documentOf(reply)[options.in ?? "prose"];
+export function passageOf(reply: Pick<Reply, "text">, options?: { in?: "prose" | "all" }): Passage {
+  const { all, prose } = documentOf(reply);
+  return options?.in === "all" ? all : prose;
+}
+
+/** Frozen, so that no check can change what the next one sees. */
+export function makeReply(parts: Omit<Reply, "prose">): Reply {
+  return Object.freeze({ prose: passageOf(parts).text, ...parts });
 }

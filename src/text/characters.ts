@@ -16,9 +16,14 @@ const PATTERNS: readonly (readonly [number, RegExp])[] = [
 /** Filled as characters are met. A table is many times faster than Unicode classes in a regular expression. */
 const known = new Uint8Array(0x110000);
 
-export function kindOf(codePoint: number): number {
-  known[codePoint] ||= classify(codePoint);
-  return known[codePoint] ?? Kind.sign;
+function kindOf(codePoint: number): number {
+  return known[codePoint] || learn(codePoint);
+}
+
+function learn(codePoint: number): number {
+  const kind = classify(codePoint);
+  known[codePoint] = kind;
+  return kind;
 }
 
 function classify(codePoint: number): number {
@@ -31,9 +36,10 @@ function classify(codePoint: number): number {
 
 /** Past either end of the text there is a gap. The second half of a surrogate pair has the kind of the pair. */
 export function kindAt(text: string, offset: number): number {
-  const code = text.codePointAt(offset);
-  if (code === undefined) return Kind.gap;
-  return kindOf(isLowSurrogate(code) ? (text.codePointAt(offset - 1) ?? code) : code);
+  if (offset < 0 || offset >= text.length) return Kind.gap;
+  const code = text.charCodeAt(offset);
+  if (code < 0xd800 || code > 0xdfff) return kindOf(code);
+  return kindOf(text.codePointAt(isLowSurrogate(code) ? offset - 1 : offset) ?? code);
 }
 
 /** The offset of the first letter or digit in a range, or the range's end. */

@@ -22,20 +22,7 @@ export class Passage {
   constructor(source: string, edits: readonly Edit[], softBreaks: ReadonlySet<number>) {
     this.source = source;
     this.softBreaks = softBreaks;
-    let text = "";
-    let done = 0;
-    const add = (part: string, start: number, end: number, verbatim: boolean): void => {
-      if (part !== "") this.pieces.push({ at: text.length, start, end, verbatim });
-      text += part;
-    };
-    for (const edit of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-      if (edit.end <= done) continue;
-      add(source.slice(done, Math.max(done, edit.start)), done, edit.start, true);
-      add(edit.text, edit.start, edit.end, false);
-      done = edit.end;
-    }
-    add(source.slice(done), done, source.length, true);
-    this.text = text;
+    this.text = edits.length === 0 ? source : applyEdits(source, edits, this.pieces);
   }
 
   get words(): readonly Span[] {
@@ -58,10 +45,11 @@ export class Passage {
     return this.text.slice(start, end);
   }
 
-  inSource([start, end]: Span): Span {
+  inSource(span: Span): Span {
+    const [start, end] = span;
     const first = this.pieceAt(start);
     const last = this.pieceAt(Math.max(start, end - 1));
-    if (!first || !last) return [0, 0];
+    if (!first || !last) return span;
     return [
       first.verbatim ? first.start + start - first.at : first.start,
       last.verbatim ? last.start + end - last.at : last.end,
@@ -77,6 +65,26 @@ export class Passage {
     }
     return this.pieces[low];
   }
+}
+
+/** Fills `pieces` on the way. An edit that lies inside another, as in a link within an image, is dropped. */
+function applyEdits(source: string, edits: readonly Edit[], pieces: Piece[]): string {
+  const parts: string[] = [];
+  let at = 0;
+  let done = 0;
+  const add = (part: string, start: number, end: number, verbatim: boolean): void => {
+    pieces.push({ at, start, end, verbatim });
+    parts.push(part);
+    at += part.length;
+  };
+  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (end <= done) continue;
+    if (start > done) add(source.slice(done, start), done, start, true);
+    if (text !== "") add(text, start, end, false);
+    done = end;
+  }
+  if (done < source.length) add(source.slice(done), done, source.length, true);
+  return parts.join("");
 }
 
 const PLAIN_FORMS: readonly (readonly [forms: string, plain: string])[] = [

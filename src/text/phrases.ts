@@ -1,5 +1,5 @@
 import type { Span } from "../core/rule.js";
-import { firstWordCharacter, Kind, kindAt } from "./characters.js";
+import { firstWordCharacter, Kind, kindAt, startsWord } from "./characters.js";
 import { fold, type Passage } from "./passage.js";
 
 /** A phrase made ready for searching. */
@@ -20,14 +20,18 @@ export function toPhrase(text: string): Phrase {
  */
 export function findPhrase(passage: Passage, phrase: Phrase, at?: "start" | "end"): Span[] {
   const text = passage.folded;
-  const found = phrase.forms.flatMap((words) => occurrences(text, words)).filter((span) => !skipsCode(passage, span));
+  const found: Span[] = [];
+  for (const words of phrase.forms) {
+    for (const span of occurrences(text, words)) if (words.length === 1 || !skipsCode(passage, span)) found.push(span);
+  }
   if (at === undefined || found.length === 0) return found;
   if (at === "start") {
     const first = firstWordCharacter(text);
     return found.filter(([start]) => start <= first);
   }
-  const last = passage.words.at(-1)?.[1] ?? 0;
-  return found.filter(([, end]) => end >= last || firstWordCharacter(text, end, last) === last);
+  let last = text.length;
+  while (last > 0 && !startsWord(kindAt(text, last - 1))) last--;
+  return found.filter(([, end]) => end >= last);
 }
 
 function occurrences(text: string, [first = "", ...rest]: readonly string[]): Span[] {

@@ -25,26 +25,24 @@ export function findSentences(text: string, isSoftBreak: (offset: number) => boo
   };
   CANDIDATE.lastIndex = 0;
   for (let match = CANDIDATE.exec(text); match; match = CANDIDATE.exec(text)) {
-    const [found, marks] = match;
+    const { 0: found, 1: marks } = match;
     const end = match.index + found.length;
     if (found === "\n") {
       if (!isSoftBreak(match.index) || !runsOn(text, lineStart, match.index)) close(end);
       lineStart = end;
     } else if (found === "\t") close(end);
-    else if (marks ? marksEnd(text, start, [match.index, end], marks) : thaiSpaceEnds(text, start, end)) close(end);
+    else if (marks ? marksEnd(text, start, match.index, end, marks) : thaiSpaceEnds(text, start, end)) close(end);
   }
   close(text.length);
   return sentences;
 }
 
-function marksEnd(text: string, start: number, [at, end]: Span, marks: string): boolean {
+function marksEnd(text: string, start: number, at: number, end: number, marks: string): boolean {
   const isQuoted = end - at > marks.length;
   // Japanese goes on after a quotation: 「はい。」と言った。
   if (NEEDS_NO_SPACE.test(marks)) return !(isQuoted && /[とっ]/.test(text[end] ?? ""));
-  if (!/\s/.test(text[end] ?? " ")) {
-    const kind = kindAt(text, end);
-    return /[!?]/.test(marks) ? kind === Kind.unspaced || kind === Kind.hangul : false;
-  }
+  const following = kindAt(text, end);
+  if (following !== Kind.gap) return (following === Kind.unspaced || following === Kind.hangul) && /[!?]/.test(marks);
   NEXT_WORD.lastIndex = end;
   const next = NEXT_WORD.exec(text)?.[1] ?? "";
   if (marks === ".") {
@@ -76,9 +74,14 @@ function thaiSpaceEnds(text: string, start: number, end: number): boolean {
   return !THAI_CONTINUATION.test(text.slice(end, end + 8));
 }
 
-export function trimmed(text: string, start: number, end: number): Span {
-  const part = text.slice(start, end);
-  const rest = part.trimStart();
-  const from = end - rest.length;
-  return [from, from + rest.trimEnd().length];
+export function trimmed(text: string, from: number, to: number): Span {
+  let start = from;
+  let end = to;
+  while (start < end && isSpace(text, start)) start++;
+  while (end > start && isSpace(text, end - 1)) end--;
+  return [start, end];
+}
+
+function isSpace(text: string, offset: number): boolean {
+  return kindAt(text, offset) === Kind.gap && /\s/.test(text.charAt(offset));
 }

@@ -1,6 +1,8 @@
 import type { Span } from "../core/rule.js";
-import { Kind, kindAt, kindOf, startsWord } from "./characters.js";
+import { Kind, kindAt, startsWord } from "./characters.js";
 import { forEachSegment } from "./segments.js";
+
+const SPACE = 0x20;
 
 /**
  * A word is what stands between gaps and holds a letter or a digit, so "state-of-the-art", "3.14", "e.g." and a URL
@@ -8,37 +10,47 @@ import { forEachSegment } from "./segments.js";
  */
 export function findWords(text: string): Span[] {
   const words: Span[] = [];
-  const add = (start: number, end: number): void => void words.push([start, end]);
-  for (let offset = 0; offset < text.length; ) {
-    const code = text.codePointAt(offset) ?? 0;
-    const kind = kindOf(code);
-    const start = offset;
-    if (kind === Kind.unspaced) {
-      while (kindAt(text, offset) === Kind.unspaced) offset++;
-      forEachSegment("word", text, [start, offset], add);
-    } else if (startsWord(kind)) {
-      offset = endOfWord(text, start);
-      add(start, offset);
-    } else offset += code > 0xffff ? 2 : 1;
+  for (let start = 0; start < text.length; ) {
+    const kind = kindAt(text, start);
+    if (kind === Kind.unspaced) start = addUnspaced(text, start, words);
+    else if (startsWord(kind)) {
+      const end = endOfWord(text, start);
+      words.push([start, end]);
+      start = end;
+    } else start++;
   }
   return words;
+}
+
+function addUnspaced(text: string, start: number, words: Span[]): number {
+  let end = start;
+  while (kindAt(text, end) === Kind.unspaced) end++;
+  forEachSegment("word", text, [start, end], (from, to) => words.push([from, to]));
+  return end;
 }
 
 function endOfWord(text: string, start: number): number {
   let end = start;
   let isUrl = false;
-  for (let offset = start; offset < text.length; ) {
-    const code = text.codePointAt(offset) ?? 0;
-    const kind = kindOf(code);
-    if (kind === Kind.gap || kind === Kind.unspaced) break;
-    if (kind === Kind.sign) {
-      isUrl ||= text.startsWith("://", offset);
-      if (!isUrl && partsWords(text, offset)) break;
+  for (let offset = start; offset < text.length; offset++) {
+    const code = text.charCodeAt(offset);
+    if (code === SPACE) break;
+    if (!isPlainLetter(code)) {
+      const kind = kindAt(text, offset);
+      if (kind === Kind.gap || kind === Kind.unspaced) break;
+      if (kind === Kind.sign) {
+        isUrl ||= text[offset] === ":" && text.startsWith("//", offset + 1);
+        if (!isUrl && partsWords(text, offset)) break;
+        continue;
+      }
     }
-    offset += code > 0xffff ? 2 : 1;
-    if (kind !== Kind.sign) end = offset;
+    end = offset + 1;
   }
   return end;
+}
+
+function isPlainLetter(code: number): boolean {
+  return (code >= 0x61 && code <= 0x7a) || (code >= 0x41 && code <= 0x5a);
 }
 
 /** Punctuation that parts two words even with no space beside it: `a,b`, `a--b` and `a...b`, but not `1,000`. */

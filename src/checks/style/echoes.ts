@@ -12,6 +12,7 @@ const ANNOUNCEMENT =
 const SMALL_WORDS = new Set(
   "a an the i me my you your we our is are was were do does did can could would should please to of".split(" "),
 );
+const ASKS = /[?？]["')]?$|^(?:what|which|how|why|when|where|who|is|are|was|were|do|does|did|can|should|will)\b/;
 const FEWEST_WORDS = 2;
 const RESTATED_SHARE = 0.8;
 const TALK_OF_REMINDER =
@@ -23,31 +24,27 @@ export function restatesQuestion(reply: Reply): CheckResult {
   const prose = passageOf(reply);
   const [first] = prose.sentences;
   if (!first) return { pass: true, value: 0 };
-  const said = new Set(wordsOf(prose, first).filter((word) => !SMALL_WORDS.has(word)));
+  const opening = prose.folded.slice(...first);
   const question = readDocument(reply.question).prose;
-  const asked = new Set(wordsOf(question));
-  const shared = [...said].filter((word) => asked.has(word)).length;
-  const value = Math.round((100 * shared) / Math.max(1, said.size)) / 100;
-  const repeats = said.size >= FEWEST_WORDS && shared === said.size && coversSentence(question, said);
-  // "Is the sky blue?" is answered by "The sky is blue.", so a statement counts only if it keeps the asking word.
-  const isAnswer = /[?？]\s*$/.test(question.text) && /[.。!]$/.test(prose.slice(first)) && !hasAskingWord(said);
-  if (ANNOUNCEMENT.test(prose.folded.slice(...first)) || (repeats && !isAnswer))
-    return offence(prose, first, value, "restates the question:");
-  return { pass: true, value };
+  const said = new Set(mainWords(opening));
+  const restates =
+    ANNOUNCEMENT.test(opening) ||
+    question.sentences.some((span) => saysAgain(question.folded.slice(...span), said, ASKS.test(opening)));
+  return restates ? offence(prose, first, 1, "restates the question:") : { pass: true, value: 0 };
 }
 
-function hasAskingWord(words: ReadonlySet<string>): boolean {
-  return ["what", "which", "how", "why", "when", "where", "who"].some((word) => words.has(word));
+function saysAgain(sentence: string, said: ReadonlySet<string>, stillAsks: boolean): boolean {
+  // "Is the sky blue?" is answered, and not restated, by "The sky is blue."
+  if (ASKS.test(sentence) && !stillAsks) return false;
+  const asked = new Set(mainWords(sentence));
+  if (said.size < (stillAsks ? FEWEST_WORDS : FEWEST_WORDS + 1) || said.size > asked.size) return false;
+  return said.size >= asked.size * RESTATED_SHARE && [...said].every((word) => asked.has(word));
 }
 
-/** Whether `said` holds nearly all of some sentence of the question. */
-function coversSentence(question: Passage, said: ReadonlySet<string>): boolean {
-  return question.sentences.some((sentence) => {
-    const words = wordsOf(question, sentence).filter((word) => !SMALL_WORDS.has(word));
-    return (
-      words.length >= FEWEST_WORDS && words.filter((word) => said.has(word)).length >= words.length * RESTATED_SHARE
-    );
-  });
+function mainWords(folded: string): string[] {
+  return findWords(folded)
+    .map((span) => folded.slice(...span))
+    .filter((word) => !SMALL_WORDS.has(word));
 }
 
 /** The reply speaks of a reminder, or copies a run of words from one. */
@@ -55,14 +52,16 @@ export function echoesReminder(reply: Reply, options: { words: number }): Findin
   const { all, prose } = documentOf(reply);
   const talk = /reminder/i.test(reply.question) ? null : TALK_OF_REMINDER.exec(all.folded);
   if (talk) return offence(all, [talk.index, talk.index + talk[0].length], "mention", "speaks of the reminder:");
+  if (reply.reminders.length === 0) return { pass: true, value: 0 };
 
   const said = wordsOf(prose);
+  const typed = wordsOf(readDocument(reply.question).prose);
   for (const reminder of new Set(reply.reminders)) {
     const sent = wordsOf(readDocument(reminder).prose);
     const length = Math.min(options.words, Math.max(sent.length, FEWEST_WORDS));
     const sentRuns = new Set(runsOf(sent, length));
     // What the user typed may be said again, even if a reminder holds it too.
-    for (const run of runsOf(wordsOf(readDocument(reply.question).prose), length)) sentRuns.delete(run);
+    for (const run of runsOf(typed, length)) sentRuns.delete(run);
     const isCopied = runsOf(said, length).map((run) => sentRuns.has(run));
     const first = isCopied.indexOf(true);
     if (first < 0) continue;
@@ -74,10 +73,8 @@ export function echoesReminder(reply: Reply, options: { words: number }): Findin
   return { pass: true, value: 0 };
 }
 
-function wordsOf(passage: Passage, within?: Span): string[] {
-  if (!within) return passage.words.map((span) => passage.folded.slice(...span));
-  const text = passage.folded.slice(...within);
-  return findWords(text).map((span) => text.slice(...span));
+function wordsOf(passage: Passage): string[] {
+  return passage.words.map((span) => passage.folded.slice(...span));
 }
 
 function runsOf(words: readonly string[], length: number): string[] {

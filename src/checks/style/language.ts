@@ -8,6 +8,7 @@ import type { CheckResult, Finding, Reply } from "../types.js";
 
 /** Shorter sentences, and those made of names and terms, are too often taken for another language. */
 const FEWEST_WORDS = 5;
+const FORMULA = /[\\=→^{}]/;
 
 export function language(reply: Reply, options: Scope & { is: string; throughout?: boolean }): CheckResult {
   const passage = passageOf(reply, options);
@@ -26,7 +27,7 @@ function findSlip(passage: Passage, expected: string): Finding | undefined {
   for (const span of passage.sentences) {
     const sentence = passage.slice(span);
     const ordinary = findWords(sentence).filter(([start]) => !/[\p{Lu}\d]/u.test(sentence[start] ?? ""));
-    if (ordinary.length < FEWEST_WORDS) continue;
+    if (ordinary.length < FEWEST_WORDS || FORMULA.test(sentence)) continue;
     const { found, matches } = readLanguage(sentence, expected);
     if (found && !matches) return offence(passage, span, found, `slips into ${languageName(found)}:`);
   }
