@@ -9,7 +9,7 @@ import type { Setup, Task } from "./types.js";
 const BYTES_PER_TOKEN = 4;
 
 /** Stands in where no task sends anything, so that a variant and its reminders can be measured alone. */
-const ONE_TURN: Task = {
+export const ONE_TURN: Task = {
   id: "",
   tags: [],
   rules: [],
@@ -29,7 +29,7 @@ interface TaskBytes {
 }
 
 /** An arm's bytes. Each figure is the largest over the tasks. */
-export function measureSetup(setup: Setup, tasks: readonly Task[], { low, high }: BudgetBounds): Budget {
+export function measureSetup(setup: Setup, tasks: readonly Task[], bounds: BudgetBounds): Budget {
   let measured = tasks.flatMap((task) => measureTask(setup, task) ?? []);
   if (measured.length === 0) measured = [measureTask(setup, ONE_TURN) ?? []].flat();
   const most = (bytesOf: (task: TaskBytes) => number): number =>
@@ -40,13 +40,22 @@ export function measureSetup(setup: Setup, tasks: readonly Task[], { low, high }
   return {
     firstRequestBytes,
     sections: merged(largest?.firstRequest ?? []),
-    status: firstRequestBytes > high ? "over" : firstRequestBytes < low ? "under" : "within",
+    status: statusOfSize(firstRequestBytes, bounds),
     toolSchemaBytes: most(({ toolSchemas }) => toolSchemas),
     reminderBytesPerTurn: most(({ remindersPerTurn }) => remindersPerTurn),
     reminderBytesLongestTask: most(({ remindersInAll }) => remindersInAll),
-    tokens: { count: Math.ceil(firstRequestBytes / BYTES_PER_TOKEN), exact: false },
+    tokens: estimateTokens(firstRequestBytes),
     remarks: remarksOn(setup),
   };
+}
+
+export function statusOfSize(bytes: number, { low, high }: BudgetBounds): Budget["status"] {
+  if (bytes > high) return "over";
+  return bytes < low ? "under" : "within";
+}
+
+export function estimateTokens(bytes: number): Budget["tokens"] {
+  return { count: Math.ceil(bytes / BYTES_PER_TOKEN), exact: false };
 }
 
 function measureTask(setup: Setup, task: Task): TaskBytes | undefined {

@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { checkComparable, matchArms, mismatch, type PlannedArm } from "../analysis/match.js";
+import type { ArmReport, Report } from "../analysis/report.js";
+import { serializeReport } from "../analysis/report-file.js";
+import { InputError } from "../core/errors.js";
+import { writeWhole } from "../store/durable.js";
+import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
+import type { Experiment } from "./experiment.js";
+import { isFolder, latestReport, readReport } from "./read-report.js";
+
+/** Refuses a baseline that the run could not be compared with; else marks the arms that are the same as its own. */
+export function applyBaseline(experiment: Experiment, baseline: Report, { reuse }: { reuse: boolean }): void {
+  const planned = experiment.arms.map((arm, index) => ({
+    ...arm.id,
+    id: arm.id,
+    index,
+    modelId: arm.setup.model.id,
+    tasks: new Map(experiment.suite.tasks.map((task) => [task.id, experiment.hashesOf(arm, task)])),
+  }));
+  checkComparable(baseline, planned satisfies PlannedArm[]);
+  if (!reuse || !baseline.complete) return;
+  for (const { baseline: earlier, candidate } of matchArms(baseline.arms, planned).pairs) {
+    const entry = experiment.entries[candidate.index];
+    if (entry && isSameArm(earlier, candidate.tasks)) entry.reuse = earlier;
+  }
+}
+
+function isSameArm(earlier: ArmReport, tasks: ReadonlyMap<string, ReturnType<Experiment["hashesOf"]>>): boolean {
+  return (
+    earlier.tasks.length === tasks.size &&
+    earlier.tasks.every((task) => {
+      const now = tasks.get(task.id);
+      return now !== undefined && !mismatch(task, now) && task.requestHash === now.requestHash;
+    })
+  );
+}
+
+/** Writes a report's figures to a file fit to commit. By default the latest run's, to `reports/baselines/<suite>.json`. */
+export function saveBaseline({ from, to }: { from?: string; to?: string } = {}): { from: string; to: string } {
+  const source = from ?? latestReport(REPORTS_ROOT, (folder) => ["run", "score"].includes(readReport(folder).kind));
+  if (source === undefined)
+    throw new InputError(`There is no report under ${REPORTS_ROOT}/. Run the suite first, or name a report folder.`);
+  const report = readReport(source);
+  const flaw = flawOf(report);
+  if (flaw) throw new InputError(`can't be a baseline: ${flaw}`, { file: source });
+
+  const named = to ?? join(REPORTS_ROOT, "baselines", `${safeName(report.suite)}.json`);
+  const target = isFolder(named) || /[/\\]$/.test(named) ? join(named, "report.json") : named;
+  // Reading it refuses a file that is not a report, which is then left as it is.
+  const replaced = existsSync(target) ? readReport(target) : undefined;
+  if (from === undefined && replaced && replaced.suite !== report.suite) {
+    throw new InputError(
+      `is the baseline of "${replaced.suite}", but the latest run is of "${report.suite}". Name the report to use.`,
+      { file: target },
+    );
+  }
+  writeWhole(target, serializeReport(figuresOnly(report)));
+  return { from: source, to: target };
+}
+
+function flawOf({ kind, complete, shard, stoppedEarly }: Report): string | undefined {
+  if (kind === "compare" || kind === "ablate")
+    return `it is from \`${kind}\`. Use the report of a \`run\` or a \`score\`.`;
+  if (shard) return "it is one shard. Merge the shards first.";
+  if (stoppedEarly) return "it stopped early, which favours a lucky draw. Run it again without --stop-early.";
+  return complete ? undefined : "it is incomplete. Run the same command again to finish it.";
+}
+
+/** Without what came of comparing it with the last baseline, so that saving the same figures changes no line. */
+function figuresOnly(report: Report): Report {
+  const arms = report.arms.map(({ unchanged: _, ...arm }) => arm);
+  return {
+    ...report,
+    arms,
+    findings: [],
+    gate: null,
+    comparisons: [],
+    movers: [],
+    best: [],
+    leftOut: [],
+    warnings: [],
+  };
+}

@@ -1,0 +1,42 @@
+import type { ArmBudget, BudgetBounds } from "../core/budget.js";
+import { armsOf } from "../plan/arms.js";
+import { type Selection, select } from "../plan/select.js";
+import { measureSetup } from "../prompt/budget.js";
+import { promptWarnings } from "../prompt/lint.js";
+import type { SessionOptions } from "../run/session.js";
+import { toSuite } from "../suite/load.js";
+import { withSomeModel } from "../suite/models.js";
+import type { Suite } from "../suite/types.js";
+
+export interface BudgetOptions
+  extends Pick<Selection, "models" | "family" | "filter" | "limit">,
+    Pick<SessionOptions, "env" | "onActivity"> {
+  /** Ask each provider for its own token count, and capture a host's real request. Free, but may need a key. */
+  exact?: boolean;
+}
+
+export interface BudgetResult {
+  arms: ArmBudget[];
+  bounds: BudgetBounds;
+  /** No arm is over the high bound. */
+  passed: boolean;
+  warnings: string[];
+}
+
+/** Each arm's bytes, by section. No model is called and no file is written. */
+export async function measureBudget(source: string | Suite, options: BudgetOptions = {}): Promise<BudgetResult> {
+  const suite = withSomeModel(select(toSuite(source), options));
+  const planned = armsOf(suite).map((arm) => ({
+    arm,
+    budget: { ...arm.id, ...measureSetup(arm.setup, suite.tasks, suite.budget) },
+  }));
+  const warnings = [...suite.warnings, ...planned.flatMap(({ arm }) => promptWarnings(arm.setup))];
+  if (options.exact) warnings.push(...(await (await import("./exact-budget.js")).makeExact(suite, planned, options)));
+  const arms = planned.map(({ budget }) => budget);
+  return {
+    arms,
+    bounds: suite.budget,
+    passed: arms.every(({ status }) => status !== "over"),
+    warnings: [...new Set(warnings)],
+  };
+}

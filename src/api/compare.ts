@@ -1,0 +1,87 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { compareLoaded } from "../analysis/compare.js";
+import { detailsOf } from "../analysis/details.js";
+import type { Details, Report } from "../analysis/report.js";
+import { createTally } from "../analysis/tally.js";
+import { InputError } from "../core/errors.js";
+import { readRecorded } from "../interop/recorded/read.js";
+import { createEvidence, type Evidence } from "../report/html/render.js";
+import { ReportFolder } from "../store/report-folder.js";
+import { publish } from "./publish.js";
+import { isFolder, readReport } from "./read-report.js";
+import { exitCodeOf, type Result } from "./result.js";
+
+export interface CompareOptions {
+  /** The report folder. By default, a new one under `reports/compare/`. */
+  out?: string;
+  /** Fail unless a drop of more than the margin is ruled out. */
+  strict?: boolean;
+  /** In place of the last report's own, such as 0.05 for five points. */
+  margin?: number;
+}
+
+/** Compares report folders or files with the first, and writes a report folder. */
+export async function compareReports(
+  paths: readonly string[],
+  { out, strict = false, margin }: CompareOptions = {},
+): Promise<Result> {
+  if (margin !== undefined && !(margin >= 0 && margin <= 1))
+    throw new InputError("The margin is a share from 0 to 1, such as 0.05.");
+  const sources = nameSources(paths);
+  const report = compareLoaded(
+    paths.map((path, index) => ({ source: sources[index] ?? path, report: readReport(path) })),
+    { strict, margin },
+  );
+  if (out !== undefined && paths.some((path) => folderOf(path) === resolve(out))) {
+    throw new InputError("is one of the reports being compared, and would be replaced. Choose another --out.", {
+      file: out,
+    });
+  }
+  const folder = new ReportFolder("compare", out);
+  try {
+    const evidence = createEvidence();
+    const details: Details = { examples: [], errors: [], latency: [] };
+    for (const [index, path] of paths.entries()) {
+      const found = await repliesBehind(path, sources[index] ?? path, report, evidence);
+      details.examples.push(...found.examples);
+      details.errors.push(...found.errors);
+      details.latency.push(...found.latency);
+    }
+    publish(folder, report, details, evidence);
+    return { report, details, directory: folder.path, stops: [], exitCode: exitCodeOf({ ...report, complete: true }) };
+  } finally {
+    folder.close();
+  }
+}
+
+function folderOf(path: string): string {
+  return resolve(!isFolder(path) && basename(path) === "report.json" ? dirname(path) : path);
+}
+
+/** The shortest ends of the paths that tell them apart. */
+function nameSources(paths: readonly string[]): string[] {
+  const parts = paths.map((path) =>
+    folderOf(path)
+      .replace(/\.json$/, "")
+      .split(/[/\\]/),
+  );
+  for (let length = 1; parts.some((part) => part.length >= length); length++) {
+    const names = parts.map((part) => part.slice(-length).join("/"));
+    if (new Set(names).size === names.length) return names;
+  }
+  return parts.map((part, index) => `${part.at(-1)} (${index + 1})`);
+}
+
+/** A committed baseline has no transcripts beside it, and is then compared on its figures alone. */
+async function repliesBehind(path: string, source: string, report: Report, evidence: Evidence): Promise<Details> {
+  const tally = createTally(report.settings.gate.mustPass.tasks);
+  const transcripts = join(folderOf(path), "transcripts.jsonl");
+  if (existsSync(transcripts) && statSync(transcripts).size > 0) {
+    for await (const { transcript, hashes } of readRecorded([transcripts], { reminderTags: [], onWarning: () => {} })) {
+      if (hashes) tally.add(transcript, hashes);
+      evidence.add(transcript, source);
+    }
+  }
+  return detailsOf({ ...report, arms: report.arms.filter((arm) => arm.source === source) }, tally);
+}

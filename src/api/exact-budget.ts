@@ -1,0 +1,67 @@
+import type { Budget } from "../core/budget.js";
+import { InputError } from "../core/errors.js";
+import type { Arm } from "../plan/arms.js";
+import { measureSetup, ONE_TURN } from "../prompt/budget.js";
+import { scriptConversation } from "../prompt/script.js";
+import { type ChatRequest, type Provider, ProviderError } from "../providers/types.js";
+import { requestFor } from "../run/request.js";
+import { Session, type SessionOptions } from "../run/session.js";
+import { modelsOf } from "../run/survey.js";
+import { ANY_MODEL } from "../suite/models.js";
+import type { Suite } from "../suite/types.js";
+
+/** Fills in what only a provider can tell, and returns a warning for each model that could tell nothing. */
+export async function makeExact(
+  suite: Suite,
+  planned: readonly { arm: Arm; budget: Budget }[],
+  options: SessionOptions,
+): Promise<string[]> {
+  if (suite.models.includes(ANY_MODEL))
+    throw new InputError("--exact asks a model's provider, so name a model with --model.");
+  const session = new Session({ ...suite, rules: [], tasks: [] }, options);
+  const warnings: string[] = [];
+  try {
+    await session.open(modelsOf(suite));
+    const prepared = new Set<Provider>();
+    for (const { arm, budget } of planned) {
+      const { provider } = session.laneOf(arm.setup.model);
+      const { request, bare } = largestFirstRequest(suite, arm, budget);
+      if (provider.captureRequest) {
+        budget.hostRequestBytes = (await provider.captureRequest(request)).bytes;
+      } else if (provider.countTokens) {
+        if (!prepared.has(provider)) await provider.prepare?.(session.halt.signal);
+        prepared.add(provider);
+        const added = (await provider.countTokens(request)) - (await provider.countTokens(bare));
+        budget.tokens = { count: Math.max(0, added), exact: true };
+      } else warnings.push(`${arm.id.model} can't count tokens, so its figure stays an estimate.`);
+    }
+    return warnings;
+  } catch (error) {
+    throw error instanceof ProviderError ? new InputError(error.message) : error;
+  } finally {
+    await session.close();
+  }
+}
+
+/** With the same request as the task's words alone would make, whose tokens are no part of the budget. */
+function largestFirstRequest(
+  suite: Suite,
+  { setup }: Arm,
+  budget: Budget,
+): { request: ChatRequest; bare: ChatRequest } {
+  const largest = suite.tasks.find(
+    (task) => measureSetup(setup, [task], suite.budget).firstRequestBytes === budget.firstRequestBytes,
+  );
+  for (const task of [largest ?? [], { ...ONE_TURN, turns: [{ user: "Hello", tags: [], rules: [] }] }].flat()) {
+    const script = scriptConversation(setup, task, 1);
+    const step = script.steps.find(({ kind }) => kind !== "blocked");
+    if (!step) continue;
+    const request = requestFor(
+      { setup, task, script },
+      step,
+      step.messages.filter(({ role }) => role !== "assistant"),
+    );
+    return { request, bare: { tools: request.tools, messages: [{ role: "user", content: step.typed }] } };
+  }
+  throw new Error("A task of one plain turn always sends it.");
+}

@@ -1,0 +1,42 @@
+import type { RuleInfo } from "../analysis/report.js";
+import type { ReportInput } from "../analysis/report-input.js";
+import { COMPLETE_RULE, type Rule } from "../core/rule.js";
+import type { Transcript } from "../core/transcript.js";
+import { allRules } from "../suite/rules.js";
+import type { Suite } from "../suite/types.js";
+
+/** All of a report that is known before any reply. It is plain data, so a shard can store it for `merge`. */
+export type Frame = Omit<ReportInput, "tally" | "complete" | "look" | "shard">;
+
+export function suiteFrame(
+  suite: Suite,
+): Pick<Frame, "suite" | "description" | "rules" | "settings" | "enforceBudget"> {
+  return {
+    suite: suite.name,
+    description: suite.description,
+    rules: describeRules(allRules(suite)),
+    settings: { gate: suite.gate, budget: suite.budget },
+    enforceBudget: suite.enforceBudget,
+  };
+}
+
+/** Tasks may share a rule's id; a limit is given only where they all agree on it. */
+function describeRules(rules: readonly Rule[]): RuleInfo[] {
+  const described = new Map<string, RuleInfo>([[COMPLETE_RULE, { id: COMPLETE_RULE, check: COMPLETE_RULE }]]);
+  for (const { id, check, group, section, options } of rules) {
+    const maxWords = check === "words" ? (options.max as number | undefined) : undefined;
+    const known = described.get(id);
+    if (!known) described.set(id, { id, check, group, section, maxWords });
+    else if (known.maxWords !== maxWords) known.maxWords = undefined;
+  }
+  return [...described.values()];
+}
+
+export function recorderSettings(suite: Suite): { probes: boolean; mustPassTasks: readonly string[] } {
+  return { probes: suite.tasks.some(({ probes }) => probes.length > 0), mustPassTasks: suite.gate.mustPass.tasks };
+}
+
+/** A call failed, or a rule could not be decided, so the figures lack something that was planned. */
+export function hasGap({ turns }: Transcript): boolean {
+  return turns.some(({ status, scores }) => status === "error" || scores.some(({ outcome }) => outcome === "error"));
+}

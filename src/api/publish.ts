@@ -1,0 +1,19 @@
+import type { Details, Report } from "../analysis/report.js";
+import { serializeReport } from "../analysis/report-file.js";
+import { renderBudgetCsv, renderComparisonsCsv, renderSummaryCsv } from "../report/csv.js";
+import { type Evidence, renderHtml } from "../report/html/render.js";
+import { renderJunit } from "../report/junit.js";
+import { renderMarkdown } from "../report/markdown.js";
+import type { ReportFolder } from "../store/report-folder.js";
+
+/** Writes every format that is a function of the report. */
+export function publish(folder: ReportFolder, report: Report, details: Details, evidence: Evidence): void {
+  folder.write("report.json", serializeReport(report));
+  folder.write("report.md", renderMarkdown(report, details));
+  folder.write("report.html", renderHtml(report, details, evidence));
+  folder.write("junit.xml", renderJunit(report, details));
+  folder.write("summary.csv", renderSummaryCsv(report));
+  folder.write("budget.csv", renderBudgetCsv(report));
+  folder.write("comparisons.csv", renderComparisonsCsv(report));
+  folder.publish();
+}

@@ -1,0 +1,59 @@
+import type { TaskHashes } from "../analysis/arm-tally.js";
+import type { Rule } from "../core/rule.js";
+import type { Transcript, Turn } from "../core/transcript.js";
+import type { Recorded } from "../interop/recorded/read.js";
+import { hashTask, hashWords, rulesHasher, wordsOf } from "../plan/hashes.js";
+import { scriptConversation } from "../prompt/script.js";
+import type { Setup, Step, Task } from "../prompt/types.js";
+import { ANY_MODEL } from "../suite/models.js";
+import type { Suite } from "../suite/types.js";
+
+/** Tags and rules don't depend on the arm, so any setup scripts them. */
+const BARE_SETUP: Setup = { model: ANY_MODEL, variant: {}, reminders: [], texts: {} };
+
+export interface RecordedTrial {
+  transcript: Transcript;
+  /** For each turn. */
+  rules: (readonly Rule[])[];
+  hashes: TaskHashes;
+}
+
+/** Gives each recorded conversation the tags and rules of the suite's task with the same id, or else the same words. */
+export function recordingMatcher(suite: Suite): (recorded: Recorded) => RecordedTrial {
+  const byId = new Map(suite.tasks.map((task) => [task.id, task]));
+  const byWords = new Map(suite.tasks.toReversed().map((task) => [hashWords(wordsOf(task).map(tidy)), task]));
+  const hashRules = rulesHasher(suite);
+
+  return ({ transcript, hashes, isNamed }) => {
+    const typed = transcript.turns.filter(({ probe }) => probe === undefined).map((turn) => turn.typed);
+    const task = byId.get(transcript.task) ?? (isNamed ? undefined : byWords.get(hashWords(typed.map(tidy))));
+    const steps = task ? scriptConversation(BARE_SETUP, task, transcript.repeat).steps : [];
+    const rules = transcript.turns.map((turn) => {
+      const step = stepOf(turn, steps);
+      if (task) turn.tags = [...new Set([...(step ?? task).tags, ...(hashes ? [] : turn.tags)])];
+      return [...suite.rules, ...((step ?? task)?.rules ?? [])];
+    });
+    const taskHash = hashes?.taskHash ?? (task && follows(typed, task) ? hashTask(task) : hashWords(typed));
+    return {
+      transcript: { ...transcript, task: task?.id ?? transcript.task },
+      rules,
+      hashes: { taskHash, rulesHash: hashRules(task), requestHash: hashes?.requestHash },
+    };
+  };
+}
+
+function tidy(text: string): string {
+  return text.replaceAll("\r\n", "\n").trim();
+}
+
+function stepOf(turn: Turn, steps: readonly Step[]): Step | undefined {
+  const sameKind = steps.filter(({ probe }) => probe === turn.probe);
+  const sameWords = sameKind.filter(({ typed }) => tidy(typed) === tidy(turn.typed));
+  return (sameWords.length > 0 ? sameWords : sameKind).find(({ number }) => number === turn.number) ?? sameWords[0];
+}
+
+/** A recording may end early, or leave the questions out, and still be of this task. */
+function follows(typed: readonly string[], task: Task): boolean {
+  const words = new Set(["", ...wordsOf(task).map(tidy)]);
+  return typed.every((text) => words.has(tidy(text)));
+}

@@ -1,0 +1,20 @@
+import type { Details, Report } from "../analysis/report.js";
+import { EXIT } from "../core/exit-codes.js";
+
+export interface Result {
+  report: Report;
+  /** Examples of failing replies, and facts about this run, which `report.json` leaves out. */
+  details: Details;
+  /** The report folder. */
+  directory: string;
+  /** What the CLI exits with: 0, 1 for a failed gate, 3 when incomplete, or 130 when interrupted. */
+  exitCode: number;
+  /** Why some planned calls were never made. */
+  stops: string[];
+}
+
+export function exitCodeOf(report: Report, wasInterrupted = false): number {
+  if (wasInterrupted) return EXIT.interrupted;
+  if (report.gate?.passed === false) return EXIT.gateFailed;
+  return report.complete ? EXIT.ok : EXIT.incomplete;
+}

@@ -1,0 +1,149 @@
+import { buildReport } from "../analysis/build-report.js";
+import { InputError } from "../core/errors.js";
+import { fingerprint } from "../core/hash.js";
+import { ruleApplies } from "../core/rule.js";
+import { type Recorded, readRecorded } from "../interop/recorded/read.js";
+import { baselineOf } from "../plan/arms.js";
+import { RunStopped } from "../run/halt.js";
+import { Session, type SessionOptions } from "../run/session.js";
+import { scoreTranscript } from "../score/score-transcript.js";
+import { createScorer } from "../score/scorer.js";
+import { ReportFolder } from "../store/report-folder.js";
+import { toSuite } from "../suite/load.js";
+import { allRules } from "../suite/rules.js";
+import type { Suite } from "../suite/types.js";
+import type { ExecuteOptions } from "./execute.js";
+import { hasGap, recorderSettings, suiteFrame } from "./frame.js";
+import { publish } from "./publish.js";
+import { readReport } from "./read-report.js";
+import { RecordedArms } from "./recorded-arms.js";
+import { type RecordedTrial, recordingMatcher } from "./recorded-trial.js";
+import { Recorder } from "./recorder.js";
+import { exitCodeOf, type Result } from "./result.js";
+
+export interface ScoreOptions extends SessionOptions, Pick<ExecuteOptions, "out" | "fresh"> {
+  /** A report folder or file to gate against. */
+  baseline?: string;
+  strict?: boolean;
+}
+
+/** Scores recorded conversations, from files or folders, and writes a report folder. Only a judge is ever called. */
+export async function scoreConversations(
+  paths: readonly string[],
+  source: string | Suite,
+  options: ScoreOptions = {},
+): Promise<Result> {
+  const suite = toSuite(source);
+  if (allRules(suite).length === 0) throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
+  const baselineReport = options.baseline === undefined ? undefined : readReport(options.baseline);
+  const session = new Session(suite, options);
+  const folder = new ReportFolder(suite.name, options.out);
+  try {
+    await session.open([]);
+    if (options.fresh) session.folder.startFresh(fingerprint([paths, suite.name]));
+    const started = performance.now();
+    const { recorder, arms, warnings, hasGaps } = await scoreAll(paths, suite, session, folder);
+    if (session.halt.reason?.kind === "refused") throw new InputError(session.halt.reason.message);
+    const entries = arms.entries(suite);
+    const complete = !hasGaps && session.stops.length === 0;
+    const { report, details } = buildReport({
+      ...suiteFrame(suite),
+      kind: "score",
+      tally: recorder.tally,
+      arms: entries,
+      baseline: baselineOf(
+        suite.baseline,
+        entries.map(({ id }) => id),
+      ),
+      strict: options.strict ?? false,
+      baselineReport,
+      complete,
+      warnings: [...suite.warnings, ...session.warnings, ...warnings],
+    });
+    if (session.hasJudge) details.activity = { ...session.activity, seconds: (performance.now() - started) / 1000 };
+    publish(folder, report, details, recorder.evidence);
+    if (complete) session.folder.finishFresh();
+    return {
+      report,
+      details,
+      directory: folder.path,
+      stops: session.stops,
+      exitCode: exitCodeOf(report, session.halt.reason?.kind === "interrupted"),
+    };
+  } finally {
+    folder.close();
+    await session.close();
+  }
+}
+
+interface Scored {
+  recorder: Recorder;
+  arms: RecordedArms;
+  warnings: Set<string>;
+  hasGaps: boolean;
+}
+
+async function scoreAll(
+  paths: readonly string[],
+  suite: Suite,
+  session: Session,
+  folder: ReportFolder,
+): Promise<Scored> {
+  const scored: Scored = {
+    recorder: new Recorder(folder, recorderSettings(suite)),
+    arms: new RecordedArms(),
+    warnings: new Set(),
+    hasGaps: false,
+  };
+  const scorer = await createScorer(allRules(suite), session.askJudge);
+  const match = recordingMatcher(suite);
+  const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? "reminder"))];
+  const read = (): AsyncGenerator<Recorded> =>
+    readRecorded(paths, { reminderTags, onWarning: (message) => scored.warnings.add(message) });
+  // A judge costs money, so every line is checked before the first is scored.
+  if (session.hasJudge) for await (const _ of read());
+
+  let [count, anyRuleApplies] = [0, false];
+  const scoreOne = async (
+    index: number,
+    { transcript, rules, hashes }: RecordedTrial,
+    isOwn: boolean,
+  ): Promise<void> => {
+    try {
+      await scoreTranscript(scorer, transcript, (turn) => rules[turn] ?? []);
+    } catch (error) {
+      if (!(error instanceof RunStopped)) throw error;
+      for (const turn of transcript.turns)
+        Object.assign(turn, { status: turn.status === "scripted" ? "scripted" : "unreached", scores: [] });
+    }
+    // A failed call in someone's log is part of what happened, and no gap in this scoring.
+    scored.hasGaps ||= hasGap({
+      ...transcript,
+      turns: transcript.turns.filter(({ status }) => isOwn || status !== "error"),
+    });
+    scored.recorder.add(index, transcript, hashes);
+  };
+  const conversations = read();
+  const worker = async (): Promise<void> => {
+    for await (const recorded of conversations) {
+      const trial = match(recorded);
+      anyRuleApplies ||= trial.transcript.turns.some(({ tags }, index) =>
+        trial.rules[index]?.some((rule) => ruleApplies(rule, tags)),
+      );
+      scored.arms.add(trial.transcript, recorded.own);
+      await scoreOne(count++, trial, recorded.own);
+      if (session.halt.reason) return;
+    }
+  };
+  const workers = Math.max(1, ...session.allLanes.map((lane) => lane.conversationsAtOnce));
+  for (const outcome of await Promise.allSettled(Array.from({ length: workers }, worker))) {
+    if (outcome.status === "rejected") throw outcome.reason;
+  }
+  if (!anyRuleApplies) {
+    throw new InputError(
+      "no rule applies to any recorded turn. Check that the task ids match, and `when` against the tags.",
+      { file: suite.file },
+    );
+  }
+  return scored;
+}

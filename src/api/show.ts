@@ -1,0 +1,84 @@
+import { InputError } from "../core/errors.js";
+import { suggest } from "../core/suggest.js";
+import type { ArmId, Message, ToolSpec } from "../core/transcript.js";
+import { armsOf, baselineOf } from "../plan/arms.js";
+import { requireCount, type Selection, select } from "../plan/select.js";
+import { promptWarnings } from "../prompt/lint.js";
+import { scriptConversation } from "../prompt/script.js";
+import { toSuite } from "../suite/load.js";
+import { withSomeModel } from "../suite/models.js";
+import type { Suite } from "../suite/types.js";
+
+/** By default: the first model, the baseline's variant and reminder, the first task, and repeat 1. */
+export interface ShowOptions extends Pick<Selection, "models" | "family" | "filter"> {
+  variant?: string;
+  reminder?: string;
+  task?: string;
+  repeat?: number;
+}
+
+export interface ShownTurn {
+  turn: number;
+  /** `scripted` history carries its own reply. A `blocked` turn sends nothing, and has the host's `question`. */
+  kind: "scripted" | "live" | "blocked";
+  /** A probe's id. It is asked on a fork, and stays out of the history. */
+  probe?: string;
+  model: string;
+  system?: string;
+  /** What this turn adds to the conversation. */
+  messages: Message[];
+  question?: string;
+}
+
+export interface ShownTrial extends ArmId {
+  task: string;
+  repeat: number;
+  tools?: readonly ToolSpec[];
+  turns: ShownTurn[];
+  warnings: string[];
+}
+
+/** Exactly what one trial would send, but for the model's own replies. No model is called. */
+export function showTrial(source: string | Suite, options: ShowOptions = {}): ShownTrial {
+  const suite = withSomeModel(select(toSuite(source), options));
+  const { variant = suite.baseline.variant, reminder = suite.baseline.reminder, repeat = 1 } = options;
+  requireCount("repeat", repeat);
+  requireAmong("variant", variant, [...suite.variants.keys()]);
+  requireAmong("reminder", reminder, [...suite.reminders.keys()]);
+  requireAmong(
+    "task",
+    options.task,
+    suite.tasks.map(({ id }) => id),
+  );
+  const task = suite.tasks.find(({ id }) => id === (options.task ?? id));
+  const arms = armsOf(suite);
+  const chosen = baselineOf(
+    { variant, reminder },
+    arms.map(({ id }) => id),
+  );
+  const arm = arms.find(({ id }) => id.variant === chosen.variant && id.reminder === chosen.reminder);
+  if (!task || !arm) throw new InputError("has no task to show. Add `tasks`.", { file: suite.file });
+
+  const { steps, tools, warnings } = scriptConversation(arm.setup, task, repeat);
+  return {
+    ...arm.id,
+    task: task.id,
+    repeat,
+    tools,
+    turns: steps.map(({ number, kind, probe, model, system, messages, question }) => ({
+      turn: number,
+      kind,
+      probe,
+      model: model.label,
+      system,
+      messages,
+      question,
+    })),
+    warnings: [...new Set([...suite.warnings, ...promptWarnings(arm.setup), ...warnings])],
+  };
+}
+
+function requireAmong(kind: string, name: string | undefined, names: readonly string[]): void {
+  if (name !== undefined && !names.includes(name))
+    throw new InputError(`The suite has no ${kind} "${name}". ${suggest(name, names)}`);
+}

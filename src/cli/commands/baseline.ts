@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { displayPath } from "../../core/errors.js";
+import { forTerminal } from "../../report/escape.js";
+import { print } from "../output.js";
+
+export function addBaseline(program: Command): void {
+  program
+    .command("baseline")
+    .description("save a report as the baseline to commit, for `run --baseline`")
+    .argument("[report]", "a report folder (default: the latest run under reports/)")
+    .option("--to <file>", "(default: reports/baselines/<suite>.json)")
+    .action(async (report: string | undefined, flags: { to?: string }) => {
+      const { saveBaseline } = await import("../../api/baseline.js");
+      const { from, to } = saveBaseline({ from: report, to: flags.to });
+      print(
+        forTerminal(
+          `Saved ${displayPath(from)} as ${displayPath(to)}. Commit that file, and pass it to run --baseline.`,
+        ),
+      );
+    });
+}

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import type { BudgetOptions } from "../../api/budget.js";
+import { EXIT } from "../../core/exit-codes.js";
+import { asOptions, withFlags } from "../flags.js";
+import { print, printJson, terminalOptions, warn } from "../output.js";
+import { ProgressLine } from "../progress.js";
+
+export function addBudget(program: Command): void {
+  const command = program
+    .command("budget")
+    .description("print each arm's bytes, and fail if one is over the budget")
+    .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
+    .option("--exact", "ask the provider for token counts, and capture Claude Code's real request (free)");
+  withFlags(command, ["model", "family", "filter", "limit", "json"]).action(
+    async (suite: string, flags: BudgetOptions & { json?: boolean }) => {
+      const { measureBudget } = await import("../../api/budget.js");
+      const progress = new ProgressLine();
+      const { arms, bounds, passed, warnings } = await measureBudget(suite, {
+        ...asOptions(flags),
+        onActivity: progress.onActivity,
+      });
+      progress.clear();
+      warn(warnings);
+      if (flags.json) printJson({ arms, bounds });
+      else print((await import("../../report/terminal-budget.js")).renderBudget(arms, bounds, terminalOptions()));
+      process.exitCode = passed ? EXIT.ok : EXIT.gateFailed;
+    },
+  );
+}

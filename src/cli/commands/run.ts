@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import type { RunOptions } from "../../api/run.js";
+import { asOptions, CALLING, CHOOSING, withFlags } from "../flags.js";
+
+export function addRun(program: Command): void {
+  const command = program
+    .command("run")
+    .description("send every task under every arm, score the replies, and write a report")
+    .argument("<suite...>", "a YAML or JSON file, or the name of a bundled suite");
+  withFlags(command, [...CHOOSING, "baseline"])
+    .option("--against <ref>", "fail if worse than the variants as they are at this git ref")
+    .option("--stop-early", "stop at a quarter or half of the tasks if the answer is already clear")
+    .option("--noise", "also run the baseline arm against fresh draws of itself");
+  withFlags(command, ["strict", ...CALLING, "dryRun", "shard", "out", "json"]).action(
+    async (suites: string[], flags: RunOptions) => {
+      const { runSuites } = await import("../run-suites.js");
+      await runSuites(suites, asOptions(flags));
+    },
+  );
+}

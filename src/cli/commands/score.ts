@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import type { ScoreOptions } from "../../api/score.js";
+import { CALLING, withFlags } from "../flags.js";
+import { interruptSignal } from "../interrupt.js";
+import { ProgressLine } from "../progress.js";
+
+export function addScore(program: Command): void {
+  const command = program
+    .command("score")
+    .description("score recorded conversations or chat logs, and write a report; only a judge is ever called")
+    .argument("<file...>", "JSON or JSON Lines logs, folders of them, or a report folder")
+    .requiredOption("--suite <suite>", "the suite whose rules apply");
+  withFlags(command, ["baseline", "strict", ...CALLING, "out", "json"]).action(
+    async (files: string[], flags: ScoreOptions & { suite: string; json?: boolean }) => {
+      const [{ scoreConversations }, { present, reportFile }] = await Promise.all([
+        import("../../api/score.js"),
+        import("../present.js"),
+      ]);
+      const progress = new ProgressLine();
+      const options = { ...flags, signal: interruptSignal(), onActivity: progress.onActivity };
+      const result = await scoreConversations(files, flags.suite, options).finally(() => progress.clear());
+      present(result, flags.json && reportFile(result, "report.json"));
+    },
+  );
+}

@@ -1,0 +1,38 @@
+import { InputError } from "../core/errors.js";
+import { suggest } from "../core/suggest.js";
+import type { ArmId } from "../core/transcript.js";
+import type { Setup, Variant } from "../prompt/types.js";
+import type { Suite } from "../suite/types.js";
+
+export interface Arm {
+  id: ArmId;
+  setup: Setup;
+  /** Sets this arm's replies apart from those of another arm that sends the same requests. */
+  draw?: string;
+}
+
+export function armsOf(suite: Suite): Arm[] {
+  return suite.models.flatMap((model) =>
+    [...suite.variants].flatMap(([variantName, variant]) =>
+      [...suite.reminders].map(([reminderName, reminders]) => ({
+        id: { model: model.label, variant: variantName, reminder: reminderName },
+        setup: { model, variant, reminders, texts: suite.texts },
+      })),
+    ),
+  );
+}
+
+/** The same arm with another variant. */
+export function withVariant(arm: Arm, name: string, variant: Variant): Arm {
+  return { ...arm, id: { ...arm.id, variant: name }, setup: { ...arm.setup, variant } };
+}
+
+/** What the suite names, else the first arm's. */
+export function baselineOf(named: Suite["baseline"], arms: readonly ArmId[]): Omit<ArmId, "model"> {
+  const fits = (arm: ArmId, kind: "variant" | "reminder"): boolean => (named[kind] ?? arm[kind]) === arm[kind];
+  const arm = arms.find((candidate) => fits(candidate, "variant") && fits(candidate, "reminder"));
+  if (arm) return { variant: arm.variant, reminder: arm.reminder };
+  const kind = arms.some((candidate) => fits(candidate, "variant")) ? "reminder" : "variant";
+  const choices = [...new Set(arms.map((candidate) => candidate[kind]))];
+  throw new InputError(`No arm has the baseline's ${kind}, "${named[kind]}". ${suggest(named[kind] ?? "", choices)}`);
+}

@@ -1,0 +1,115 @@
+import { InputError } from "../core/errors.js";
+import type { Model } from "../core/model.js";
+import { suggest } from "../core/suggest.js";
+import type { Task } from "../prompt/types.js";
+import { findModel } from "../suite/models.js";
+import type { Suite } from "../suite/types.js";
+
+export interface Selection {
+  /** In place of the suite's models. One that the suite lists keeps its settings. */
+  models?: readonly string[];
+  /** Gives every model this family's notes. */
+  family?: string;
+  maxTokens?: number;
+  repeats?: number;
+  /** Each is `task=`, `tag=`, `variant=` or `reminder=`, then names between commas, in which `*` is any text. */
+  filter?: readonly string[];
+  /** Only the first so many tasks, after the filter. */
+  limit?: number;
+}
+
+const KINDS = ["task", "tag", "variant", "reminder"] as const;
+type Kind = (typeof KINDS)[number];
+
+/** The suite as the command line narrows it. */
+export function select(suite: Suite, selection: Selection): Suite {
+  for (const key of ["maxTokens", "repeats", "limit"] as const) requireCount(key, selection[key]);
+  const chosen = readFilters(suite, selection.filter ?? []);
+  const keeps = (kind: Kind, names: readonly string[]): boolean =>
+    !chosen.has(kind) || names.some((name) => chosen.get(kind)?.has(name));
+  const tasks =
+    chosen.size === 0
+      ? suite.tasks
+      : suite.tasks.filter((task) => keeps("task", [task.id]) && keeps("tag", tagsOf(task)));
+  if (tasks.length === 0 && suite.tasks.length > 0) throw new InputError("No task passes every --filter. Loosen one.");
+  const variants = new Map([...suite.variants].filter(([name]) => keeps("variant", [name])));
+  const reminders = new Map([...suite.reminders].filter(([name]) => keeps("reminder", [name])));
+  const { variant, reminder } = suite.baseline;
+  return {
+    ...suite,
+    models: chooseModels(suite, selection),
+    variants,
+    reminders,
+    baseline: {
+      variant: variant !== undefined && keeps("variant", [variant]) ? variant : undefined,
+      reminder: reminder !== undefined && keeps("reminder", [reminder]) ? reminder : undefined,
+    },
+    tasks: tasks.slice(0, selection.limit),
+    repeats: selection.repeats ?? suite.repeats,
+  };
+}
+
+export function requireCount(name: string, value: number | undefined): void {
+  if (value !== undefined && !(Number.isSafeInteger(value) && value >= 1)) {
+    throw new InputError(`${name} must be a whole number of at least 1, not ${value}.`);
+  }
+}
+
+function chooseModels(suite: Suite, { models, family, maxTokens }: Selection): Model[] {
+  const named = models?.length ? models.map((name) => findModel(name, suite.models)) : suite.models;
+  const distinct = [...new Map(named.map((model) => [model.label, model])).values()];
+  return distinct.map((model) => ({
+    ...model,
+    family: family ?? model.family,
+    maxTokens: maxTokens ?? model.maxTokens,
+  }));
+}
+
+function tagsOf(task: Task): string[] {
+  return [task, ...task.turns, ...task.probes].flatMap(({ tags }) => tags);
+}
+
+/** Filters of one kind add up; filters of different kinds narrow each other. */
+function readFilters(suite: Suite, filters: readonly string[]): Map<Kind, Set<string>> {
+  const chosen = new Map<Kind, Set<string>>();
+  if (filters.length === 0) return chosen;
+  const names: Record<Kind, string[]> = {
+    task: suite.tasks.map(({ id }) => id),
+    tag: [...new Set(suite.tasks.flatMap(tagsOf))],
+    variant: [...suite.variants.keys()],
+    reminder: [...suite.reminders.keys()],
+  };
+  for (const filter of filters) {
+    const [, stated, patterns = filter] = /^(task|tag|variant|reminder)s?[=:](.*)$/s.exec(filter) ?? [];
+    const kinds = KINDS.filter((kind) => stated === undefined || kind === stated);
+    const isOneName = kinds.some((kind) => names[kind].includes(patterns));
+    for (const pattern of isOneName ? [patterns] : patterns.split(",").map((part) => part.trim())) {
+      const [kind, other] = kinds.filter((candidate) => names[candidate].some((name) => matches(name, pattern)));
+      if (!kind) {
+        const choices = kinds.flatMap((candidate) => names[candidate]);
+        throw new InputError(
+          `--filter: no ${stated ?? "task, tag, variant or reminder"} is called "${pattern}". ${suggest(pattern, choices)}`,
+        );
+      }
+      if (other)
+        throw new InputError(
+          `--filter: "${pattern}" is both a ${kind} and a ${other}. Write ${kind}=${pattern} or ${other}=${pattern}.`,
+        );
+      chosen.set(kind, new Set([...(chosen.get(kind) ?? []), ...names[kind].filter((name) => matches(name, pattern))]));
+    }
+  }
+  return chosen;
+}
+
+function matches(name: string, pattern: string): boolean {
+  const [head = "", ...parts] = pattern.split("*");
+  const tail = parts.pop();
+  if (tail === undefined) return name === pattern;
+  let from = head.length;
+  for (const part of parts) {
+    const found = name.indexOf(part, from);
+    if (found < 0) return false;
+    from = found + part.length;
+  }
+  return name.startsWith(head) && name.slice(from).endsWith(tail);
+}

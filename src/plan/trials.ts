@@ -1,0 +1,60 @@
+import { InputError } from "../core/errors.js";
+import { formatCount } from "../core/format.js";
+import { seedFrom } from "../core/hash.js";
+import { LIMITS } from "../core/limits.js";
+import type { Task } from "../prompt/types.js";
+import type { Arm } from "./arms.js";
+
+export interface Trial {
+  /** Its place in the run, which is also its place in the output files. */
+  index: number;
+  arm: Arm;
+  task: Task;
+  repeat: number;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+}
+
+/** Every arm takes a task before any takes the next, so that a service which changes over time favours none. */
+export function* trialsOf(
+  arms: readonly Arm[],
+  tasks: readonly Task[],
+  repeats: number,
+  firstIndex = 0,
+): Generator<Trial> {
+  let index = firstIndex;
+  for (const task of tasks) {
+    for (let repeat = 1; repeat <= repeats; repeat++) {
+      for (const arm of arms) yield { index: index++, arm, task, repeat };
+    }
+  }
+}
+
+export function refuseTooManyTrials(arms: number, tasks: number, repeats: number): void {
+  if (arms * tasks * repeats <= LIMITS.trials) return;
+  const sum = [`${formatCount(arms)} arms`, `${formatCount(tasks)} tasks`, `${formatCount(repeats)} repeats`].join(
+    " × ",
+  );
+  throw new InputError(
+    `${sum} is over the limit of ${formatCount(LIMITS.trials)} trials. Lower the repeats, or use --limit.`,
+  );
+}
+
+export function tasksOfShard(tasks: readonly Task[], { index, count }: Shard): Task[] {
+  if (!(Number.isInteger(index) && Number.isInteger(count) && index >= 1 && index <= count)) {
+    throw new InputError(`--shard ${index}/${count} is no shard. Write I/N, with I from 1 to N.`);
+  }
+  if (index > tasks.length)
+    throw new InputError(`Shard ${index}/${count} has no task to run. Use at most ${tasks.length} shards.`);
+  return tasks.filter((_, position) => position % count === index - 1);
+}
+
+/** A fixed order that owes nothing to the file's, so that an early look sees a fair sample. */
+export function shuffleTasks(tasks: readonly Task[]): Task[] {
+  const ranked = tasks.map((task) => ({ task, rank: seedFrom(`order ${task.id}`) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ task }) => task);
+}

@@ -1,0 +1,90 @@
+import { type BatchItem, type Completion, ProviderError } from "../providers/types.js";
+import type { Draw } from "../store/reply-cache.js";
+import { type BatchParts, collectBatch, runBatch } from "./batch-collector.js";
+import type { Call } from "./call.js";
+import { backoffMs, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
+
+/** Conversations ask in one burst, so a batch is full once none has asked for this long. */
+const QUIET_MS = 50;
+/** Well within the API's 256 MB. */
+const MOST_BATCH_BYTES = 100 * 1024 * 1024;
+
+interface Waiting {
+  item: BatchItem;
+  attempts: number;
+  resolve(draw: Draw): void;
+  reject(error: unknown): void;
+}
+
+export interface BatchSenderParts extends BatchParts {
+  keep(key: string, completion: Completion): Draw;
+}
+
+/** Gathers one model's calls into batches, which comes to a batch for each turn. */
+export class BatchSender {
+  private readonly parts: BatchSenderParts;
+  private queue: Waiting[] = [];
+  private queuedBytes = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(parts: BatchSenderParts) {
+    this.parts = parts;
+  }
+
+  /** Brings the replies of batches that an earlier run left into the cache. */
+  async recover(): Promise<void> {
+    for (const record of this.parts.journal.list()) {
+      await collectBatch(this.parts, record, (key, result) => {
+        if (!(result instanceof ProviderError)) this.parts.keep(key, result);
+      });
+    }
+  }
+
+  send(key: string, { request, continues, sharesSystem }: Call): Promise<Draw> {
+    return new Promise((resolve, reject) => {
+      this.enqueue({ item: { id: key, request, continues, sharesSystem }, attempts: 0, resolve, reject });
+    });
+  }
+
+  private enqueue(waiting: Waiting): void {
+    const bytes = Buffer.byteLength(JSON.stringify(waiting.item));
+    if (this.queuedBytes + bytes > MOST_BATCH_BYTES) this.flush();
+    this.queue.push(waiting);
+    this.queuedBytes += bytes;
+    this.timer = this.timer?.refresh() ?? setTimeout(() => this.flush(), QUIET_MS);
+  }
+
+  private flush(): void {
+    const batch = this.queue;
+    clearTimeout(this.timer);
+    [this.queue, this.queuedBytes, this.timer] = [[], 0, undefined];
+    if (batch.length === 0) return;
+    this.submit(batch).catch((error: unknown) => {
+      for (const { reject } of batch) reject(error);
+    });
+  }
+
+  private async submit(batch: readonly Waiting[]): Promise<void> {
+    const { halt, keep } = this.parts;
+    halt.throwIfStopped();
+    const results = new Map<string, Draw | ProviderError>();
+    let missing = new ProviderError("transient", "The batch gave no result for this request.");
+    try {
+      const items = batch.map(({ item }) => item);
+      await runBatch(this.parts, items, (key, result) =>
+        results.set(key, result instanceof ProviderError ? result : keep(key, result)),
+      );
+    } catch (error) {
+      if (!isRetryable(error)) throw error;
+      missing = error;
+      await halt.sleep(backoffMs((batch[0]?.attempts ?? 0) + 1));
+    }
+    // Settled together, so that the next turns and the retries make one batch.
+    for (const waiting of batch) {
+      const result = results.get(waiting.item.id) ?? missing;
+      if (!(result instanceof ProviderError)) waiting.resolve(result);
+      else if (isRetryable(result) && ++waiting.attempts < MOST_ATTEMPTS) this.enqueue(waiting);
+      else waiting.reject(escalate(result, halt));
+    }
+  }
+}

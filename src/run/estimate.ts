@@ -1,0 +1,119 @@
+import { addCost, NO_USAGE, type Usage } from "../core/model.js";
+import { trialsOf } from "../plan/trials.js";
+import { scriptConversation } from "../prompt/script.js";
+import { costOf } from "../providers/prices.js";
+import type { Draw } from "../store/reply-cache.js";
+import type { Call } from "./call.js";
+import type { Lane } from "./lane.js";
+import { playTrial } from "./play.js";
+import type { Plan, Work } from "./schedule.js";
+import type { Session } from "./session.js";
+
+/** What a run would do. Tokens are estimated from bytes, and each turn is taken to need no tool round. */
+export interface Estimate {
+  /** Calls that would be sent, a judge's included. */
+  calls: number;
+  /** Replies that are in the cache, or shared with another arm. */
+  cached: number;
+  /** For those calls, with replies of a typical length. */
+  tokens: { input: number; output: number };
+  /**
+   * US dollars; null when a model's price is unknown. `low` has the briefest replies and `typical` has 300-token
+   * ones, both with prompt caching. `high` has every reply at its token limit and no cache read.
+   */
+  cost: { low: number; typical: number; high: number } | null;
+}
+
+const SCENARIOS = {
+  low: { bytesPerToken: 5, replyTokens: 1, readsCache: true },
+  typical: { bytesPerToken: 4, replyTokens: 300, readsCache: true },
+  high: { bytesPerToken: 2, replyTokens: Number.POSITIVE_INFINITY, readsCache: false },
+};
+type Scenario = (typeof SCENARIOS)[keyof typeof SCENARIOS];
+
+const SHORTEST_CACHED_TOKENS = 512;
+const STAND_IN = "A reply that is not yet drawn.";
+
+/** Plays the whole plan without sending anything. `scoringWith` makes a scorer whose judge is the one given. */
+export async function dryRun(
+  session: Session,
+  { arms, tasks, repeats }: Plan,
+  scoringWith: (askJudge: Session["askJudge"]) => Promise<Work["score"]>,
+): Promise<Estimate> {
+  const estimator = new Estimator(session);
+  const score = await scoringWith(estimator.askJudge);
+  for (const trial of trialsOf(arms, tasks, repeats)) {
+    const script = scriptConversation(trial.arm.setup, trial.task, trial.repeat);
+    const { transcript } = await playTrial(session, trial, script, { ask: estimator.ask, sharesSystem: true });
+    if (session.hasJudge) await score(transcript, script);
+  }
+  return estimator.estimate;
+}
+
+/** Answers calls from the cache where it can, and otherwise counts them and answers with a stand-in. */
+export class Estimator {
+  private readonly session: Session;
+  private readonly planned = new Set<string>();
+  private readonly warmPrompts = new Map<Lane, Set<string>>();
+  private readonly costs: Record<keyof typeof SCENARIOS, number | null> = { low: 0, typical: 0, high: 0 };
+  private readonly counts = { calls: 0, cached: 0, tokens: { input: 0, output: 0 } };
+
+  constructor(session: Session) {
+    this.session = session;
+  }
+
+  get estimate(): Estimate {
+    const { low, typical, high } = this.costs;
+    return { ...this.counts, cost: low === null || typical === null || high === null ? null : { low, typical, high } };
+  }
+
+  readonly ask = async (call: Call): Promise<Draw> => {
+    const lane = this.session.laneOf(call.model);
+    const key = lane.keyOf(call);
+    const cached = call.redraw ? undefined : lane.cached(key);
+    if (cached || (this.planned.has(key) && !call.redraw)) this.counts.cached++;
+    else this.count(lane, call);
+    if (!cached) this.planned.add(key);
+    // Each stand-in differs, as real replies would, or a judge's calls would all look like one.
+    return cached ?? { completion: { text: `${STAND_IN} ${key}`, stop: "end" }, cost: null, saved: 0, time: 0 };
+  };
+
+  /** A stand-in holds no verdict, but a real judge's first answer nearly always will, so retries are not counted. */
+  readonly askJudge: Session["askJudge"] = async (question) => {
+    if (question.attempt > 1) return { text: "", complete: false };
+    return { text: (await this.ask(this.session.judgeCall(question))).completion.text, complete: true };
+  };
+
+  private count(lane: Lane, call: Call): void {
+    const warm = this.warmPrompts.get(lane) ?? new Set();
+    const isWarm = warm.has(call.request.system ?? "");
+    this.warmPrompts.set(lane, warm.add(call.request.system ?? ""));
+    for (const name of ["low", "typical", "high"] as const) {
+      const usage = usageIn(SCENARIOS[name], lane, call, isWarm);
+      this.costs[name] = addCost(
+        this.costs[name],
+        lane.price ? costOf(usage, lane.price, { batch: lane.isBatched }).cost : null,
+      );
+      if (name !== "typical") continue;
+      this.counts.tokens.input += usage.input + usage.cacheRead + usage.cacheWrite;
+      this.counts.tokens.output += usage.output;
+    }
+    this.counts.calls++;
+  }
+}
+
+function usageIn(scenario: Scenario, { provider, model }: Lane, { request }: Call, isWarm: boolean): Usage {
+  const output = Math.min(scenario.replyTokens, model.maxTokens);
+  const tokensOf = (text: string): number =>
+    Math.ceil(Buffer.byteLength(text) / scenario.bytesPerToken) + (text.includes(STAND_IN) ? output : 0);
+  const prefix = tokensOf((request.system ?? "") + (request.tools ? JSON.stringify(request.tools) : ""));
+  const sizes = request.messages.map(({ content }) => (content.startsWith(STAND_IN) ? output : tokensOf(content)));
+  const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, prefix);
+  const all = sum(sizes);
+  if (!provider.cachesPrompts || all < SHORTEST_CACHED_TOKENS) return { ...NO_USAGE, input: all, output };
+
+  const lastReply = request.messages.findLastIndex(({ role }) => role === "assistant");
+  const sentBefore = lastReply >= 0 ? sum(sizes.slice(0, lastReply)) : isWarm ? prefix : 0;
+  const cacheRead = scenario.readsCache && sentBefore >= SHORTEST_CACHED_TOKENS ? sentBefore : 0;
+  return { ...NO_USAGE, cacheRead, [scenario === SCENARIOS.low ? "input" : "cacheWrite"]: all - cacheRead, output };
+}

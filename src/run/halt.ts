@@ -1,0 +1,48 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+
+/** A call was not made because the run, or its model's part of it, is ending. The turn is unreached, not an error. */
+export class RunStopped extends Error {
+  override readonly name = "RunStopped";
+}
+
+/** `refused` is the user's to mend: a bad key, an unknown model, a missing package. */
+export interface HaltReason {
+  kind: "interrupted" | "refused" | "incomplete";
+  message: string;
+}
+
+/** Calls in flight are already paid for, so they get this long to land in the cache. */
+const GRACE_MS = 5000;
+
+/** Ends a run, once, for the first reason given. */
+export class Halt {
+  reason?: HaltReason;
+  private readonly waits = new AbortController();
+  private readonly calls = new AbortController();
+
+  constructor() {
+    setMaxListeners(0, this.waits.signal, this.calls.signal);
+  }
+
+  /** For calls in flight. */
+  get signal(): AbortSignal {
+    return this.calls.signal;
+  }
+
+  stop(reason: HaltReason): RunStopped {
+    this.reason ??= reason;
+    this.waits.abort();
+    if (reason.kind === "interrupted") this.calls.abort();
+    else setTimeout(() => this.calls.abort(), GRACE_MS).unref();
+    return new RunStopped(this.reason.message);
+  }
+
+  throwIfStopped(): void {
+    if (this.reason) throw new RunStopped(this.reason.message);
+  }
+
+  async sleep(milliseconds: number): Promise<void> {
+    await delay(milliseconds, undefined, { signal: this.waits.signal }).catch(() => this.throwIfStopped());
+  }
+}

@@ -1,0 +1,168 @@
+import type { LimitFunction } from "p-limit";
+import { messageOf } from "../core/errors.js";
+import { type Model, NO_USAGE } from "../core/model.js";
+import { costOf, type PriceList } from "../providers/prices.js";
+import type { ChatRequest, Completion, Provider } from "../providers/types.js";
+import { BatchJournal } from "../store/batch-journal.js";
+import type { CacheFolder } from "../store/cache-folder.js";
+import type { Draw, ReplyCache } from "../store/reply-cache.js";
+import { BatchSender } from "./batch-sender.js";
+import { type Call, cacheKey, canonicalRequest, modelIdentity } from "./call.js";
+import { DirectSender } from "./direct-sender.js";
+import { escalate } from "./failures.js";
+import type { Halt } from "./halt.js";
+import type { SpendCap } from "./spend-cap.js";
+
+/** The API's own instructions for tool use and structured output. */
+const OVERHEAD_TOKENS = 800;
+const CONVERSATIONS_IN_A_BATCH = 10_000;
+
+/** What the lanes of one run share. */
+export interface LaneContext {
+  folder: CacheFolder;
+  halt: Halt;
+  overall: LimitFunction;
+  batch: boolean;
+  cap?: SpendCap;
+  repliesOf(model: Model): ReplyCache;
+  onStatus(activity: string): void;
+  onGiveUp(reason: string): void;
+}
+
+/** The way to one model: its cache, then a call that is shared by all who want the same reply. */
+export class Lane {
+  readonly model: Model;
+  readonly provider: Provider;
+  readonly price: PriceList | undefined;
+  readonly identity: string;
+  readonly isBatched: boolean;
+  private readonly context: LaneContext;
+  private readonly sender: DirectSender | BatchSender;
+  private readonly inFlight = new Map<string, Promise<Draw>>();
+  private preparation?: Promise<void>;
+
+  constructor(model: Model, provider: Provider, price: PriceList | undefined, context: LaneContext) {
+    this.model = model;
+    this.provider = provider;
+    this.price = price;
+    this.context = context;
+    this.identity = modelIdentity(model, provider.server);
+    const { halt, overall, folder, onStatus } = context;
+    const batches = context.batch ? provider.batches : undefined;
+    const keep = this.keep.bind(this);
+    const onGiveUp = (reason: string): void => context.onGiveUp(`${model.label}: ${reason}`);
+    this.isBatched = batches !== undefined;
+    this.sender = batches
+      ? new BatchSender({
+          batches,
+          journal: new BatchJournal(folder.batchesFolder(model.id, provider.server)),
+          halt,
+          onStatus,
+          keep,
+        })
+      : new DirectSender({ provider, halt, overall, seedSalt: () => folder.since, keep, onGiveUp });
+  }
+
+  /** More conversations are open than calls may be in flight, so that the last few don't run with slots to spare. */
+  get conversationsAtOnce(): number {
+    if (this.isBatched) return CONVERSATIONS_IN_A_BATCH;
+    const { concurrency } = this.context.overall;
+    // A local model keeps one conversation evaluated, and a host holds a process for each.
+    const isHeld = this.provider.concurrency !== undefined || this.provider.ownsHistory;
+    return isHeld ? Math.min(concurrency, this.provider.concurrency ?? concurrency) : Math.floor(concurrency * 1.5);
+  }
+
+  keyOf(call: Call): string {
+    return cacheKey(this.identity, call);
+  }
+
+  cached(key: string): Draw | undefined {
+    return this.context.repliesOf(this.model).get(key);
+  }
+
+  /** Once, before the first call. */
+  prepare(): Promise<void> {
+    this.preparation ??= (async () => {
+      await this.provider.prepare?.(this.context.halt.signal);
+      this.context.folder.claim();
+      if (this.sender instanceof BatchSender) await this.sender.recover();
+    })().catch((error: unknown) => {
+      const failure = escalate(error, this.context.halt);
+      throw this.context.halt.reason
+        ? failure
+        : this.context.halt.stop({ kind: "incomplete", message: messageOf(error) });
+    });
+    return this.preparation;
+  }
+
+  /** `isNew` is false when the reply turned out to be paid for already. */
+  async draw(key: string, call: Call): Promise<{ draw: Draw; isNew: boolean }> {
+    this.context.halt.throwIfStopped();
+    await this.prepare();
+    const known = call.redraw ? undefined : (this.inFlight.get(key) ?? this.cached(key));
+    if (known) return { draw: await known, isNew: false };
+    const sent = this.context.cap ? this.sendWithin(this.context.cap, key, call) : this.sender.send(key, call);
+    this.inFlight.set(key, sent);
+    try {
+      return { draw: await sent, isNew: true };
+    } finally {
+      this.inFlight.delete(key);
+    }
+  }
+
+  setShare(concurrency: number): void {
+    if (this.sender instanceof DirectSender) this.sender.setShare(concurrency);
+  }
+
+  /** The most that a request can cost, with `moreTokens` of earlier replies in it: no token is smaller than a byte. */
+  ceiling(request: ChatRequest, moreTokens = 0): number {
+    if (!this.price) return 0;
+    const overhead = request.tools || request.outputSchema ? OVERHEAD_TOKENS : 0;
+    const tokens = Buffer.byteLength(JSON.stringify(canonicalRequest(request))) + overhead + moreTokens;
+    const dearer = this.price.cacheWrite > this.price.input ? "cacheWrite" : "input";
+    return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.model.maxTokens }, this.price, {
+      batch: this.isBatched,
+    }).cost;
+  }
+
+  private async sendWithin(cap: SpendCap, key: string, call: Call): Promise<Draw> {
+    const ceiling = this.ceiling(call.request);
+    const settle = await cap.admitCall(ceiling);
+    let cost = 0;
+    try {
+      const draw = await this.sender.send(key, call);
+      cost = draw.cost ?? ceiling;
+      return draw;
+    } finally {
+      settle(cost);
+    }
+  }
+
+  private keep(key: string, completion: Completion, milliseconds?: number): Draw {
+    const { folder, halt, repliesOf } = this.context;
+    const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch: this.isBatched });
+    const cost = completion.cost ?? priced?.cost ?? null;
+    const draw: Draw = {
+      completion,
+      cost,
+      saved: priced?.saved ?? 0,
+      milliseconds,
+      time: Math.max(Date.now(), folder.since),
+    };
+    try {
+      repliesOf(this.model).put(key, draw);
+    } catch (error) {
+      const stopped = halt.stop({
+        kind: "incomplete",
+        message: `The reply cache can't be written (${messageOf(error)}). Free some space and run this again.`,
+      });
+      folder.releaseReserve();
+      try {
+        repliesOf(this.model).put(key, draw);
+      } catch {
+        throw stopped;
+      }
+    }
+    return draw;
+  }
+}

@@ -1,0 +1,94 @@
+import { formatDollars } from "../core/format.js";
+import { RunStopped } from "./halt.js";
+
+/** What a task's trials under all of one model's arms could cost at most: in all, and for one call each. */
+export interface Ceilings {
+  whole: number;
+  oneCallEach: number;
+}
+
+/**
+ * Two guards. A call starts only if the cap would hold were it, and every call in flight, to cost the most that it
+ * can. And a set of paired trials starts only if it should be able to finish, so that money is not left in half a pair.
+ */
+export class SpendCap {
+  private readonly cap: number;
+  private spent = 0;
+  private readonly calls = new Ledger();
+  private readonly sets = new Ledger();
+  private dearestSet?: number;
+  private waiters: (() => void)[] = [];
+  /** Set once anything has been refused. */
+  refusal?: string;
+
+  constructor(cap: number) {
+    this.cap = cap;
+  }
+
+  /** Returns how to settle the call with what it really cost. */
+  async admitCall(ceiling: number): Promise<(cost: number) => void> {
+    while (!this.fits(this.calls.held + ceiling)) {
+      if (this.calls.count === 0) throw this.refuse(ceiling);
+      await this.change();
+    }
+    const release = this.calls.hold(ceiling);
+    return (cost) => {
+      this.spent += cost;
+      release();
+      this.wake();
+    };
+  }
+
+  /** Returns how to close the set with what it really cost. */
+  async admitSet({ whole, oneCallEach }: Ceilings): Promise<(cost: number) => void> {
+    for (;;) {
+      const isAlone = this.sets.count === 0;
+      const likely =
+        this.dearestSet === undefined ? (isAlone ? oneCallEach : whole) : 2 * this.dearestSet + oneCallEach;
+      const needed = Math.min(whole, likely);
+      if (this.fits(this.sets.held + needed)) {
+        const release = this.sets.hold(this.dearestSet === undefined ? whole : needed);
+        return (cost) => {
+          this.dearestSet = Math.max(this.dearestSet ?? 0, cost);
+          release();
+          this.wake();
+        };
+      }
+      if (isAlone) throw this.refuse(needed);
+      await this.change();
+    }
+  }
+
+  private fits(more: number): boolean {
+    return this.spent + more <= this.cap;
+  }
+
+  private refuse(needed: number): RunStopped {
+    this.refusal ??=
+      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: ${formatDollars(this.spent)} is spent, and the next ` +
+      `step could cost ${formatDollars(needed)}. Run this again to go on; a lower --max-tokens leaves less unspent.`;
+    return new RunStopped("The spending cap was reached.");
+  }
+
+  private change(): Promise<void> {
+    return new Promise((resolve) => this.waiters.push(resolve));
+  }
+
+  private wake(): void {
+    for (const resolve of this.waiters.splice(0)) resolve();
+  }
+}
+
+class Ledger {
+  held = 0;
+  count = 0;
+
+  hold(amount: number): () => void {
+    this.held += amount;
+    this.count++;
+    return () => {
+      // Back to exactly zero, so that rounding can't build up.
+      this.held = --this.count === 0 ? 0 : this.held - amount;
+    };
+  }
+}

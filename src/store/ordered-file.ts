@@ -1,0 +1,85 @@
+import { closeSync, openSync, readSync, rmSync } from "node:fs";
+import { writeAll } from "./durable.js";
+
+const FLUSH_CHARACTERS = 256 * 1024;
+const MOST_WAITING_CHARACTERS = 4 * 1024 * 1024;
+
+/**
+ * Writes numbered pieces in order, whatever order they come in. Pieces that run far ahead wait on disk, so that one
+ * slow trial neither holds the others up nor makes memory grow.
+ */
+export class OrderedFile {
+  private readonly path: string;
+  private readonly descriptor: number;
+  private readonly waiting = new Map<number, string | { offset: number; length: number }>();
+  private waitingCharacters = 0;
+  private overflow?: { descriptor: number; size: number };
+  private next = 0;
+  private buffered: string;
+  private isOpen = true;
+
+  constructor(path: string, header = "") {
+    this.path = path;
+    this.descriptor = openSync(path, "w");
+    this.buffered = header;
+  }
+
+  put(index: number, text: string): void {
+    if (index !== this.next) {
+      this.hold(index, text);
+      return;
+    }
+    this.append(text);
+    while (this.waiting.has(++this.next)) this.append(this.take(this.next));
+  }
+
+  /** Pieces that never came are passed over. */
+  finish(): void {
+    for (const index of [...this.waiting.keys()].sort((a, b) => a - b)) this.append(this.take(index));
+    this.flush();
+    this.close();
+  }
+
+  close(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    closeSync(this.descriptor);
+    if (this.overflow) closeSync(this.overflow.descriptor);
+    rmSync(`${this.path}-ahead`, { force: true });
+  }
+
+  private hold(index: number, text: string): void {
+    if (this.waitingCharacters + text.length <= MOST_WAITING_CHARACTERS || text === "") {
+      this.waiting.set(index, text);
+      this.waitingCharacters += text.length;
+      return;
+    }
+    this.overflow ??= { descriptor: openSync(`${this.path}-ahead`, "w+"), size: 0 };
+    const bytes = Buffer.from(text);
+    writeAll(this.overflow.descriptor, bytes);
+    this.waiting.set(index, { offset: this.overflow.size, length: bytes.length });
+    this.overflow.size += bytes.length;
+  }
+
+  private take(index: number): string {
+    const piece = this.waiting.get(index) ?? "";
+    this.waiting.delete(index);
+    if (typeof piece === "string") {
+      this.waitingCharacters -= piece.length;
+      return piece;
+    }
+    const bytes = Buffer.allocUnsafe(piece.length);
+    if (this.overflow) readSync(this.overflow.descriptor, bytes, 0, piece.length, piece.offset);
+    return bytes.toString();
+  }
+
+  private append(text: string): void {
+    this.buffered += text;
+    if (this.buffered.length >= FLUSH_CHARACTERS) this.flush();
+  }
+
+  private flush(): void {
+    writeAll(this.descriptor, Buffer.from(this.buffered));
+    this.buffered = "";
+  }
+}

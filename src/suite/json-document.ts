@@ -1,0 +1,98 @@
+import { InputError, messageOf, type Place } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import type { Document, Path } from "./document.js";
+
+/** `firstLine` is where the text starts in its file, for one line of JSON Lines. */
+export function parseJson(text: string, file: string, firstLine = 1): Document {
+  const placeAt = (offset: number): Place => {
+    const before = text.slice(0, offset);
+    return { file, line: firstLine + before.split("\n").length - 1, column: offset - before.lastIndexOf("\n") };
+  };
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    const cause = messageOf(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "");
+    const advice = "JSON needs double quotes, and takes no comments or trailing commas.";
+    throw new InputError(`is not valid JSON (${cause}). ${advice}`, placeAt(faultOffset(text, messageOf(error))));
+  }
+  walkJson(text, placeAt);
+
+  let offsets: Map<string, number> | undefined;
+  const offsetOf = (path: Path): number => {
+    if (!offsets) {
+      const found = new Map<string, number>();
+      walkJson(text, placeAt, (at, offset) => found.set(at.join("\0"), offset));
+      offsets = found;
+    }
+    return offsets.get(path.join("\0")) ?? (path.length > 0 ? offsetOf(path.slice(0, -1)) : 0);
+  };
+  return { file, data, place: (path) => placeAt(offsetOf(path)) };
+}
+
+/** Node leaves the position out of some messages. The fault is then where a prefix stops being merely unfinished. */
+function faultOffset(text: string, message: string): number {
+  const stated = /at position (\d+)/.exec(message)?.[1];
+  if (stated !== undefined) return Number(stated);
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (hasUnexpectedToken(text.slice(0, middle + 1))) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+function hasUnexpectedToken(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return false;
+  } catch (error) {
+    return messageOf(error).startsWith("Unexpected token");
+  }
+}
+
+/** Visits each key and list item of valid JSON. Refuses what `JSON.parse` lets by: a repeated key, and deep nesting. */
+function walkJson(
+  text: string,
+  placeAt: (offset: number) => Place,
+  visit?: (path: Path, offset: number) => void,
+): void {
+  const path: (string | number)[] = [];
+  const keysSeen: (Set<string> | undefined)[] = [];
+  let startsEntry = false;
+  for (let at = 0; at < text.length; at++) {
+    const char = text.charAt(at);
+    if (char <= " ") continue;
+    const end = char === '"' ? endOfString(text, at) : at;
+    const keys = keysSeen.at(-1);
+    if (char === "}" || char === "]") {
+      path.pop();
+      keysSeen.pop();
+    } else if (startsEntry) {
+      const key = keys ? (JSON.parse(text.slice(at, end + 1)) as string) : Number(path.at(-1)) + 1;
+      if (keys?.has(String(key))) throw new InputError(`"${key}" is given twice. Keep one.`, placeAt(at));
+      keys?.add(String(key));
+      path[path.length - 1] = key;
+      visit?.(path, at);
+    }
+    if (char === "{" || char === "[") {
+      keysSeen.push(char === "{" ? new Set() : undefined);
+      if (path.push(-1) > LIMITS.nesting) throw tooDeep(placeAt(at));
+    }
+    startsEntry = char === "{" || char === "[" || char === ",";
+    at = end;
+  }
+}
+
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); ; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+}
+
+export function tooDeep(place: Place): InputError {
+  return new InputError(`is nested more than ${LIMITS.nesting} levels deep, which is the limit. Flatten it.`, place);
+}

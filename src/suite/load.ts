@@ -1,0 +1,147 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, extname, resolve } from "node:path";
+import { z } from "zod";
+import { describeProblem, InputError, type Problem } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { packagePath } from "../core/package-root.js";
+import type { Rule } from "../core/rule.js";
+import { suggest } from "../core/suggest.js";
+import { readTextFile } from "../core/text-file.js";
+import { DEFAULT_TEXTS } from "../prompt/texts.js";
+import { readBudget, readGate } from "./gate.js";
+import { readModel, readModels } from "./models.js";
+import { readReminders } from "./reminders.js";
+import { allRules, readRules } from "./rules.js";
+import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
+import { type Findings, isMap, parseDocument, Source } from "./source.js";
+import { readTasks } from "./tasks.js";
+import type { Suite } from "./types.js";
+import { readVariants } from "./variants.js";
+
+/**
+ * Reads a suite and every file that it names. Takes a path, the name of a bundled suite, or the suite's keys as an
+ * object, whose paths are then relative to the working directory. Throws one `InputError` with every problem.
+ */
+export function loadSuite(suite: string | object): Suite {
+  const findings: Findings = { problems: [], warnings: [] };
+  const file = typeof suite === "string" ? locateSuite(suite) : resolve("suite");
+  const document =
+    typeof suite === "string"
+      ? parseDocument(readTextFile(file, LIMITS.tableBytes), file)
+      : { file, data: suite, place: () => ({ file }) };
+  const root = new Source(document, findings);
+  if (!isMap(root.value)) {
+    throw new InputError(
+      "is not a suite, which has keys such as `rules` and `tasks`. To make one: promptstat init PROMPT_FILE",
+      { file, line: 1 },
+    );
+  }
+  const version = optional(root, "formatVersion") ?? SUITE_FORMAT_VERSION;
+  if (version > SUITE_FORMAT_VERSION) {
+    const message = `this suite has format version ${version}, and this promptstat reads up to ${SUITE_FORMAT_VERSION}. Upgrade promptstat.`;
+    throw new InputError(message, root.at("formatVersion").place);
+  }
+  const loaded = readSuite(root, file);
+  if (findings.problems.length > 0) throw new InputError(inReadingOrder(findings.problems, file));
+  return { ...loaded, warnings: [...new Set(findings.warnings)] };
+}
+
+function locateSuite(name: string): string {
+  if (existsSync(name) || !/^[\w-]+$/.test(name)) return resolve(name);
+  const bundled = readdirSync(packagePath("evals")).flatMap((file) =>
+    file.endsWith(".yaml") ? [basename(file, ".yaml")] : [],
+  );
+  if (bundled.includes(name)) return packagePath("evals", `${name}.yaml`);
+  throw new InputError(`"${name}" is neither a file nor a bundled suite. ${suggest(name, bundled)}`);
+}
+
+function readSuite(root: Source, file: string): Omit<Suite, "warnings"> {
+  for (const entry of root.entries().filter(({ key }) => !Object.hasOwn(suiteKeys, key))) {
+    entry.problem(`unknown key "${entry.key}". ${suggest(entry.key, Object.keys(suiteKeys))}`);
+  }
+  const models = readModels(root.at("models"));
+  const variants = readVariants(root.at("variants"));
+  const reminders = readReminders(root.at("reminders"));
+  const problemsBefore = root.findings.problems.length;
+  const rules = readRules(root.at("rules"));
+  const tasks = readTasks(root, { rules, models });
+  const everyRule = allRules({ rules, tasks });
+  const isWhole = root.findings.problems.length === problemsBefore;
+  const judge = readModel(root.at("judge"), models);
+  if (root.at("judge").value === undefined) requireJudges(root, everyRule);
+  return {
+    file,
+    name: optional(root, "name") ?? basename(file, extname(file)),
+    description: optional(root, "description"),
+    models,
+    variants,
+    reminders,
+    baseline: readBaseline(root, { variant: variants, reminder: reminders }),
+    rules,
+    tasks,
+    repeats: optional(root, "repeats") ?? 1,
+    budget: readBudget(root.at("budget")),
+    enforceBudget: root.at("budget").value !== undefined,
+    gate: readGate(root.at("gate"), isWhole ? { rules: everyRule, tasks } : undefined),
+    judge,
+    prices: new Map(Object.entries(optional(root, "prices") ?? {})),
+    texts: readTexts(root),
+  };
+}
+
+function optional<Key extends keyof typeof suiteKeys>(
+  root: Source,
+  key: Key,
+): z.infer<(typeof suiteKeys)[Key]> | undefined {
+  return root.at(key).parse(z.nullish(suiteKeys[key]) as z.ZodType<z.infer<(typeof suiteKeys)[Key]>>) ?? undefined;
+}
+
+function readBaseline(
+  root: Source,
+  declared: Record<"variant" | "reminder", ReadonlyMap<string, unknown>>,
+): Suite["baseline"] {
+  const baseline = optional(root, "baseline") ?? {};
+  for (const kind of ["variant", "reminder"] as const) {
+    const name = baseline[kind];
+    // A suite that only scores recorded conversations names a baseline that it doesn't declare.
+    if (name === undefined || declared[kind].has(name) || root.at(`${kind}s`).value === undefined) continue;
+    root
+      .at("baseline", kind)
+      .problem(`the suite has no ${kind} "${name}". ${suggest(name, [...declared[kind].keys()])}`);
+  }
+  return baseline;
+}
+
+function readTexts(root: Source): Suite["texts"] {
+  const texts = optional(root, "texts") ?? {};
+  for (const key of Object.keys(texts).filter((name) => !Object.hasOwn(DEFAULT_TEXTS, name))) {
+    root.at("texts", key).problem(`unknown text "${key}". ${suggest(key, Object.keys(DEFAULT_TEXTS))}`);
+  }
+  return texts;
+}
+
+function requireJudges(root: Source, rules: readonly Rule[]): void {
+  for (const { id, place } of rules.filter(({ check, options }) => check === "judge" && options.model === undefined)) {
+    root.findings.problems.push({
+      place,
+      message: `rule "${id}" has no model to judge it. Add \`judge: MODEL\` to the suite.`,
+    });
+  }
+}
+
+function inReadingOrder(problems: readonly Problem[], suiteFile: string): Problem[] {
+  const files = [...new Set([suiteFile, ...problems.map(({ place }) => place?.file)])];
+  const distinct = new Map(
+    problems.map((problem) => [describeProblem(problem), { ...problem, place: problem.place && { ...problem.place } }]),
+  );
+  return [...distinct.values()].sort(
+    ({ place: a }, { place: b }) =>
+      files.indexOf(a?.file) - files.indexOf(b?.file) ||
+      (a?.line ?? 0) - (b?.line ?? 0) ||
+      (a?.column ?? 0) - (b?.column ?? 0),
+  );
+}
+
+export function toSuite(suite: string | Suite): Suite {
+  return typeof suite === "string" ? loadSuite(suite) : suite;
+}

@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { z } from "zod";
+import { InputError } from "../core/errors.js";
+import type { Model, ProviderName } from "../core/model.js";
+import { suggest } from "../core/suggest.js";
+import { modelSchema } from "./schema.js";
+import type { Source } from "./source.js";
+
+const PROVIDERS: readonly ProviderName[] = ["anthropic", "openai", "local", "claude-code", "promptfoo"];
+
+/** Stands in where only what is sent matters, and no model is named. No notes match it, and it is never called. */
+export const ANY_MODEL: Model = { id: "any", provider: "openai", name: "", label: "any", maxTokens: 8192, tools: true };
+
+export function withSomeModel<T extends { models: readonly Model[] }>(suite: T): T {
+  return suite.models.length > 0 ? suite : { ...suite, models: [ANY_MODEL] };
+}
+
+type ModelSpec = z.infer<typeof modelSchema>;
+
+/** `resolvePath` finds a local model's file from where it was named. */
+export function toModel(spec: ModelSpec, resolvePath: (path: string) => string = resolve): Model {
+  const { id: written, ...settings } = typeof spec === "string" ? { id: spec } : spec;
+  const { provider, name } = splitId(written.trim());
+  const isPath = provider === "local" && name !== "" && (name.startsWith(".") || existsSync(resolvePath(name)));
+  const script = provider === "promptfoo" ? /^file:\/\/(.+)/.exec(name)?.[1] : undefined;
+  const model: Model = {
+    id: name ? `${provider}:${name}` : provider,
+    provider,
+    name: isPath ? resolvePath(name) : script ? `file://${resolvePath(script)}` : name,
+    label: written.trim(),
+    maxTokens: provider === "local" ? 256 : 8192,
+    tools: provider !== "local" && provider !== "promptfoo",
+    ...settings,
+  };
+  if (model.baseUrl !== undefined && !(/^https?:\/\//i.test(model.baseUrl) && URL.canParse(model.baseUrl))) {
+    throw new InputError("baseUrl must be a whole address, such as http://localhost:8080/v1.");
+  }
+  return model;
+}
+
+function splitId(id: string): { provider: ProviderName; name: string } {
+  if (id === "local") return { provider: "local", name: "" };
+  const colon = id.indexOf(":");
+  if (colon < 0 && id.startsWith("claude-") && id !== "claude-code") return { provider: "anthropic", name: id };
+  const [prefix, name] = colon < 0 ? [id, ""] : [id.slice(0, colon), id.slice(colon + 1).trim()];
+  const provider = PROVIDERS.find((known) => known === prefix);
+  if (provider && name) return { provider, name };
+  if (provider) throw new InputError(`"${id}" names no model. Write ${provider}:NAME.`);
+  if (colon >= 0) throw new InputError(`unknown provider "${prefix}" in "${id}". ${suggest(prefix, PROVIDERS)}`);
+  throw new InputError(
+    `unknown model "${id}". Say where it runs: openai:${id}, anthropic:NAME, claude-code:NAME or local.`,
+  );
+}
+
+/** A name that one of the suite's models goes by gives that model, with its settings. */
+export function findModel(name: string, known: readonly Model[], resolvePath?: (path: string) => string): Model {
+  const labelled = known.find(({ label }) => label === name);
+  if (labelled) return labelled;
+  const model = toModel(name, resolvePath);
+  return known.find(({ id }) => id === model.id) ?? model;
+}
+
+export function readModel(source: Source, known: readonly Model[] = []): Model | undefined {
+  const spec = source.value === undefined ? undefined : source.parse(modelSchema);
+  if (spec === undefined) return undefined;
+  const resolvePath = (path: string): string => source.resolve(path);
+  return source.attempt(() =>
+    typeof spec === "string" ? findModel(spec, known, resolvePath) : toModel(spec, resolvePath),
+  );
+}
+
+export function readModels(source: Source): Model[] {
+  const models: Model[] = [];
+  for (const item of source.items()) {
+    const model = readModel(item);
+    if (model && models.some(({ label }) => label === model.label)) {
+      item.problem(`model "${model.label}" is listed twice. Remove one, or give each a \`label\`.`);
+    } else if (model) models.push(model);
+  }
+  return models;
+}

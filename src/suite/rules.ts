@@ -1,0 +1,61 @@
+import { CHECKS, findCheck } from "../checks/catalog.js";
+import { COMPLETE_RULE, type Rule } from "../core/rule.js";
+import { suggest } from "../core/suggest.js";
+import type { Task } from "../prompt/types.js";
+import { ruleKeys } from "./schema.js";
+import { isMap, type Source } from "./source.js";
+
+const COMMON_KEYS = Object.keys(ruleKeys.shape);
+
+/** `alongside` are the rules that apply to the same replies, whose ids are therefore taken. */
+export function readRules(source: Source, alongside: readonly Rule[] = []): Rule[] {
+  const rules: Rule[] = [];
+  for (const item of source.items()) {
+    const rule = readRule(item);
+    if (!rule) continue;
+    if (rule.id === COMPLETE_RULE) item.at("id").problem(`"${COMPLETE_RULE}" is a built-in rule. Choose another id.`);
+    else if ([...alongside, ...rules].some(({ id }) => id === rule.id)) {
+      item.at("id").problem(`another rule on the same replies has the id "${rule.id}". Rename one.`);
+    } else rules.push(rule);
+  }
+  return rules;
+}
+
+function readRule(source: Source): Rule | undefined {
+  if (!isMap(source.value)) return source.problem("a rule is a map, such as { id: short, check: words, max: 60 }.");
+  const common = source.parse(ruleKeys);
+  const { check } = source.value;
+  if (typeof check !== "string") return undefined;
+  const definition = findCheck(check);
+  if (!definition) {
+    const known = CHECKS.map(({ name }) => name);
+    return source.at("check").problem(`unknown check "${check}". ${suggest(check, known)}`);
+  }
+  const written = Object.entries(source.value).filter(([key]) => !COMMON_KEYS.includes(key));
+  const options = source.with(Object.fromEntries(written)).parse(definition.options, COMMON_KEYS);
+  if (!common || !options) return undefined;
+  return {
+    id: common.id,
+    check,
+    group: common.group ?? definition.group,
+    options,
+    when: toList(common.when),
+    unless: toList(common.unless),
+    section: common.section,
+    place: source.place,
+  };
+}
+
+export function toList<T>(value: T | T[] | null | undefined): T[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+/** Every rule written in a task, its turns and its probes. */
+export function rulesOfTask(task: Task): Rule[] {
+  return [task, ...task.turns, ...task.probes].flatMap(({ rules }) => rules);
+}
+
+export function allRules(suite: { rules: readonly Rule[]; tasks: readonly Task[] }): Rule[] {
+  return [...new Set([...suite.rules, ...suite.tasks.flatMap(rulesOfTask)])];
+}

@@ -1,0 +1,189 @@
+import { z } from "zod";
+import { GROUPS } from "../core/rule.js";
+import { CONTEXT_TYPES } from "../prompt/types.js";
+
+// The shapes of a suite. Their descriptions are what an editor shows.
+
+export const SUITE_FORMAT_VERSION = 1;
+
+const text = z.string().regex(/\S/, "is blank. Fill it in, or leave it out.");
+const count = z.int().min(1);
+const share = z.number().min(0).max(1, "must be a share from 0 to 1, such as 0.05 for five points.");
+const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[z.ZodArray<T>, T]> => z.union([z.array(item), item]);
+const names = oneOrMore(text);
+
+/** Each check validates its own rules; the JSON Schema fills this place in from the checks. */
+const ruleSlot = z.unknown().meta({ id: "rule" });
+const rules = z.array(ruleSlot).nullish();
+
+export const ruleKeys = z.object({
+  id: text.describe("Names the rule in reports."),
+  check: text,
+  group: z.enum(GROUPS).optional().describe("Default: the check's own group."),
+  when: names.optional().describe("Apply only to turns with one of these tags."),
+  unless: names.optional().describe("Never apply to turns with one of these tags."),
+  section: text.optional().describe("The section of the prompt that this rule tests, for `ablate`."),
+});
+
+export const modelSchema = z.union([
+  text.describe("Such as anthropic:claude-haiku-5-5, openai:NAME or local."),
+  z.strictObject({
+    id: text,
+    label: text.optional().describe("The model's name in reports."),
+    family: text.optional().describe("Which of a variant's notes it gets, whatever its id."),
+    baseUrl: text.optional(),
+    apiKeyEnv: z
+      .string()
+      .regex(/^[A-Z_][A-Z0-9_]*$/, "must name an environment variable, such as MY_KEY, and not hold the key.")
+      .optional(),
+    maxTokens: count.optional().describe("Default 8,192, and 256 for local."),
+    effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
+    temperature: z.number().min(0).max(2).optional(),
+    tools: z.boolean().optional().describe("False puts a workspace in the first message."),
+    config: z.record(z.string(), z.unknown()).optional().describe("More settings for an openai: or promptfoo: model."),
+  }),
+]);
+
+const content = { text: z.string().optional(), file: text.optional() };
+const contentSchema = z.union([text.describe("A file."), z.strictObject(content)]);
+const sections = z.array(z.strictObject({ id: text, ...content }));
+
+export const variantSchema = z.union([
+  z.null().describe("No system prompt."),
+  text.describe("A prompt file."),
+  z.strictObject({
+    ...content,
+    imports: z.boolean().optional().describe("Bring in @path files. Default: only in CLAUDE.md and GEMINI.md."),
+    allowOutsideImports: z.boolean().optional().describe("Let @path reach outside the project."),
+    host: sections.optional().describe("The host product's own sections, in its order."),
+    replace: z.array(text).optional().describe("The host sections that this variant replaces."),
+    sections: sections.optional().describe("Shared by every model."),
+    notes: z.record(z.string(), contentSchema.nullable()).optional().describe("By model family."),
+    guard: z.strictObject({ name: text, maker: text.optional(), text: text.optional() }).optional(),
+    guidance: z.strictObject({ premise: text.optional(), policies: z.record(z.string(), text).optional() }).optional(),
+    subagentBlock: z.boolean().optional(),
+    deliver: z.enum(["output-style", "append", "replace", "claude-md"]).optional().describe("For claude-code: models."),
+  }),
+]);
+
+export const reminderSchema = z.strictObject({
+  place: z.enum(["after", "before", "system"]).default("after"),
+  tag: z
+    .string()
+    .regex(/^[\p{L}_][\p{L}\p{N}_.:-]*$/u, "must be a tag's name alone, such as reminder.")
+    .optional(),
+  every: count.optional().describe("Fire on every Nth turn."),
+  from: count.optional().describe("The first turn to fire on."),
+  clear: z.boolean().optional().describe("With place: system, show it for its own turn only."),
+  text: text.optional().describe("Default: the variant's marked block."),
+  repeat: z.literal("prompt").optional().describe("Send the whole system prompt again."),
+  context: z.union([z.array(z.enum(CONTEXT_TYPES)).min(1), z.literal("all")]).optional(),
+});
+
+const time = z.union([z.number(), text]).describe("An ISO time, or milliseconds since 1970.");
+
+const todosSchema = z.array(
+  z.object({
+    content: text,
+    activeForm: z.string().optional(),
+    status: z.enum(["pending", "in_progress", "completed"]).default("pending"),
+  }),
+);
+
+export const stateSchema = z.strictObject({
+  date: text.optional().describe("YYYY-MM-DD, or an ISO time."),
+  cwd: text.optional(),
+  mode: text.optional().describe("`plan` turns on the plan-mode reminder."),
+  todos: z.union([todosSchema, text.describe("A todos.json file.")]).optional(),
+  files: z
+    .array(
+      z.strictObject({
+        path: text,
+        change: z.enum(["modified", "deleted"]).optional(),
+        readMtime: time.optional(),
+        mtime: time.nullable().optional(),
+      }),
+    )
+    .optional()
+    .describe("Files that the model has read, and what became of them."),
+  edits: z.int().min(0).optional(),
+  lastTest: time.optional(),
+});
+
+const turnSchema = z.union([
+  text,
+  z.strictObject({
+    user: text.optional(),
+    tags: names.nullish(),
+    rules,
+    directive: z.string().optional().describe("Changes the saved state, such as `use concise_style`."),
+    model: modelSchema.optional().describe("Takes over from this turn on."),
+    state: stateSchema.optional(),
+    expect: z
+      .strictObject({ includes: names.optional(), excludes: names.optional(), blocked: z.boolean().optional() })
+      .optional()
+      .describe("What the system prompt should hold or lack at this turn."),
+  }),
+]);
+
+export const historySchema = z.array(z.strictObject({ user: text, assistant: text }));
+
+export const taskDefaultsSchema = z.strictObject({
+  tags: names.nullish(),
+  history: historySchema
+    .or(text.describe("A YAML or JSON file of them."))
+    .optional()
+    .describe("Scripted earlier turns."),
+  probes: z
+    .array(
+      z.strictObject({ id: text.optional(), user: text, at: oneOrMore(z.int().min(0)), tags: names.nullish(), rules }),
+    )
+    .optional()
+    .describe("Questions asked on a fork, after the given numbers of turns."),
+  rotate: z.boolean().optional().describe("Change the turns' order between repeats."),
+  state: stateSchema.optional(),
+  workspace: text.optional().describe("A folder that the model may read."),
+  expose: z.enum(["tools", "inline"]).optional(),
+  edits: z.boolean().optional().describe("Add tools that edit a copy of the workspace in memory."),
+  subagent: z.strictObject({ prompt: text.describe("The agent file."), model: modelSchema.optional() }).optional(),
+});
+
+export const taskSchema = z.strictObject({
+  id: text.nullish().describe("Default: made from the task's first words."),
+  prompt: text.optional().describe("Short for one turn."),
+  turns: z.array(turnSchema).min(1).optional(),
+  rules,
+  ...taskDefaultsSchema.shape,
+});
+
+const size = z.union([z.int().min(0), text]);
+const dollars = z.number().min(0).optional();
+
+/** Each key is read by itself, so that a fault in one hides none in another. */
+export const suiteKeys = {
+  $schema: z.string(),
+  formatVersion: count,
+  name: text.describe("Default: the file's name."),
+  description: text.describe("The question that the suite asks."),
+  models: oneOrMore(modelSchema),
+  variants: z.record(z.string(), variantSchema),
+  reminders: z.record(z.string(), oneOrMore(reminderSchema).nullable()),
+  baseline: z.strictObject({ variant: text.optional(), reminder: text.optional() }),
+  rules: z.array(ruleSlot),
+  tasks: z.union([z.array(z.union([text.describe("A task file."), taskSchema])), text.describe("A task file.")]),
+  defaults: taskDefaultsSchema.describe("Keys for every task that does not set its own."),
+  repeats: count,
+  budget: z.strictObject({ low: size.optional(), high: size.optional() }).describe("Bytes, or a size such as 16KB."),
+  gate: z.strictObject({
+    margin: share.optional().describe("Differences within ± this are equivalent. Default 0.05."),
+    metrics: names.optional().describe("adherence, a group or a rule's id. Default: adherence."),
+    floors: z.record(z.string(), share).optional().describe("The lowest rate allowed, by metric."),
+    mustPass: z.strictObject({ rules: names.optional(), tasks: names.optional() }).optional(),
+    maxGrowth: size.optional().describe("Over the baseline's first request: bytes, a size, or a share such as 10%."),
+  }),
+  judge: modelSchema.describe("The model that decides `judge` rules."),
+  prices: z
+    .record(z.string(), z.strictObject({ input: dollars, output: dollars, cacheRead: dollars, cacheWrite: dollars }))
+    .describe("US dollars for a million tokens, by model."),
+  texts: z.record(z.string(), text).describe("Replacements for the default wording."),
+};

@@ -1,0 +1,86 @@
+import { extname } from "node:path";
+import { InputError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
+import { readTextFile } from "../core/text-file.js";
+import { parseJson } from "./json-document.js";
+import { type Findings, isMap, parseDocument, Source } from "./source.js";
+import { readTable } from "./table.js";
+
+const TABLE_COLUMNS = ["id", "prompt", "tags"];
+
+/** Each task of a file, in the form that a suite would write it inline. */
+export function readTaskFile(file: string, findings: Findings): Source[] {
+  const extension = extname(file).toLowerCase();
+  if (extension === ".csv" || extension === ".tsv") return tasksOfTable(file, findings);
+  if (![".jsonl", ".ndjson", ".json", ".yaml", ".yml"].includes(extension)) {
+    throw new InputError(
+      "is not a task file (.csv, .tsv, .jsonl, .json or .yaml). For a task, write `prompt:` first.",
+      { file },
+    );
+  }
+  const text = readTextFile(file, LIMITS.tableBytes);
+  if (extension === ".jsonl" || extension === ".ndjson") return tasksOfLines(text, file, findings).map(inSuiteForm);
+  const root = new Source(parseDocument(text, file), findings);
+  const holdsTasksKey = isMap(root.value) && Object.keys(root.value).join() === "tasks";
+  return (holdsTasksKey ? root.at("tasks") : root).items().map(inSuiteForm);
+}
+
+function tasksOfLines(text: string, file: string, findings: Findings): Source[] {
+  return text.split("\n").flatMap((line, index) => {
+    // Files that were joined end to end keep their byte-order marks.
+    const json = line.trim();
+    if (json === "") return [];
+    try {
+      return [new Source(parseJson(json, file, index + 1), findings)];
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      findings.problems.push(...error.problems);
+      return [];
+    }
+  });
+}
+
+/** A bare string is a prompt, and IFEval's and MT-Bench's files work as they are. */
+function inSuiteForm(source: Source): Source {
+  const { value } = source;
+  if (typeof value === "string") return source.with({ prompt: value });
+  if (!isMap(value)) return source;
+  if (Array.isArray(value.instruction_id_list)) {
+    const instructions: unknown[] = value.instruction_id_list;
+    const rules = instructions.map((instruction, index) => {
+      const earlier = instructions.slice(0, index).filter((other) => other === instruction).length;
+      const id = earlier > 0 ? `${instruction}-${earlier + 1}` : instruction;
+      return { id, check: "ifeval", instruction, args: source.at("kwargs", index).value ?? {} };
+    });
+    return source.with({ id: value.key, prompt: value.prompt, rules });
+  }
+  return "question_id" in value
+    ? source.with({ id: value.question_id, tags: value.category, turns: value.turns })
+    : source;
+}
+
+function tasksOfTable(file: string, findings: Findings): Source[] {
+  const { columns, rows } = readTable(file, "prompt");
+  const sourceAt = (line: number | undefined, data: unknown): Source =>
+    new Source({ file, data, place: () => ({ file, line }) }, findings);
+  const unread = columns.filter((name) => !TABLE_COLUMNS.includes(name));
+  if (unread.length > 0) sourceAt(undefined, null).warn(`only id, prompt and tags are read, not ${unread.join(", ")}.`);
+
+  const tasks = new Map<string | number, { line: number; id?: string; turns: object[] }>();
+  for (const { line, cells } of rows) {
+    const id = cells.get("id")?.trim() || undefined;
+    const user = cells.get("prompt") ?? "";
+    if (user.trim() === "") {
+      sourceAt(line, null).problem("this row has no prompt. Fill it in, or delete the row.");
+      continue;
+    }
+    const task = tasks.get(id ?? line) ?? { line, id, turns: [] };
+    task.turns.push({ user, tags: splitTags(cells.get("tags") ?? "") });
+    tasks.set(id ?? line, task);
+  }
+  return [...tasks.values()].map(({ line, ...task }) => sourceAt(line, task));
+}
+
+export function splitTags(cell: string): string[] {
+  return cell.split(/[\s,;|]+/).filter(Boolean);
+}

@@ -1,0 +1,164 @@
+import type { z } from "zod";
+import { LIMITS } from "../core/limits.js";
+import type { Model } from "../core/model.js";
+import type { Rule } from "../core/rule.js";
+import { readTextFile } from "../core/text-file.js";
+import type { Probe, Task, TaskTurn } from "../prompt/types.js";
+import { loadWorkspace } from "../workspace/load.js";
+import type { Workspace } from "../workspace/types.js";
+import { readModel } from "./models.js";
+import { loadPromptFile } from "./prompt-file.js";
+import { readRules, toList } from "./rules.js";
+import { historySchema, taskDefaultsSchema, taskSchema } from "./schema.js";
+import { parseDocument, Source } from "./source.js";
+import { readState } from "./state.js";
+
+/** What the tasks of one suite share while they are read. */
+export interface TaskContext {
+  rules: readonly Rule[];
+  models: readonly Model[];
+  workspaces: Map<string, Workspace | undefined>;
+}
+
+export type TaskSettings = Partial<Omit<Task, "id" | "turns" | "rules">>;
+
+type WrittenTask = z.infer<typeof taskSchema>;
+
+const NOTHING: readonly never[] = [];
+
+export function readDefaults(source: Source, context: TaskContext): TaskSettings {
+  const written = source.value === undefined ? undefined : source.parse(taskDefaultsSchema.nullable());
+  return written ? readSettings(source, written, context.rules, context) : {};
+}
+
+/** A task without an id gets an empty one. */
+export function readTask(source: Source, defaults: TaskSettings, context: TaskContext): Task | undefined {
+  const written = source.parse(taskSchema);
+  const rules = readRules(source.at("rules"), context.rules);
+  const taken = rules.length > 0 ? [...context.rules, ...rules] : context.rules;
+  const turnRules = source
+    .at("turns")
+    .items()
+    .map((turn) => readRules(turn.at("rules"), taken));
+  if (!written) return undefined;
+  if ((written.prompt === undefined) === (written.turns === undefined)) {
+    return source.problem("a task has either `prompt`, for one turn, or `turns`.");
+  }
+  const own = readSettings(source, written, taken, context);
+  const task: Task = {
+    id: written.id ?? "",
+    rules,
+    turns: (written.turns ?? toList(written.prompt)).map((turn, index) =>
+      typeof turn === "string"
+        ? { user: turn, tags: NOTHING, rules: NOTHING }
+        : readTurn(source.at("turns", index), turn, turnRules[index] ?? NOTHING, context),
+    ),
+    tags: defaults.tags ? [...new Set([...defaults.tags, ...(own.tags ?? [])])] : (own.tags ?? NOTHING),
+    history: own.history ?? defaults.history ?? NOTHING,
+    probes: own.probes ?? defaults.probes ?? NOTHING,
+    rotate: own.rotate ?? defaults.rotate ?? false,
+    state: own.state && defaults.state ? { ...defaults.state, ...own.state } : (own.state ?? defaults.state),
+    workspace: own.workspace ?? defaults.workspace,
+    expose: own.expose ?? defaults.expose ?? "tools",
+    edits: own.edits ?? defaults.edits ?? false,
+    subagent: own.subagent ?? defaults.subagent,
+  };
+  refuseContradictions(source, task, written);
+  return task;
+}
+
+function refuseContradictions(source: Source, task: Task, written: WrittenTask): void {
+  if (!task.workspace && written.workspace === undefined && (written.edits || written.expose)) {
+    source.at(written.edits ? "edits" : "expose").problem("this needs a `workspace`. Name its folder.");
+  }
+  if (task.rotate && task.turns.some((turn) => turn.directive !== undefined || turn.state || turn.model)) {
+    source.problem(
+      "`rotate` is for independent turns, but one here has a directive, state or model. Set `rotate: false`.",
+    );
+  }
+  if (task.turns.every(({ user }) => user === undefined) && task.probes.length === 0) {
+    source.at("turns").problem("no turn says anything to the model. Give one a `user`.");
+  }
+  const depth = task.history.length + task.turns.length;
+  for (const [index, probe] of (written.probes ?? []).entries()) {
+    const tooDeep = toList(probe.at).find((at) => at > depth);
+    if (tooDeep !== undefined)
+      source.at("probes", index, "at").warn(`depth ${tooDeep} is past this task's ${depth} turns, so it is left out.`);
+  }
+}
+
+function readTurn(
+  source: Source,
+  written: Exclude<NonNullable<WrittenTask["turns"]>[number], string>,
+  rules: readonly Rule[],
+  context: TaskContext,
+): TaskTurn {
+  const { user, directive, expect } = written;
+  if (user === undefined && directive === undefined) source.problem("a turn needs `user`, `directive` or both.");
+  return {
+    user,
+    directive,
+    rules,
+    tags: toList(written.tags),
+    model: readModel(source.at("model"), context.models),
+    state: readState(source.at("state"), written.state),
+    expect: expect && { includes: toList(expect.includes), excludes: toList(expect.excludes), blocked: expect.blocked },
+  };
+}
+
+function readSettings(
+  source: Source,
+  written: z.infer<typeof taskDefaultsSchema>,
+  taken: readonly Rule[],
+  context: TaskContext,
+): TaskSettings {
+  const { history, probes, workspace, subagent, tags, state } = written;
+  return {
+    rotate: written.rotate,
+    expose: written.expose,
+    edits: written.edits,
+    tags: tags ? toList(tags) : undefined,
+    state: state && readState(source.at("state"), state),
+    history: typeof history === "string" ? readHistoryFile(source.at("history"), history) : history,
+    probes: probes && readProbes(source.at("probes"), probes, taken),
+    workspace: workspace === undefined ? undefined : readWorkspace(source.at("workspace"), workspace, context),
+    subagent: subagent && readSubagent(source.at("subagent"), subagent.prompt, context),
+  };
+}
+
+function readHistoryFile(source: Source, path: string): Task["history"] | undefined {
+  const file = source.resolve(path);
+  const document = source.attempt(() => parseDocument(readTextFile(file, LIMITS.tableBytes), file));
+  return document && new Source(document, source.findings).parse(historySchema);
+}
+
+function readProbes(source: Source, written: NonNullable<WrittenTask["probes"]>, taken: readonly Rule[]): Probe[] {
+  const ids = written.map(({ id }, index) => id ?? (written.length === 1 ? "probe" : `probe-${index + 1}`));
+  return written.map(({ user, at, tags }, index) => {
+    const id = ids[index] ?? "";
+    if (ids.indexOf(id) < index) source.at(index, "id").problem(`two probes have the id "${id}". Rename one.`);
+    return {
+      id,
+      user,
+      at: [...new Set(toList(at))],
+      tags: toList(tags),
+      rules: readRules(source.at(index, "rules"), taken),
+    };
+  });
+}
+
+function readWorkspace(source: Source, path: string, { workspaces }: TaskContext): Workspace | undefined {
+  const folder = source.resolve(path);
+  if (!workspaces.has(folder))
+    workspaces.set(
+      folder,
+      source.attempt(() => loadWorkspace(folder)),
+    );
+  return workspaces.get(folder);
+}
+
+function readSubagent(source: Source, path: string, context: TaskContext): Task["subagent"] {
+  const file = source.at("prompt").attempt(() => loadPromptFile(source.resolve(path)));
+  source.findings.warnings.push(...(file?.warnings ?? []));
+  return file && { prompt: file.text, fileModel: file.model, model: readModel(source.at("model"), context.models) };
+}

@@ -1,0 +1,59 @@
+import { displayPath } from "../core/errors.js";
+import { digest } from "../core/hash.js";
+import type { Task } from "../prompt/types.js";
+import type { Source } from "./source.js";
+import { readDefaults, readTask, type TaskContext } from "./task.js";
+import { readTaskFile } from "./task-files.js";
+
+export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">): Task[] {
+  const context: TaskContext = { ...shared, workspaces: new Map() };
+  const defaults = readDefaults(suite.at("defaults"), context);
+  const tasks: Task[] = [];
+  const named = new Map<string, Source>();
+  for (const source of suite.at("tasks").items().flatMap(expandFile)) {
+    const task = readTask(source, defaults, context);
+    if (!task) continue;
+    const first = named.get(task.id)?.place;
+    if (first) {
+      source
+        .at("id")
+        .problem(`the task at ${displayPath(first.file)}:${first.line} has the id "${task.id}" too. Rename one.`);
+    } else if (task.id) named.set(task.id, source);
+    tasks.push(task);
+  }
+  nameTheRest(tasks, new Set(named.keys()));
+  return tasks;
+}
+
+function expandFile(item: Source): Source[] {
+  if (typeof item.value !== "string") return [item];
+  const path = item.value;
+  const problemsBefore = item.findings.problems.length;
+  const tasks = item.attempt(() => readTaskFile(item.resolve(path), item.findings)) ?? [];
+  if (tasks.length === 0 && item.findings.problems.length === problemsBefore)
+    item.problem(`${path} holds no task. Add one.`);
+  return tasks;
+}
+
+const LONGEST_SLUG = 32;
+
+/** From the words and not the position, so that adding or moving a task keeps the others' replies and baselines. */
+function nameTheRest(tasks: readonly Task[], taken: Set<string>): void {
+  const copies = new Map<string, number>();
+  for (const task of tasks.filter(({ id }) => id === "")) {
+    const words = task.turns.map(({ user }) => user ?? "").join("\n");
+    const opening = [
+      ...words
+        .slice(0, 200)
+        .toLowerCase()
+        .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
+        .trim(),
+    ].slice(0, LONGEST_SLUG);
+    const base = [...opening.join("").split(" ").filter(Boolean), digest(words).slice(0, 4)].join("-");
+    let copy = copies.get(base) ?? 0;
+    do task.id = ++copy === 1 ? base : `${base}-${copy}`;
+    while (taken.has(task.id));
+    copies.set(base, copy);
+    taken.add(task.id);
+  }
+}

@@ -1,0 +1,78 @@
+import type { Section, Variant } from "../prompt/types.js";
+import { readNamed } from "./named.js";
+import { loadPromptFile, type PromptFiles } from "./prompt-file.js";
+import { variantSchema } from "./schema.js";
+import type { Source } from "./source.js";
+
+interface Reading {
+  files?: PromptFiles;
+  imports?: boolean;
+  allowOutside?: boolean;
+}
+
+type Content = string | { text?: string; file?: string };
+
+/** `files` reads prompt files from somewhere other than the disk, such as a git ref. */
+export function readVariants(source: Source, files?: PromptFiles): Map<string, Variant> {
+  return readNamed(source, "{ current: prompt.md, none: null }", {}, (entry) => readVariant(entry, files));
+}
+
+export function readVariant(source: Source, files?: PromptFiles): Variant | undefined {
+  const parsed = source.parse(variantSchema);
+  if (!parsed) return parsed === null ? {} : undefined;
+  const { text, file, imports, allowOutsideImports, host, sections, notes, ...settings } =
+    typeof parsed === "string" ? ({ file: parsed } as Exclude<typeof parsed, string>) : parsed;
+  const reading: Reading = { files, imports, allowOutside: allowOutsideImports };
+  const variant: Variant = settings;
+
+  if (text !== undefined || file !== undefined) {
+    if (sections)
+      source.at("sections").problem("a variant has either `sections`, or one `text` or `file`. Make that a section.");
+    const prompt = readContent(source, { text, file }, reading);
+    variant.sections = prompt?.text ? [{ id: "prompt", text: prompt.text }] : [];
+    variant.frontMatter = prompt?.frontMatter;
+  } else if (sections) variant.sections = readSections(source.at("sections"), sections, reading);
+
+  if (host) variant.host = readSections(source.at("host"), host, reading);
+  if (notes) {
+    const read = ([family, note]: [string, Content | null]): [string, string | null] => [
+      family,
+      (note && readContent(source.at("notes", family), note, reading)?.text) || null,
+    ];
+    variant.notes = Object.fromEntries(Object.entries(notes).map(read));
+  }
+  if (settings.replace && !host)
+    source.at("replace").problem("replace names sections of `host`, and this variant has none.");
+  for (const [index, id] of (host ? (settings.replace ?? []) : []).entries()) {
+    if (!host?.some((section) => section.id === id))
+      source.at("replace", index).warn(`the host has no section "${id}" to replace.`);
+  }
+  return variant;
+}
+
+function readSections(source: Source, written: readonly (Content & { id: string })[], reading: Reading): Section[] {
+  return written.map((section, index) => {
+    if (written.findIndex(({ id }) => id === section.id) < index) {
+      source.at(index, "id").problem(`two sections have the id "${section.id}". Rename one.`);
+    }
+    return { id: section.id, text: readContent(source.at(index), section, reading)?.text ?? "" };
+  });
+}
+
+function readContent(
+  source: Source,
+  content: Content,
+  reading: Reading,
+): { text: string; frontMatter?: string } | undefined {
+  const { text, file } = typeof content === "string" ? { text: undefined, file: content } : content;
+  if ((text === undefined) === (file === undefined)) return source.problem("give either `text` or `file` here.");
+  if (file === undefined) return { text: (text ?? "").replace(/\r\n?/g, "\n").trim() };
+  if (/\n/.test(file) || (/\s.*\s/.test(file) && !/[/\\]|\.\w{1,5}$/.test(file))) {
+    return source.problem('a bare string here names a file. For the words themselves, write { text: "…" }.');
+  }
+  const named = source.at("file").value === undefined ? source : source.at("file");
+  const prompt = named.attempt(() => loadPromptFile(source.resolve(file), reading));
+  if (prompt?.text === "") return named.problem(`${file} holds no prompt. Write one, or use null for no prompt.`);
+  source.findings.warnings.push(...(prompt?.warnings ?? []));
+  return prompt;
+}
