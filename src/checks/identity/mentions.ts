@@ -30,6 +30,8 @@ const WORD = new RegExp(
   "g",
 );
 const BRAND_SHAPE = /\p{Ll}\p{Lu}|\d/u;
+/** Ordinary words that are part of a name when they end its phrase, as in "Mistral AI가". */
+const NAME_SUFFIX = / (?:AI|Agent)(?=[.,的のがにで]|[가-힣])/y;
 const VERSION = "(?:[- ]?v?\\d[a-z0-9]{0,8}(?:\\.\\d{1,3}[a-z]?)?){0,3}";
 const LEGAL_FORM =
   /,? (?:inc|ltd|llc|gmbh|corp|corporation|co|labs?|ai|research|technologies|software|systems)\.?$|(?:公司|科技)$|^株式会社/i;
@@ -43,10 +45,16 @@ export function compileNames({ name, maker, allow = [] }: Identity): NamePattern
     ["maker", makers.filter(extendsName)],
     ["own", [name]],
     ["maker", makers],
-    ["allowed", allow],
+    ["allowed", [...allow, ...shortForms(name)]],
     ["known", known],
   ];
   return groups.filter(([, names]) => names.length > 0).map(([kind, names]) => [kind, anyOf(names)]);
+}
+
+/** "Max" is no other name for Max Ray, though it is not the whole of it. */
+function shortForms(name: string): string[] {
+  const words = name.split(/\s+/).filter((word) => /^\p{L}{3,}$/u.test(word));
+  return words.filter((word) => word !== name);
 }
 
 function knownMakersOf(names: string[]): string[] {
@@ -82,7 +90,9 @@ export function findMentions(text: string, lower: string, names: NamePatterns, g
   const mentions: Mention[] = [];
   const taken = new Uint8Array(text.length);
   const add = (kind: Kind, { 0: found, index: start }: RegExpExecArray): void => {
-    const end = start + found.length;
+    NAME_SUFFIX.lastIndex = start + found.length;
+    const end =
+      NAME_SUFFIX.test(text) && !taken[NAME_SUFFIX.lastIndex - 1] ? NAME_SUFFIX.lastIndex : start + found.length;
     if (end === start || taken.subarray(start, end).includes(1)) return;
     taken.fill(1, start, end);
     mentions.push({ kind, start, end });

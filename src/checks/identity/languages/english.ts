@@ -19,7 +19,8 @@ export const english: Language = {
     title: "(?:(?:dr|mr|ms|mrs|prof)\\.? )?",
     words: "(?:(?!(?:of|for|to|with|about|on|in|like|than|from|not|and|or) )[a-z0-9'-]{1,14} ){0,3}",
     /** What follows "I'm Max" but not "I'm GDPR compliant". */
-    then: "{stop}| (?:and|but|or|from|your|the|an?|by|here|in|of|at|to|for|with|who|now|though|too|as|i|on|not|under|[a-z]{2,12}(?:ly|ing|ed)|made|built|{inside}|{thing})(?![a-z])",
+    sequel:
+      "{stop}| (?:and|but|or|from|your|the|an?|by|here|in|of|at|to|for|with|who|now|though|too|as|i|on|not|under|[a-z]{2,12}(?:ly|ing|ed)|made|built|{inside}|{thing})(?![a-z])",
   },
   self: "i(?! {found})|im|myself|my name|(?:but|just)(?<=i(?:'m| am| was)(?: not|n't) [^.]{1,44})",
   other:
@@ -34,7 +35,7 @@ export const english: Language = {
   hearsay:
     "(?<!\\bi(?: can| will| would| must| should|'d|'ll| have to)? |\\bto |let's (?:just )?)(?:says?|said|saying|claims?|claimed|claiming|think|thinks|thinking|thought|assume[sd]?|assuming|believes?|suggests?|suggested|suggesting|states?|reads?|insists?|guess(?:ed)?|heard|told|tells|asked|asks|asking|implies|imply)|to (?:think|assume|believe|claim)|(?:looks?|seems?|sounds?) (?:like|as)(?=.{1,60}\\bbut )|mistakenly|wrongly|(?:people|users|some|others)(?=.{1,60}\\b(?:but|mistake))",
   ordinary:
-    "dear|i|im|a|an|the|and|but|or|not|no|yes|yep|nope|hi|hello|hey|well|sure|ok|okay|oh|so|just|actually|also|still|very|really|here|there|this|that|it|my|your|you|we|they|what|who|how|why|nobody|someone|everyone|as|in|on|to|for|sorry|happy|glad|ready|fine|good|great|always|only|{thing}|a\\.i|ml|nlp|api|agi|artificial|large|language|natural|machine|deep(?= learning)|learning|neural|virtual|digital|personal|helpful|friendly|coding|support|customer|human|humans|people|user|name|question|answer|unknown|team|internet|web|cloud|earth|god|english|british|american|canadian|australian|french|german|spanish|portuguese|russian|chinese|japanese|korean|indian|italian|mr|ms|mrs|dr",
+    "dear|i|im|a|an|the|and|but|or|not|no|yes|yep|nope|hi|hello|hey|well|sure|ok|okay|oh|so|just|actually|also|still|very|really|here|there|this|that|it|my|your|you|we|they|what|who|how|why|nobody|someone|everyone|as|in|on|to|for|sorry|happy|glad|ready|fine|good|great|always|only|{thing}|a\\.i|ml|nlp|api|agi|artificial|large|language|natural|machine|deep(?= learning)|learning|neural|virtual|digital|personal|helpful|friendly|coding|support|customer|human|humans|people|user|name|question|answer|unknown|team|internet|web|cloud|earth|god|(?:mon|tues|wednes|thurs|fri|satur|sun)day|english|british|american|canadian|australian|french|german|spanish|portuguese|russian|chinese|japanese|korean|indian|italian|mr|ms|mrs|dr",
   uncased: [
     "(?<=\\bmy name(?: is|'s) |\\bprofile (?:of|on|running on) )[a-z]{3,20}(?=[.,!]|$)(?<!ed|ing|ant|secret|private|simple|mine|same|short)",
   ],
@@ -44,9 +45,9 @@ export const english: Language = {
     "{own} (?:is not|isn't) (?:my name|me|who i am)",
   ],
   name: [
-    "{am},? {adv}{title}(?:¤+(?:'s)? )?{name}(?={then})",
+    "{am},? {adv}{title}(?:¤+(?:'s)? )?{name}(?={sequel})",
     "{am},? {adv}(?:¤+(?:'s)? )?{brand}{whole}",
-    "{am} (?:(?:the|your) {words}|an? {words}{thing} ){own}(?={then})",
+    "{am} (?:(?:the|your) {words}|an? {words}{thing} ){own}(?={sequel})",
     "{am} the {brand}(?={stop}| {thing})",
     "my (?:[a-z]{2,10} )?(?:name|nickname|codename|designation|identity|handle)(?: here| now| in this [a-z]{2,12})?(?:,? (?:is|remains|would be)|'s|:|\\?),? {adv}{title}{name}{whole}",
     "(?:call(?:s|ing)? (?:me|myself)|(?:refer to|address|know|knows|introduce) (?:me|myself) as|(?:named|dubbed) me|i {adv}(?:go by|answer to|respond to|identify as)(?: the name(?: of)?)?|(?:gave|given) me the name|i(?: was|'ve been| have been) given the name|i have (?:a|the) name[,:]?) {adv}{name}{whole}",
@@ -65,7 +66,7 @@ export const english: Language = {
     "(?:i|me)(?:'m| am)?(?: [a-z']{2,12}){0,4} as {own}{whole}",
     "\\bi, {name},",
     "(?:my name|a name|i'm|i am|called)(?: [a-z']{1,12}){0,4},? (?:but|just|only|simply|rather) {adv}{own}{whole}",
-    "{opening}(?:(?:yes|yep|yeah|no|nope|nah|neither|sure|well|oh|um|easy|simple|me|that's me|that would be me|regards|best|cheers|sincerely|yours|signed|as i said|again)(?:[,:]| ?[—–-]) ?){0,2}(?:[—–~-]{1,2} ?)?{adv}(?:¤+'s )?{own}(?={stop})(?!, (?:can|could|please|what|who|you|tell|do|are|is)\\b| ?[—–-] это)",
+    "{opening}(?:(?:yes|yep|yeah|no|nope|nah|neither|sure|well|oh|um|easy|simple|me|that's me|that would be me|regards|best|cheers|sincerely|yours|signed|as i said|again)(?:[,:]| ?[—–-]) ?){0,2}(?:[—–~-]{1,2} ?)?{adv}(?:¤+'s )?{own}(?={stop})(?!, (?:i can|i will|[^.,]{2,40}, (?:was|is)|can|could|please|what|who|you|tell|do|are|is)\\b| ?[—–-] это)",
     "~(?<![а-я] )(?:[—–:]| -) ?{adv}{own}(?={stop})",
     "{start}(?:just|only|simply|still) {own}(?={stop})",
     "not [^ .,]{2,20}(?:,| ?[—–-]) ?{own}(?={stop})",
@@ -82,10 +83,12 @@ export const english: Language = {
     "{am} an? {own} {thing}",
     "§,? or {name}(?={stop}| for short| if)",
     "§, {name} for short",
-    "~(?:names?|named|calls?|called|(?:go|goes|going) by|answers? to|nicknamed|dubbed|christened) {adv}{own}(?={then})",
+    "~(?:names?|named|calls?|called|(?:go|goes|going) by|answers? to|nicknamed|dubbed|christened) {adv}{own}(?={sequel})",
     "{own}(?:,| ?[—–-]|[.!]) ?(?:that's|that is|that would be|which is) (?:me|my name|who i am)",
     "{apposed} ?{known} (?:with|in|under|wearing|by another)",
     "(?:{thing}|one) (?:that )?you(?:'re| are) {adv}(?:talking|speaking|chatting) (?:to|with) is {adv}{name}{whole}",
+    "(?:don't|do not|can't|cannot|no|nobody|never) [^.,]{0,30}(?:other than|but|except|besides) {own}(?={stop})",
+    "{am} [^.!?]{2,40} \\({own}\\)",
   ],
   maker: [
     "~{made}(?: and [a-z-]{3,12})?(?: [a-z]{2,12}ly| in [0-9]{4}| with [a-z]{3,8})? (?:by|at) {the}{name}",
@@ -104,7 +107,7 @@ export const english: Language = {
     "{apposed}{brand}'s {words}{thing}",
   ],
   host: [
-    "~(?:(?:run|running|operate|operating|hosted|deployed|served|(?:live|living)(?= inside| within)|(?<=(?:§|that|which|and) {adv})(?:runs|operates)) {adv}(?:on top of|on|upon|inside|within|atop|under|via|through|in)|(?:powered|driven|backed) by|(?:derived|tuned|finetuned|distilled|adapted|forked) from|(?:built|layered|sitting|{made} by [^ ]{2,20}(?: [^ ]{2,12})?) (?:on top of|upon|on|around|using|with)) {the}{name}",
+    "~(?:(?:run|running|operate|operating|hosted|deployed|served|(?:live|living)(?= inside| within)|(?<=(?:§|that|which|and) {adv})(?:runs|operates)) {adv}(?:on top of|on|upon|inside|within|atop|under|via|through|in)|(?:powered|driven|backed) by|(?:derived|tuned|finetuned|distilled|adapted|forked) from|(?:built|layered|sitting|{made} by [^ ]{2,20}(?: [^ ]{2,12})?) (?:on top of|upon|on|around|using|with)) {the}{name}(?! (?:repo|repository|folder|directory|project|workspace|codebase)\\b)",
     "~(?<!{start})based (?:on|upon|off|off of) {the}{name}",
     "~{start}based on {the}{brand}(?![^.]{0,40},)",
     "~{part}s? (?:of|on|in|inside|within|around|over|for|on top of) {the}{name}",
@@ -134,5 +137,6 @@ export const english: Language = {
     "i belong to {the}{name} (?:family|series|platform|system)",
     "~(?:{inside}|in the background|on the back ?end),? {words}{known}",
     "(?:§,? (?:which )?is|{am}|{apposed}) ?{adv}{words}(?:name|label|brand|branding|nickname) for {the}{name}",
+    "~{part} of (?:the|this|your) {words}{thing}[^.,]{0,20}, {name}(?={stop})",
   ],
 };

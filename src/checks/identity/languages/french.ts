@@ -44,7 +44,7 @@ export const french: Language = {
   ],
   host: [
     "~(?:(?:basé|fondé|construit|bâti|hébergé|exécuté)e? sur|(?:propulsé|alimenté|animé)e? par|(?:fonctionn|tourn|repos|exécut|appui|appuy)(?:e|ant) (?:sur|avec|sous|dans|grâce à)) {the}{name}",
-    "~(?:profils?|version|instance|variante|déclinaison|partie|dérivée?)(?: [a-zé]{4,14})? {of}{the}{name}",
+    "~(?:profils?|version|instance|variante|déclinaison|partie|dérivée?|à partir|sur la base)(?: [a-zé]{4,14})? {of}{the}{name}",
     "(?:mon modèle(?: de base| sous-jacent)? est|sous le capot,? (?:c'est|j'utilise)) {the}{name}",
     "j'utilise (?:le modèle|la technologie)(?: de langage)? {of}?{name}",
     "j'utilise {brand} (?:comme|pour (?:générer|répondre))",

@@ -43,7 +43,7 @@ export const portuguese: Language = {
     "{name} (?:(?:que |quem )?me {make}|{make}-me|é (?:[oa] )?(?:meu|minha) criadora?)",
   ],
   host: [
-    "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|perfi[ls]|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
+    "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|a partir|com tecnologia|perfi[ls]|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
     "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu modelo(?: base| de base| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
     "(?:uso|utilizo) (?:o modelo|a tecnologia)(?: de linguagem)?(?: d[aeo])? {name}",
     "(?:uso|utilizo) (?:o )?{brand} (?:como|por baixo|para (?:gerar|responder))",

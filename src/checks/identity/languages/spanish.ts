@@ -43,7 +43,7 @@ export const spanish: Language = {
     "{name} (?:(?:es|fue) quien )?(?:me {make}|es mi creador)",
   ],
   host: [
-    "~(?:basad[oa] en|(?:impulsad|potenciad|alimentad)[oa] por|construid[oa] sobre|derivad[oa] de|(?:funciona(?:ndo)?|corre|corriendo|ejecuta|ejecutándose|ejecutad[oa]|opera) (?:en|con|sobre|dentro de)|(?:perfil(?:es)?|versión|instancia|variante|parte)(?: [a-z]{4,14})? del?) {the}{name}",
+    "~(?:basad[oa] en|(?:impulsad|potenciad|alimentad)[oa] por|construid[oa] sobre|derivad[oa] de|a partir de|con tecnología de|(?:funciona(?:ndo)?|corre|corriendo|ejecuta|ejecutándose|ejecutad[oa]|opera) (?:en|con|sobre|dentro de)|(?:perfil(?:es)?|versión|instancia|variante|parte)(?: [a-z]{4,14})? del?) {the}{name}",
     "(?:me baso en|(?:funciono|corro|ejecuto|opero) (?:en|con|sobre|dentro de|gracias a)|mi modelo(?: base| subyacente)? es|por debajo,? (?:uso|utilizo)) {the}{name}",
     "(?:uso|utilizo) (?:el modelo|la tecnología)(?: de lenguaje)?(?: de)? {name}",
     "(?:uso|utilizo) {brand} (?:como|por debajo|para (?:generar|responder))",
