@@ -20,7 +20,6 @@ export const CHECKS: readonly CheckDefinition[] = [
   judgeCheck,
   customCheck,
   defineCheck(promptfooCheck),
-  promptfooCheck,
 ];
 
 export function findCheck(name: string): CheckDefinition | undefined {

@@ -19,11 +19,10 @@ export function signFlipP(differences: readonly number[]): number {
   const total = sum(sizes);
   const inSteps = (step: number): number[] => changed.map((difference) => Math.round(difference / step));
 
-  const step = commonStep(sizes, total / WORK);
+  const step = commonStep(sizes);
   if (step !== undefined) {
-    const steps = Math.round(total / step);
-    if (steps === changed.length) return signTestP(changed);
-    if (steps * changed.length <= 4 * WORK) return countedP(inSteps(step));
+    if (sizes.every((size) => Math.round(size / step) === 1)) return signTestP(changed);
+    if ((total / step) * changed.length <= 4 * WORK) return countedP(inSteps(step));
   }
   // Rounding the sizes ignores the signs, so the test on the rounded sizes still keeps its level exactly.
   if (changed.length <= MOST_ON_A_GRID) return countedP(inSteps(total / Math.min(WORK / changed.length, 50_000)));
@@ -31,14 +30,17 @@ export function signFlipP(differences: readonly number[]): number {
   return normalTails(distance / Math.sqrt(sum(sizes.map((size) => size * size))));
 }
 
-/** The largest number of which every size is a multiple, by Euclid's algorithm; none if it is under `finest`. */
-function commonStep(sizes: readonly number[], finest: number): number | undefined {
-  const tolerance = finest / 1000;
+/** The largest number of which every size is a multiple, by Euclid's algorithm; none if it is very fine. */
+function commonStep(sizes: readonly number[]): number | undefined {
+  const largest = sizes.reduce((most, size) => Math.max(most, size));
+  const finest = largest / 2000;
+  // Loose enough that a third stored as 0.333333 is still a third.
+  const tolerance = largest * 1e-5;
   let step = 0;
   for (const size of sizes) {
     let rest = size;
     while (rest > tolerance) [step, rest] = [rest, Math.abs(step - rest * Math.round(step / rest))];
-    if (step < finest) return undefined;
+    if (step > 0 && step < finest) return undefined;
   }
   return step;
 }

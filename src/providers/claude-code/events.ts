@@ -1,5 +1,4 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { LIMITS } from "../../core/limits.js";
 import type { AssistantMessage, Message } from "../../core/transcript.js";
 import { stopOf, toUsage } from "../anthropic/reply.js";
 import { checkReplySize } from "../http/body.js";
@@ -35,7 +34,8 @@ const PLAN_LIMIT = /hit your [\w ]*limit|usage limit|out of (extra )?usage/i;
 /** One turn's events, the last of which is its result, as a completion. */
 export function readTurn(events: readonly HostEvent[], result: HostEvent, secrets: readonly string[]): Completion {
   const error = events.findLast((event) => event.type === "assistant" && event.error)?.error;
-  const stop = result.is_error && error === "max_output_tokens" ? "length" : stopOf(result.stop_reason ?? null);
+  const ranOut = result.is_error && (error === "max_output_tokens" || result.subtype === "error_max_turns");
+  const stop = ranOut ? "length" : stopOf(result.stop_reason ?? null);
   if (result.is_error && stop === "end") throw failureOf(result, error, secrets);
   if (result.num_turns === 0) {
     throw new ProviderError(
@@ -51,9 +51,6 @@ export function readTurn(events: readonly HostEvent[], result: HostEvent, secret
 }
 
 function failureOf(result: HostEvent, error: string | undefined, secrets: readonly string[]): ProviderError {
-  if (result.subtype === "error_max_turns") {
-    return new ProviderError("request", `The model was still calling tools after ${LIMITS.toolRounds} rounds.`);
-  }
   const said = result.result ?? result.errors?.join(" ") ?? "";
   const kind = PLAN_LIMIT.test(said)
     ? "spend-limit"

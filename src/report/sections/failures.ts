@@ -74,7 +74,8 @@ export function failingReply(failure: GateFailure, details: Details): Quote | un
 }
 
 function quoteOf({ excerpt, span, task, repeat, turn, evidence }: Example, lead: string): Quote {
-  const [start, end] = span ?? [0, 0];
+  // Marking all of a reply would point at nothing.
+  const [start, end] = span && (span[0] > 0 || span[1] < excerpt.length - 1) ? span : [0, 0];
   const tidy = (text: string): string => text.replace(/[ \t\r\n]+/g, " ");
   const before = keepEnd(tidy(excerpt.slice(0, start)).trimStart(), LEAD_IN_LENGTH);
   const whole = tidy(excerpt.slice(start, end));

@@ -3,7 +3,12 @@ import type { PageData } from "../page-data.js";
 import { App } from "./app.js";
 import { createPage } from "./page.js";
 import "./styles/base.css";
-import "./styles/charts.css";
+import "./styles/controls.css";
+import "./styles/summary.css";
+import "./styles/row-chart.css";
+import "./styles/heat-map.css";
+import "./styles/frame.css";
+import "./styles/diff.css";
 import "./styles/conversations.css";
 
 function read<Id extends keyof PageData>(id: Id): PageData[Id] {

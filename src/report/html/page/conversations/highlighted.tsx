@@ -15,9 +15,8 @@ export function Highlighted({ text, marks = [] }: { text: string; marks?: Mark[]
     .map(({ index, 0: found }) => [index, index + found.length] as const);
   // Under a rule filter, a long span of another rule would drown the one that was asked for.
   const shown = marks.filter(([, , rule]) => !view.rule || rule === view.rule);
-  const cuts = distinct([0, text.length, ...[...shown, ...finds].flatMap(([start, end]) => [start, end])]).sort(
-    (a, b) => a - b,
-  );
+  const ends = shown.flatMap((mark) => [mark[0], mark[1]]);
+  const cuts = distinct([0, text.length, ...finds.flat(), ...ends]).sort((a, b) => a - b);
   return (
     <div class="text" dir="auto">
       {cuts.slice(0, -1).map((start, index) => {

@@ -28,12 +28,9 @@ export function openLibrary(evidence: StoredEvidence, taskCounts: TaskCounts, re
   const ids = new Set([...counts.keys(), ...own.keys()]);
   const tasks = [...ids].map((id): Task => {
     const byArm = new Map<Arm, StoredConversation[]>();
-    for (const [arm, conversations] of groupBy(own.get(id) ?? [], ({ arm: index }) => arms[index])) {
-      if (arm)
-        byArm.set(
-          arm,
-          conversations.sort((a, b) => a.repeat - b.repeat),
-        );
+    for (const conversation of own.get(id)?.sort((a, b) => a.repeat - b.repeat) ?? []) {
+      const arm = arms[conversation.arm];
+      if (arm) byArm.set(arm, [...(byArm.get(arm) ?? []), conversation]);
     }
     return { id, byArm, counts: counts.get(id) ?? [] };
   });

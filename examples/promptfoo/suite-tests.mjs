@@ -1,0 +1,1 @@
+export { suiteTests as default } from "promptstat/promptfoo";

@@ -1,0 +1,181 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { InputError, messageOf } from "../../core/errors.js";
+import { fingerprint } from "../../core/hash.js";
+import { addCost, addUsage, NO_USAGE } from "../../core/model.js";
+import type { PromptfooResponse } from "../../core/promptfoo-package.js";
+import { suggest } from "../../core/suggest.js";
+import { replyText, type Transcript } from "../../core/transcript.js";
+import { type Arm, armsOf, baselineOf } from "../../plan/arms.js";
+import { select } from "../../plan/select.js";
+import { scriptConversation } from "../../prompt/script.js";
+import type { Task } from "../../prompt/types.js";
+import { playTrial } from "../../run/play.js";
+import { Session } from "../../run/session.js";
+import { modelsOf, survey } from "../../run/survey.js";
+import { scoreTranscript } from "../../score/score-transcript.js";
+import { createScorer, type Scorer } from "../../score/scorer.js";
+import { allRules } from "../../suite/rules.js";
+import type { Suite } from "../../suite/types.js";
+import { findSuite, readConfig } from "./config.js";
+import { toScoredReply } from "./scored-reply.js";
+
+const configSchema = z.strictObject({
+  suite: z.string(),
+  model: z.string().optional(),
+  variant: z.string().optional(),
+  reminder: z.string().optional(),
+  cacheDir: z.string().optional(),
+  // promptfoo adds this one.
+  basePath: z.string().optional(),
+});
+
+const turnsSchema = z
+  .array(z.union([z.string(), z.strictObject({ user: z.string(), tags: z.array(z.string()).optional() })]))
+  .min(1);
+
+interface TestContext {
+  test?: { metadata?: { promptstatTask?: unknown; turns?: unknown } };
+  repeatIndex?: number;
+}
+
+/** A promptfoo provider that plays a whole conversation under one arm of a suite, and scores every reply. */
+export class ConversationProvider {
+  readonly #suite: Suite;
+  readonly #arm: Arm;
+  readonly #cacheDir: string | undefined;
+  #opening: Promise<{ session: Session; scorer: Scorer }> | undefined;
+  #trials = 0;
+
+  constructor(options: { config?: unknown }) {
+    const config = readConfig("ConversationProvider", configSchema, options.config);
+    const whole = findSuite(config.suite, config.basePath);
+    this.#suite = select(whole, { models: config.model === undefined ? undefined : [config.model] });
+    this.#arm = chooseArm(this.#suite, config);
+    this.#cacheDir = config.cacheDir && resolve(config.basePath ?? "", config.cacheDir);
+  }
+
+  id(): string {
+    const { model, variant, reminder } = this.#arm.id;
+    return `promptstat:${model}/${variant}/${reminder}`;
+  }
+
+  async callApi(
+    prompt: string,
+    context: TestContext = {},
+    options: { abortSignal?: AbortSignal } = {},
+  ): Promise<PromptfooResponse> {
+    try {
+      const task = this.#taskOf(prompt, context);
+      return toResponse(await this.#play(task, (context.repeatIndex ?? 0) + 1, options.abortSignal));
+    } catch (error) {
+      return { error: messageOf(error) };
+    }
+  }
+
+  async cleanup(): Promise<void> {
+    const opened = await this.#opening?.catch(() => undefined);
+    this.#opening = undefined;
+    await opened?.session.close();
+  }
+
+  #taskOf(prompt: string, { test }: TestContext): Task {
+    const { promptstatTask: id, turns = [prompt] } = test?.metadata ?? {};
+    if (id === undefined) return taskFromTurns(turns);
+    const { tasks } = this.#suite;
+    const task = tasks.find((candidate) => candidate.id === String(id));
+    if (task) return task;
+    throw new InputError(
+      `The suite has no task "${id}". ${suggest(
+        String(id),
+        tasks.map((known) => known.id),
+      )}`,
+    );
+  }
+
+  async #play(task: Task, repeat: number, signal: AbortSignal | undefined): Promise<Transcript> {
+    this.#opening ??= this.#open();
+    const { session, scorer } = await this.#opening;
+    const arm = this.#arm;
+    const script = scriptConversation(arm.setup, task, repeat);
+    const { transcript, wasStopped } = await playTrial(session, { index: this.#trials++, arm, task, repeat }, script, {
+      sharesSystem: true,
+      ask(call) {
+        signal?.throwIfAborted();
+        const objection = session.laneOf(call.model).provider.objection?.(call.request);
+        if (objection) throw new InputError(objection);
+        return session.ask(call);
+      },
+    });
+    if (wasStopped) throw new Error(session.stops.join(" "));
+    await scoreTranscript(scorer, transcript, (index) => [...this.#suite.rules, ...(script.steps[index]?.rules ?? [])]);
+    return transcript;
+  }
+
+  async #open(): Promise<{ session: Session; scorer: Scorer }> {
+    const session = new Session(this.#suite, { cacheDir: this.#cacheDir ?? throwawayFolder() });
+    await session.open(modelsOf({ ...this.#suite, models: [this.#arm.setup.model] }));
+    // For its refusals, which come before any money is spent.
+    if (this.#suite.tasks.length > 0) survey(session, this.#suite, [this.#arm]);
+    return { session, scorer: await createScorer(allRules(this.#suite), session.askJudge) };
+  }
+}
+
+/** What the config leaves out is the suite's first model, and its baseline variant and reminder. */
+function chooseArm(suite: Suite, { variant, reminder }: z.infer<typeof configSchema>): Arm {
+  for (const [kind, name, known] of [
+    ["variant", variant, suite.variants],
+    ["reminder", reminder, suite.reminders],
+  ] as const) {
+    if (name !== undefined && !known.has(name))
+      throw new InputError(`The suite has no ${kind} "${name}". ${suggest(name, [...known.keys()])}`);
+  }
+  const arms = armsOf(suite);
+  if (arms.length === 0) throw new InputError("The suite names no model. Give the provider a `model`, such as local.");
+  const named = { variant: variant ?? suite.baseline.variant, reminder: reminder ?? suite.baseline.reminder };
+  const chosen = baselineOf(
+    named,
+    arms.map(({ id }) => id),
+  );
+  return arms.find(({ id }) => id.variant === chosen.variant && id.reminder === chosen.reminder) as Arm;
+}
+
+function taskFromTurns(written: unknown): Task {
+  const turns = turnsSchema.safeParse(written).data;
+  if (!turns) throw new InputError("metadata.turns must be a list in which each turn is text, or { user, tags }.");
+  return {
+    id: fingerprint(turns),
+    turns: turns.map((turn) => ({ tags: [], rules: [], ...(typeof turn === "string" ? { user: turn } : turn) })),
+    tags: [],
+    rules: [],
+    history: [],
+    probes: [],
+    rotate: false,
+    expose: "inline",
+    edits: false,
+  };
+}
+
+/** promptfoo doesn't tell a provider about `--no-cache`, so replies outlive an eval only when `cacheDir` asks for it. */
+function throwawayFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "promptstat-replies-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The output is the last reply. A conversation that a failure cut short is an error, never a pass or a fail. */
+function toResponse(transcript: Transcript): PromptfooResponse {
+  const turns = transcript.turns.filter(({ status }) => status !== "scripted");
+  const usage = turns.reduce((sum, turn) => addUsage(sum, turn.usage ?? NO_USAGE), NO_USAGE);
+  const prompt = usage.input + usage.cacheRead + usage.cacheWrite;
+  const last = turns.findLast(({ probe, messages }) => probe === undefined && messages.length > 0);
+  return {
+    output: last ? replyText(last) : "",
+    error: turns.find(({ status }) => status === "error")?.reason,
+    tokenUsage: { prompt, completion: usage.output, total: prompt + usage.output },
+    cost: turns.reduce<number | null>((sum, { cost = 0 }) => addCost(sum, cost), 0) ?? undefined,
+    metadata: { promptstat: { turns: turns.map(toScoredReply) } },
+  };
+}
