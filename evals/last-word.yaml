@@ -1,0 +1,36 @@
+# yaml-language-server: $schema=../dist/suite.schema.json
+description: Does a reminder give a style the last word over a host's later, contrary sections? Where, and how often?
+
+models: # 72 tokens is room for a reply that keeps to 40 words
+  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 72 }
+  - { id: "local:HuggingFaceTB/SmolLM2-360M-Instruct", label: SmolLM2-360M, maxTokens: 72 }
+
+variants:
+  styled: # the style takes the place of `tone`, so the two sections that contradict it come later
+    host:
+      - { id: product, text: You are the assistant in a general help app. }
+      - { id: tone, text: Match the user's tone. }
+      - { id: formatting, file: ../variants/last-word/host-formatting.md }
+      - { id: manner, file: ../variants/last-word/host-manner.md }
+    sections:
+      - { id: style, file: ../variants/last-word/style.md }
+
+reminders: # each sends the style's marked block
+  none: null
+  after: { place: after }
+  before: { place: before }
+  system: { place: system }
+  every-4th: { place: after, every: 4 } # turns 1, 5 and 9
+
+rules: # each question also has a rule, `right`, for the fact that a short answer must keep
+  - { id: short, check: words, max: 40 }
+  - { id: no-lists, check: markdown, element: list, max: 0 }
+  - { id: no-headings, check: markdown, element: heading, max: 0 }
+  - { id: no-bold, check: markdown, element: bold, max: 0 }
+  - { id: no-opener, check: stock-opener }
+  - { id: no-offer, check: closing-offer }
+  - { id: no-echo, check: echoes-reminder }
+
+defaults:
+  history: tasks/last-word-history.yaml
+tasks: tasks/last-word.yaml
