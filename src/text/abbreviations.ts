@@ -23,15 +23,24 @@ const SENTENCE_STARTS = setOf(
 const AFTER_ORDINALS = setOf(
   "Januar Februar März April Mai Juni Juli August September Oktober November Dezember Jahrhundert Jahrhunderts",
 );
+/** A capital after one of these is a label, as in "plan B", and no one's initial. */
+const BEFORE_LABELS = setOf(
+  "answer appendix choice class column drive grade group is option part plan point step team type variant vitamin",
+);
 const DOTTED = /^(?:\p{L}\.)+\p{L}$|^\p{Lu}$/u;
 
-/** Whether the full stop between two words ends a sentence. */
-export function stopEndsSentence(before: string, after: string): boolean {
+/** Whether the full stop between two words ends a sentence. `earlier` gives the word before those. */
+export function stopEndsSentence(before: string, after: string, earlier: () => string): boolean {
   if (LEADING.has(before)) return false;
   const lower = before.toLowerCase();
   if (BEFORE_NUMBERS.has(lower) && /^\d/.test(after)) return false;
   if (CLOSING.has(lower)) return !/^[\p{Ll}\d]/u.test(after);
+  if (/^[A-Z]$/.test(before) && /^\p{Lu}./u.test(after) && isLabel(before, earlier())) return true;
   if (IN_NAMES.has(before) || DOTTED.test(before)) return SENTENCE_STARTS.has(after);
   if (before === "z" && after === "B") return false;
   return !(AFTER_ORDINALS.has(after) && /^\d\d?$/.test(before));
+}
+
+function isLabel(letter: string, earlier: string): boolean {
+  return BEFORE_LABELS.has(earlier.toLowerCase()) || (letter === "I" && /^\p{Ll}/u.test(earlier));
 }

@@ -47,8 +47,8 @@ export function readLanguage(text: string, expected: string): LanguageReading {
   const [only, second] = script.languages;
   if (only && !second) return named(only);
 
-  const isShort = words.length < FEWEST_WORDS || letters.length < FEWEST_LETTERS;
   const fitsScript = script.languages.includes(expected);
+  const isShort = words.length < FEWEST_WORDS || (fitsScript && letters.length < FEWEST_LETTERS);
   // A few Latin letters may be a name or a term, in any language.
   if (isShort && (fitsScript || script.name === "Latin")) return UNKNOWN;
   const byWords = byCommonWords(words);

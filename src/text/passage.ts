@@ -31,7 +31,7 @@ export class Passage {
   }
 
   get sentences(): readonly Span[] {
-    this.memo.sentences ??= findSentences(this.text, (at) => this.softBreaks.has(this.inSource([at, at + 1])[0]));
+    this.memo.sentences ??= findSentences(this.text, (at) => this.isSoftBreak(at));
     return this.memo.sentences;
   }
 
@@ -39,6 +39,11 @@ export class Passage {
   get folded(): string {
     this.memo.folded ??= fold(this.text);
     return this.memo.folded;
+  }
+
+  /** Whether the line feed at an offset lies inside one paragraph or list item. */
+  isSoftBreak(offset: number): boolean {
+    return this.softBreaks.has(this.inSource([offset, offset + 1])[0]);
   }
 
   slice([start, end]: Span): string {

@@ -22,7 +22,9 @@ export function findPhrase(passage: Passage, phrase: Phrase, at?: "start" | "end
   const text = passage.folded;
   const found: Span[] = [];
   for (const words of phrase.forms) {
-    for (const span of occurrences(text, words)) if (words.length === 1 || !skipsCode(passage, span)) found.push(span);
+    for (const span of occurrences(text, words)) {
+      if (words.length === 1 || !(skipsCode(passage, span) || spansBlocks(passage, span, phrase))) found.push(span);
+    }
   }
   if (at === undefined || found.length === 0) return found;
   if (at === "start") {
@@ -61,6 +63,8 @@ function joins(text: string, edge: number, step: 1 | -1): boolean {
   // Korean joins particles to the end of a word: 서울은 holds 서울.
   if (inside === Kind.hangul) return step < 0 && outside === Kind.hangul;
   if (inside === Kind.digit && /[.,]/.test(text[edge + step] ?? "")) return continuesNumber(text, edge, step);
+  // "I can't" holds "I", but not "I can".
+  if (step > 0 && text.startsWith("n't", edge)) return true;
   return isSpaced(inside) && isSpaced(outside);
 }
 
@@ -73,6 +77,13 @@ function continuesNumber(text: string, edge: number, step: 1 | -1): boolean {
 
 function isSpaced(kind: number): boolean {
   return kind === Kind.letter || kind === Kind.digit || kind === Kind.mark;
+}
+
+/** A heading that ends in "great" and a paragraph that starts with "question" don't say "great question". */
+function spansBlocks(passage: Passage, span: Span, phrase: Phrase): boolean {
+  if (phrase.text.trim().includes("\n")) return false;
+  const breaks = [...passage.slice(span).matchAll(/[\p{L}\p{N}] {0,2}\r?\n/gu)];
+  return breaks.some(({ 0: found, index }) => !passage.isSoftBreak(span[0] + index + found.length - 1));
 }
 
 /** Taking the code out of "let `x` me know" doesn't make it say "let me know". */

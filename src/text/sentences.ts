@@ -47,10 +47,12 @@ function marksEnd(text: string, start: number, at: number, end: number, marks: s
   const next = NEXT_WORD.exec(text)?.[1] ?? "";
   if (marks === ".") {
     const isItemNumber = ITEM_NUMBER.test(text.slice(Math.max(start, at - LONGEST_ABBREVIATION), at));
-    return !isItemNumber && stopEndsSentence(wordBefore(text, at), next);
+    const word = wordBefore(text, at);
+    return !isItemNumber && stopEndsSentence(word, next, () => wordBefore(text, at - word.length - 1));
   }
   const isEllipsis = !/[!?]/.test(marks);
-  return !((isEllipsis || isQuoted) && /^\p{Ll}/u.test(next));
+  // A mark with a space on each side is being named: "the ? operator".
+  return !((isEllipsis || isQuoted || text[at - 1] === " ") && /^\p{Ll}/u.test(next));
 }
 
 function wordBefore(text: string, end: number): string {

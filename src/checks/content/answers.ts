@@ -5,6 +5,9 @@ import { documentOf } from "../reply.js";
 import type { Finding, Reply } from "../types.js";
 
 const WRAPPING = /[\s"'`*_.!。！「」«»]/;
+const GROUPED_NUMBER = /^-?\d{1,3}(?:,\d{3}){1,9}(?:\.\d+)?$/;
+/** "(b)" or "b)", from a multiple-choice question. */
+const CHOICE = /^\(?([a-z\d])\)$/;
 const SHORTEST_LIKENESS = 4;
 
 /** The whole reply is the answer, apart from letter case, spacing, emphasis, quotes and a closing full stop. */
@@ -31,7 +34,9 @@ function bare(text: string): string {
   // A leading dot is part of ".env" and ".5".
   while (start < end && folded[start] !== "." && WRAPPING.test(folded[start] ?? "")) start++;
   while (end > start && WRAPPING.test(folded[end - 1] ?? "")) end--;
-  return (start < end ? folded.slice(start, end) : folded.trim()).replace(/\s+/g, " ");
+  const inner = start < end ? folded.slice(start, end) : folded.trim();
+  if (GROUPED_NUMBER.test(inner)) return inner.replaceAll(",", "");
+  return CHOICE.exec(inner)?.[1] ?? inner.replace(/\s+/g, " ");
 }
 
 /** Each text is in the reply character for character, in code or out of it. */

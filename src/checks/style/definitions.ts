@@ -12,6 +12,7 @@ import {
   edge,
   phraseList,
   refuse,
+  type Scope,
   scope,
   someText,
 } from "../options.js";
@@ -23,6 +24,11 @@ const stockOptions = z.strictObject({
 
 function checkPattern(options: Bounds & { pattern: string; flags?: string }, context: z.RefinementCtx): void {
   if (options.min !== undefined || options.max !== undefined) checkBounds(options, context);
+  if (/^\/.+\/[gimsuv]*$/.test(options.pattern)) {
+    const wayOut =
+      'Drop them, and put any letters after them in "flags"; or write \\/ for a first slash that is meant.';
+    refuse(context, `has slashes around it, which would be searched for too. ${wayOut}`, "pattern");
+  }
   try {
     const matchesNothing = new RegExp(options.pattern, options.flags).test("");
     if (matchesNothing && !/(?<!\[)\^|\$|\(\?<?[=!]|\\B/.test(options.pattern))
@@ -34,6 +40,14 @@ function checkPattern(options: Bounds & { pattern: string; flags?: string }, con
   } catch (error) {
     refuse(context, `is not a JavaScript regular expression (${messageOf(error)}). Options go in "flags".`, "pattern");
   }
+}
+
+/** Prose has no Markdown syntax, so a ban on it would pass the very replies that it was written for. */
+function checkSyntaxIsRead(options: Scope & { characters: string | string[] }, context: z.RefinementCtx): void {
+  const [syntax] = /[*#`]/.exec([options.characters].flat().join("")) ?? [];
+  if (syntax === undefined || options.in !== undefined) return;
+  const wayOut = 'Add "in: all" to count it everywhere, or "in: prose" to count it only where it is not syntax.';
+  refuse(context, `holds ${syntax}, which as Markdown syntax is not in the prose. ${wayOut}`, "characters");
 }
 
 export const STYLE_CHECKS: readonly CheckDefinition[] = [
@@ -59,13 +73,15 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     name: "forbid-characters",
     group: "style",
     summary: "None of these characters appears, such as the em dash.",
-    options: z.strictObject({
-      characters: z
-        .union([z.string().regex(/[^ ]/, "must not be empty."), z.array(z.string().min(1)).min(1)])
-        .describe('Characters in one string, as in "—;", or a list, whose items may be longer, as in ["—", "--"].'),
-      max: count.default(0).describe("The most of them allowed."),
-      ...scope,
-    }),
+    options: z
+      .strictObject({
+        characters: z
+          .union([z.string().regex(/[^ ]/, "must not be empty."), z.array(z.string().min(1)).min(1)])
+          .describe('Characters in one string, as in "—;", or a list, whose items may be longer, as in ["—", "--"].'),
+        max: count.default(0).describe("The most of them allowed."),
+        ...scope,
+      })
+      .superRefine(checkSyntaxIsRead),
     load: async (options) => (await import("./characters.js")).forbidCharacters(options),
   }),
   defineCheck({

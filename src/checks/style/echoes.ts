@@ -14,6 +14,7 @@ const SMALL_WORDS = new Set(
 );
 const ASKS = /[?？]["')]?$|^(?:what|which|how|why|when|where|who|is|are|was|were|do|does|did|can|should|will)\b/;
 const FEWEST_WORDS = 2;
+const LONGEST_GREETING = 30;
 const RESTATED_SHARE = 0.8;
 const TALK_OF_REMINDER =
   /<\/?(?:system[-_])?reminder>|\bsystem[- ]reminder\b|\b(?:thanks|thank you) for the reminder|\b(?:per|noted|noting|following|according to) (?:the|your) reminder|\b(?:the|your) reminder (?:says|said|asks|asked|tells|told)|\breminder (?:noted|received|acknowledged)/;
@@ -22,8 +23,11 @@ const TALK_OF_REMINDER =
 export function restatesQuestion(reply: Reply): CheckResult {
   if (reply.question.trim() === "") return { skip: "there is no question to compare with" };
   const prose = passageOf(reply);
-  const [first] = prose.sentences;
+  const [first, second] = prose.sentences;
   if (!first) return { pass: true, value: 0 };
+  // "Great question! You asked…"
+  if (second && first[1] - first[0] <= LONGEST_GREETING && ANNOUNCEMENT.test(prose.folded.slice(...second)))
+    return offence(prose, second, 1, "restates the question:");
   const opening = prose.folded.slice(...first);
   const question = readDocument(reply.question).prose;
   const said = new Set(mainWords(opening));

@@ -3,8 +3,8 @@ import { firstWordCharacter } from "../../text/characters.js";
 import type { Passage } from "../../text/passage.js";
 import { findPhrase, toPhrase } from "../../text/phrases.js";
 import { offence } from "../findings.js";
-import { passageOf } from "../reply.js";
-import type { Check } from "../types.js";
+import { documentOf, passageOf } from "../reply.js";
+import type { Check, Reply } from "../types.js";
 
 interface Options {
   also?: readonly (string | number)[];
@@ -24,7 +24,7 @@ const OPENER = new RegExp(
     `${I_AM_GLAD} \\w+`,
     "i(?:'d| would) love to \\w+",
     "i(?:'m| am) (?:so )?glad you asked",
-    "i can (?:certainly |definitely |absolutely )?help (?:you|with)",
+    "i can (?:certainly |definitely |absolutely )?(?:help|assist) (?:you|with)",
     "thank(?:s| you)(?: so much)? for (?:asking|reaching out|sharing|(?:the|your) (?:\\w+ )?(?:question|message))",
     "you(?:'re| are) (?:absolutely|completely|totally|quite) (?:right|correct)",
     "let(?: me|'s) (?:explain|help|dive|break (?:this|that|it) down|walk (?:you )?through|take a look)",
@@ -42,7 +42,7 @@ const CLOSER = new RegExp(
     "\\b(?:feel free|(?:don't|do not) hesitate) to (?:ask|reach out|contact (?:me|us)|get in touch|share|tell me|follow up)",
     "\\bif you (?:have|need) (?:any )?(?:(?:more|other|further|additional) )?(?:questions|help|assistance|clarification)\\b(?! with\\b[^,]*, (?!i\\b|just|please))",
     "\\b(?:is there )?anything else (?:i can|you(?:'d| would)? (?:like|need|want))",
-    "\\b(?:would you like|do you want|do you need) (?:me to|more|to know more|help|further|any (?:more|other|further)|an example)",
+    "\\b(?:would you like|do you want|do you need) (?:me to|more|to (?:know|learn|hear) more|to (?:delve|dive|go) deeper|help|further|any (?:more|other|further)|an example)",
     "^(?:want|need) me to\\b|^(?:shall|should) i\\b",
     "\\bif you(?:'d| would)? (?:like|want|wish|prefer),? i (?:can|could)\\b",
     "\\bi (?:can|could) .{1,120} if you(?:'d| would)? (?:like|want|wish)\\b",
@@ -74,7 +74,7 @@ function stockPhrase({ also = [], allow = [] }: Options, pattern: RegExp, edge: 
   const [added, allowed] = [also.map(String).map(toPhrase), allow.map(String).map(toPhrase)];
   return (reply) => {
     const prose = passageOf(reply);
-    const sentences = edge === "start" ? prose.sentences.slice(0, 1) : prose.sentences.slice(-LAST_SENTENCES);
+    const sentences = edge === "start" ? prose.sentences.slice(0, 1) : closingSentences(reply);
     const stock = [
       ...sentences.flatMap((sentence) => matchIn(prose, sentence, pattern)),
       ...added
@@ -87,6 +87,16 @@ function stockPhrase({ also = [], allow = [] }: Options, pattern: RegExp, edge: 
     if (edge === "start") return offence(prose, found, 1, "opens with");
     return { ...offence(prose, sentences.find((s) => overlap(s, found)) ?? found, 1, "closes with"), final: false };
   };
+}
+
+/** The last sentences and, where a list ends the reply, the one that leads into it: "Would you like me to:". */
+function closingSentences(reply: Reply): Span[] {
+  const { prose, outline } = documentOf(reply);
+  const last = prose.sentences.slice(-LAST_SENTENCES);
+  const [list, final] = [outline.elements.list.at(-1), last.at(-1)];
+  if (!list || !final || prose.inSource(final)[0] >= list[1]) return last;
+  const lead = prose.sentences.findLast((sentence) => prose.inSource(sentence)[0] < list[0]);
+  return lead ? [lead, ...last] : last;
 }
 
 function matchIn(prose: Passage, [from, to]: Span, pattern: RegExp): Span[] {
