@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { displayPath, InputError, messageOf } from "../core/errors.js";
 import { type Grade, importPromptfoo, type Promptfoo } from "../core/promptfoo-package.js";
 import { suggest } from "../core/suggest.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CHECKS } from "../checks/catalog.js";
 import { ruleKeys, suiteKeys } from "./schema.js";
 

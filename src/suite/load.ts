@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { describeProblem, InputError, type Problem } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { packagePath } from "../core/package-root.js";

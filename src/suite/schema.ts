@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { GROUPS } from "../core/rule.js";
 import { CONTEXT_TYPES } from "../prompt/types.js";
 

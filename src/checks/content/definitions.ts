@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { CheckDefinition } from "../definition.js";
 import { defineCheck, edge, phraseList, scope, someText } from "../options.js";
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.js";
 import { readTextFile } from "../../core/text-file.js";
 import { defineCheck } from "../options.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LANGUAGES } from "../../text/scripts.js";
 import { count, someText } from "../options.js";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { suggest } from "../../core/suggest.js";
 import { defineCheck, refuse } from "../options.js";
 import { ARGUMENTS, type Instruction, withoutNulls } from "./arguments.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
 import { ELEMENTS } from "../../text/markdown/types.js";
 import { LANGUAGES } from "../../text/scripts.js";

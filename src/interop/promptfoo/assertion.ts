@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import type { Grade } from "../../core/promptfoo-package.js";
 import type { Turn } from "../../core/transcript.js";

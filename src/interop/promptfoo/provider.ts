@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.js";
 import { fingerprint } from "../../core/hash.js";
 import { addCost, addUsage, NO_USAGE } from "../../core/model.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { select } from "../../plan/select.js";
 import { findSuite, readConfig } from "./config.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ProviderError, type ProviderOptions } from "../types.js";
 import { download, RefusedError } from "./download.js";
 import type { HubSource } from "./source.js";

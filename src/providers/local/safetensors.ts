@@ -1,5 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { UnconvertibleError } from "./smollm-files.js";
 
 const BYTES_PER_VALUE = { BF16: 2, F16: 2, F32: 4 } as const;
