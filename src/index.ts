@@ -1,5 +1,6 @@
 // Each command, as a function.
 export type { ArmReport, Comparison, Report, Verdict } from "./analysis/report.js";
+export { type AblateOptions, type AblateResult, ablateVariant } from "./api/ablate.js";
 export { type AgreeOptions, type AgreeResult, measureAgreement } from "./api/agree.js";
 export { saveBaseline } from "./api/baseline.js";
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";

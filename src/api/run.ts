@@ -41,7 +41,10 @@ export function estimateRun(suite: string | Suite, options: RunOptions = {}): Pr
   return using(prepareRun(suite, options), (run) => run.estimate());
 }
 
-export async function using<T>(preparing: Promise<PreparedRun>, use: (run: PreparedRun) => Promise<T>): Promise<T> {
+export async function using<Run extends PreparedRun, T>(
+  preparing: Promise<Run>,
+  use: (run: Run) => Promise<T>,
+): Promise<T> {
   const run = await preparing;
   try {
     return await use(run);

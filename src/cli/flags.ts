@@ -18,7 +18,7 @@ function shard(text: string): Shard {
   return { index, count };
 }
 
-const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Flags that several commands share. Each is the library option of the same name. */
 const FLAGS = {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../core/package-root.js";
+import { addAblate } from "./commands/ablate.js";
 import { addAgree } from "./commands/agree.js";
 import { addBaseline } from "./commands/baseline.js";
 import { addBudget } from "./commands/budget.js";
@@ -12,7 +13,18 @@ import { addShow } from "./commands/show.js";
 import { addView } from "./commands/view.js";
 
 /** Each command loads what it needs only when it runs, so that the others start quickly. */
-const COMMANDS = [addRun, addBudget, addShow, addScore, addAgree, addCompare, addBaseline, addMerge, addView];
+const COMMANDS = [
+  addRun,
+  addBudget,
+  addShow,
+  addScore,
+  addAgree,
+  addCompare,
+  addAblate,
+  addBaseline,
+  addMerge,
+  addView,
+];
 
 const EPILOGUE = `
 Start with:

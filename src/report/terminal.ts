@@ -1,4 +1,6 @@
 import type { Details, Report } from "../analysis/report.js";
+import { formatCount } from "../core/format.js";
+import { tabulate } from "./document.js";
 import { outline } from "./outline.js";
 import { activityLine, headline } from "./sections/overview.js";
 import { drawBlocks, drawSection, forProse, joinParts, usable } from "./terminal-blocks.js";
@@ -28,4 +30,16 @@ export function renderTerminal(report: Report, details: Details, requested: Term
       ),
     ],
   ]);
+}
+
+/** What an ablation would remove. */
+export function renderSectionSizes(
+  sections: readonly { id: string; bytes: number }[],
+  options: TerminalOptions,
+): string {
+  const table = tabulate(sections, [
+    { title: "section", isText: true, cell: ({ id }) => id },
+    { title: "bytes", cell: ({ bytes }) => formatCount(bytes) },
+  ]);
+  return joinParts([drawBlocks(table, usable(options))]);
 }

@@ -1,0 +1,26 @@
+import { type Command, Option } from "commander";
+import type { AblateOptions } from "../../api/ablate.js";
+import { SPLITS } from "../../prompt/sections.js";
+import { asOptions, CALLING, CHOOSING, repeatable, withFlags } from "../flags.js";
+
+export function addAblate(program: Command): void {
+  const command = program
+    .command("ablate")
+    .description("remove a prompt's sections one at a time, and measure what each contributes")
+    .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
+    .option("--variant <name>", "the prompt to take apart (default: the suite's only one)")
+    .option("--reminder <name>", "the reminder setting to run with (default: the baseline's)")
+    .addOption(
+      new Option("--by <part>", "what to remove (default: declared sections, else headings, else tags)").choices(
+        SPLITS,
+      ),
+    )
+    .option("--cut <a,b>", "test removing these sections together, on fresh draws, and write that prompt", repeatable)
+    .option("--to <file>", "a new file for that prompt (default: in the report folder)");
+  withFlags(command, [...CHOOSING, ...CALLING, "dryRun", "out", "json"]).action(
+    async (suite: string, flags: AblateOptions) => {
+      const { runAblation } = await import("../run-ablation.js");
+      await runAblation(suite, asOptions(flags));
+    },
+  );
+}

@@ -1,0 +1,34 @@
+import { removeSections, type Split, splitPrompt, type TextSection } from "./sections.js";
+import type { Section, Variant } from "./types.js";
+
+/** A part of a variant's shared text that can be taken out. */
+export interface VariantSection {
+  id: string;
+  /** The declared section that it is, or is in. */
+  within: Section;
+  /** Absent when it is all of that. */
+  part?: TextSection;
+}
+
+/** The sections that a variant declares, else those of its text. `by` looks inside declared sections too. */
+export function splitVariant({ sections = [] }: Variant, by?: Split): VariantSection[] {
+  const declared = sections.filter(({ text }) => text.trim() !== "");
+  const hasSeveral = declared.length > 1;
+  if (hasSeveral && by === undefined) return declared.map((within) => ({ id: within.id, within }));
+  return declared.flatMap((within) =>
+    splitPrompt(within.text, by).map((part) => ({
+      id: hasSeveral ? `${within.id}/${part.id}` : part.id,
+      within,
+      part,
+    })),
+  );
+}
+
+export function withoutSections(variant: Variant, removed: readonly VariantSection[]): Variant {
+  const sections = variant.sections?.flatMap((section) => {
+    const own = removed.filter(({ within }) => within === section);
+    const parts = own.flatMap(({ part }) => part ?? []);
+    return parts.length < own.length ? [] : { ...section, text: removeSections(section.text, parts) };
+  });
+  return { ...variant, sections };
+}
