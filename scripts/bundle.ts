@@ -7,8 +7,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 /** Most commands load these, and one bundled file loads several times faster than their many small ones. */
-const inlined =
-  /^(@anthropic-ai\/sdk|commander|yaml|zod|p-limit|string-width|csv-parse|csv-stringify|markdown-it|@stdlib\/.*)$/;
+const inlined = /^(@anthropic-ai\/sdk|commander|yaml|zod|p-limit|csv-parse|csv-stringify|markdown-it|@stdlib\/.*)$/;
 
 const present = (entries: Record<string, string>) =>
   Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(join(root, file))));

@@ -14,3 +14,12 @@ export function memoised<Key, Value>(build: (key: Key) => Value): (key: Key) => 
   const store = new Map<Key, Value>();
   return (key) => remembered(store, key, () => build(key));
 }
+
+const MOST_PROMPTS = 64;
+const quotedPrompts = new Map<string, string>();
+
+/** `JSON.stringify`, for a system prompt that thousands of trials share. */
+export function promptAsJson(prompt: string): string {
+  if (quotedPrompts.size > MOST_PROMPTS) quotedPrompts.clear();
+  return remembered(quotedPrompts, prompt, () => JSON.stringify(prompt));
+}

@@ -1,4 +1,5 @@
-import stringWidth from "string-width";
+import { createRequire } from "node:module";
+import type StringWidth from "string-width";
 import type { Styled, Tone } from "./document.js";
 import { onOneLine } from "./escape.js";
 
@@ -20,9 +21,13 @@ export function paint({ text, tone }: Styled, colour: boolean): string {
   return colour && tone && text ? `\x1b[${CODES[tone][0]}m${text}\x1b[${CODES[tone][1]}m` : text;
 }
 
-/** Of text that is already escaped. Tables measure thousands of plain cells, which need no Unicode tables. */
+let stringWidth: typeof StringWidth | undefined;
+
+/** Of text that is already escaped. Plain text needs no Unicode tables, which take 35 ms to load. */
 export function widthOf(text: string): number {
-  return /^[ -~–…×·]*$/.test(text) ? text.length : stringWidth(text);
+  if (/^[ -~–—…×·•│±‘’“”]*$/.test(text)) return text.length;
+  stringWidth ??= createRequire(import.meta.url)("string-width").default as typeof StringWidth;
+  return stringWidth(text);
 }
 
 export interface Line {

@@ -1,4 +1,5 @@
 import { digest, fingerprint } from "../core/hash.js";
+import { promptAsJson } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import type { Message } from "../core/transcript.js";
 import type { ChatRequest } from "../providers/types.js";
@@ -28,7 +29,9 @@ export function modelIdentity({ id, maxTokens, effort, temperature, config }: Mo
 
 /** Stored caches depend on this form: a new field must leave the keys of requests that lack it as they are. */
 export function cacheKey(identity: string, { draw, request }: Call): string {
-  return digest(JSON.stringify([identity, draw, ...canonicalRequest(request)]));
+  const [, ...afterSystem] = canonicalRequest(request);
+  const system = request.system === undefined ? "null" : promptAsJson(request.system);
+  return digest(`${JSON.stringify([identity, draw]).slice(0, -1)},${system},${JSON.stringify(afterSystem).slice(1)}`);
 }
 
 export function canonicalRequest({ system, messages, tools, outputSchema, host }: ChatRequest): unknown[] {

@@ -1,3 +1,4 @@
+import { promptAsJson } from "../../core/memo.js";
 import type { Message, Transcript, Turn } from "../../core/transcript.js";
 import { pathOf, withTextAt } from "./native-text.js";
 import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
@@ -8,18 +9,17 @@ import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
  */
 export function transcriptLine(transcript: Transcript, hashes: TrialHashes): string {
   const { task, model, variant, reminder, repeat, system, turns, ...rest } = transcript;
-  const messages: object[] = system === undefined ? [] : [{ role: "system", content: system }];
-  for (const turn of turns) if (turn.probe === undefined) messages.push(...turn.messages.map(storeMessage));
-  const names = { task, model, variant, reminder, repeat };
-  const stored = {
-    ...names,
-    messages,
+  const messages = system === undefined ? [] : [`{"role":"system","content":${promptAsJson(system)}}`];
+  for (const turn of turns.filter(({ probe }) => probe === undefined))
+    for (const message of turn.messages) messages.push(JSON.stringify(storeMessage(message)));
+  const names = JSON.stringify({ task, model, variant, reminder, repeat });
+  const known = JSON.stringify({
     formatVersion: TRANSCRIPT_FORMAT_VERSION,
     hashes,
     ...rest,
     turns: turns.map(storeTurn),
-  };
-  return `${JSON.stringify(stored)}\n`;
+  });
+  return `${names.slice(0, -1)},"messages":[${messages.join()}],${known.slice(1)}\n`;
 }
 
 /** Leaves out whatever has its usual value. */
