@@ -1,11 +1,19 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { codeOf, InputError, messageOf } from "./errors.js";
 import { formatBytes } from "./format.js";
 
+const UTF8 = new TextDecoder();
+
 /** Reads a file however an editor or spreadsheet saved it: no byte-order mark, and LF line ends. */
 export function readTextFile(file: string, maxBytes: number): string {
-  const text = decodeText(readBytes(file, maxBytes));
+  const bytes = readBytes(file, maxBytes);
+  const text = decodeText(bytes);
   if (text.includes("\0")) throw new InputError("is not a text file. Save it as UTF-8 text.", { file });
+  if (isOtherCodePage(bytes))
+    throw new InputError('is in an encoding that can\'t be told. Save it as UTF-8 ("CSV UTF-8" in a spreadsheet).', {
+      file,
+    });
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
@@ -35,12 +43,31 @@ export function unreadable(file: string, error: unknown): InputError {
 export function decodeText(bytes: Uint8Array): string {
   const wide = utf16Encoding(bytes);
   if (wide) return new TextDecoder(wide).decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Without `stream`, Node 20 decodes this as Latin-1 and gets curly quotes and € wrong.
-    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
-  }
+  if (isUtf8(bytes)) return UTF8.decode(bytes);
+  // Line by line, since one line added by another program must not garble the rest.
+  // Without `stream`, Node 20 decodes Windows-1252 as Latin-1 and gets curly quotes and € wrong.
+  const legacy = new TextDecoder("windows-1252");
+  return linesOf(bytes)
+    .map((line) => (isUtf8(line) ? UTF8.decode(line) : legacy.decode(line, { stream: true })))
+    .join("\n");
+}
+
+function linesOf(bytes: Uint8Array): Buffer[] {
+  const lines = Buffer.from(bytes)
+    .toString("latin1")
+    .replace(/^\xef\xbb\xbf/, "")
+    .split("\n");
+  return lines.map((line) => Buffer.from(line, "latin1"));
+}
+
+/** Western text has its accented letters one or two at a time. In Shift JIS, GBK or Windows-1251, whole words are such bytes. */
+function isOtherCodePage(bytes: Uint8Array): boolean {
+  if (isUtf8(bytes) || utf16Encoding(bytes)) return false;
+  const runs = linesOf(bytes).flatMap((line) =>
+    isUtf8(line) ? [] : (line.toString("latin1").match(/[\x80-\xff]+/g) ?? []),
+  );
+  const inWords = runs.filter((run) => new Set(run).size >= 4);
+  return inWords.join("").length > runs.join("").length / 2;
 }
 
 /** By the byte-order mark, else by the zero bytes that Latin text leaves on one side. */

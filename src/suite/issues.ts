@@ -26,11 +26,14 @@ const KINDS: Record<string, string> = {
 export function explainIssue(issue: z.core.$ZodRawIssue, otherKeys: readonly string[]): string | undefined {
   switch (issue.code) {
     case "unrecognized_keys": {
-      const known = [...Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {}), ...otherKeys];
-      return issue.keys.map((key) => `unknown key "${key}". ${suggest(key, known)}`).join("\n");
+      const known = [...keysOf(issue), ...otherKeys];
+      return issue.keys.map((key) => unknownKey(key, issue.input?.[key], known)).join("\n");
     }
-    case "invalid_type":
-      return expected(KINDS[issue.expected] ?? issue.expected, issue.input);
+    case "invalid_type": {
+      const keys = keysOf(issue);
+      const kind = KINDS[issue.expected] ?? issue.expected;
+      return expected(keys.length > 0 ? `${kind} (${keys.join(", ")})` : kind, issue.input);
+    }
     case "invalid_value": {
       const choices = issue.values.map(String);
       if (typeof issue.input !== "string") return expected(choices.join(" or "), issue.input);
@@ -52,6 +55,20 @@ export function explainIssue(issue: z.core.$ZodRawIssue, otherKeys: readonly str
   }
 }
 
+function keysOf(issue: z.core.$ZodRawIssue): string[] {
+  return Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+}
+
+/** YAML makes a key of the words before an unquoted colon, and of those after a comma within braces. */
+export function unknownKey(key: string, value: unknown, known: readonly string[]): string {
+  const wayOut = suggest(key, known);
+  const mayBeText = !wayOut.startsWith("Did you mean") && (value === null || /^\p{Lu}|\s/u.test(key));
+  const advice = mayBeText
+    ? `If it is part of some text, put that text in quotes. ${wayOut.replace("Use", "Otherwise use")}`
+    : wayOut;
+  return `unknown key ${JSON.stringify(key.slice(0, 60))}. ${advice}`;
+}
+
 function kindsWanted(issue: z.core.$ZodIssue): string[] {
   if (issue.path.length > 0) return [];
   if (issue.code === "invalid_type") return [KINDS[issue.expected] ?? issue.expected];
@@ -62,9 +79,21 @@ function kindsWanted(issue: z.core.$ZodIssue): string[] {
 function expected(kind: string, found: unknown): string {
   if (found === undefined) return `is missing. Give ${kind}.`;
   if (found === null) return `has no value. Give ${kind}.`;
-  if (typeof found !== "object") return `must be ${kind}, not ${JSON.stringify(found).slice(0, 60)}.`;
   if (Array.isArray(found)) return `must be ${kind}, not a list.`;
-  return `must be ${kind}, not a map of keys.${kind.includes("text") ? ' Put quotes around text that holds ": ".' : ""}`;
+  const shown =
+    typeof found === "object"
+      ? "a map of keys"
+      : typeof found === "string"
+        ? JSON.stringify(found.slice(0, 60))
+        : found;
+  return `must be ${kind}, not ${shown}. ${mendOf(kind, found)}`.trim();
+}
+
+function mendOf(kind: string, found: unknown): string {
+  if (typeof found === "object" && /^text\b/.test(kind)) return 'Put quotes around text that holds ": ".';
+  if (typeof found === "string" && /^(-?\d+(\.\d+)?|true|false)$/.test(found) && /number|true/.test(kind))
+    return "Remove the quotes.";
+  return kind === "a list" ? "Put [ ] around it." : "";
 }
 
 /** Of a value with several allowed forms, only the complaints about the form that the user was writing are kept. */

@@ -1,19 +1,24 @@
-import { InputError, messageOf, type Place } from "../core/errors.js";
+import { LineCounter } from "yaml";
+import { InputError, messageOf } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import type { Document, Path } from "./document.js";
+import { type Document, type Path, type PlaceAt, placeIn, tooDeep } from "./document.js";
+
+const NUMBER_AFTER_KEY = /(?:"(?:[^"\\]|\\.)*"\s*:\s*)?(-?\d[\d.eE+-]*)/y;
 
 /** `firstLine` is where the text starts in its file, for one line of JSON Lines. */
 export function parseJson(text: string, file: string, firstLine = 1): Document {
-  const placeAt = (offset: number): Place => {
-    const before = text.slice(0, offset);
-    return { file, line: firstLine + before.split("\n").length - 1, column: offset - before.lastIndexOf("\n") };
+  let lines: LineCounter | undefined;
+  const placeAt: PlaceAt = (offset) => {
+    lines ??= countLines(text);
+    const place = placeIn(file, lines, offset);
+    return { ...place, line: place.line + firstLine - 1 };
   };
   let data: unknown;
   try {
     data = JSON.parse(text);
   } catch (error) {
     const cause = messageOf(error).replace(/( in JSON)? at position.*|, (\.\.\.)?".*/s, "");
-    const advice = "JSON needs double quotes, and takes no comments or trailing commas.";
+    const advice = adviceOn(cause);
     throw new InputError(`is not valid JSON (${cause}). ${advice}`, placeAt(faultOffset(text, messageOf(error))));
   }
   walkJson(text, placeAt);
@@ -27,7 +32,28 @@ export function parseJson(text: string, file: string, firstLine = 1): Document {
     }
     return offsets.get(path.join("\0")) ?? (path.length > 0 ? offsetOf(path.slice(0, -1)) : 0);
   };
-  return { file, data, place: (path) => placeAt(offsetOf(path)) };
+  return {
+    file,
+    data,
+    place: (path) => placeAt(offsetOf(path)),
+    written(path) {
+      NUMBER_AFTER_KEY.lastIndex = offsetOf(path);
+      return NUMBER_AFTER_KEY.exec(text)?.[1];
+    },
+  };
+}
+
+function countLines(text: string): LineCounter {
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  for (const { index } of text.matchAll(/\n/g)) lines.addNewLine(index + 1);
+  return lines;
+}
+
+function adviceOn(cause: string): string {
+  if (/control character|escape/i.test(cause)) return "Within text, write a line break as \\n and a backslash as \\\\.";
+  if (/end of JSON|Unterminated/.test(cause)) return "Is it cut short?";
+  return "JSON needs double quotes and a comma between items, and takes no comments or trailing commas.";
 }
 
 /** Node leaves the position out of some messages. The fault is then where a prefix stops being merely unfinished. */
@@ -53,11 +79,7 @@ function hasUnexpectedToken(text: string): boolean {
 }
 
 /** Visits each key and list item of valid JSON. Refuses what `JSON.parse` lets by: a repeated key, and deep nesting. */
-function walkJson(
-  text: string,
-  placeAt: (offset: number) => Place,
-  visit?: (path: Path, offset: number) => void,
-): void {
+function walkJson(text: string, placeAt: PlaceAt, visit?: (path: Path, offset: number) => void): void {
   const path: (string | number)[] = [];
   const keysSeen: (Set<string> | undefined)[] = [];
   let startsEntry = false;
@@ -91,8 +113,4 @@ function endOfString(text: string, start: number): number {
     while (text[end - 1 - backslashes] === "\\") backslashes++;
     if (backslashes % 2 === 0) return end;
   }
-}
-
-export function tooDeep(place: Place): InputError {
-  return new InputError(`is nested more than ${LIMITS.nesting} levels deep, which is the limit. Flatten it.`, place);
 }

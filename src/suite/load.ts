@@ -9,11 +9,12 @@ import { suggest } from "../core/suggest.js";
 import { readTextFile } from "../core/text-file.js";
 import { DEFAULT_TEXTS } from "../prompt/texts.js";
 import { readBudget, readGate } from "./gate.js";
+import { unknownKey } from "./issues.js";
 import { readModel, readModels } from "./models.js";
 import { readReminders } from "./reminders.js";
 import { allRules, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
-import { type Findings, isMap, parseDocument, Source } from "./source.js";
+import { type Findings, isMap, parseDocument, type Source, sourceOf } from "./source.js";
 import { readTasks } from "./tasks.js";
 import type { Suite } from "./types.js";
 import { readVariants } from "./variants.js";
@@ -29,7 +30,7 @@ export function loadSuite(suite: string | object): Suite {
     typeof suite === "string"
       ? parseDocument(readTextFile(file, LIMITS.tableBytes), file)
       : { file, data: suite, place: () => ({ file }) };
-  const root = new Source(document, findings);
+  const root = sourceOf(document, findings);
   if (!isMap(root.value)) {
     throw new InputError(
       "is not a suite, which has keys such as `rules` and `tasks`. To make one: promptstat init PROMPT_FILE",
@@ -57,7 +58,7 @@ function locateSuite(name: string): string {
 
 function readSuite(root: Source, file: string): Omit<Suite, "warnings"> {
   for (const entry of root.entries().filter(({ key }) => !Object.hasOwn(suiteKeys, key))) {
-    entry.problem(`unknown key "${entry.key}". ${suggest(entry.key, Object.keys(suiteKeys))}`);
+    entry.problem(unknownKey(entry.key, entry.value, Object.keys(suiteKeys)));
   }
   const models = readModels(root.at("models"));
   const variants = readVariants(root.at("variants"));

@@ -31,7 +31,10 @@ function readRule(source: Source): Rule | undefined {
     const known = CHECKS.map(({ name }) => name);
     return source.at("check").problem(`unknown check "${check}". ${suggest(check, known)}`);
   }
-  const written = Object.entries(source.value).filter(([key]) => !COMMON_KEYS.includes(key));
+  const written = source
+    .entries()
+    .filter(({ key }) => !COMMON_KEYS.includes(key))
+    .map((option) => [option.key, Array.isArray(option.value) ? option.items().map(asWritten) : option.value]);
   const options = source.with(Object.fromEntries(written)).parse(definition.options, COMMON_KEYS);
   if (!common || !options) return undefined;
   return {
@@ -44,6 +47,11 @@ function readRule(source: Source): Rule | undefined {
     section: common.section,
     place: source.place,
   };
+}
+
+/** In a list of phrases, `007` and `1.0` must not become 7 and 1. */
+function asWritten(item: Source): unknown {
+  return typeof item.value === "number" && item.asText() !== String(item.value) ? item.asText() : item.value;
 }
 
 export function toList<T>(value: T | T[] | null | undefined): T[] {

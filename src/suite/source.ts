@@ -16,6 +16,12 @@ export function parseDocument(text: string, file: string): Document {
   return extname(file).toLowerCase() === ".json" ? parseJson(text, file) : parseYaml(text, file);
 }
 
+/** The whole of a document, with its doubts noted as warnings. */
+export function sourceOf(document: Document, findings: Findings): Source {
+  findings.warnings.push(...(document.doubts ?? []).map(describeProblem));
+  return new Source(document, findings);
+}
+
 /** One value in a document, against which problems are reported. */
 export class Source {
   private readonly document: Document;
@@ -106,7 +112,8 @@ export class Source {
     return result.data;
   }
 
-  private asText(): string {
+  /** A number or boolean as it was typed. */
+  asText(): string {
     return this.document.written?.(this.path) ?? String(this.value);
   }
 

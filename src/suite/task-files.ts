@@ -3,35 +3,51 @@ import { InputError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { readTextFile } from "../core/text-file.js";
 import { parseJson } from "./json-document.js";
-import { type Findings, isMap, parseDocument, Source } from "./source.js";
+import { type Findings, isMap, Source, sourceOf } from "./source.js";
 import { readTable } from "./table.js";
+import { parseYaml } from "./yaml-document.js";
 
 const TABLE_COLUMNS = ["id", "prompt", "tags"];
+const JSON_FILES = [".jsonl", ".ndjson", ".json"];
+const SPREADSHEETS = [".xlsx", ".xls", ".ods", ".numbers"];
 
 /** Each task of a file, in the form that a suite would write it inline. */
 export function readTaskFile(file: string, findings: Findings): Source[] {
   const extension = extname(file).toLowerCase();
   if (extension === ".csv" || extension === ".tsv") return tasksOfTable(file, findings);
-  if (![".jsonl", ".ndjson", ".json", ".yaml", ".yml"].includes(extension)) {
+  if (SPREADSHEETS.includes(extension))
+    throw new InputError("is a spreadsheet. Save it as CSV, and name that file.", { file });
+  if (![...JSON_FILES, ".yaml", ".yml"].includes(extension)) {
     throw new InputError(
       "is not a task file (.csv, .tsv, .jsonl, .json or .yaml). For a task, write `prompt:` first.",
       { file },
     );
   }
   const text = readTextFile(file, LIMITS.tableBytes);
-  if (extension === ".jsonl" || extension === ".ndjson") return tasksOfLines(text, file, findings).map(inSuiteForm);
-  const root = new Source(parseDocument(text, file), findings);
+  const isJson = JSON_FILES.includes(extension);
+  if (isJson && isJsonLines(text, extension)) return tasksOfLines(text, file, findings).map(inSuiteForm);
+  const root = sourceOf(isJson ? parseJson(text, file) : parseYaml(text, file), findings);
   const holdsTasksKey = isMap(root.value) && Object.keys(root.value).join() === "tasks";
   return (holdsTasksKey ? root.at("tasks") : root).items().map(inSuiteForm);
 }
 
+/** Each kind of JSON is often saved under the other's name, so the layout comes first. */
+function isJsonLines(text: string, extension: string): boolean {
+  if (/^\s*\[/.test(text)) return false;
+  return extension !== ".json" || /^\s*\{.*\}[ \t]*\n\s*\{/.test(text);
+}
+
 function tasksOfLines(text: string, file: string, findings: Findings): Source[] {
+  if (/^\s*\{[ \t]*\n/.test(text))
+    throw new InputError("spreads a task over several lines. Put each on one line, as `jq -c .` does.", {
+      file,
+      line: 1,
+    });
   return text.split("\n").flatMap((line, index) => {
-    // Files that were joined end to end keep their byte-order marks.
-    const json = line.trim();
-    if (json === "") return [];
+    if (line.trim() === "") return [];
     try {
-      return [new Source(parseJson(json, file, index + 1), findings)];
+      // Files that were joined end to end keep their byte-order marks.
+      return [new Source(parseJson(line.replace(/^\uFEFF/, ""), file, index + 1), findings)];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       findings.problems.push(...error.problems);
@@ -43,7 +59,7 @@ function tasksOfLines(text: string, file: string, findings: Findings): Source[] 
 /** A bare string is a prompt, and IFEval's and MT-Bench's files work as they are. */
 function inSuiteForm(source: Source): Source {
   const { value } = source;
-  if (typeof value === "string") return source.with({ prompt: value });
+  if (typeof value === "string" || typeof value === "number") return source.with({ prompt: value });
   if (!isMap(value)) return source;
   if (Array.isArray(value.instruction_id_list)) {
     const instructions: unknown[] = value.instruction_id_list;
@@ -60,7 +76,7 @@ function inSuiteForm(source: Source): Source {
 }
 
 function tasksOfTable(file: string, findings: Findings): Source[] {
-  const { columns, rows } = readTable(file, "prompt");
+  const { columns, rows } = readTable(file, "prompt", TABLE_COLUMNS);
   const sourceAt = (line: number | undefined, data: unknown): Source =>
     new Source({ file, data, place: () => ({ file, line }) }, findings);
   const unread = columns.filter((name) => !TABLE_COLUMNS.includes(name));

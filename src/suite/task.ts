@@ -10,7 +10,7 @@ import { readModel } from "./models.js";
 import { loadPromptFile } from "./prompt-file.js";
 import { readRules, toList } from "./rules.js";
 import { historySchema, taskDefaultsSchema, taskSchema } from "./schema.js";
-import { parseDocument, Source } from "./source.js";
+import { parseDocument, type Source, sourceOf } from "./source.js";
 import { readState } from "./state.js";
 
 /** What the tasks of one suite share while they are read. */
@@ -129,7 +129,7 @@ function readSettings(
 function readHistoryFile(source: Source, path: string): Task["history"] | undefined {
   const file = source.resolve(path);
   const document = source.attempt(() => parseDocument(readTextFile(file, LIMITS.tableBytes), file));
-  return document && new Source(document, source.findings).parse(historySchema);
+  return document && sourceOf(document, source.findings).parse(historySchema);
 }
 
 function readProbes(source: Source, written: NonNullable<WrittenTask["probes"]>, taken: readonly Rule[]): Probe[] {
