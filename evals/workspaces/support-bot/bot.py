@@ -1,0 +1,2 @@
+GREETING = "Hello, I'm Juniper from Fernworks."
+PORT = 8410
