@@ -18,6 +18,8 @@ export interface LabelledReply {
   label: Label;
 }
 
+const COLUMNS = ["reply", "label", "question", "prompt", "rule", "task"];
+
 /** With what spreadsheets in other languages make of TRUE and FALSE. */
 const SPELLINGS: Record<Label, RegExp> = {
   pass: /^(?:pass(?:ed)?|y|yes|true|wahr|vrai|verdadero|verdadeiro|1(?:[.,]0+)?)$/i,
@@ -26,15 +28,9 @@ const SPELLINGS: Record<Label, RegExp> = {
 
 /** Reads a table of labelled replies. With `only`, rows that name another rule are left out. */
 export function readLabels(file: string, suite: Suite, only?: string): { rows: LabelledReply[]; unlabelled: number } {
-  const table = readTable(file, "label");
-  const [replyColumn, questionColumn = "question"] = [
-    ["reply", "response", "output"],
-    ["question", "prompt"],
-  ].map((names) => names.find((name) => table.columns.includes(name)));
-  if (!replyColumn)
-    throw new InputError(`has no "reply" column, only ${table.columns.join(", ")}. Name the replies' column.`, {
-      file,
-    });
+  const table = readTable(file, "reply", COLUMNS);
+  if (!table.columns.includes("label"))
+    throw new InputError('has no "label" column. Add one, with pass or fail for each reply.', { file });
   const usual = usualRule(suite, only, table.columns.includes("rule"));
   const findRule = ruleFinder(suite);
 
@@ -51,8 +47,8 @@ export function readLabels(file: string, suite: Suite, only?: string): { rows: L
     }
     try {
       const [label, rule] = [toLabel(cell("label")), findRule(id, cell("task"))];
-      const reply = withoutThinking(cells.get(replyColumn) ?? "");
-      rows.push({ line, rule, label, question: cell(questionColumn), reply });
+      const reply = withoutThinking(cells.get("reply") ?? "");
+      rows.push({ line, rule, label, question: cell("question") || cell("prompt"), reply });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push({ place: { file, line }, message: error.message });
@@ -65,8 +61,9 @@ export function readLabels(file: string, suite: Suite, only?: string): { rows: L
 }
 
 function toLabel(cell: string): Label {
-  if (SPELLINGS.pass.test(cell)) return "pass";
-  if (SPELLINGS.fail.test(cell)) return "fail";
+  const word = cell.normalize("NFKC").replace(/\.$/, "");
+  if (SPELLINGS.pass.test(word)) return "pass";
+  if (SPELLINGS.fail.test(word)) return "fail";
   throw new InputError(`${excerpt(cell)} is not a label. Write pass or fail, or leave it empty to skip the row.`);
 }
 
