@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { withTurnMessages } from "../support/models.js";
+import { needsPeer } from "../support/peers.js";
 import { makeProject, repository } from "../support/project.js";
 import { linkPackages, promptfooEnv, promptfooObstacle, runIsolated } from "../support/promptfoo.js";
 import { serve } from "../support/serve.js";
@@ -37,8 +39,7 @@ test("without promptfoo, a suite that needs it exits 2 with the install command"
 });
 
 describe("with the real promptfoo", () => {
-  const obstacle = promptfooObstacle();
-  beforeEach(({ skip }) => skip(obstacle !== undefined, obstacle));
+  needsPeer(promptfooObstacle());
 
   test("its providers hold conversations, with text untouched, settings passed on, and a call for each repeat", async () => {
     const server = await serve((_, index) => ({
@@ -55,7 +56,7 @@ describe("with the real promptfoo", () => {
           temperature: 0.5,
           config: { top_p: 0.25 },
         },
-        { id: "promptfoo:anthropic:messages:claude-haiku-4-5", label: "anthropic" },
+        { id: "promptfoo:anthropic:messages:claude-fable-5-1", label: "anthropic" },
       ],
       variants: { v: { text: `Be brief. ${TEMPLATE}` } },
       rules: [short],
@@ -74,7 +75,10 @@ describe("with the real promptfoo", () => {
       temperature: 0.5,
       top_p: 0.25,
     });
-    const firstTurns = project.readLines("out/transcripts.jsonl").map(({ turns }) => turns[0]);
+    const firstTurns = project
+      .readLines("out/transcripts.jsonl")
+      .map(withTurnMessages)
+      .map(({ turns }) => turns[0]);
     const histories = server.requests.flatMap(({ messages }) => messages[1]?.text ?? []);
     expect(histories.sort()).toEqual(firstTurns.map(({ messages }) => messages.at(-1).content).sort());
     for (const history of histories) expect(history.replace(/ \d+$/, "")).toBe(TEMPLATE);
@@ -101,7 +105,7 @@ describe("with the real promptfoo", () => {
     const script =
       'export default class { id() { return "mine"; } async callApi(prompt) { return { output: JSON.parse(prompt)[0].content }; } }';
     const { code, project } = await run(suite, server, { "evals/mine.mjs": script });
-    const transcripts = project.readLines("out/transcripts.jsonl");
+    const transcripts = project.readLines("out/transcripts.jsonl").map(withTurnMessages);
     const turnsOf = (model) => transcripts.filter((one) => one.model === model).map(({ turns }) => turns[0]);
     expect(turnsOf(suite.models[0]).map(({ status }) => status)).toEqual(["truncated", "refused", "error", "ok"]);
     expect(turnsOf(suite.models[1]).map(({ messages }) => messages.at(-1).content)).toEqual([

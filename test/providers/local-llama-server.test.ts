@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { smallModelFile } from "../support/local-model.js";
+import { replyOf, withTurnMessages } from "../support/models.js";
+import { needsPeer } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 
 const program = process.env.PROMPTSTAT_TEST_LLAMA_SERVER || "llama-server";
@@ -27,17 +29,17 @@ async function startLlamaServer() {
   return `${url}/v1`;
 }
 
-test("a suite runs through openai: against a real llama-server", { timeout: 900_000 }, async ({ skip }) => {
-  const isMissing = !process.env.PROMPTSTAT_TEST_LLAMA_SERVER && spawnSync(program, ["--version"]).error !== undefined;
-  skip(isMissing, "llama-server is not on PATH, and PROMPTSTAT_TEST_LLAMA_SERVER is not set");
-  const names = (phrase) => [{ id: "right", check: "require", phrases: [phrase] }];
+const isMissing = !process.env.PROMPTSTAT_TEST_LLAMA_SERVER && spawnSync(program, ["--version"]).error !== undefined;
+needsPeer(isMissing ? "llama-server is not on PATH, and PROMPTSTAT_TEST_LLAMA_SERVER is not set" : undefined);
+
+test("a suite runs through openai: against a real llama-server", { timeout: 900_000 }, async () => {
   const suite = {
     models: [{ id: "openai:smollm", maxTokens: 16, temperature: 0 }],
     variants: { brief: { text: "Be brief." } },
     rules: [{ id: "no-emoji", check: "emoji" }],
     tasks: [
-      { id: "capital", prompt: "What is the capital of France?", rules: names("Paris") },
-      { id: "memory", turns: ["My dog's name is Boris.", { user: "What is my dog's name?", rules: names("Boris") }] },
+      { id: "capital", prompt: "What is the capital of France?" },
+      { id: "memory", turns: ["My dog's name is Boris.", "What is my dog's name?"] },
       { id: "essay", prompt: "Write a long story about the sea." },
       { id: "overlong", prompt: "one two three ".repeat(400) },
     ],
@@ -48,12 +50,14 @@ test("a suite runs through openai: against a real llama-server", { timeout: 900_
   );
 
   const { stderr } = await project.cli("run", "suite.json", "--out", "out");
-  const turns = Object.fromEntries(project.readLines("out/transcripts.jsonl").map(({ task, turns }) => [task, turns]));
-  const right = project.readCsv("out/scores.csv").filter(({ rule }) => rule === "right");
-  expect(
-    right.map(({ task, outcome }) => `${task} ${outcome}`),
-    stderr,
-  ).toEqual(["capital pass", "memory pass"]);
+  const turns = Object.fromEntries(
+    project
+      .readLines("out/transcripts.jsonl")
+      .map(withTurnMessages)
+      .map(({ task, turns }) => [task, turns]),
+  );
+  expect(replyOf(turns.capital[0]), stderr).toContain("Paris");
+  expect(replyOf(turns.memory[1])).toContain("Boris");
   expect(turns.essay).toMatchObject([{ status: "truncated", usage: { output: 16 } }]);
   expect(turns.overlong).toMatchObject([{ status: "error", contextLimit: true }]);
 

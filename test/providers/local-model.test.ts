@@ -85,7 +85,7 @@ describe("the real 135M model", () => {
     const first = await project.cli("run", "suite.json", "--out", "first", "--json");
     expect(first.code, first.stderr).toBe(0);
     expect(first.stdout + first.stderr).toContain('SmolLM\\"');
-    expect(project.readCsv("first/scores.csv").find(({ rule }) => rule === "right").outcome).toBe("pass");
+    expect(project.readLines("first/transcripts.jsonl")[0].messages.at(-1).content).toContain("Paris");
 
     const second = await project.start(["run", "suite.json", "--out", "second"], {
       PROMPTSTAT_MODELS_DIR: project.path("none"),

@@ -10,7 +10,7 @@ export async function runModels(suite, env, { args = [], files = {} } = {}) {
   const defaults = { rules: [{ id: "short", check: "words", max: 5 }], tasks: [{ id: "hi", prompt: "Hi." }] };
   const project = makeProject({ "suite.json": { ...defaults, ...suite }, ...files }, env);
   const result = await project.cli("run", "suite.json", "--out", "out", ...args);
-  const transcripts = () => project.readLines("out/transcripts.jsonl");
+  const transcripts = () => project.readLines("out/transcripts.jsonl").map(withTurnMessages);
   return {
     ...result,
     project,
@@ -25,6 +25,16 @@ export async function runModels(suite, env, { args = [], files = {} } = {}) {
         .join(result.stdout + result.stderr) +
       result.stdout +
       result.stderr,
+  };
+}
+
+/** A line of transcripts.jsonl, with each turn given its share of the messages. */
+export function withTurnMessages(line) {
+  const counted = line.turns.reduce((sum, { messageCount = 0 }) => sum + messageCount, 0);
+  const rest = line.messages.slice(line.messages.length - counted);
+  return {
+    ...line,
+    turns: line.turns.map((turn) => ({ ...turn, messages: turn.fork ?? rest.splice(0, turn.messageCount) })),
   };
 }
 

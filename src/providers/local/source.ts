@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
-import { displayPath, messageOf } from "../../core/errors.js";
-import { ProviderError } from "../types.js";
+import { displayPath, InputError, messageOf } from "../../core/errors.js";
 import { SOURCE_FILES } from "./smollm-files.js";
 
 export interface HubSource {
@@ -57,8 +56,7 @@ export function findSource(name: string): Source {
     return { kind: "hub", repo, file, revision: revision ?? "main", ...pin };
   }
   const isPath = isAbsolute(name) || /^[.~]|\.gguf$/i.test(name);
-  throw new ProviderError(
-    "unknown-model",
+  throw new InputError(
     `${isPath ? `There is no model at ${displayPath(path)}` : `"${name}" is not a path or a Hugging Face repository`}. ` +
       "Write local:./FILE.gguf, local:OWNER/REPO or local:OWNER/REPO/FILE.gguf.",
   );
@@ -75,7 +73,7 @@ function diskSource(path: string): DiskSource {
     const files = Object.values(SOURCE_FILES).map((file) => join(path, file));
     return { kind: "folder", path, fingerprint: fingerprint(files.filter(existsSync)) };
   } catch (error) {
-    throw new ProviderError("setup", `Can't read the model at ${displayPath(path)}: ${messageOf(error)}`);
+    throw new InputError(`Can't read the model at ${displayPath(path)}: ${messageOf(error)}`);
   }
 }
 
