@@ -1,3 +1,5 @@
+import type { StoredConversation } from "./page-data.js";
+
 /** A text that several conversations may use, and that takes room only once. */
 export interface SharedText {
   id: number;
@@ -6,60 +8,59 @@ export interface SharedText {
 }
 
 export interface Candidate {
-  /** Its place in the order of arrival. */
-  order: number;
-  arm: number;
-  task: string;
-  repeat: number;
+  conversation: StoredConversation;
+  texts: SharedText[];
   /** The rules that it failed. */
   broken: string[];
   hasError: boolean;
-  json: string;
+  /** Without its texts. */
   bytes: number;
-  texts: SharedText[];
 }
 
 export interface Choice {
-  conversations: Candidate[];
-  texts: Set<SharedText>;
+  candidates: Candidate[];
+  texts: Iterable<SharedText>;
   bytes: number;
 }
 
-/** What is most worth reading and fits in `room` bytes. Each task that is kept also takes `bytesPerTask`. */
-export function chooseConversations(candidates: readonly Candidate[], room: number, bytesPerTask: number): Choice {
-  // First repeats first, so that what is kept covers as many tasks as it can.
-  const queue = candidates.toSorted((a, b) => a.repeat - b.repeat || a.order - b.order);
+/** What is most worth reading and fits in `room` bytes. */
+export function chooseConversations(candidates: readonly Candidate[], room: number): Choice {
   const kept = new Set<Candidate>();
   const texts = new Set<SharedText>();
-  const repeatsByTask = new Map<string, Set<number>>();
-  const arms = new Set<number>();
-  const armRules = new Set<string>();
+  const rulesByArm = new Map<number, Set<string>>();
+  const repeatsByTask = new Map<string, number[]>();
   let bytes = 0;
 
   function keepIfRoom(candidate: Candidate): void {
-    const repeats = repeatsByTask.get(candidate.task);
-    let cost = candidate.bytes + (repeats ? 0 : bytesPerTask + Buffer.byteLength(candidate.task));
-    for (const text of candidate.texts) if (!texts.has(text)) cost += text.bytes;
+    let cost = candidate.bytes;
+    for (const text of candidate.texts) if (bytes + cost <= room && !texts.has(text)) cost += text.bytes;
     if (bytes + cost > room) return;
     bytes += cost;
     kept.add(candidate);
     for (const text of candidate.texts) texts.add(text);
-    for (const rule of candidate.broken) armRules.add(`${candidate.arm} ${rule}`);
-    arms.add(candidate.arm);
-    repeatsByTask.set(candidate.task, (repeats ?? new Set<number>()).add(candidate.repeat));
+    const { arm, task, repeat } = candidate.conversation;
+    const rules = rulesByArm.get(arm) ?? new Set();
+    for (const rule of candidate.broken) rules.add(rule);
+    rulesByArm.set(arm, rules);
+    const repeats = repeatsByTask.get(task) ?? [];
+    if (!repeats.includes(repeat)) repeats.push(repeat);
+    repeatsByTask.set(task, repeats);
   }
 
   const priorities: ((candidate: Candidate) => boolean)[] = [
     // A rare failure must not be crowded out by a common one.
-    ({ arm, broken }) => broken.some((rule) => !armRules.has(`${arm} ${rule}`)),
-    ({ arm }) => !arms.has(arm),
+    ({ conversation, broken }) => broken.some((rule) => !rulesByArm.get(conversation.arm)?.has(rule)),
+    ({ conversation }) => !rulesByArm.has(conversation.arm),
     ({ broken }) => broken.length > 0,
-    ({ task, repeat }) => repeatsByTask.get(task)?.has(repeat) ?? false,
+    // The same trial under another arm, to be read beside a failure.
+    ({ conversation }) => repeatsByTask.get(conversation.task)?.includes(conversation.repeat) ?? false,
     ({ hasError }) => hasError,
     () => true,
   ];
+  // First repeats first, so that what is kept covers as many tasks as it can.
+  const queue = candidates.toSorted((a, b) => a.conversation.repeat - b.conversation.repeat);
   for (const isNext of priorities) {
-    for (const candidate of queue) if (!kept.has(candidate) && isNext(candidate)) keepIfRoom(candidate);
+    for (const candidate of queue) if (isNext(candidate) && !kept.has(candidate)) keepIfRoom(candidate);
   }
-  return { conversations: candidates.filter((candidate) => kept.has(candidate)), texts, bytes };
+  return { candidates: candidates.filter((candidate) => kept.has(candidate)), texts, bytes };
 }

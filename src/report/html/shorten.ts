@@ -6,13 +6,18 @@ const MOST_WINDOWS = 8;
 
 type Range = [start: number, end: number];
 
+/** A copy of its own: a slice, or a string built from one, keeps alive the whole of what it was cut from. */
+export function detach(text: string): string {
+  return ` ${text}`.slice(1);
+}
+
 /** Keeps a long text's start, its end and the words around each mark, and says in place what is missing. */
 export function shorten(text: string, limit: number, marks: readonly Mark[] = []): { text: string; marks: Mark[] } {
   const pieces: { range: Range; at: number }[] = [];
   let short = "";
   let reached = 0;
   for (const range of keptRanges(text, limit, marks)) {
-    if (range[0] > reached) short += `\n[… ${plural(range[0] - reached, "character")} left out of this page …]\n`;
+    if (range[0] > reached) short += `\n[... ${plural(range[0] - reached, "character")} left out of this page ...]\n`;
     pieces.push({ range, at: short.length });
     short += text.slice(...range);
     reached = range[1];

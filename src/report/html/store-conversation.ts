@@ -1,10 +1,11 @@
 import type { Score } from "../../core/rule.js";
 import type { Message, Transcript, Turn } from "../../core/transcript.js";
+import { keepStart } from "../figures.js";
 import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
-import { shorten } from "./shorten.js";
+import { detach, shorten } from "./shorten.js";
 
 /** Characters. What was sent gets more room than a reply, because many trials share it. */
-const LONGEST = { sent: 100_000, reply: 16_000, evidence: 2_000 };
+const LONGEST = { sent: 100_000, reply: 16_000, note: 2_000 };
 
 interface Writer {
   share(text: string): TextId;
@@ -33,6 +34,10 @@ function storeSent(text: string, writer: Writer): TextId {
   return writer.share(shorten(text, LONGEST.sent).text);
 }
 
+function storeNote(text: string | undefined): string | undefined {
+  return text && detach(keepStart(text, LONGEST.note));
+}
+
 function storeTurn(turn: Turn, writer: Writer): StoredTurn {
   const problems = turn.scores.filter(({ outcome }) => outcome === "fail" || outcome === "error");
   const passed = turn.scores.filter(({ outcome }) => outcome === "pass").map(({ rule }) => rule);
@@ -41,7 +46,7 @@ function storeTurn(turn: Turn, writer: Writer): StoredTurn {
     probe: turn.probe,
     model: turn.model,
     status: turn.status === "ok" ? undefined : turn.status,
-    reason: turn.reason?.slice(0, LONGEST.evidence),
+    reason: storeNote(turn.reason),
     words: turn.words,
     typed: storeSent(turn.typed, writer),
     system: turn.system === undefined ? undefined : storeSent(turn.system, writer),
@@ -52,11 +57,7 @@ function storeTurn(turn: Turn, writer: Writer): StoredTurn {
     passed: writer.share(JSON.stringify(passed)),
     problems:
       problems.length > 0
-        ? problems.map(({ rule, outcome, evidence }) => ({
-            rule,
-            outcome,
-            evidence: evidence?.slice(0, LONGEST.evidence),
-          }))
+        ? problems.map(({ rule, outcome, evidence }) => ({ rule, outcome, evidence: storeNote(evidence) }))
         : undefined,
   };
 }
@@ -65,6 +66,7 @@ function storeMessages(messages: readonly Message[], problems: readonly Score[],
   // Spans point into the turn's assistant messages joined by blank lines.
   let offset = 0;
   return messages.map((message) => {
+    if (message.role === "user") return { role: "user", content: storeSent(message.content, writer) };
     if (message.role !== "assistant") return { ...message, content: storeSent(message.content, writer) };
     const marks = marksWithin(problems, offset, message.content.length);
     if (message.content !== "") offset += message.content.length + "\n\n".length;
@@ -73,15 +75,12 @@ function storeMessages(messages: readonly Message[], problems: readonly Score[],
       name,
       input: storeSent(JSON.stringify(input ?? null), writer),
     }));
-    return { role: "assistant", ...storeReply(message.content, marks, writer), toolCalls };
+    const isLong = message.content.length > LONGEST.reply;
+    const kept = isLong ? shorten(message.content, LONGEST.reply, marks) : { text: message.content, marks };
+    writer.shortened ||= isLong;
+    const content = writer.share(kept.text);
+    return { role: "assistant", content, marks: marks.length > 0 ? kept.marks : undefined, toolCalls };
   });
-}
-
-function storeReply(text: string, marks: Mark[], writer: Writer): Pick<StoredMessage, "content" | "marks"> {
-  const isLong = text.length > LONGEST.reply;
-  const kept = isLong ? shorten(text, LONGEST.reply, marks) : { text, marks };
-  writer.shortened ||= isLong;
-  return { content: writer.share(kept.text), marks: marks.length > 0 ? kept.marks : undefined };
 }
 
 function marksWithin(problems: readonly Score[], offset: number, length: number): Mark[] {
