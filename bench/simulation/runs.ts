@@ -129,7 +129,7 @@ export function ablate(random: Random, size: Size, cut: "each" | "twins"): Repor
     addTask(tally, random, "whole", task, size, () => whole);
     for (const [id, effect] of effects) addTask(tally, random, id, task, size, () => whole * effect);
   }
-  const without = effects.map(([id]) => ({ arm: armNamed(id), id, bytes: 500, tested: true, costPerThousand: null }));
+  const without = effects.map(([id]) => ({ arm: armNamed(id), id, bytes: 500, untested: [], costPerThousand: null }));
   const variants = ["whole", ...without.map(({ id }) => id)];
   return reportOn(tally, variants, { kind: "ablate", ablation: [{ full: armNamed("whole"), without }] });
 }

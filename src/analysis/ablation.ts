@@ -6,7 +6,7 @@ import { refOf } from "./pairs.js";
 import type { Comparison, SectionEffect, Verdict } from "./report.js";
 import { intervalText, listOf, points, quotedList } from "./wording.js";
 
-const MOST_TOLD = 4;
+const MOST_TOLD = 3;
 
 /** One model's whole prompt, and the arms that each lack a section of it. A combined cut is one such arm. */
 export interface Ablation {
@@ -18,8 +18,8 @@ export interface Cut {
   arm: ArmId;
   id: string;
   bytes: number;
-  /** Some rule names the section. */
-  tested: boolean;
+  /** Its sections that no rule names. */
+  untested: string[];
   costPerThousand: number | null;
 }
 
@@ -42,7 +42,7 @@ export function sectionEffects(cuts: readonly MeasuredCut[], alpha: number): Sec
       verdict: main?.verdict ?? "inconclusive",
       // Once a section is known to matter, the search for its rules is no longer a search of every section.
       holdsUp: rulesHeldUp(pair, main?.verdict === "worse" ? alpha : alpha / cuts.length / 2),
-      untested: !cut.tested,
+      untested: cut.untested.length > 0,
       costPerThousand: cut.costPerThousand,
       arm: refOf(cut.arm),
     };
@@ -70,7 +70,7 @@ export function ablationFindings(sections: readonly SectionEffect[], cuts: reado
       models.length > 1 ? `${model}: ${text}` : text,
     ),
   );
-  return [...findings, ...caveats(sections, sections.length > models.length)];
+  return [...findings, ...caveats(sections, cuts, sections.length > models.length)];
 }
 
 type Section = SectionEffect & Pick<Comparison, "confidence">;
@@ -122,11 +122,11 @@ function quietFinding(sections: readonly Section[], opening: (names: string) => 
   return [missed > 0 ? `${opening(names)} A loss of up to ${points(missed)} could have been missed.` : opening(names)];
 }
 
-function caveats(sections: readonly SectionEffect[], hasSeveral: boolean): string[] {
+function caveats(sections: readonly SectionEffect[], cuts: readonly MeasuredCut[], hasSeveral: boolean): string[] {
   const quiet = sections.filter(
     ({ verdict, holdsUp }) => verdict !== "worse" && verdict !== "better" && holdsUp.length === 0,
   );
-  const untested = [...new Set(quiet.filter((section) => section.untested).map(({ id }) => id))];
+  const untested = [...new Set(quiet.flatMap((section) => cuts[sections.indexOf(section)]?.cut.untested ?? []))];
   return [
     ...(untested.length > 0
       ? [

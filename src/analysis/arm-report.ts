@@ -23,7 +23,7 @@ export interface ArmInput {
 
 type Measure = (series: Series, visit?: Visit) => Rate;
 
-/** `isBaseline` and `unbeaten` depend on the other arms, and are left false. */
+/** `isBaseline`, `sameAs`, `extra` and `unbeaten` depend on the other arms, and are left unset. */
 export function reportArm(
   arm: ArmInput,
   tally: ArmTally,
@@ -39,6 +39,8 @@ export function reportArm(
     modelId: arm.modelId,
     isBaseline: false,
     unchanged: arm.reuse ? true : undefined,
+    sameAs: undefined,
+    extra: undefined,
     firstRequestBytes,
     budget: "sections" in budget ? budget : undefined,
     unbeaten: false,

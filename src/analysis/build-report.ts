@@ -9,6 +9,7 @@ import { findingsOf } from "./findings.js";
 import { decideGate } from "./gate.js";
 import { alphaAt, type Look } from "./looks.js";
 import { moversOf } from "./movers.js";
+import { sharesEveryCall } from "./pairs.js";
 import { bestOfEachModel, byModel, isUnbeaten } from "./ranking.js";
 import { type ArmReport, type Details, REPORT_FORMAT_VERSION, type Report } from "./report.js";
 import type { ReportInput } from "./report-input.js";
@@ -73,7 +74,8 @@ function reportArms(input: ReportInput, alpha: number): { arms: ArmReport[]; own
   const ruleOrder = new Map(input.rules.map(({ id }, index) => [id, index]));
   const arms = input.arms.map((arm) => reportArm(arm, input.tally.of(arm.id), ruleOrder, alpha));
   const extra = new Set(input.extraArms?.map(armKey));
-  const ownArms = arms.filter((arm) => !extra.has(armKey(arm)));
+  for (const arm of arms) arm.extra = extra.has(armKey(arm)) || undefined;
+  const ownArms = arms.filter((arm) => !arm.extra);
   const wholePrompts = new Set(input.ablation?.map(({ full }) => armKey(full)));
 
   for (const rivals of byModel(ownArms)) {
@@ -86,6 +88,8 @@ function reportArms(input: ReportInput, alpha: number): { arms: ArmReport[]; own
     for (const arm of rivals) {
       arm.isBaseline = arm === baseline;
       arm.unbeaten = isUnbeaten(arm, rivals);
+      const first = [baseline ?? arm, ...rivals].find((rival) => rival === arm || sharesEveryCall(rival, arm));
+      if (first && first !== arm) arm.sameAs = { variant: first.variant, reminder: first.reminder };
     }
   }
   return { arms, ownArms };

@@ -6,7 +6,8 @@ import { byModel, leadAmong, ranked } from "./ranking.js";
 import type { ArmReport, Comparison, Verdict } from "./report.js";
 import { intervalText, listOf, type Names, percent, points } from "./wording.js";
 
-const MOST_VERDICTS = 4;
+const MOST_VERDICTS = 2;
+const MOST_ARMS = 4;
 const MOST_ASIDES = 2;
 
 interface Setting {
@@ -28,7 +29,7 @@ export function findingsOf(setting: Setting): string[] {
   if (ranked(arms).length === 0) return ["No reply was scored, so there is nothing to find."];
   const judged = pairs.flatMap((pair): Judged | [] => {
     const main = comparisonOf(pair, ADHERENCE);
-    return main && !pair.unchanged ? { pair, main } : [];
+    return main && !pair.unchanged && !isEcho(pair) ? { pair, main } : [];
   });
   const noise = judged.filter(({ pair }) => pair.purpose === "noise");
   const contests = judged.filter(({ pair }) => pair.purpose !== "noise").sort(byInterest);
@@ -36,72 +37,87 @@ export function findingsOf(setting: Setting): string[] {
   const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
   // A run that checks a change is about that change. Its own arms' standing is in the table.
   const told = isAboutChange ? changes : contests;
-  const asides = (finding: (pair: ComparedPair, names: Names) => string | undefined): string[] =>
-    told.flatMap(({ pair }) => finding(pair, names) ?? []).slice(0, MOST_ASIDES);
+  const asides = (finding: (pair: ComparedPair, names: Names) => string | undefined, most = MOST_ASIDES): string[] =>
+    told.flatMap(({ pair }) => finding(pair, names) ?? []).slice(0, most);
 
   const findings = [
-    ...noise.slice(0, MOST_VERDICTS).map(({ pair, main }) => noiseFinding(pair, main, names)),
+    ...noise.slice(0, MOST_ARMS).map(({ pair, main }) => noiseFinding(pair, main, names)),
     ...verdictFindings(told, setting),
     ...unchangedFinding(pairs, names),
-    ...(isAboutChange ? [] : leaderFindings(setting)),
+    ...(isAboutChange ? [] : leaderFindings(told, setting)),
     ...asides(hiddenLossFinding),
   ];
   const standing =
     findings.length > 0
       ? findings
       : ranked(arms)
-          .slice(0, MOST_VERDICTS)
+          .slice(0, MOST_ARMS)
           .map((arm) => armFinding(arm, names));
   return [
     ...standing,
-    ...asides(lengthFinding),
+    ...(told.length === 0 && !isAboutChange ? sameRequestsFinding(arms, names) : []),
+    ...asides(lengthFinding, 1),
     ...(told.length === 0 && isAboutChange ? [] : driftFinding(arms, names)),
     ...asides(driftChangeFinding),
     ...(told.length > 0 ? ceilingFinding(told) : []),
   ];
 }
 
-/** A gate's reader wants the bad news first, and an experiment's the good. */
+/** Another pair sets the very same replies against each other. */
+function isEcho({ purpose, baseline, candidate }: ComparedPair): boolean {
+  return candidate.sameAs !== undefined && (purpose === "within" || baseline.sameAs !== undefined);
+}
+
+/** A gate's reader wants the worst news first, and an experiment's the arm most likely to replace the baseline. */
 function byInterest(a: Judged, b: Judged): number {
   const rank = ({ pair, main }: Judged): number => {
     const order: Verdict[] = pair.gated
       ? ["worse", "better", "inconclusive", "equivalent"]
-      : ["better", "worse", "equivalent", "inconclusive"];
+      : ["better", "equivalent", "inconclusive", "worse"];
     return order.indexOf(main.verdict ?? "inconclusive");
   };
-  return rank(a) - rank(b) || Math.abs(b.main.difference) - Math.abs(a.main.difference);
+  const size = ({ pair, main }: Judged): number => (pair.gated ? Math.abs(main.difference) : main.difference);
+  return rank(a) - rank(b) || size(b) - size(a);
 }
 
+/** The first in full, the next where it is a clear gain or loss, and the rest by their verdicts alone. */
 function verdictFindings(judged: readonly Judged[], { margin, names }: Setting): string[] {
-  const firstDoubt = judged.find(({ main }) => main.verdict === "inconclusive");
   const inFull = judged
-    .filter((each) => each.main.verdict !== "inconclusive" || each === firstDoubt)
-    .slice(0, MOST_VERDICTS);
-  const rest = judged.filter((each) => !inFull.includes(each));
+    .slice(0, MOST_VERDICTS)
+    .filter(({ main }, index) => index === 0 || main.verdict === "better" || main.verdict === "worse");
+  const rest = judged.slice(inFull.length);
   const verdicts: Verdict[] = ["better", "worse", "equivalent", "inconclusive"];
   const summaries = verdicts.flatMap((verdict) => {
     const arms = rest.filter(({ main }) => main.verdict === verdict).map(({ pair }) => names.arm(pair.candidate));
-    const isNew = !inFull.some(({ main }) => main.verdict === verdict);
-    return arms.length > 0 ? `${isNew ? "The verdict is" : "The verdict is also"} ${verdict} for ${listOf(arms)}.` : [];
+    return arms.length > 0 ? `${listOf(arms)} ${arms.length > 1 ? "are" : "is"} ${verdict}` : [];
   });
   const sentences = inFull.map(({ pair, main }) => verdictFinding(pair, main, margin, names));
-  return summaries.length > 0 ? [...sentences, summaries.join(" ")] : sentences;
+  return summaries.length > 0 ? [...sentences, `Of the others, ${summaries.join("; ")}.`] : sentences;
+}
+
+function sameRequestsFinding(arms: readonly ArmReport[], names: Names): string[] {
+  const twins = arms.filter(({ sameAs }) => sameAs).map(names.arm);
+  if (twins.length === 0) return [];
+  return [`${listOf(twins)} sent the same requests as the baseline arm, so there is no difference to measure.`];
 }
 
 function unchangedFinding(pairs: readonly ComparedPair[], names: Names): string[] {
-  const same = pairs.filter((pair) => pair.unchanged).map(({ candidate }) => names.arm(candidate));
+  const same = pairs
+    .filter((pair) => pair.unchanged && pair.purpose === "change")
+    .map(({ candidate }) => names.arm(candidate));
   if (same.length === 0) return [];
   return [
     `${listOf(same)} ${same.length > 1 ? "are" : "is"} unchanged: the same requests and rules, and so the same figures.`,
   ];
 }
 
-/** Across models, and among more arms of one model than a single comparison covers. */
-function leaderFindings(setting: Setting): string[] {
+/** Across models, and where several arms of one model beat its baseline. */
+function leaderFindings(told: readonly Judged[], setting: Setting): string[] {
   const models = byModel(setting.arms);
   const champions = models.flatMap((arms) => ranked(arms).slice(0, 1));
   const field = models.length > 1 ? champions : setting.arms;
-  const lead = models.length > 1 || field.length > 2 ? leadAmong(field, setting.margin, setting.alpha) : undefined;
+  const isOpen = models.length > 1 || told.filter(({ main }) => main.verdict === "better").length > 1;
+  const lead = isOpen ? leadAmong(field, setting.margin, setting.alpha) : undefined;
   if (!lead) return [];
   const { first, second, comparison } = lead;
   const scored = (arm: ArmReport): string => `${setting.names.arm(arm)} (${percent(arm.adherence.rate ?? 0)})`;

@@ -23,10 +23,8 @@ export function verdictFinding(pair: ComparedPair, main: Comparison, margin: num
   const price = priceOf(pair);
   const ending = price ? `, for ${price}.` : ".";
   if (main.verdict === "inconclusive") {
-    const doubt = capitalised(
-      `${opening}can't tell whether ${candidate} is better or worse than ${baseline} ${figures}.`,
-    );
-    return [doubt, price && `It takes ${price}.`, reachOf(main)].filter(Boolean).join(" ");
+    const doubt = `${opening}can't tell whether ${candidate} is better or worse than ${baseline} ${figures}${ending}`;
+    return `${capitalised(doubt)} ${reachOf(main)}`;
   }
   if (main.verdict === "equivalent") {
     return `${opening}${candidate} is as good as ${baseline}, to within ${points(margin)} ${figures}${ending}`;

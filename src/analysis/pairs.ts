@@ -64,17 +64,20 @@ export function onlyIn(side: string): string {
   return `only in ${side}`;
 }
 
-/** Arms of one run that send the same requests share their calls. */
-export function sharesEveryCall({ baseline, candidate, tasks }: Pair): boolean {
+/** Arms of one run that send the same requests share their calls. Each arm's tasks are in the order of their ids. */
+export function sharesEveryCall(one: ArmReport, other: ArmReport): boolean {
   return (
-    baseline.model === candidate.model &&
-    tasks.length > 0 &&
-    tasks.every(
-      ([before, after]) =>
-        before.requestHash !== undefined &&
-        before.requestHash === after.requestHash &&
-        before.words === after.words &&
-        String(before.adherence) === String(after.adherence),
-    )
+    one.model === other.model &&
+    one.tasks.length > 0 &&
+    one.tasks.length === other.tasks.length &&
+    one.tasks.every(({ requestHash, words, adherence }, index) => {
+      const twin = other.tasks[index];
+      return (
+        requestHash !== undefined &&
+        requestHash === twin?.requestHash &&
+        words === twin.words &&
+        String(adherence) === String(twin.adherence)
+      );
+    })
   );
 }

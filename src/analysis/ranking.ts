@@ -18,10 +18,10 @@ export function byModel(arms: readonly ArmReport[]): ArmReport[][] {
   return [...groups.values()];
 }
 
-/** The scored arms, best first. Of two that tie, the one with fewer bytes. */
+/** The scored arms, best first, each set of replies once. Of two that tie, the one with fewer bytes. */
 export function ranked(arms: readonly ArmReport[]): ArmReport[] {
   return arms
-    .filter(({ adherence }) => adherence.rate !== null)
+    .filter(({ adherence, sameAs }) => adherence.rate !== null && !sameAs)
     .sort(
       (a, b) =>
         (b.adherence.rate ?? 0) - (a.adherence.rate ?? 0) || (a.firstRequestBytes ?? 0) - (b.firstRequestBytes ?? 0),

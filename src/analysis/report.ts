@@ -6,6 +6,9 @@ import type { ArmId } from "../core/transcript.js";
 
 export const REPORT_FORMAT_VERSION = 1;
 
+/** The `source` of an arm of the report that a run is gated against. */
+export const BASELINE_SOURCE = "baseline";
+
 /** A share from 0 to 1, averaged within each task and then over tasks, with its 95% interval. */
 export interface Rate {
   rate: number;
@@ -66,6 +69,10 @@ export interface ArmReport extends ArmRef {
   isBaseline: boolean;
   /** Same requests and rules as in the baseline report, whose figures these are. */
   unchanged?: boolean;
+  /** The arm of the same model whose every call this one shares, and so its figures. */
+  sameAs?: Pick<ArmId, "variant" | "reminder">;
+  /** Run only to be set against one of the suite's arms: its version at a git ref, or fresh draws of it. */
+  extra?: boolean;
   /** Null for recorded conversations that show no system prompt. */
   firstRequestBytes: number | null;
   budget?: Omit<Budget, "firstRequestBytes">;

@@ -2,7 +2,7 @@ import { type ArmId, armKey } from "../core/transcript.js";
 import { asPlanned, checkComparable, matchArms } from "./match.js";
 import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
-import type { ArmReport, Report } from "./report.js";
+import { type ArmReport, BASELINE_SOURCE, type Report } from "./report.js";
 import type { ReportInput } from "./report-input.js";
 import { incompleteSource, unmatchedArms } from "./warnings.js";
 import { type Names, nameArms } from "./wording.js";
@@ -29,12 +29,12 @@ export function pairRun(
     const [before, after] = [byKey.get(armKey(baseline)), byKey.get(armKey(candidate))];
     if (!before || !after)
       throw new Error(`The report lacks one of the arms ${armKey(baseline)} and ${armKey(candidate)}.`);
-    return pairArms(purpose, before, after);
+    return pairInRun(purpose, before, after);
   };
-  const requested = (input.pairs ?? []).map(({ baseline, candidate, gated }) => {
-    const pair = pairOf(gated ? "change" : "noise", baseline, candidate);
-    return { ...pair, gated, unchanged: gated && sharesEveryCall(pair) };
-  });
+  const requested = (input.pairs ?? []).map(({ baseline, candidate, gated }) => ({
+    ...pairOf(gated ? "change" : "noise", baseline, candidate),
+    gated,
+  }));
   const cuts = input.ablation?.flatMap(({ full, without }) => without.map(({ arm }) => pairOf("cut", full, arm)));
   const earlier = input.baselineReport
     ? pairWithBaseline(input.baselineReport, ownArms, partial)
@@ -42,17 +42,23 @@ export function pairRun(
   return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
 }
 
+/** A noise check sends the same requests on purpose, and draws its own replies. */
+function pairInRun(purpose: Pair["purpose"], baseline: ArmReport, candidate: ArmReport): Pair {
+  const unchanged = purpose !== "noise" && sharesEveryCall(baseline, candidate);
+  return { ...pairArms(purpose, baseline, candidate), unchanged };
+}
+
 function pairWithin(arms: readonly ArmReport[]): Pair[] {
   return byModel(arms).flatMap((rivals) => {
     const baseline = rivals.find(({ isBaseline }) => isBaseline);
-    return baseline ? rivals.filter((arm) => arm !== baseline).map((arm) => pairArms("within", baseline, arm)) : [];
+    return baseline ? rivals.filter((arm) => arm !== baseline).map((arm) => pairInRun("within", baseline, arm)) : [];
   });
 }
 
 function pairWithBaseline(report: Report, arms: readonly ArmReport[], partial: boolean): Paired {
   // A partial run may lack the tasks in common only so far, but it never lacks arms.
   if (!partial || matchArms(report.arms, arms).pairs.length === 0) checkComparable(report, arms.map(asPlanned), SIDES);
-  const earlier = report.arms.map((arm) => ({ ...arm, source: "baseline" }));
+  const earlier = report.arms.map((arm) => ({ ...arm, source: BASELINE_SOURCE }));
   const across = pairReports(earlier, arms, SIDES);
   const pairs = across.pairs.map((pair) => ({ ...pair, gated: true, unchanged: pair.candidate.unchanged === true }));
   const names = nameArms([...earlier, ...arms]);

@@ -15,12 +15,16 @@ export function nameArms(arms: readonly ArmRef[]): Names {
   const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
   const setup = ({ variant, reminder }: ArmRef): string =>
     reminder === "none" ? `"${variant}"` : `"${variant} + ${reminder}"`;
-  const [models, setups, sources] = [varies((arm) => arm.model), varies(setup), varies((arm) => arm.source)];
-  const inSource = (name: string, { source }: ArmRef): string => (source === undefined ? name : `${name} in ${source}`);
+  const [models, setups] = [varies((arm) => arm.model), varies(setup)];
+  // A report's name adds nothing where no other report has the model.
+  const inSource = (name: string, { model, source }: ArmRef): string =>
+    source === undefined || arms.every((arm) => arm.model !== model || arm.source === source)
+      ? name
+      : `${name} in ${source}`;
 
   const arm: Names["arm"] = (ref) => {
     const name = models ? (setups ? `${setup(ref)} on ${ref.model}` : ref.model) : setup(ref);
-    return sources ? inSource(name, ref) : name;
+    return inSource(name, ref);
   };
   const pair: Names["pair"] = ({ baseline, candidate }) => {
     const sameModel = baseline.model === candidate.model;

@@ -90,11 +90,11 @@ function describeCuts({ session, arms, entries }: Experiment, { full, without }:
   const { price } = session.laneOf(full.setup.model);
   return {
     full: full.id,
-    without: without.map(({ cut: { id, tested }, arm }) => {
+    without: without.map(({ cut: { id, untested }, arm }) => {
       const bytes = bytesOf(full) - bytesOf(arm);
       // A price is for a million tokens.
       const costPerThousand = price ? (estimateTokens(bytes).count * price.input) / 1000 : null;
-      return { arm: arm.id, id, bytes, tested, costPerThousand };
+      return { arm: arm.id, id, bytes, untested, costPerThousand };
     }),
   };
 }

@@ -69,7 +69,7 @@ function flawOf({ kind, complete, shard, stoppedEarly }: Report): string | undef
 
 /** Without what came of comparing it with the last baseline, so that saving the same figures changes no line. */
 function figuresOnly(report: Report): Report {
-  const arms = report.arms.map(({ unchanged: _, ...arm }) => arm);
+  const arms = report.arms.filter(({ extra }) => !extra).map(({ unchanged: _, ...arm }) => arm);
   return {
     ...report,
     arms,

@@ -25,8 +25,8 @@ export interface CutSelection {
 export interface PlannedCut {
   id: string;
   variant: Variant;
-  /** A rule names every section that goes. */
-  tested: boolean;
+  /** Those of its sections that no rule names. */
+  untested: string[];
 }
 
 export interface CutPlan {
@@ -53,7 +53,7 @@ export function planCuts(suite: Suite, selection: CutSelection): CutPlan {
     cuts: groups.map((group) => ({
       id: group.map(({ id }) => id).join(","),
       variant: withoutSections(variant, group),
-      tested: group.every(({ id }) => named.some((section) => namesSection(section, id))),
+      untested: group.map(({ id }) => id).filter((id) => !named.some((section) => namesSection(section, id))),
     })),
     warnings: strayRuleWarnings(suite, sections),
   };

@@ -1,5 +1,8 @@
 /** What the terminal and Markdown both draw. All text here is plain; each renderer escapes it in its own way. */
 
+/** The terminal is `brief`: it leaves to the report folder whatever the finding does not rest on. */
+export type Depth = "brief" | "full";
+
 /** Emphasis only: the text must say the same without it. */
 export type Tone = "good" | "bad" | "warn" | "dim" | "strong";
 

@@ -15,7 +15,7 @@ const plain = (text: string): string => forMarkdown(keepStart(text, LONGEST_TEXT
 
 /** For a pull request: the finding first, then what it rests on, and the detail folded away. */
 export function renderMarkdown(report: Report, details: Details): string {
-  const { arms, detail, results, gate } = outline(report, details);
+  const { arms, detail, results, gate } = outline(report, details, "full");
   const toItem = (text: string): Item => ({ kind: "item", text });
   const [main, ...others] = report.findings;
   const warnings = { title: "Warnings", blocks: firstOf(report.warnings, MOST_NOTES, toItem, "report.json") };

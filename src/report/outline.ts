@@ -1,12 +1,12 @@
 import type { Details, Report } from "../analysis/report.js";
 import { nameArms } from "./arm-names.js";
-import type { Section } from "./document.js";
+import type { Depth, Section } from "./document.js";
 import { intervalTitle } from "./figures.js";
 import { ablationSection } from "./sections/ablation.js";
 import { bestSection, leftOutSection, modelGridSection, moversSection } from "./sections/across.js";
 import { breakdownSections } from "./sections/breakdowns.js";
 import { comparisonsSection } from "./sections/comparisons.js";
-import { brokenRulesSection, gateSection } from "./sections/failures.js";
+import { brokenRulesSection, failingReply, gateSection } from "./sections/failures.js";
 import { armsSection, errorsSection } from "./sections/overview.js";
 
 /** A report's sections by their role, for each renderer to put in its own order. */
@@ -19,32 +19,31 @@ export interface Outline {
   gate: Section[];
 }
 
-export function outline(report: Report, details: Details): Outline {
+export function outline(report: Report, details: Details, depth: Depth): Outline {
   const names = nameArms(report.arms);
-  const present = (...sections: Section[]): Section[] => sections.filter((section) => section.blocks.length > 0);
+  const present = (...sections: (Section | false)[]): Section[] =>
+    sections.filter((section): section is Section => section && section.blocks.length > 0);
   const isCompare = report.kind === "compare";
   const isAblation = report.kind === "ablate";
-  const againstEarlier = isCompare || report.comparisons.some((comparison) => comparison.gated);
+  const isGated = report.comparisons.some((comparison) => comparison.gated);
+  const isQuotedByGate = depth === "brief" && report.gate?.failures.some((failure) => failingReply(failure, details));
+  // An ablation asks about the whole prompt, and its sections would fill these tables with near copies.
+  const subjects = report.arms.filter((arm) => (isAblation ? arm.isBaseline : !arm.sameAs));
   return {
-    arms: present(armsSection(report, names), errorsSection(details, names)),
+    arms: present(armsSection(report, isAblation ? subjects : report.arms, names), errorsSection(details, names)),
     detail: present(
-      // An ablation asks about the whole prompt, and its sections would fill these tables with near copies.
-      ...breakdownSections(
-        isAblation ? report.arms.filter((arm) => arm.isBaseline) : report.arms,
-        names,
-        intervalTitle(report),
-      ),
-      ...(isCompare ? [] : [brokenRulesSection(report, details, names)]),
-      ...(againstEarlier ? [moversSection(report, names)] : []),
+      ...breakdownSections(subjects, names, intervalTitle(report), depth),
+      !isCompare && !isQuotedByGate && brokenRulesSection(subjects, details, names, depth),
+      (isCompare || (isGated && depth === "full")) && moversSection(report, names),
     ),
     results: isAblation
-      ? present(ablationSection(report))
+      ? present(ablationSection(report, depth))
       : present(
           modelGridSection(report),
-          ...(isCompare ? [bestSection(report, names)] : []),
-          comparisonsSection(report, names),
+          isCompare && bestSection(report, names),
+          comparisonsSection(report, names, depth),
           leftOutSection(report),
         ),
-    gate: present(gateSection(report, details)),
+    gate: present(gateSection(report, details, names, depth)),
   };
 }

@@ -28,14 +28,14 @@ export function drawBlocks(blocks: readonly Block[], options: TerminalOptions): 
 }
 
 function drawItem({ text, tone, quote }: Item, options: TerminalOptions): string[] {
-  const lines = paragraph([{ text, tone }], options, tone === "bad" ? "✗ " : "• ", "  ");
-  if (!quote) return lines;
+  const bullet = tone === "bad" ? "✗ " : "• ";
+  if (!quote) return paragraph([{ text, tone }], options, bullet, "  ");
   const { source, evidence, before, marked, after } = quote;
   const reply = [{ text: before }, { text: marked, tone: "warn" as const }, { text: after }];
   return [
-    ...lines,
-    ...paragraph([{ text: evidence && `${evidence} ` }, { text: `(${source})`, tone: "dim" }], options, "  "),
+    ...paragraph([{ text, tone }], options, bullet, "  "),
     ...(before || marked || after ? paragraph(reply, options, "  │ ") : []),
+    ...paragraph([{ text: `${evidence} (${source})`, tone: "dim" }], options, "  ╰ ", "    "),
   ];
 }
 

@@ -10,20 +10,24 @@ import { paragraph, type TerminalOptions } from "./terminal-text.js";
 export function renderTerminal(report: Report, details: Details, requested: TerminalOptions): string {
   const options = usable(requested);
   const prose = forProse(options);
-  const { arms, detail, results, gate } = outline(report, details);
+  const { arms, detail, results, gate } = outline(report, details, "brief");
   const [table, ...errors] = arms;
   const activity = activityLine(details, report);
   const [main, ...others] = report.findings;
-  const mainTone = report.gate?.passed === false ? "bad" : "strong";
   return joinParts([
-    [
-      ...paragraph([{ text: report.suite, tone: "strong" }, { text: ` · ${headline(report)}` }], prose),
-      ...(activity ? paragraph([{ text: activity, tone: "dim" }], prose) : []),
-    ],
+    paragraph(
+      [
+        { text: report.suite, tone: "strong" },
+        { text: ` · ${headline(report)}` },
+        { text: activity ? ` · ${activity}` : "", tone: "dim" },
+      ],
+      prose,
+    ),
     drawBlocks(table?.blocks ?? [], options),
     ...[...errors, ...detail, ...results, ...gate].map((section) => drawSection(section, options)),
+    report.gate?.passed ? paragraph([{ text: "✓ Gate passed", tone: "good" }], prose) : [],
     [
-      ...(main ? paragraph([{ text: main, tone: mainTone }], prose) : []),
+      ...(main ? paragraph([{ text: main, tone: "strong" }], prose) : []),
       ...drawBlocks(
         others.map((text) => ({ kind: "item", text })),
         options,

@@ -1,6 +1,6 @@
 import type { Report, SectionEffect } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
-import { type Field, noteIf, type Section, tabulate } from "../document.js";
+import { type Depth, type Field, noteIf, type Section, tabulate } from "../document.js";
 import { points, range, shortList } from "../figures.js";
 import { verdictCell } from "./comparisons.js";
 
@@ -15,22 +15,23 @@ const FIELDS: Field<SectionEffect>[] = [
     cell: ({ verdict, untested }) => verdictCell(verdict, untested ? ", untested" : ""),
   },
   {
-    title: "cost of 1,000",
+    title: "per 1,000 requests",
     breaksBefore: true,
     cell: ({ costPerThousand }) => (costPerThousand ? formatDollars(costPerThousand) : undefined),
   },
   { title: "holds up", isText: true, cell: ({ holdsUp }) => shortList(holdsUp, 4) || undefined },
 ];
 
-export function ablationSection({ sections = [] }: Report): Section {
+export function ablationSection({ sections = [] }: Report, depth: Depth): Section {
   const severalModels = new Set(sections.map((section) => section.model)).size > 1;
+  const severalCuts = new Set(sections.map((section) => section.id)).size > 1;
   return {
-    title: "Adherence without each section",
+    title: severalCuts ? "Adherence without each section" : "Adherence after the cut",
     blocks: [
       ...tabulate(sections, FIELDS, (section) => (severalModels ? section.model : undefined)),
       ...noteIf(sections.length > 1, "The intervals and the verdicts allow for the number of sections."),
       ...noteIf(
-        sections.some((section) => section.untested),
+        depth === "full" && sections.some((section) => section.untested),
         "Untested: no rule names the section, so its effect may be one that no rule measures.",
       ),
     ],

@@ -1,7 +1,7 @@
 import type { ArmReport, Rate } from "../../analysis/report.js";
 import { formatCount } from "../../core/format.js";
 import { type ArmNames, tabulateArms } from "../arm-names.js";
-import { type Field, groupBy, noteIf, type Section } from "../document.js";
+import { type Depth, type Field, groupBy, noteIf, type Section } from "../document.js";
 import { finePoints, percent, percentOf, range, rateWithInterval } from "../figures.js";
 
 const MOST_TURN_COLUMNS = 8;
@@ -11,11 +11,13 @@ const MOST_PROBES = 3;
 type Arms = readonly ArmReport[];
 type AtTurn = Rate & { turn: number };
 
-export function breakdownSections(arms: Arms, names: ArmNames, intervalTitle: string): Section[] {
+/** In brief, only those that a suite asks for: by rotating its turns, or with probes, workspaces or saved state. */
+export function breakdownSections(arms: Arms, names: ArmNames, intervalTitle: string, depth: Depth): Section[] {
+  const isRotated = arms.some(({ drift }) => drift?.basis === "rotated");
   return [
-    byTurn(arms, names, intervalTitle),
+    ...(depth === "full" || isRotated ? [byTurn(arms, names, intervalTitle)] : []),
     ...byProbe(arms, names, intervalTitle),
-    byTag(arms, names),
+    ...(depth === "full" ? [byTag(arms, names)] : []),
     byWorkspace(arms, names),
     bySavedState(arms, names),
   ];

@@ -1,10 +1,20 @@
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
+import { armKey } from "../../core/transcript.js";
 import { type ArmNames, pairKey, refKey } from "../arm-names.js";
-import { type Field, groupBy, noteIf, type Section, type Styled, type Tone, tabulate } from "../document.js";
+import {
+  type Depth,
+  type Field,
+  groupBy,
+  noteIf,
+  type Section,
+  type Styled,
+  type Tone,
+  tabulate,
+} from "../document.js";
 import { finePoints, intervalTitle, points, pValue, range, signed } from "../figures.js";
 
-const MOST_PAIRS_WITH_ASIDES = 6;
+const MOST_PAIRS_WITH_ASIDES: Record<Depth, number> = { brief: 2, full: 6 };
 const MOST_PAIRS_WITH_RULES = 2;
 const MOST_RULES = 3;
 
@@ -22,25 +32,28 @@ export function verdictCell(verdict: Verdict, suffix = ""): Styled {
 const isMain = ({ metric, gated }: Comparison): boolean => gated || metric === "adherence";
 
 /** A row of adherence for each pair, and under it the few other metrics worth a look. comparisons.csv has them all. */
-export function comparisonsSection(report: Report, names: ArmNames): Section {
-  const pairs = [...groupBy(report.comparisons, pairKey).values()];
-  const rowsByPair = pairs.map((pair) => [...pair.filter(isMain), ...asides(pair, pairs.length)]);
-  const rows = [...groupBy(rowsByPair.flat(), (row) => refKey(row.baseline)).values()].flat();
+export function comparisonsSection(report: Report, names: ArmNames, depth: Depth): Section {
+  const pairs = pairsToShow(report, depth);
+  const rowsByPair = pairs.map((pair) => [...pair.filter(isMain), ...asides(pair, pairs.length, depth)]);
+  const baselineName = ({ baseline, candidate }: Comparison): string =>
+    (armKey(baseline) === armKey(candidate) && baseline.source) || names.full(baseline);
+  const rows = [...groupBy(rowsByPair.flat(), baselineName).values()].flat();
   const firsts = new Set(rowsByPair.map((pair) => pair[0]));
-  const baselines = [...new Set(rows.map((row) => names.full(row.baseline)))];
+  const baselines = [...new Set(rows.map(baselineName))];
   const someGated = rows.some((row) => row.gated);
   const label = (row: Comparison): Styled => {
     const { baseline, candidate, metric, gated } = row;
-    const name = baseline.model === candidate.model ? names.short(candidate) : names.full(candidate);
+    const isNamedAbove = baseline.model === candidate.model && baselineName(row) !== baseline.source;
+    const name = isNamedAbove ? names.short(candidate) : names.full(candidate);
     const parts = [
       firsts.has(row) && name,
       metric !== "adherence" && `· ${scaleOf(metric).label}`,
-      someGated && !gated && "*",
+      someGated && !gated && isMain(row) && "*",
     ];
     return { text: parts.filter(Boolean).join(" "), tone: isMain(row) ? undefined : "dim" };
   };
   const fields = [{ title: "arm", isText: true, cell: label }, ...figureFields(intervalTitle(report))];
-  const against = (row: Comparison): string => `against ${names.full(row.baseline)}`;
+  const against = (row: Comparison): string => `against ${baselineName(row)}`;
   const isCorrected = (row: Comparison): boolean =>
     (row.adjustedP ?? row.p) !== row.p || row.confidence !== report.confidence;
   return {
@@ -48,7 +61,7 @@ export function comparisonsSection(report: Report, names: ArmNames): Section {
     blocks: [
       ...tabulate(rows, fields, baselines.length > 1 ? against : undefined),
       ...noteIf(
-        rows.length > 1 && rows.some((row) => !row.gated),
+        pairs.length > 1 && rows.some((row) => isMain(row) && !row.gated),
         `${someGated ? "* " : ""}Descriptive: not gated, and not corrected for the number of comparisons.`,
       ),
       ...noteIf(rows.some(isCorrected), "The p and the interval of a gated row are after Holm's correction."),
@@ -56,18 +69,32 @@ export function comparisonsSection(report: Report, names: ArmNames): Section {
   };
 }
 
+/** Never the same replies against themselves, nor a pair twice. In brief, a run that checks a change shows only that. */
+function pairsToShow({ arms, comparisons }: Report, depth: Depth): Comparison[][] {
+  const twins = new Set(arms.filter(({ sameAs }) => sameAs).map(refKey));
+  const isUnchanged = ({ metric, low, high }: Comparison): boolean => metric === "adherence" && low === 0 && high === 0;
+  const isEcho = ({ candidate, gated }: Comparison): boolean => twins.has(refKey(candidate)) && !gated;
+  const pairs = [...groupBy(comparisons, pairKey).values()].filter(
+    (pair) => !pair.some(isUnchanged) && !pair.every(isEcho),
+  );
+  const earlier = new Set(arms.filter(({ extra }) => extra).map(refKey));
+  const isChange = ({ baseline }: Comparison): boolean =>
+    baseline.source !== undefined || earlier.has(refKey(baseline));
+  return depth === "brief" && comparisons.some(isChange) ? pairs.filter((pair) => pair.some(isChange)) : pairs;
+}
+
 /** The more pairs there are, the less each gets. */
-function asides(pair: readonly Comparison[], pairs: number): Comparison[] {
+function asides(pair: readonly Comparison[], pairs: number, depth: Depth): Comparison[] {
   const hasMoved = ({ low, high }: Comparison): boolean => low !== null && high !== null && (low > 0 || high < 0);
   const others = pair.filter((row) => !isMain(row));
   const moved = (...metrics: string[]): Comparison[] =>
     others.filter((row) => metrics.includes(row.metric) && hasMoved(row));
-  if (pairs > MOST_PAIRS_WITH_ASIDES) return [];
+  if (pairs > MOST_PAIRS_WITH_ASIDES[depth]) return [];
   if (pairs > MOST_PAIRS_WITH_RULES) return moved("words", "drift");
   const rules = others
     .filter(({ metric, verdict }) => metric.startsWith("rule:") && (verdict === "better" || verdict === "worse"))
     .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
-  return [...rules.slice(0, MOST_RULES), ...moved("words", "cost", "drift")];
+  return [...rules.slice(0, MOST_RULES), ...moved("words", "drift"), ...(depth === "full" ? moved("cost") : [])];
 }
 
 interface Scale {

@@ -1,13 +1,14 @@
 import type { ArmReport, Details, Example, GateFailure, Report } from "../../analysis/report.js";
 import { formatCount, plural } from "../../core/format.js";
 import { type ArmNames, refKey } from "../arm-names.js";
-import { firstOf, groupBy, type Item, type Quote, type Section } from "../document.js";
+import { type Depth, firstOf, groupBy, type Item, type Quote, type Section } from "../document.js";
 import { keepEnd, keepStart } from "../figures.js";
 
-const MOST_RULES = 5;
+const MOST_RULES: Record<Depth, number> = { brief: 3, full: 5 };
 const MOST_GATE_FAILURES = 10;
-const QUOTE_LENGTH = 140;
-const LEAD_IN_LENGTH = 50;
+const MOST_BLAMED = 3;
+const QUOTE_LENGTH = 110;
+const LEAD_IN_LENGTH = 40;
 
 interface BrokenRule {
   id: string;
@@ -35,29 +36,42 @@ export function describeBroken({ id, failed, replies }: BrokenRule): string {
   return `${id}: broken in ${formatCount(failed)} of ${plural(replies, "reply", "replies")}`;
 }
 
-export function brokenRulesSection(report: Report, details: Details, names: ArmNames): Section {
+export function brokenRulesSection(
+  shown: readonly ArmReport[],
+  details: Details,
+  names: ArmNames,
+  depth: Depth,
+): Section {
+  const arms = shown.filter(({ extra }) => !extra);
   // That an arm with no prompt breaks a rule is no news: quote the best arm that still does.
-  const adherence = new Map(report.arms.map((arm) => [refKey(arm), arm.adherence.rate ?? 0]));
-  const rank = (example: Example): number => adherence.get(refKey(example.arm)) ?? 0;
+  const adherence = new Map(arms.map((arm) => [refKey(arm), arm.adherence.rate ?? 0]));
+  const rank = (example: Example): number => adherence.get(refKey(example.arm)) ?? -1;
   const toItem = (rule: BrokenRule): Item => {
     const [example] = details.examples.filter((each) => each.rule === rule.id).sort((a, b) => rank(b) - rank(a));
-    const arm = example && report.arms.length > 1 ? `${names.full(example.arm)}, ` : "";
+    const arm = example && shown.length > 1 ? `${names.full(example.arm)}, ` : "";
     return { kind: "item", text: describeBroken(rule), quote: example && quoteOf(example, arm) };
   };
-  return { title: "Most-broken rules", blocks: firstOf(brokenRules(report.arms), MOST_RULES, toItem, "summary.csv") };
+  return { title: "Most-broken rules", blocks: firstOf(brokenRules(arms), MOST_RULES[depth], toItem, "summary.csv") };
 }
 
-export function gateSection(report: Report, details: Details): Section {
-  const toItem = (failure: GateFailure): Item => ({
-    kind: "item",
-    text: failure.message,
-    tone: "bad",
-    quote: failingReply(failure, details),
-  });
-  return {
-    title: "Gate failures",
-    blocks: firstOf(report.gate?.failures ?? [], MOST_GATE_FAILURES, toItem, "report.json"),
-  };
+export function gateSection(report: Report, details: Details, names: ArmNames, depth: Depth): Section {
+  const items = (report.gate?.failures ?? []).map(
+    (failure): Item => ({
+      kind: "item",
+      // In brief, the figures of a drop are in the table above and in the finding below.
+      text: failure.kind === "worse" && depth === "brief" ? blame(failure, names) : failure.message,
+      tone: "bad",
+      quote: failingReply(failure, details),
+    }),
+  );
+  const distinct = [...new Map(items.map((item) => [item.text, item])).values()];
+  return { title: "Gate failed", blocks: firstOf(distinct, MOST_GATE_FAILURES, (item) => item, "report.json") };
+}
+
+function blame({ arm, rules = [], tasks = [] }: GateFailure, names: ArmNames): string {
+  const some = (kind: string, ids: readonly string[]): string[] =>
+    ids.length > 0 ? [`${kind}${ids.length > 1 ? "s" : ""} ${ids.slice(0, MOST_BLAMED).join(", ")}`] : [];
+  return `${names.full(arm)} got worse, most of all on ${[...some("rule", rules), ...some("task", tasks)].join("; ")}.`;
 }
 
 /** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
@@ -77,8 +91,10 @@ function quoteOf({ excerpt, span, task, repeat, turn, evidence }: Example, lead:
   // Marking all of a reply would point at nothing.
   const [start, end] = span && (span[0] > 0 || span[1] < excerpt.length - 1) ? span : [0, 0];
   const tidy = (text: string): string => text.replace(/[ \t\r\n]+/g, " ");
-  const before = keepEnd(tidy(excerpt.slice(0, start)).trimStart(), LEAD_IN_LENGTH);
   const whole = tidy(excerpt.slice(start, end));
+  const rest = tidy(excerpt.slice(end)).trimEnd();
+  const leadIn = Math.max(LEAD_IN_LENGTH, QUOTE_LENGTH - whole.length - rest.length);
+  const before = keepEnd(tidy(excerpt.slice(0, start)).trimStart(), leadIn);
   const marked = keepStart(whole, QUOTE_LENGTH - before.length);
   const room = Math.max(0, QUOTE_LENGTH - before.length - marked.length);
   return {
@@ -86,6 +102,6 @@ function quoteOf({ excerpt, span, task, repeat, turn, evidence }: Example, lead:
     evidence: keepStart(tidy(evidence), QUOTE_LENGTH),
     before,
     marked,
-    after: marked === whole ? keepStart(tidy(excerpt.slice(end)).trimEnd(), room) : "",
+    after: marked === whole ? keepStart(rest, room) : "",
   };
 }

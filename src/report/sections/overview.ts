@@ -24,13 +24,18 @@ export function headline(report: Report): string {
     .join(" · ");
 }
 
-export function armsSection(report: Report, names: ArmNames): Section {
-  const unchanged = report.arms.filter((arm) => arm.unchanged).map(names.full);
+export function armsSection(report: Report, shown: readonly ArmReport[], names: ArmNames): Section {
+  const unchanged = shown.filter((arm) => arm.unchanged).map(names.full);
+  const twins = shown.flatMap((arm) =>
+    arm.sameAs ? `${names.full(arm)} = ${names.short({ ...arm, ...arm.sameAs })}` : [],
+  );
+  const counts = countsAside(report.arms.filter((arm) => !arm.sameAs));
   return {
     title: "Arms",
     blocks: [
-      ...tabulateArms(report.arms, names, armFields(report)),
-      ...noteIf(countsAside(report.arms), countsAside(report.arms)),
+      ...tabulateArms(shown, names, armFields(report)),
+      ...noteIf(counts, counts),
+      ...noteIf(twins.length, `Same requests, so same replies: ${shortList(twins, 6)}.`),
       ...noteIf(unchanged.length, `Unchanged from the baseline, with its figures: ${shortList(unchanged, 6)}.`),
     ],
   };
