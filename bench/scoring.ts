@@ -37,6 +37,18 @@ const MANY_RULES: Written[] = [
   { check: "number", is: 443 },
   { check: "answer", is: "443" },
   { check: "json" },
+  { check: "intact", text: "a a a a b" },
+  { check: "forbid-characters", characters: "—;" },
+  { check: "regex", pattern: "\\bTODO\\b", max: 0 },
+  { check: "identity", name: "Quill" },
+  { check: "ifeval", instruction: "detectable_format:number_highlighted_sections", args: { num_highlights: 2 } },
+  { check: "ifeval", instruction: "detectable_content:number_placeholders", args: { num_placeholders: 2 } },
+  { check: "ifeval", instruction: "detectable_format:number_bullet_lists", args: { num_bullets: 2 }, loose: true },
+  {
+    check: "ifeval",
+    instruction: "length_constraints:number_sentences",
+    args: { relation: "at least", num_sentences: 2 },
+  },
 ];
 
 const MARKDOWN = `## How DNS works
@@ -74,6 +86,10 @@ const SHAPES: Record<string, string> = {
   "short lines": "a\n",
   "full stops": ".",
   initials: "A. ",
+  names: "I'm Quill, not Atlas, ",
+  quotes: '"a “',
+  tildes: "~~a ",
+  "open brackets": "[",
   "nested quotes": "> ",
   "nested lists": "- ",
   "list items": "- a\n",
@@ -101,15 +117,16 @@ export async function measureScoring(): Promise<ScoringResult> {
   const scoreMany = await scoringWith(MANY_RULES);
   const scaling = Object.entries(SHAPES).map(([shape, unit]) => {
     const [small, large] = [SMALL, LARGE].map((bytes) => `${fill(unit, bytes)}z`) as [string, string];
-    const base = fastest(3, () => scoreMany(small));
-    const milliseconds = fastest(2, () => scoreMany(large));
+    // Each run gets a text of its own, or it would reuse the last one's reading.
+    const base = fastest(3, (run) => scoreMany(small + run));
+    const milliseconds = fastest(2, (run) => scoreMany(large + run));
     return { shape, milliseconds, ratio: milliseconds / base / (LARGE / SMALL) };
   });
   return { millisecondsPerReply, scaling };
 }
 
 export function printScoring({ millisecondsPerReply, scaling }: ScoringResult): void {
-  console.log(`Five rules on a 1 KB Markdown reply: ${millisecondsPerReply.toFixed(3)} ms`);
+  console.log(`Five rules on a 1 KB Markdown reply: ${millisecondsPerReply.toFixed(3)} ms of CPU`);
   console.log(`${MANY_RULES.length} rules on a 1 MB reply, and its time per byte over a 128 KB reply's:`);
   for (const { shape, milliseconds, ratio } of scaling)
     console.log(`  ${shape.padEnd(14)} ${milliseconds.toFixed(0).padStart(5)} ms  ×${ratio.toFixed(2)}`);
@@ -151,12 +168,13 @@ function fill(unit: string, bytes: number): string {
   return Buffer.alloc(bytes, unit).toString();
 }
 
-/** The least of several timings, since other work on the machine only ever adds time. */
-function fastest(runs: number, work: () => void): number {
-  const timings = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    work();
-    return performance.now() - start;
+/** The least of several timings, in CPU time, so that other work on the machine counts for little. */
+function fastest(runs: number, work: (run: number) => void): number {
+  const timings = Array.from({ length: runs }, (_, run) => {
+    const start = process.cpuUsage();
+    work(run);
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
   });
   return Math.min(...timings);
 }
