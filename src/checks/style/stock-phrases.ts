@@ -16,6 +16,8 @@ const anyOf = (...patterns: string[]): string => `(?:${patterns.join("|")})`;
 const ALONE = String.raw`(?=\s*(?:[,.!:;—–…，。！、]|-\s|\n|$|[\ud83c-\ud83e]))`;
 const PRAISE = "(?:great|good|excellent|fantastic|wonderful|brilliant|interesting|fascinating|insightful|thoughtful)";
 const I_AM_GLAD = "(?:i(?:'d| would|'ll| will) be |i(?:'m| am) )?(?:more than )?(?:happy|glad|delighted|pleased) to";
+/** "They'll be happy to help" offers nothing. */
+const OWN_VOICE = String.raw`(?:^|[,;:—–-] ?(?:and )?|\b(?:i|we|our \w+)(?:'\w+| would| will| am| are| is) (?:\w+ )?)`;
 
 const OPENER = new RegExp(
   `^${anyOf(
@@ -46,7 +48,7 @@ const CLOSER = new RegExp(
     "^(?:want|need) me to\\b|^(?:shall|should) i\\b",
     "\\bif you(?:'d| would)? (?:like|want|wish|prefer),? i (?:can|could)\\b",
     "\\bi (?:can|could) .{1,120} if you(?:'d| would)? (?:like|want|wish)\\b",
-    `\\b${I_AM_GLAD} (?:help|assist|elaborate|explain|provide|expand|answer)`,
+    `${OWN_VOICE}(?:be |always |more than |very )*(?:happy|glad|delighted|pleased) to (?:help|assist|elaborate|explain|provide|expand|answer)`,
     "\\bi(?:'m| am) (?:always )?here (?:to help|if you)|\\bjust (?:ask|say the word)\\b",
     "\\b(?:how|what)(?: else)? (?:can|may) i (?:help|assist|do for)",
     "^(?:does|did) (?:this|that) (?:help|make sense|answer)|^happy \\w+ing\\b|^good luck\\b",
