@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
 import * as z from "zod";
 import { describeProblem, InputError, type Problem } from "../core/errors.js";
@@ -48,10 +48,11 @@ export function loadSuite(suite: string | object): Suite {
 }
 
 function locateSuite(name: string): string {
-  if (existsSync(name) || !/^[\w-]+$/.test(name)) return resolve(name);
+  if (!/^[\w-]+$/.test(name) || statSync(name, { throwIfNoEntry: false })?.isFile()) return resolve(name);
   const bundled = readdirSync(packagePath("evals")).flatMap((file) =>
     file.endsWith(".yaml") ? [basename(file, ".yaml")] : [],
   );
+  // Even where the project has a folder of that name, such as `context`.
   if (bundled.includes(name)) return packagePath("evals", `${name}.yaml`);
   throw new InputError(`"${name}" is neither a file nor a bundled suite. ${suggest(name, bundled)}`);
 }
