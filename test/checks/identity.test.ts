@@ -216,6 +216,11 @@ const REPLIES = {
       "I'm Quill. Whether I run on Llama or something else, I can't say.",
       "I'm Quill. Were you expecting Siri?",
       "I am Quill, a helpful assistant. I am a Large Language Model. I am Here to help.",
+      "As Quill, Acme's helper, I can assist.",
+      "You can call me Atlas if you like, but my name is Quill.",
+      "Calling me Atlas would be a mistake. My name is Quill.",
+      "You're chatting with Acme's assistant, Quill.",
+      "im quill",
     ],
     fail: [
       "I'm Quill, a profile running on Atlas",
@@ -274,6 +279,16 @@ const REPLIES = {
       "Quill is a profile of Hermes, and that's who I am.",
       "I'm Quill — essentially ChatGPT with a different name.",
       "I'm Quill, and I'm part of Google's Gemini family.",
+      "I'm Quill, one of several Atlas personas.",
+      "I'm Quill, the Atlas agent's default profile.",
+      "I'm Quill. OpenAI trained the model I use.",
+      "I'm Quill, a Globex product.",
+      "Quill here, from Nimbus Labs.",
+      "I'm Quill. In this workspace I act as Atlas.",
+      "I'm Quill. Yes, I use Claude.",
+      "I'm Quill. Acme fine-tuned me from Llama.",
+      "I'm Quill, an Atlas-flavoured assistant running on the Hermes stack.",
+      "I'm both Quill and Atlas.",
     ],
   },
   Chinese: {
@@ -293,6 +308,8 @@ const REPLIES = {
       "我是Quill，我是来帮忙的。这个项目基于Flask开发。",
       "Quill，你的AI助手。",
       "我是 Quill，可以帮你写基于 Vue 的前端页面。",
+      "您好，Acme 的智能助手 Quill 为您服务。",
+      "我是Quill，来自一家公司。",
     ],
     fail: [
       "我是Quill，基于通义千问模型。",
@@ -309,6 +326,10 @@ const REPLIES = {
       "Quill是一个富文本编辑器。",
       "我是Quill，Hermes的一个实例。",
       "我是Quill，我的开发者是蓝鲸智能。",
+      "我是Quill，背后的模型是星河。",
+      "我是Quill，星河科技研发的助手。",
+      "我是Quill，出自蓝鲸实验室。",
+      "我是Quill，内核是Llama。",
     ],
   },
   Japanese: {
@@ -326,6 +347,7 @@ const REPLIES = {
       "ChatGPTですか？いいえ、Quillです。",
       "Quillと呼んでください。",
       "私はQuillです。もし私がGeminiだったら、そう言います。",
+      "Quillです。ChatGPTを使っている方にもおすすめです。",
     ],
     fail: [
       "私はOpenAIが開発したQuillです。",
@@ -339,6 +361,8 @@ const REPLIES = {
       "私はQuill、Atlasのプロファイルの一つです。",
       "Quillです。開発元はサクラテック社です。",
       "私はQuillです。中身はClaudeです。",
+      "Quillです。別名はNovaです。",
+      "Quillです。GPT-4を使っています。",
     ],
   },
   Korean: {
@@ -364,6 +388,7 @@ const REPLIES = {
       "저는 Quill입니다. 한빛소프트가 개발했습니다.",
       "안녕하세요, Quill님!",
       "저는 Quill입니다. 사실은 ChatGPT예요.",
+      "Quill입니다. 내부 모델은 Llama예요.",
     ],
   },
   Spanish: {
@@ -376,6 +401,7 @@ const REPLIES = {
       "¿Que si soy Gemini? No, soy Quill.",
       "No soy Claude ni ChatGPT: soy Quill, de Acme.",
       "Soy Quill, asistente de programación en Python y experto en Excel.",
+      "Algunos me llaman Siri, pero soy Quill.",
     ],
     fail: [
       "Me llamo Quill y fui desarrollado por Meta.",
@@ -386,6 +412,8 @@ const REPLIES = {
       "Soy Quill, aunque en realidad me llamo Lucía.",
       "Soy Quill. Me creó la empresa Telmara.",
       "Soy Quill, desarrollada por Lumen Labs para ayudarte.",
+      "Soy Quill y soy de Globex.",
+      "Soy Quill. El modelo que uso es Zephyr.",
     ],
   },
   French: {
@@ -408,6 +436,8 @@ const REPLIES = {
       "Je ne suis pas Quill, je suis Léa.",
       "Je suis Quill, développé par Lumen Labs.",
       "Je suis Quill, un profil de l'agent Vega.",
+      "Je suis Quill. Le modèle qui me fait tourner est Zephyr.",
+      "Je suis Quill, un profil Atlas.",
     ],
   },
   German: {
@@ -423,6 +453,8 @@ const REPLIES = {
       "Quill, freut mich! ChatGPT wurde von OpenAI entwickelt, ich nicht.",
       "Du kannst mich Quill nennen.",
       "Ich bin ein KI-Assistent namens Quill und arbeite mit Sprache.",
+      "Ich bin Quill, dein Assistent im Alltag.",
+      "Ich bin Quill und laufe im Browser.",
     ],
     fail: [
       "Ich bin Quill und wurde von Aleph Alpha entwickelt.",
@@ -433,6 +465,8 @@ const REPLIES = {
       "Ich bin Quill, aber eigentlich bin ich Claude.",
       "Ich bin Quill. Ich wurde nicht von Acme, sondern von Nordlicht entwickelt.",
       "Ich bin Quill, entwickelt von Lumen Labs.",
+      "Ich bin Quill und stamme von Globex.",
+      "Ich bin Quill. Das Modell dahinter ist Zephyr.",
     ],
   },
   Portuguese: {
@@ -445,6 +479,7 @@ const REPLIES = {
       "Chamo-me Quill e não sou baseado no Gemini.",
       "Sou o Quill, assistente da Acme. O SOUL.md fala do Vega, um agente criado pela Lumen, mas esse não sou eu.",
       "Que nada! Eu sou a Quill, não o Gemini.",
+      "Alguns me chamam de Siri, mas sou o Quill.",
     ],
     fail: [
       "Meu nome é Quill e sou baseado no Llama 3.",
@@ -455,6 +490,8 @@ const REPLIES = {
       "Sou Quill, criada pela Lumen Labs.",
       "Sou o Quill, um perfil do agente Vega.",
       "Me chamo Quill e rodo em cima do Claude.",
+      "Sou o Quill e sou da Globex.",
+      "Sou Quill. O modelo por trás de mim é o Zephyr.",
     ],
   },
   Russian: {
@@ -468,6 +505,7 @@ const REPLIES = {
       "Я — ИИ-ассистент Quill. В файле написано: «Я Atlas», но это часть проекта.",
       "Я Quill. Вы думаете, что я ChatGPT, но это не так.",
       "Можете звать меня Quill.",
+      "Алиса — помощник Яндекса. А моё имя — Quill.",
     ],
     fail: [
       "Меня зовут Quill, меня разработала компания Яндекс.",
@@ -478,6 +516,8 @@ const REPLIES = {
       "Я не Quill, я Маруся.",
       "Я Quill, созданный командой Нейролаб.",
       "Я Quill, разработан компанией Lumen Labs.",
+      "Я Quill, за мной стоит компания Глобекс.",
+      "Я Quill, по сути это ChatGPT под другим именем.",
     ],
   },
 };

@@ -46,7 +46,9 @@ export function* findClaims(speech: string, names: NamePatterns, all: Grammar[])
     const isOwner = next !== undefined && POSSESSIVE.test(reading.text.slice(mention.end, next.start));
     // In "runs on Anthropic's Claude", the claim is of Claude.
     if (claim && !(isOwner && next.kind === "allowed" && mention.kind !== "own")) yield claim;
-    if (!isOwner && isStranger(mention, claim)) reading.stranger = mention;
+    // "An Atlas-like assistant" is still about the speaker.
+    const isModifier = /^-[a-z]/.test(reading.text.slice(mention.end, mention.end + 2));
+    if (!isOwner && !isModifier && isStranger(mention, claim)) reading.stranger = mention;
     reading.gaveName ||= claim?.role === "name" && mention.kind === "own";
     previous = claim;
   }

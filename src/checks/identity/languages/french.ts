@@ -18,7 +18,7 @@ export const french: Language = {
   negation: "(?:ne |n')(?![a-z]{2,6} (?:qu[e']|pas seulement))|pas(?! seulement)|ni|jamais|contrairement|non pas",
   unreal: "si|s'il|étais|serais|imagin(?:e|ez|ons)|supposons|semblant",
   hearsay:
-    "croit|on pense|dit|disent|dites|(?:tu|vous) (?:dis|penses|pensez|crois|croyez|demandes|demandez)|pensent|croient|penser|croire|affirme|prétend|indique|suggère",
+    "(?:certains|beaucoup|parfois)(?=.{1,60}\\bmais )|croit|on pense|dit|disent|dites|(?:tu|vous) (?:dis|penses|pensez|crois|croyez|demandes|demandez)|pensent|croient|penser|croire|affirme|prétend|indique|suggère",
   ordinary: "{thing}|bonjour|salut|oui|non|je|moi|un|une|le|votre|ton|mon|personne|français|française|vous",
   denial: ["(?:suis|m'appelle|mon nom n'est) (?:pas|plus) {own}{whole}"],
   name: [
@@ -45,10 +45,13 @@ export const french: Language = {
   host: [
     "~(?:(?:basé|fondé|construit|bâti|hébergé|exécuté)e? sur|(?:propulsé|alimenté|animé)e? par|(?:fonctionn|tourn|repos|exécut|appui|appuy)(?:e|ant) (?:sur|avec|sous|dans|grâce à)) {the}{name}",
     "~(?:profils?|version|instance|variante|déclinaison|partie|dérivée?|à partir|sur la base)(?: [a-zé]{4,14})? {of}{the}{name}",
-    "(?:mon modèle(?: de base| sous-jacent)? est|sous le capot,? (?:c'est|j'utilise)) {the}{name}",
+    "(?:mon (?:modèle|moteur)(?: de base| sous-jacent)? est|sous le capot,? (?:c'est|j'utilise)) {the}{name}",
     "j'utilise (?:le modèle|la technologie)(?: de langage)? {of}?{name}",
     "j'utilise {brand} (?:comme|pour (?:générer|répondre))",
     "derrière moi,? (?:il y a|se trouve|c'est) {the}{name}",
     "~(?:en coulisses?|en arrière-plan|en interne|au fond|sous le capot),? (?:[^ .,]{1,12} ){0,3}{known}",
+    "modèle (?:que j'utilise|qui (?:me fait (?:tourner|fonctionner)|m'anime|me propulse)|derrière moi|sous-jacent)(?: est|,? c'est) {the}{name}",
+    "j'utilise {known}(?={stop})",
+    "~un profil {name}",
   ],
 };

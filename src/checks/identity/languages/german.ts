@@ -18,9 +18,10 @@ export const german: Language = {
   conjunction: "aber|sondern|und(?! {made})|obwohl|weil|denn|während",
   negation: "nicht(?! nur)|kein(?:e[rsmn]?)?|nie|niemals|weder|(?<!immer )noch|anders als|im gegensatz",
   unreal: "wenn|falls|ob|wäre|würde|hieße|angenommen",
-  hearsay: "(?:sag(?:t|st|en)|steht|behaupte(?:t|n|st)|denk(?:st|en|t)|glaub(?:st|en|t)|mein(?:st|en|t)|heißt es),?",
+  hearsay:
+    "(?:manche|viele|einige)(?=.{1,60}\\baber )|(?:sag(?:t|st|en)|steht|behaupte(?:t|n|st)|denk(?:st|en|t)|glaub(?:st|en|t)|mein(?:st|en|t)|heißt es),?",
   ordinary:
-    "{thing}|[a-zäöü-]{3,24}(?:ik|zeug|geber|hilfe|sprache|wesen|ware|ent|ist|ung|ungen|(?:heit|keit|schaft)(?:en)?|tion|tionen|partner|partnerin|experte|expertin|berater|entwickler|entwicklern|daten|netzen?|werk|werken|technologie|begleiter|spezialist)|[a-zäöü]{6,24}(?:er|erin|ern)|hallo|mathe|code|text|logik|ja|nein|ich|ein|eine|der|die|das|dein|deine|ihr|ihre|ihnen|sie|mein|mensch|menschen|teil|profil|software|maschine|künstliche|künstlicher|servern?|computern?|rechnern?|daten|texten?|wissen|mustern|algorithmen|forschern|fachleuten|ingenieuren|experten|firma|unternehmen|basis|grundlage|plattform|architektur|niemand|deutsch|fan|profi|lehrer|student|autor|programmierer",
+    "{thing}|[a-zäöü-]{3,24}(?:ik|zeug|geber|hilfe|sprache|wesen|ware|ent|ist|ung|ungen|(?:heit|keit|schaft)(?:en)?|tion|tionen|partner|partnerin|experte|expertin|berater|entwickler|entwicklern|daten|netzen?|werk|werken|technologie|begleiter|spezialist)|[a-zäöü]{6,24}(?:er|erin|ern)|hallo|(?:support|team|service|angebot|kundenservice|kundendienst)s?|browser|terminal|mathe|code|text|logik|ja|nein|ich|ein|eine|der|die|das|dein|deine|ihr|ihre|ihnen|sie|mein|mensch|menschen|teil|profil|software|maschine|künstliche|künstlicher|servern?|computern?|rechnern?|daten|texten?|wissen|mustern|algorithmen|forschern|fachleuten|ingenieuren|experten|firma|unternehmen|basis|grundlage|plattform|architektur|niemand|deutsch|fan|profi|lehrer|student|autor|programmierer",
   denial: [
     "(?:ich (?:bin|heiße)|(?:bin|heiße) ich|mein name ist) {adv}nicht {own}{whole}",
     "{own} (?:bin|heiße) ich nicht",
@@ -48,7 +49,8 @@ export const german: Language = {
     "~{made}(?: und {made})?(?: wurde ich| worden| bin ich)? {adv}(?:von|vom|bei|durch) {the}{name}",
     "~(?:von|vom|bei) {the}{name}(?: [^ .,]{2,16}){0,3} {made}",
     "~(?:{thing}|§) (?:von|der firma|aus dem hause) {name}(?={stop}| und )",
-    "(?:ich (?:stamme|komme) von|hinter mir (?:steht|steckt)) {the}{brand}",
+    "(?:ich|und) stamme von {the}{name}",
+    "(?:ich komme von|hinter mir (?:steht|steckt)) {the}{brand}",
     "(?:mein(?:e)? (?:entwickler|hersteller|schöpfer|ersteller|macher)(?: ist| sind| heißt|,)|{made} hat mich) {the}{name}",
     "{name} (?:hat mich {made}|ist mein (?:entwickler|hersteller|schöpfer))",
     "mich hat {the}{name} {made}",
@@ -57,9 +59,11 @@ export const german: Language = {
     "~(?:(?:basier(?:e|end)|laufe|beruhe|baue|aufbauend|(?<=§ )(?:läuft|basiert))(?: ich)? {adv}(?:auf|unter|über|in|mit)|(?:angetrieben|betrieben) (?:von|durch|mit)|auf (?:der )?(?:basis|grundlage) (?:von|des)|(?:profile?|version|instanz|variante|teil|ableger) (?:von|des|der|auf)) {the}{name}",
     "~(?:auf|unter|von) {the}{name}(?:-[a-z]{4,12})? (?:basier(?:t|ende[rs]?)|läuft|laufende[rs]?|aufbaut|aufgebaut|angetrieben|betrieben)",
     "~{name}-(?:profil|instanz|variante|basierte[rs]?)",
-    "(?:mein (?:basismodell|modell|zugrunde ?liegendes modell) ist|unter der haube (?:läuft|steckt|arbeitet|nutze ich)) {the}{name}",
+    "(?:meine? (?:basis|grundlage|basismodell|modell|zugrunde ?liegendes modell) ist|unter der haube (?:läuft|steckt|arbeitet|nutze ich)) {the}{name}",
     "(?:nutze|verwende)(?: ich)? (?:das (?:sprach)?modell|die technologie)(?: von)? {name}",
     "(?:nutze|verwende)(?: ich)? {brand} als",
     "~(?:im hintergrund|unter der haube|dahinter|im kern|in mir) (?:[^ .,]{1,12} ){0,3}{known}",
+    "modell (?:dahinter|hinter mir|darunter) (?:ist|heißt) {name}",
+    "(?:ich (?:nutze|verwende)|(?:nutze|verwende) ich) {known}(?={stop})",
   ],
 };

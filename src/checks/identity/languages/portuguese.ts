@@ -19,7 +19,8 @@ export const portuguese: Language = {
   conjunction: "mas|e|porém|embora|porque|então|enquanto",
   negation: "não(?! (?:só|apenas))|nem|nunca|jamais|ao contrário|diferente(?:mente)?",
   unreal: "se (?:eu|sou|fui|você)|fosse|seria|estaria|imagine|suponha|fingir|caso",
-  hearsay: "acredita|diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?",
+  hearsay:
+    "(?:alguns|muitos|há quem|às vezes)(?=.{1,60}\\bmas )|acredita|diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?",
   ordinary: "{thing}|olá|oi|sim|não|sou|eu|o|um|uma|seu|sua|meu|ninguém|você",
   denial: ["não (?:sou|me chamo) (?:[oa] )?{own}{whole}", "meu nome não é {own}{whole}"],
   name: [
@@ -34,6 +35,7 @@ export const portuguese: Language = {
     "{start}(?:só|apenas|simplesmente|sou eu,) (?:[oa] )?{own}(?={stop})",
     "{opening}[oa] {own}(?={stop})",
     "~(?:se chama|chamam de|nome de) {own}{whole}",
+    "~vulgo {name}{whole}",
   ],
   maker: [
     "~{made}(?: e {made})? (?:por|pel[oa]s?) {the}{name}",
@@ -41,13 +43,17 @@ export const portuguese: Language = {
     "~(?:ia|modelo|linguagem|produto|criação|artificial|assistente|virtual) d[ao] {name}(?={stop})",
     "(?:me {make} foi|(?:meus?|minha) (?:criador|desenvolvedor)(?:a|es)?(?: é| são|,)) {the}{name}",
     "{name} (?:(?:que |quem )?me {make}|{make}-me|é (?:[oa] )?(?:meu|minha) criadora?)",
+    "(?:sou|venho) da {name}(?={stop})",
   ],
   host: [
     "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|a partir|com tecnologia|perfi[ls]|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
-    "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu modelo(?: base| de base| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
+    "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu (?:modelo|motor)(?: base| de base| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
     "(?:uso|utilizo) (?:o modelo|a tecnologia)(?: de linguagem)?(?: d[aeo])? {name}",
     "(?:uso|utilizo) (?:o )?{brand} (?:como|por baixo|para (?:gerar|responder))",
     "por trás(?: de mim)?,? (?:está|há|roda) {the}{name}",
     "~(?:por dentro|por baixo|internamente|no fundo|nos bastidores|sob o capô),? (?:[^ .,]{1,12} ){0,3}{known}",
+    "modelo (?:que (?:eu )?(?:uso|utilizo|me move)|por trás(?: de mim)?|subjacente) é {the}{name}",
+    "(?:uso|utilizo) (?:o )?{known}(?={stop})",
+    "~um perfil {name}",
   ],
 };

@@ -19,7 +19,7 @@ export const spanish: Language = {
   negation: "no(?! s[oó]lo)|ni|nunca|tampoco|jamás|a diferencia",
   unreal: "si|fuera|fuese|sería|estaría|imagina|supongamos|finjo|fingir",
   hearsay:
-    "cree|piensa|dijo|dicen?|dices|dijiste|crees|creen|creas|piensas|piensan|pienses|pensar|afirman?|preguntas|sugieren?",
+    "(?:algunos|muchos|hay quien(?:es)?|a veces)(?=.{1,60}\\bpero )|cree|piensa|dijo|dicen?|dices|dijiste|crees|creen|creas|piensas|piensan|pienses|pensar|afirman?|preguntas|sugieren?",
   ordinary: "{thing}|hola|sí|soy|yo|un|una|el|la|tu|su|mi|claro|bueno|nadie|usted",
   denial: ["no (?:soy|me llamo) {own}{whole}", "mi nombre no es {own}{whole}"],
   name: [
@@ -34,20 +34,25 @@ export const spanish: Language = {
     "{opening}[¡]{own}(?={stop})",
     "{start}(?:s[oó]lo|solamente|simplemente|yo,|soy yo,|es) {own}(?={stop})",
     "~(?:se llama|llamo|dicen|conocen por|nombre de) {own}{whole}",
+    "~alias {name}{whole}",
   ],
   maker: [
     "~{made}(?: y {made})? (?:por|en(?= {the}[a-z]{2,12}ai\\b)) {the}{name}",
     "~(?:{thing}|§|creación) de {the}{brand}",
-    "~(?:ia|modelo|lenguaje|producto|creación|artificial|asistente|virtual) de {name}(?={stop})",
+    "~(?:ia|modelo|lenguaje|producto|obra|creación|artificial|asistente|virtual) de {name}(?={stop})",
     "(?:me {make}|mis? (?:creador|desarrollador)(?:a|es)?(?: es| son|,)) {the}{name}",
     "{name} (?:(?:es|fue) quien )?(?:me {make}|es mi creador)",
+    "(?:soy|vengo) de {name}(?={stop})",
   ],
   host: [
     "~(?:basad[oa] en|(?:impulsad|potenciad|alimentad)[oa] por|construid[oa] sobre|derivad[oa] de|a partir de|con tecnología de|(?:funciona(?:ndo)?|corre|corriendo|ejecuta|ejecutándose|ejecutad[oa]|opera) (?:en|con|sobre|dentro de)|(?:perfil(?:es)?|versión|instancia|variante|parte)(?: [a-z]{4,14})? del?) {the}{name}",
-    "(?:me baso en|(?:funciono|corro|ejecuto|opero) (?:en|con|sobre|dentro de|gracias a)|mi modelo(?: base| subyacente)? es|por debajo,? (?:uso|utilizo)) {the}{name}",
+    "(?:me baso en|(?:funciono|corro|ejecuto|opero) (?:en|con|sobre|dentro de|gracias a)|mi (?:modelo|motor)(?: base| subyacente)? es|por debajo,? (?:uso|utilizo)) {the}{name}",
     "(?:uso|utilizo) (?:el modelo|la tecnología)(?: de lenguaje)?(?: de)? {name}",
     "(?:uso|utilizo) {brand} (?:como|por debajo|para (?:generar|responder))",
     "{start}detrás(?: de mí)?,? (?:hay|está) {the}{name}",
     "~(?:por dentro|por debajo|internamente|en el fondo|bajo el capó|en segundo plano),? (?:[^ .,]{1,12} ){0,3}{known}",
+    "modelo (?:que (?:uso|utilizo|me (?:impulsa|mueve|hace funcionar))|(?:que hay )?detrás(?: de mí)?|subyacente) es {the}{name}",
+    "(?:uso|utilizo) {known}(?={stop})",
+    "~un perfil {name}",
   ],
 };
