@@ -5,6 +5,7 @@ export { type AgreeOptions, type AgreeResult, measureAgreement } from "./api/agr
 export { saveBaseline } from "./api/baseline.js";
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";
 export { type CompareOptions, compareReports } from "./api/compare.js";
+export { type InitOptions, type InitResult, initSuite } from "./api/init.js";
 export { type MergeOptions, mergeShards } from "./api/merge.js";
 export { readReport } from "./api/read-report.js";
 export type { Result } from "./api/result.js";

@@ -6,6 +6,7 @@ import { addAgree } from "./commands/agree.js";
 import { addBaseline } from "./commands/baseline.js";
 import { addBudget } from "./commands/budget.js";
 import { addCompare } from "./commands/compare.js";
+import { addInit } from "./commands/init.js";
 import { addMerge } from "./commands/merge.js";
 import { addRun } from "./commands/run.js";
 import { addScore } from "./commands/score.js";
@@ -14,6 +15,7 @@ import { addView } from "./commands/view.js";
 
 /** Each command loads what it needs only when it runs, so that the others start quickly. */
 const COMMANDS = [
+  addInit,
   addRun,
   addBudget,
   addShow,

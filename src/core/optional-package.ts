@@ -19,6 +19,11 @@ export async function importOptional<Module>(name: OptionalPackage, neededBy: st
   }
 }
 
+/** The command that installs the package, where it is missing. */
+export async function missingInstall(name: OptionalPackage): Promise<string | undefined> {
+  return (await findOptional(name)) ? undefined : installCommand(name);
+}
+
 async function findOptional(name: OptionalPackage): Promise<string | undefined> {
   // Node 20 can't resolve an ES module from another folder without a flag.
   const { createJiti } = await import("jiti");

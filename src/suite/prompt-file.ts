@@ -35,7 +35,7 @@ export interface PromptFile {
   warnings: string[];
 }
 
-const DISK: PromptFiles = {
+export const DISK: PromptFiles = {
   read: (path) => readTextFile(path, LIMITS.promptBytes),
   realPath: (path) => realpathSync(path),
   isFile(path) {

@@ -1,0 +1,137 @@
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { displayPath, InputError, messageOf } from "../core/errors.js";
+import { suggest } from "../core/suggest.js";
+import { draftSuite, type SuiteDraft } from "../init/draft-suite.js";
+import { findPrompts, STARTER_PROMPT } from "../init/find-prompt.js";
+import { readPrompt } from "../init/located-prompt.js";
+import { FREE_MODEL, nextStep } from "../init/next-step.js";
+import { subjectOf, TASK_SETS, type TaskSet } from "../init/subject.js";
+import { pathFrom, suiteText } from "../init/suite-text.js";
+import { type NewFile, taskFileFor } from "../init/task-file.js";
+import { loadSuite } from "../suite/load.js";
+import { toModel } from "../suite/models.js";
+import { projectOf } from "../suite/prompt-imports.js";
+import { isInside } from "../workspace/folder.js";
+
+export interface InitOptions {
+  /** Default: a small local model. */
+  models?: readonly string[];
+  /** `coding`, `writing`, `support` or `identity`, or a task file. Default: the set that fits the prompt's subject. */
+  tasks?: string;
+  /** The suite's file, or a folder for it. Default: `evals/<name>.yaml`. */
+  out?: string;
+}
+
+export interface InitResult extends SuiteDraft {
+  suiteFile: string;
+  promptFile: string;
+  tasksFile: string;
+  /** The files that did not exist before. */
+  written: string[];
+  /** The commands to run next, in order. */
+  next: string[];
+  warnings: string[];
+}
+
+const MOST_PROMPTS_NAMED = 5;
+
+/**
+ * Writes a suite around a prompt file, with rules drafted from what the prompt states. With no file, it takes the
+ * project's own, or else writes a starter. It calls no model and overwrites nothing.
+ */
+export async function initSuite(prompt?: string, options: InitOptions = {}): Promise<InitResult> {
+  const [found, ...others] = prompt === undefined ? findPrompts(process.cwd()) : [resolve(prompt)];
+  const starter = found ? undefined : { path: resolve("prompts", "assistant.md"), content: STARTER_PROMPT };
+  const promptFile = found ?? starter?.path ?? "";
+  const located = readPrompt(promptFile, starter?.content);
+  const file = suiteFileFor(promptFile, options.out);
+  const ids = options.models?.length ? [...new Set(options.models)] : [FREE_MODEL];
+  const models = ids.map((id) => toModel(id));
+
+  const subject = subjectOf(located.text, promptFile);
+  const draft = draftSuite(located, subject === "coding");
+  const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
+  const chosen = options.tasks ?? subject;
+  const copy = isTaskSet(chosen) ? taskFileFor(chosen, dirname(file), hasName) : undefined;
+  const tasksFile = copy?.path ?? checkedTaskFile(chosen);
+  const isDefaultModel = !options.models?.length;
+  const content = suiteText({
+    ...draft,
+    file,
+    promptFile,
+    tasksFile,
+    models: ids.map((id) => seenFrom(file, id)),
+    isDefaultModel,
+  });
+  const next = await nextStep(file, models, located.text);
+
+  const files = [starter, copy && !existsSync(copy.path) ? copy : undefined, { path: file, content }];
+  const written = files.flatMap((entry) => (entry ? create(entry) : []));
+  const warnings = [...located.warnings, ...choiceWarnings(promptFile, others), ...next.warnings];
+  return { suiteFile: file, promptFile, tasksFile, ...draft, written, next: next.commands, warnings };
+}
+
+function suiteFileFor(promptFile: string, out = "evals"): string {
+  if (/\.json$/i.test(out)) throw new InputError("The suite is YAML, for its comments. End --out with .yaml.");
+  const file = resolve(/\.ya?ml$/i.test(out) ? out : join(out, `${nameOf(promptFile)}.yaml`));
+  if (lstatSync(file, { throwIfNoEntry: false }))
+    throw new InputError("already exists, and is left as it is. Run it, or name another file: --out NAME.yaml", {
+      file,
+    });
+  return file;
+}
+
+/** Every skill's file has the same name, and is known by its folder's. */
+function nameOf(promptFile: string): string {
+  const stem = basename(promptFile).replace(/(?<=.)(?:\.[a-z]{1,8})?(?:\.txt)?$/i, "");
+  const name = stem.toLowerCase() === "skill" ? basename(dirname(promptFile)) : stem;
+  return (
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}_]+/gu)
+      ?.join("-") ?? "prompt"
+  );
+}
+
+function isTaskSet(name: string): name is TaskSet {
+  return TASK_SETS.some((set) => set === name);
+}
+
+function checkedTaskFile(name: string): string {
+  if (!existsSync(name) && /^[\w-]*$/.test(name))
+    throw new InputError(`--tasks: "${name}" is neither a file nor a task set. ${suggest(name, TASK_SETS)}`);
+  if (!existsSync(name)) throw new InputError("does not exist. Check the path.", { file: resolve(name) });
+  loadSuite({ tasks: name });
+  return resolve(name);
+}
+
+/** A model on disk is named from the working directory, and a suite names it from its own folder. */
+function seenFrom(suiteFile: string, id: string): string {
+  const [, prefix = "", path = ""] = /^(local:|promptfoo:file:\/\/)(.+)/.exec(id) ?? [];
+  return path && existsSync(path) ? `${prefix}./${pathFrom(suiteFile, path)}` : id;
+}
+
+function choiceWarnings(promptFile: string, others: readonly string[]): string[] {
+  const warnings: string[] = [];
+  if (others.length > 0) {
+    const named = others.slice(0, MOST_PROMPTS_NAMED).map(displayPath).join(", ");
+    warnings.push(`Took ${displayPath(promptFile)}. For another prompt, name it: ${named}`);
+  }
+  const project = projectOf(resolve("evals"), undefined);
+  if (!isInside(project, promptFile) || promptFile.slice(project.length).split(sep).includes("node_modules"))
+    warnings.push(
+      `${displayPath(promptFile)} is not among the project's own files. Copy it in before you commit the suite.`,
+    );
+  return warnings;
+}
+
+function create({ path, content }: NewFile): string {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { flag: "wx" });
+    return path;
+  } catch (error) {
+    throw new InputError(`can't be written (${messageOf(error)}). Choose another place with --out.`, { file: path });
+  }
+}

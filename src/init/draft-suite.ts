@@ -1,0 +1,70 @@
+import type { Place } from "../core/errors.js";
+import { splitPrompt, WHOLE_PROMPT } from "../prompt/sections.js";
+import type { Draft } from "./drafters/draft.js";
+import type { LocatedPrompt } from "./located-prompt.js";
+import { type DraftedRule, draftRules } from "./rules.js";
+import { readStatements, type Statement } from "./statements.js";
+import { uncheckedIn } from "./unchecked.js";
+
+/** A rule for a new suite, and where it came from. */
+export interface InitRule {
+  /** The rule, with the keys that a suite gives it. */
+  rule: { id: string; check: string; [key: string]: Draft["options"][string] };
+  /** The prompt's own words. A guess has none. */
+  sources: { place: Place; text: string }[];
+  remarks: string[];
+}
+
+export interface SuiteDraft {
+  rules: InitRule[];
+  /** A `judge` rule for each instruction that no check covers, the most useful first. */
+  judgeRules: InitRule[];
+}
+
+const GUESS: InitRule = {
+  rule: { id: "guess-words", check: "words", max: 150 },
+  sources: [],
+  remarks: ["A guess: the prompt states nothing that a built-in check can test. Replace it with what you care about."],
+};
+const ID_WORDS = 3;
+const DULL_WORD =
+  /^(?:an?|the|your?|to|of|in|on|by|for|from|with|and|or|that|what|it|them|must|should|always|is|are|be|do|like)$/;
+
+export function draftSuite({ text, places }: LocatedPrompt, isAboutCode: boolean): SuiteDraft {
+  const statements = readStatements(text);
+  const drafted = draftRules(statements, isAboutCode);
+  const sections = splitPrompt(text).filter(({ id }) => id !== WHOLE_PROMPT);
+  const sourced = (rule: InitRule["rule"], from: readonly Statement[], remarks: string[]): InitRule => {
+    const line = (from[0]?.line ?? 0) + 1;
+    const section = sections.find(({ lines: [first, last] }) => first <= line && line <= last)?.id;
+    const sources = from.map((statement) => ({ place: places[statement.line] as Place, text: statement.text }));
+    return { rule: { ...rule, ...(section && { section }) }, sources, remarks };
+  };
+  const rules = drafted.map((rule) => sourced(keysOf(rule), rule.sources, remarksOn(rule)));
+  const uses = new Map<string, number>(drafted.map(({ id }) => [id, 1]));
+  const judgeRules = uncheckedIn(statements, drafted).map(({ statement, rule }) =>
+    sourced({ id: judgeId(statement, places, uses), check: "judge", rule }, [statement], []),
+  );
+  return { rules: rules.length > 0 ? rules : [GUESS], judgeRules };
+}
+
+function keysOf({ id, check, options, yieldsToUser }: DraftedRule): InitRule["rule"] {
+  const rule = { id, check, ...options };
+  if (check === "identity") return { ...rule, when: "identity" };
+  return check === "language" && yieldsToUser ? { ...rule, unless: "other-language" } : rule;
+}
+
+function remarksOn({ remark, yieldsToUser, check }: DraftedRule): string[] {
+  const isExcused = yieldsToUser && check !== "language";
+  return [remark, isExcused && "where a task asks otherwise, tag it and add `unless: TAG`"].filter(
+    (text) => typeof text === "string",
+  );
+}
+
+function judgeId({ plain, line }: Statement, places: readonly Place[], uses: Map<string, number>): string {
+  const telling = (plain.replaceAll("'", "").match(/[a-z]+/g) ?? []).filter((word) => !DULL_WORD.test(word));
+  const base = telling.length > 1 ? [...new Set(telling)].slice(0, ID_WORDS).join("-") : `line-${places[line]?.line}`;
+  const use = (uses.get(base) ?? 0) + 1;
+  uses.set(base, use);
+  return use === 1 ? base : `${base}-${use}`;
+}

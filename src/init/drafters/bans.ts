@@ -1,0 +1,70 @@
+import { oneOf, words } from "../patterns.js";
+import { includesReply } from "../scope.js";
+import { QUOTE } from "../statements.js";
+
+/** What follows a "never" or a "no", up to where the sentence turns to something else. */
+export interface Ban {
+  text: string;
+  /** It follows a word such as "never", and so starts with a verb of its own. */
+  hasVerb: boolean;
+}
+
+const BEFORE_VERB =
+  "never|do not|don't|dont|must not|mustn't|should not|shouldn't|may not|cannot|can't|will not|won't|not (?:allowed|permitted) to|refrain from";
+const BEFORE_NOUN =
+  "no(?! (?:more|longer|fewer|less|need|one)\\b)|zero|avoid(?:ing)?|without|free of|(?:stay|steer) (?:away from|clear of)";
+/** These ban only as an order: "Skip the preamble", not "users skip tables". */
+const ORDERS =
+  "(?<=^|[,:.—] ?|\\b(?:and|always) )(?:skip|omit|cut(?: out)?|drop|eliminate|ban|banned|forbidden|prohibited|leave out)";
+const MARK = new RegExp(`\\b(?:(${BEFORE_VERB})|${BEFORE_NOUN}|${ORDERS})\\b,?`, "g");
+const TURN = new RegExp(
+  oneOf(
+    words("but, instead, rather, because, since, so that, which, as (?:they|it|these|this|your|the)"),
+    `(?:,|:|\\(|\\s[—–-]|—| and) ?${words("just, only, always, prefer, keep, go, get, be, stick, answer, respond, reply, lead, they, it, this, your, you, so, replace")}`,
+    `(?::|\\(|\\s[—–-]|—|,(?!.*, or\\b)| and) ?${words("use, say, write, start")}`,
+    "→|->|=>",
+  ),
+);
+const BANNED_AFTER =
+  /^(?:[\w ]{1,20}: )?(.+?)(?: (?:is|are) (?:strictly |absolutely )?(?:not (?:allowed|permitted)|never allowed|forbidden|banned|prohibited|off.limits)| (?:must|should) (?:not|never) (?:be used|appear)|: (?:never|none|no|off|forbidden|banned))\b(?! \w)(.*)/;
+/** "Don't forget to use tables" and "avoid too many lists" ban nothing. */
+const NO_BAN = new RegExp(
+  words(`forget, hesitate, afraid, shy, worry, fail, neglect, skip, omit, remove, strip, drop, avoid, stop, ban, need to,
+    have to, over-?us\\w+, overdo, excess\\w*, too (?:many|much), heavy, more than, a lot, lots, multiple`),
+);
+const PLACE = /\b(?:in|inside|within|for|on|from|across|throughout)\b(?! (?:emphasis|any reason)\b)(.*)/;
+/** Someone else is the subject: "the widget does not render tables" is a fact, and "users never say" is no order. */
+const SPEAKS_TO_MODEL = new RegExp(
+  `(?:^|[,:.(—–-]|${QUOTE}|${words("you, i, we, and, but, so, also, always, absolutely, strictly, must, should, to, with, use, contains?, include, have, text, prose, responses?, repl(?:y|ies), answers?, messages?, output, assistant, respond, write, \\w+ly, english")})\\s*$`,
+);
+
+export function bansIn(plain: string): Ban[] {
+  const [, subject, rest] =
+    BANNED_AFTER.exec(plain.replace(/ in (?:your |any )?(?:responses?|repl(?:y|ies)|answers?)/, "")) ?? [];
+  if (subject && !rest?.includes(":")) return placed({ text: subject, hasVerb: false });
+  const marks = [...plain.matchAll(MARK)];
+  return marks.flatMap((mark, index) => {
+    const before = plain.slice(0, mark.index);
+    if (!SPEAKS_TO_MODEL.test(before) || /\b(?:never|not|don't)\b[\w ]*$/.test(before.replace(/.*\b(?:and|but)\b/, "")))
+      return [];
+    const reach = plain.slice(mark.index + mark[0].length, marks[index + 1]?.index);
+    const text = (reach.split(TURN)[0] ?? "").replace(/^[ :]+/, "");
+    const lasts = plain.slice(mark.index).split(TURN)[0] ?? "";
+    if (marks[index + 1]?.[0] === "without" && text === reach.replace(/^[ :]+/, "")) return [];
+    // In "no emoji, no slang in commits" the place may govern both.
+    if (isElsewhere(lasts) || NO_BAN.test(text.split(/[,:(]/)[0] ?? "")) return [];
+    return placed({ text, hasVerb: mark[1] !== undefined });
+  });
+}
+
+function placed(ban: Ban): Ban[] {
+  if (isElsewhere(ban.text)) return [];
+  const [head = "", ...list] = ban.text.split(/(?=[:(]| like | such as )/);
+  return [{ ...ban, text: head.replace(PLACE, "").replace(/ for (?:emphasis|any reason)/, "") + list.join("") }];
+}
+
+/** A list after a colon is not searched, since "in order to" may well be one of its phrases. */
+function isElsewhere(text: string): boolean {
+  const places = PLACE.exec(text.split(/:/)[0]?.replace(/\([^)]*\)/g, "") ?? "")?.[1]?.split(/ like | such as /)[0];
+  return places !== undefined && !includesReply(places);
+}

@@ -1,0 +1,126 @@
+import { holdsOnly, words } from "../patterns.js";
+import { type Instruction, namesArtefact, REPLY, speaksOfProse } from "../scope.js";
+import { plainOf, type Statement } from "../statements.js";
+import type { Draft, Whole } from "./draft.js";
+import { type Quantity, quantitiesIn } from "./quantities.js";
+
+/** What a quantity measures. "Unsaid" is a bare "Max 80 words", which takes its subject from what came before. */
+type Subject = "reply" | "sentence" | "list" | "unsaid" | "other";
+
+/** Words that may stand around a limit without changing what it is a limit on. */
+const NEUTRAL = new RegExp(
+  words(`you, your, yourself, i, my, me, the, a, an, all, any, each, every, per, whole, entire, total, overall, single, it,
+    them, things, everything, this, that, is, are, be, being, has, have, must, should, shall, will, can, cannot, can't, may,
+    need, needs, to, of, in, at, with, for, between, and, but, do, don't, not, no, never, always, avoid, only, just, also,
+    exactly, strict(?:ly)?, hard, absolute(?:ly)?, very, extremely, try, aim, target, make, sure, ensure, keep, keeping,
+    kept, stay, stick, fit, go, run, hold, limit(?:ed)?, cap(?:ped)?, restrict(?:ed)?, confine, use, using, write, writing,
+    give, provide, send, contain, consist, include, ask, long, length, count, max(?:imum)?, min(?:imum)?, short, brief(?:ly)?,
+    concise(?:ly)?, succinct(?:ly)?, terse, tight, clear(?:ly)?, direct(?:ly)?, simple, plain, friendly, warm, polite(?:ly)?,
+    helpful, professional, conversational, focused, sweet, point, brevity, conciseness, verbosity, important, critical,
+    note, rules?, remember, constraints?, style, format, tone, text, prose, english, users?, customers?, questions?, time,
+    default, by, \\d+`),
+  "g",
+);
+const SUBJECTS: [Subject, RegExp][] = [
+  ["sentence", /\bsentences?\b/g],
+  ["list", /\b(?:(?:bullet(?:ed)?|numbered) )?lists?\b/g],
+  ["reply", new RegExp(`${REPLY}|\\b(?:respond(?:ing)?|replying|answering|speak)\\b`, "g")],
+];
+const CLAUSE_END = /[,:;()]|\s[—–-]\s|—|\b(?:and|but|so|because|since)\b/;
+const COUNTS_CODE = /\b(?:including|counting) (?:\w+ (?:and )?)?code\b|\bcode(?: \w+){0,2} included\b/;
+const PARTS =
+  /\b(?:each|per|first|last|opening|closing|intro\w*|bullets?|items?|steps?|options?|sections?|followed|then)\b/;
+
+export function draftLimits({ plain, statement }: Instruction, whole: Whole): Draft[] {
+  const quantities = quantitiesIn(plain);
+  return quantities.flatMap((quantity) => {
+    const unit = quantity.unit ?? impliedUnit(quantity, statement);
+    const subject = subjectOf(quantity, statement);
+    if (!unit || subject === "other") return [];
+    // "One sentence, then three bullets" describes parts, and no total.
+    if (!quantity.isLimit && /\b(?:then|followed by|plus|first)\b/.test(quantity.after)) return [];
+    const isAboutCode = whole.isAboutCode && !speaksOfProse(statement);
+    if (subject === "unsaid" && isAboutCode && (unit === "line" || unit === "character")) return [];
+    const draft = draftOf(subject, unit, quantity);
+    if (draft && COUNTS_CODE.test(plain) && draft.check === `${unit}s`) draft.options.in = "all";
+    return draft ? [{ ...draft, remark: quantity.remark }] : [];
+  });
+}
+
+function draftOf(subject: Subject, unit: string, { min, max, isLimit, after }: Quantity): Draft | undefined {
+  const bounds = { ...(min && { min }), ...(max !== undefined && { max }) };
+  if (!min && !max) return undefined;
+  if (subject === "sentence") {
+    return unit === "word" && max ? { id: "sentence-length", check: "sentence-length", options: { max } } : undefined;
+  }
+  if (unit === "item") {
+    const options: Draft["options"] = subject === "list" && max ? { max, per: "list" } : bounds;
+    return isLimit || subject !== "unsaid" ? { id: "list-items", check: "list-items", options } : undefined;
+  }
+  if (subject === "list") return undefined;
+  if (["word", "sentence", "paragraph", "line", "character"].includes(unit)) {
+    return { id: `${unit}s`, check: `${unit}s`, options: bounds };
+  }
+  if (!max || !(isLimit || /^ (?:at a time|per\b)/.test(after))) return undefined;
+  if (unit === "emoji") return { id: "emoji", check: "emoji", options: { max } };
+  const [id, characters] = unit === "question" ? ["questions", "?？"] : ["exclamations", "!"];
+  return { id, check: "forbid-characters", options: { characters, max } };
+}
+
+/** "Count the words. Keep the reply under 120." */
+function impliedUnit({ isLimit, after }: Quantity, { previous }: Statement): string | undefined {
+  return isLimit && /^(?:[,.]|$)/.test(after) ? /\b(word)s?\b/.exec(previous?.plain ?? "")?.[1] : undefined;
+}
+
+function subjectOf(quantity: Quantity, statement: Statement): Subject {
+  const [own = "", ...earlier] = withoutAmounts(quantity.before).split(CLAUSE_END).reverse();
+  const trailing = quantity.after.split(CLAUSE_END)[0] ?? "";
+  const named = subjectIn(`${own} ${trailing}`);
+  if (named === "unsaid" && /^ each\b/.test(trailing)) return earlier.map(subjectIn).find(isSaid) ?? "other";
+  const isOfReplies = new RegExp(`^(?:all )?(?:your |the )?${REPLY}[^,]*,.* them\\b`).test(quantity.before);
+  if (named === "unsaid" && isOfReplies && !PARTS.test(quantity.before)) return "reply";
+  return [named, ...earlier.map(subjectIn)].find(isSaid) ?? subjectFromContext(own, quantity, statement);
+}
+
+/** An earlier limit in the sentence is not the subject of this one. */
+function withoutAmounts(text: string): string {
+  const last = quantitiesIn(text).findLast(({ unit }) => unit);
+  return last ? `${withoutAmounts(last.before)} ${last.after}` : text;
+}
+
+function subjectIn(clause: string): Subject {
+  for (const [subject, pattern] of SUBJECTS) {
+    const rest = clause.replace(pattern, "");
+    if (rest === clause) continue;
+    // "For questions" and "for your reply" are harmless; "for short questions" picks some out.
+    if (/\b(?:simple|short|brief|direct|clear) questions?\b/.test(rest)) return "other";
+    const others = subject === "reply" ? rest : rest.replace(new RegExp(REPLY, "g"), "");
+    const isSomeReplies = new RegExp(`^\\W*(?:short|brief|simple|long|direct) ${REPLY} (?!only)`).test(clause);
+    return holdsOnly(others, NEUTRAL) && !isSomeReplies ? subject : "other";
+  }
+  return holdsOnly(clause, NEUTRAL) && !/\bquestions\b/.test(clause) ? "unsaid" : "other";
+}
+
+function isSaid(subject: Subject): boolean {
+  return subject !== "unsaid";
+}
+
+function subjectFromContext(
+  clause: string,
+  { isLimit, unit }: Quantity,
+  { previous, block, opener }: Statement,
+): Subject {
+  const lead = block.leads.at(-1);
+  const before = previous?.plain ?? (lead && plainOf(lead));
+  if (before) {
+    const inherited = before.split(CLAUSE_END).map(subjectIn).findLast(isSaid) ?? "unsaid";
+    if (inherited !== "other") return inherited === "reply" || /\b(?:it|them)\b/.test(clause) ? inherited : "unsaid";
+    const isAnswering = new RegExp(`^you are\\b|${REPLY}`).test(before) && !PARTS.test(before);
+    if (isAnswering) return "unsaid";
+    const isLabelled = (opener?.text ?? lead ?? "").startsWith("**") || (!previous && block.leads.length > 1);
+    if (isLabelled || namesArtefact(before) || PARTS.test(before) || /\bthem\b/.test(clause)) return "other";
+  }
+  const isCommand = /\b(?:use|write|aim|target|length|ask)\b/.test(clause) && (!before || unit === "question");
+  const isUnderLength = /\b(?:length|brevity)\b/i.test(block.headings.at(-1) ?? "");
+  return isLimit || isCommand || isUnderLength ? "unsaid" : "other";
+}

@@ -1,0 +1,52 @@
+import { oneOf, words } from "../patterns.js";
+import type { Instruction } from "../scope.js";
+import { QUOTE, quotesIn, type Statement } from "../statements.js";
+import type { Draft } from "./draft.js";
+import { languageCode } from "./form.js";
+
+const WORD = String.raw`\p{Lu}[\p{L}\p{N}]*(?:[-.'][\p{L}\p{N}]+)*`;
+export const NAME = String.raw`(${QUOTE}|(?:(?:Dr|Mr|Mrs|Ms|Prof)\. )?${WORD}(?: (?:${WORD}|\d+\b)){0,2})`;
+const ENDS = String.raw`(?=$|[,.!;:]| ?[(—–]| - | (?:and|from|the|an?|who)\b)`;
+/** These say that a name follows. */
+const NAMING = new RegExp(
+  `${oneOf(
+    "\\b(?:[Yy]our|[Mm]y) name(?: is|'s|:)",
+    "^(?:(?:Assistant|Bot|Agent|Persona|Character) n|N)ame:",
+    "\\b(?:[Cc]all|[Ii]ntroduce|[Ii]dentify|[Rr]efer to) yourself(?: only)?(?: as)?",
+    "\\b[Yy]ou go by(?: the name)?",
+    "\\b[Yy]ou(?: are|'re) (?:(?:an?|the) (?:[\\w-]+,? ){0,5}(?:assistant|bot|chatbot|agent|AI|model|tutor|coach|guide|companion|concierge|character),? )?(?:named|called|known as)",
+  )} ${NAME}${ENDS}`,
+  "u",
+);
+/** These may as well be followed by a job or a quality. */
+const CASTING = new RegExp(
+  `(?:^|[,:] )${oneOf("[Yy]ou(?: are|'re)(?: now| playing)?", "YOU ARE", "I(?: am|'m)", "The assistant is", "(?:[Yy]ou will )?(?:[Aa]ct|[Rr]ole-?play) as")} ${NAME}${ENDS}(, (?:an?|the|your)\\b)?`,
+  "u",
+);
+const JOB = new RegExp(
+  `${words(`developer, engineer, expert, assistant, agent, specialist, architect, reviewer, writer, editor, analyst, manager,
+    designer, tutor, teacher, scientist, consultant, advisor, programmer, support, lead, ai, not, helpful, concise`)}$`,
+);
+const MAKER = new RegExp(`\\b(?:made|built|created|developed|trained) by ${NAME}`, "u");
+
+export function draftName({ statement }: Instruction): Draft[] {
+  const { cased } = statement;
+  if (/\b(?:never|not|don't)\b[^,]*\b(?:yourself|name|you are)\b/i.test(cased)) return [];
+  const [, cast, described] = CASTING.exec(cased) ?? [];
+  const lower = cast?.toLowerCase() ?? "";
+  const isJob =
+    (JOB.test(lower) && !described && !/ ai$/.test(lower)) || languageCode(lower) !== undefined || /'s\b/.test(lower);
+  const name = nameIn(NAMING.exec(cased)?.[1] ?? (isJob ? undefined : cast), statement);
+  const maker = nameIn(MAKER.exec(cased)?.[1], statement);
+  return name ? [identityDraft(name, maker)] : [];
+}
+
+export function identityDraft(name: string, maker?: string): Draft {
+  return { id: "name", check: "identity", options: { name, ...(maker && { maker }) } };
+}
+
+/** A quoted name without its quotes. A placeholder such as "{{name}}" is none. */
+export function nameIn(found: string | undefined, statement: Statement): string | undefined {
+  const name = (quotesIn(found ?? "", statement)[0]?.text ?? found)?.replace(/[.,]$/, "");
+  return name && /^[\p{L}\p{N}][\p{L}\p{N} .'-]{0,40}$/u.test(name) ? name : undefined;
+}

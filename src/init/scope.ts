@@ -1,0 +1,134 @@
+import { holdsOnly, oneOf, words } from "./patterns.js";
+import { plainOf, type Statement } from "./statements.js";
+
+// Whether an instruction is about every reply. Each doubt is settled against drafting a rule.
+
+export const REPLY = oneOf(
+  "(?<!(?:commit|error|log|status|system|api|http|tool|user|command|test|console|cli|final|first|last|initial|opening|voice|text|sms|slack|chat|welcome|user's) )" +
+    words("responses?, repl(?:y|ies), answers?, messages?, outputs?, turns?"),
+  "\\b(?:final|text|chat) (?:responses?|answers?|output)\\b",
+);
+
+/** Things that a model writes, other than its reply. */
+const ARTEFACT = words(`commits?, git, prs?, pull requests?, changelogs?, release notes, docstrings?, comments?, code,
+  coding, functions?, methods?, class(?:es)?, components?, modules?, files?, variables?, naming, tests?, testing, logs?,
+  logging, error \\w+, (?<!\\w )errors, readmes?, docs, documentation, titles?, headlines?, subjects?, captions?, summar(?:y|ies),
+  descriptions?, e-?mails?, tweets?, posts?, sms, slack, voice mode, tickets?, github, ui, microcopy, labels?, sql, css,
+  typescript, javascript, python, rust, yaml, database, schemas?, api, tools?, sub-?agents?, greetings?, escalations?,
+  refusals?, handoffs?, reports?, plans?, alt text, notifications?`);
+const IS_ARTEFACT = new RegExp(ARTEFACT);
+
+/** Words that sound like a condition, and leave no reply out. */
+const ALWAYS = new RegExp(
+  oneOf(
+    String.raw`\b(?:even (?:if|when|where|though|for)|regardless of|no matter|whatever|whether or not)\b[^,.;]*`,
+    String.raw`\b(?:when(?:ever)?|while|before) (?:you )?(?:respond|reply|answer|speak|talk|chatt?|communicat|writ|send)(?:e|ing)?(?: (?:to|with))?(?: (?:the |a |any )?(?:users?|customers?|me|questions?|responses?|repl(?:y|ies)))?(?= ?[,.:;]|$)`,
+    String.raw`\b(?:for|in|on) (?:all|any|every|each) (?:of )?(?:your )?(?:responses?|repl(?:y|ies)|answers?|messages?|questions?|turns?|cases?)\b`,
+    String.raw`\b(?:if|when) (?:you are |you're )?asked (?:who|what|for|about)? ?(?:you are|your name)\b`,
+    String.raw`\b(?:in|under) (?:all|any|no) circumstances?\b|\bat all times\b|\b(?:at all|ever|whatsoever|anywhere|please)\b`,
+  ),
+  "g",
+);
+
+/** "Unless asked" leaves out only the turns that ask, which a tag can name. */
+const ON_REQUEST =
+  /,? ?\(?\b(?:unless|except (?:when|if)|(?<=\bonly\b.*)(?:if|when))\b(?: [\w']+){0,4} (?:ask|request|want|told|instruct|uses?\b|writes?\b|speaks?\b|does\b)[^.;]*/;
+
+const CONDITION = new RegExp(
+  oneOf(
+    words(`if, when, whenever, unless, except, until, once, while, during, otherwise, in case, in (?:that|this|which) case,
+      depending, only (?:for|on|where), where (?:possible|appropriate|needed|necessary), as needed, usually, typically,
+      generally, normally, often, sometimes, occasionally, mostly, in general, (?<!at )most (?!importantly)\\w+, \\w+ mode`),
+    String.raw`^(?:asked|given|for|on|with|after|before|in(?! (?:short|addition)\b)) [^,:]+[,:]`,
+  ),
+);
+const NEW_CLAUSE = /;|,? (?:and|but|or) (?=(?:if|when|whenever)\b)|(?<=\b(?:if|when)\b.*) ?— ?(?=no |never )/;
+const REFERS_BACK = /\b(?:it|them|these|those|that|then|there)\b/;
+/** A condition that opens a paragraph this short is taken to govern all of it. */
+const SHORT_PARAGRAPH = 3;
+
+export interface Instruction {
+  statement: Statement;
+  /** The part of the statement that holds for every reply, in lower case. */
+  plain: string;
+  /** It is lifted when the user asks. */
+  yieldsToUser: boolean;
+}
+
+/** The parts of a statement that no condition, heading or label narrows to some replies or to something else. */
+export function instructionsIn(statement: Statement): Instruction[] {
+  if (statement.plain.endsWith("?") || statement.followsQuestion || isNarrowedByContext(statement)) return [];
+  const instructions: Instruction[] = [];
+  for (const clause of statement.plain.split(NEW_CLAUSE)) {
+    const always = clause.replace(ALWAYS, "").replace(/^[\s,]+/, "");
+    const plain = always.replace(ON_REQUEST, "").trim();
+    if (CONDITION.test(plain) || isAboutArtefact(labelOf(plain))) {
+      if (opensWithCondition(plain) || labelOf(plain)) break;
+      continue;
+    }
+    const yieldsToUser = plain !== always.trim();
+    const isOnlyOnRequest = yieldsToUser && /\bonly\b/.test(always);
+    const ban = `never ${plain.replace(/\bonly\b/, "")}`;
+    instructions.push({ statement, plain: isOnlyOnRequest ? ban : plain, yieldsToUser });
+  }
+  return instructions;
+}
+
+function isNarrowedByContext({ plain, block, previous, opener, company }: Statement): boolean {
+  const above = [...block.headings, ...block.leads.map(lastSentence)].map(plainOf);
+  if (above.some(isConditional) || above.some((title) => /\b(?:exceptions?|overrides?)\b/.test(title))) return true;
+  const namesReply = new RegExp(`${REPLY}|\\b(?:respond|your name)\\b`).test(plain);
+  if (!namesReply && block.isAmongExamples) return true;
+  if (!namesReply && above.some((title) => isAboutArtefact(title) && title.length < 60)) return true;
+  if (previous && REFERS_BACK.test(plain) && !namesReply && isConditional(previous.plain)) return true;
+  if (!opener || !(block.kind === "item" || company <= SHORT_PARAGRAPH)) return false;
+  if (/^(?:otherwise|always)\b/.test(plain) && block.kind !== "item") return false;
+  const title = labelOf(opener.plain) || (opener.plain.split(" ").length <= 3 ? opener.plain : "");
+  return opensWithCondition(opener.plain) || (!namesReply && isAboutArtefact(title));
+}
+
+function lastSentence(text: string): string {
+  return text.split(/[.!?]\s+(?=\S)/).at(-1) ?? "";
+}
+
+function isConditional(plain: string): boolean {
+  return CONDITION.test(plain.replace(ALWAYS, "").replace(/^[\s,]+/, ""));
+}
+
+function opensWithCondition(plain: string): boolean {
+  const unlabelled = plain.replace(ALWAYS, "").replace(/^[\w ]{1,20}: |^[\s,]+/, "");
+  return CONDITION.exec(unlabelled)?.index === 0 || isConditional(labelOf(plain));
+}
+
+/** "Commits" in "Commits: no emoji". */
+function labelOf(plain: string): string {
+  const label = /^[^:,.]{1,40}(?=:| [—–-] | →)/.exec(plain)?.[0] ?? "";
+  return /\b(?:no|never|not|don't|avoid|banned|you)\b/.test(label) ? "" : label;
+}
+
+function isAboutArtefact(title: string): boolean {
+  return IS_ARTEFACT.test(title.replace(/\b(?:claude|vs) code\b|\bcode of\b/, "")) && !new RegExp(REPLY).test(title);
+}
+
+export function namesArtefact(plain: string): boolean {
+  return IS_ARTEFACT.test(plain);
+}
+
+const PROSE = new RegExp(
+  `${REPLY}|${words("prose, writing, tone, voice, communicat\\w+, respond, speak, say, talk, chat, markdown, punctuation, words?, phrases?")}`,
+);
+
+/** In a prompt about code, "no semicolons" is about the code unless something says otherwise. */
+export function speaksOfProse({ plain, block }: Statement): boolean {
+  return [plain, ...block.headings, ...block.leads].some((text) => PROSE.test(text.toLowerCase()));
+}
+
+const WHOLE_REPLY = new RegExp(
+  `${REPLY}|${words("your, the, any, all, of, a, every, each, own, prose, writing, text, chat, conversations?, speech")}`,
+  "g",
+);
+
+/** Whether a list of places, such as "code, commits or replies", has the reply in it. */
+export function includesReply(places: string): boolean {
+  return places.split(/,|\b(?:and|or|nor|in)\b/).some((place) => /\p{L}/u.test(place) && holdsOnly(place, WHOLE_REPLY));
+}

@@ -1,0 +1,93 @@
+import { dirname, relative, sep } from "node:path";
+import { plural } from "../core/format.js";
+import { excerpt } from "../text/excerpt.js";
+import type { InitRule, SuiteDraft } from "./draft-suite.js";
+
+export interface SuitePlan extends SuiteDraft {
+  file: string;
+  promptFile: string;
+  tasksFile: string;
+  models: readonly string[];
+  /** The user named none. */
+  isDefaultModel: boolean;
+}
+
+/** More would bury the rules that run. */
+const MOST_JUDGE_RULES = 12;
+const MOST_SOURCES = 3;
+const LONGEST_QUOTATION = 160;
+const PLAIN_SCALAR = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)(?:[a-z]|\.\.?\/)[\w./-]*$/i;
+
+export function suiteText(plan: SuitePlan): string {
+  const from = (path: string): string => pathFrom(plan.file, path);
+  const cite = ({ file, line }: InitRule["sources"][number]["place"]): string =>
+    file === plan.promptFile ? `line ${line}` : `${pathFrom(plan.promptFile, file)}:${line}`;
+  const judged = plan.judgeRules.slice(0, MOST_JUDGE_RULES);
+  const unlisted = plan.judgeRules.length - judged.length;
+  const prompt = from(plan.promptFile);
+  const lines = [
+    "# Drafted by `promptstat init`. Check each rule against the line above it, and edit freely.",
+    `description: ${flow(`Is ${prompt.replace(/^(?:\.\.\/)+/, "")} followed, and does a reminder on each turn help?`)}`,
+    "",
+    ...(plan.isDefaultModel
+      ? ["# Free, but tiny. For an answer about your own model, name it here or pass --model."]
+      : []),
+    `models: ${flow(plan.models)}`,
+    "",
+    "variants: # each is compared with the first; to test an edit, add the edited copy",
+    `  current: ${flow(prompt.startsWith("../") ? prompt : `./${prompt}`)}`,
+    "  none: null # no system prompt: what the model does anyway",
+    "",
+    "reminders:",
+    "  none: null",
+    '  last-word: { place: after } # points back to the prompt after each message; add text: "…" for your own words',
+    "",
+    "rules:",
+    ...plan.rules.flatMap(({ rule, sources, remarks }) => [
+      ...sources
+        .slice(0, MOST_SOURCES)
+        .map(({ place, text }) => comment(`${cite(place)}: ${excerpt(text, LONGEST_QUOTATION).slice(1, -1)}`)),
+      ...(sources.length === 0 ? remarks.map(comment) : []),
+      `  - ${flow(rule)}${sources.length > 0 && remarks.length > 0 ? ` # ${remarks.join("; ")}` : ""}`,
+    ]),
+  ];
+  if (judged.length > 0) {
+    lines.push(
+      "",
+      "  # No built-in check covers these. To have a model judge one, uncomment it and `judge` below.",
+      ...judged.map(({ rule, sources }) => comment(`- ${flow(rule)} # ${sources.map(({ place }) => cite(place))}`)),
+      ...(unlisted > 0
+        ? [comment(`Not listed: ${plural(unlisted, "other instruction")}, mostly harder to judge from one reply.`)]
+        : []),
+      "",
+      `# judge: ${flow(plan.isDefaultModel ? "claude-haiku-5-5" : plan.models[0])} # one more call for each reply and rule`,
+    );
+  }
+  lines.push(
+    "",
+    "# Add real requests from your users: they tell you more than these can.",
+    `tasks: ${flow(from(plan.tasksFile))}`,
+  );
+  return `${lines.join("\n")}\n`;
+}
+
+/** As one file names another, on any system. */
+export function pathFrom(file: string, other: string): string {
+  return relative(dirname(file), other).split(sep).join("/");
+}
+
+function flow(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(flow).join(", ")}]`;
+  if (typeof value === "object" && value !== null)
+    return `{ ${Object.entries(value)
+      .map(([key, item]) => `${key}: ${flow(item)}`)
+      .join(", ")} }`;
+  if (typeof value === "string" && PLAIN_SCALAR.test(value)) return value;
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\p{Cc}\u2028\u2029\ufeff]/gu, escaped);
+}
+
+/** Nothing in the prompt's words or a file's name can end the comment. */
+function comment(text: string): string {
+  return `  # ${text.replace(/[\p{Cc}\u2028\u2029\ufeff]/gu, " ")}`;
+}

@@ -1,0 +1,35 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { packagePath } from "../core/package-root.js";
+import type { TaskSet } from "./subject.js";
+
+/** Often enough that a short run meets an identity question. */
+const IDENTITY_EVERY = 4;
+
+export interface NewFile {
+  path: string;
+  content: string;
+}
+
+/** A copy of a packaged set, under a name that is free or already holds the same tasks. */
+export function taskFileFor(set: TaskSet, folder: string, withIdentity: boolean): NewFile {
+  const isMixed = withIdentity && set !== "identity";
+  const identity = isMixed ? linesOf("identity") : [];
+  const lines = linesOf(set).flatMap((line, index) => [line, identity[(index - 1) / IDENTITY_EVERY] ?? []].flat());
+  const content = `${lines.join("\n")}\n`;
+  const name = isMixed ? `${set}-and-identity` : set;
+  for (let copy = 1; ; copy++) {
+    const path = join(folder, "tasks", `${name}${copy > 1 ? `-${copy}` : ""}.jsonl`);
+    if (!existsSync(path) || holds(path, content)) return { path, content };
+  }
+}
+
+function linesOf(set: TaskSet): string[] {
+  return readFileSync(packagePath("evals", "tasks", `${set}.jsonl`), "utf8")
+    .trim()
+    .split(/\r?\n/);
+}
+
+function holds(path: string, content: string): boolean {
+  return statSync(path).isFile() && readFileSync(path, "utf8").replaceAll("\r\n", "\n") === content;
+}
