@@ -126,3 +126,6 @@ export class ProviderError extends Error {
     this.retryAfterMs = retryAfterMs;
   }
 }
+
+/** The server turned the call away, or was never reached, so nothing was billed. Any other failure may have been. */
+export class TurnedAway extends ProviderError {}

@@ -20,6 +20,15 @@ export interface BatchSenderParts extends BatchParts {
   keep(key: string, completion: Completion): Draw;
 }
 
+/** Brings the replies of batches that an earlier run left into the cache. */
+export async function recoverBatches(parts: BatchSenderParts): Promise<void> {
+  for (const record of parts.journal.list()) {
+    await collectBatch(parts, record, (key, result) => {
+      if (!(result instanceof ProviderError)) parts.keep(key, result);
+    });
+  }
+}
+
 /** Gathers one model's calls into batches, which comes to a batch for each turn. */
 export class BatchSender {
   private readonly parts: BatchSenderParts;
@@ -29,15 +38,6 @@ export class BatchSender {
 
   constructor(parts: BatchSenderParts) {
     this.parts = parts;
-  }
-
-  /** Brings the replies of batches that an earlier run left into the cache. */
-  async recover(): Promise<void> {
-    for (const record of this.parts.journal.list()) {
-      await collectBatch(this.parts, record, (key, result) => {
-        if (!(result instanceof ProviderError)) this.parts.keep(key, result);
-      });
-    }
   }
 
   send(key: string, { request, continues, sharesSystem }: Call): Promise<Draw> {

@@ -21,6 +21,8 @@ export interface DirectSenderParts {
   overall: LimitFunction;
   /** Makes a `--fresh` draw differ from the one before, on a model that takes a seed. */
   seedSalt(): number;
+  /** Holds each attempt to the spending cap, since one that fails half way is billed too. */
+  withinCap(call: Call, attempt: () => Promise<Draw>): Promise<Draw>;
   keep(key: string, completion: Completion, milliseconds: number): Draw;
   /** This model is given up on; the others go on. */
   onGiveUp(reason: string): void;
@@ -48,7 +50,9 @@ export class DirectSender {
     const failures = { transient: 0, "rate-limit": 0 };
     for (;;) {
       try {
-        return await this.throttle.run(() => this.parts.overall(() => this.attempt(key, call, onStart)));
+        return await this.parts.withinCap(call, () =>
+          this.throttle.run(() => this.parts.overall(() => this.attempt(key, call, onStart))),
+        );
       } catch (error) {
         // A host that keeps its own history has already recorded the failed turn, and has made its own retries.
         if (!isRetryable(error) || this.parts.provider.ownsHistory) throw escalate(error, this.parts.halt);

@@ -2,11 +2,11 @@ import type { LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors.js";
 import { type Model, NO_USAGE } from "../core/model.js";
 import { costOf, type PriceList } from "../providers/prices.js";
-import type { ChatRequest, Completion, Provider } from "../providers/types.js";
+import { type ChatRequest, type Completion, type Provider, ProviderError, TurnedAway } from "../providers/types.js";
 import { BatchJournal } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";
 import type { Draw, ReplyCache } from "../store/reply-cache.js";
-import { BatchSender } from "./batch-sender.js";
+import { BatchSender, type BatchSenderParts, recoverBatches } from "./batch-sender.js";
 import { type Call, cacheKey, canonicalRequest, modelIdentity } from "./call.js";
 import { DirectSender } from "./direct-sender.js";
 import { escalate } from "./failures.js";
@@ -38,6 +38,7 @@ export class Lane {
   readonly isBatched: boolean;
   private readonly context: LaneContext;
   private readonly sender: DirectSender | BatchSender;
+  private readonly batching?: BatchSenderParts;
   private readonly inFlight = new Map<string, Promise<Draw>>();
   private preparation?: Promise<void>;
 
@@ -48,19 +49,16 @@ export class Lane {
     this.context = context;
     this.identity = modelIdentity(model, provider.server);
     const { halt, overall, folder, onStatus } = context;
-    const batches = context.batch ? provider.batches : undefined;
     const keep = this.keep.bind(this);
+    const withinCap = this.withinCap.bind(this);
     const onGiveUp = (reason: string): void => context.onGiveUp(`${model.label}: ${reason}`);
-    this.isBatched = batches !== undefined;
-    this.sender = batches
-      ? new BatchSender({
-          batches,
-          journal: new BatchJournal(folder.batchesFolder(model.id, provider.server)),
-          halt,
-          onStatus,
-          keep,
-        })
-      : new DirectSender({ provider, halt, overall, seedSalt: () => folder.since, keep, onGiveUp });
+    const journal = new BatchJournal(folder.batchesFolder(model.id, provider.server));
+    this.batching = provider.batches && { batches: provider.batches, journal, halt, onStatus, keep };
+    this.sender =
+      context.batch && this.batching
+        ? new BatchSender(this.batching)
+        : new DirectSender({ provider, halt, overall, seedSalt: () => folder.since, withinCap, keep, onGiveUp });
+    this.isBatched = this.sender instanceof BatchSender;
   }
 
   /** More conversations are open than calls may be in flight, so that the last few don't run with slots to spare. */
@@ -85,7 +83,8 @@ export class Lane {
     this.preparation ??= (async () => {
       await this.provider.prepare?.(this.context.halt.signal);
       this.context.folder.claim();
-      if (this.sender instanceof BatchSender) await this.sender.recover();
+      // They are paid for, whether or not this run uses batches.
+      if (this.batching) await recoverBatches(this.batching);
     })().catch((error: unknown) => {
       const failure = escalate(error, this.context.halt);
       throw this.context.halt.reason
@@ -101,7 +100,9 @@ export class Lane {
     await this.prepare();
     const known = call.redraw ? undefined : (this.inFlight.get(key) ?? this.cached(key));
     if (known) return { draw: await known, isNew: false };
-    const sent = this.context.cap ? this.sendWithin(this.context.cap, key, call) : this.sender.send(key, call);
+    const send = (): Promise<Draw> => this.sender.send(key, call);
+    // A batch's failed items are never billed, so one admission covers its retries.
+    const sent = this.isBatched ? this.withinCap(call, send) : send();
     this.inFlight.set(key, sent);
     try {
       return { draw: await sent, isNew: true };
@@ -125,22 +126,27 @@ export class Lane {
     }).cost;
   }
 
-  private async sendWithin(cap: SpendCap, key: string, call: Call): Promise<Draw> {
+  private async withinCap(call: Call, attempt: () => Promise<Draw>): Promise<Draw> {
+    const { cap } = this.context;
+    if (!cap) return attempt();
     const ceiling = this.ceiling(call.request);
     const settle = await cap.admitCall(ceiling);
-    let cost = 0;
     try {
-      const draw = await this.sender.send(key, call);
-      cost = draw.cost ?? ceiling;
+      const draw = await attempt();
+      settle(draw.cost ?? ceiling);
       return draw;
-    } finally {
-      settle(cost);
+    } catch (error) {
+      const isFree = this.isBatched || !(error instanceof ProviderError) || error instanceof TurnedAway;
+      settle(isFree ? 0 : ceiling);
+      throw error;
     }
   }
 
+  /** Only a direct call has `milliseconds`. */
   private keep(key: string, completion: Completion, milliseconds?: number): Draw {
     const { folder, halt, repliesOf } = this.context;
-    const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch: this.isBatched });
+    const batch = milliseconds === undefined;
+    const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch });
     const cost = completion.cost ?? priced?.cost ?? null;
     const draw: Draw = {
       completion,

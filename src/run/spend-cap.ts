@@ -65,7 +65,7 @@ export class SpendCap {
 
   private refuse(needed: number): RunStopped {
     this.refusal ??=
-      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: ${formatDollars(this.spent)} is spent, and the next ` +
+      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: up to ${formatDollars(this.spent)} is spent, and the next ` +
       `step could cost ${formatDollars(needed)}. Run this again to go on; a lower --max-tokens leaves less unspent.`;
     return new RunStopped("The spending cap was reached.");
   }

@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { redact } from "../../core/redact.js";
-import { type FailureKind, ProviderError } from "../types.js";
+import { type FailureKind, ProviderError, TurnedAway } from "../types.js";
 import type { Endpoint } from "./endpoint.js";
 import { retryAfterMs } from "./rate-limit.js";
 import type { HttpResponse } from "./transport.js";
@@ -33,6 +33,8 @@ export class ServerError extends Error {
   /** The error's machine-readable names, joined by spaces. */
   readonly codes: string;
   readonly retryAfterMs?: number;
+  /** It came within a response that had begun well. */
+  readonly isMidway: boolean;
 
   constructor(body: unknown, response?: Pick<HttpResponse, "status" | "headers">) {
     const outer = Object(Array.isArray(body) ? body[0] : body);
@@ -43,6 +45,7 @@ export class ServerError extends Error {
       response?.status ?? STATUS_OF_TYPE.get(error.type) ?? (Number.isInteger(error.code) ? error.code : 500);
     this.codes = [error.type, error.code, error.details?.error_code].filter(Boolean).join(" ");
     this.retryAfterMs = response && retryAfterMs(response.headers);
+    this.isMidway = response === undefined;
   }
 }
 
@@ -62,14 +65,14 @@ export function explainFailure(error: unknown, model: Model, endpoint: Endpoint)
   if (error instanceof ServerError) {
     const kind = failureKind(error.status, `${error.codes} ${error.message}`);
     const message = `${host} answered ${error.status}: ${quote(error.message)} ${wayOut(kind, model, endpoint)}`;
-    return new ProviderError(kind, message.trim(), error.retryAfterMs);
+    return new (error.isMidway ? ProviderError : TurnedAway)(kind, message.trim(), error.retryAfterMs);
   }
   let cause = error;
   while (!(cause instanceof ProviderError) && cause instanceof Error && cause.cause) cause = cause.cause;
   if (cause instanceof ProviderError) return cause;
   const code = codeOf(cause) ?? "";
   if (/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/.test(code)) {
-    return new ProviderError("transient", `Could not reach ${host} (${code}). Check the address, and that it is up.`);
+    return new TurnedAway("transient", `Could not reach ${host} (${code}). Check the address, and that it is up.`);
   }
   if (code === "ECONNRESET") return new ProviderError("transient", `${host} dropped the connection.`);
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {

@@ -1,0 +1,37 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, test } from "vitest";
+import { repository } from "./support/project.js";
+
+/** A folder may import from those before it. docs/architecture.md says what each is for. */
+const LAYERS =
+  "core text stats workspace prompt checks suite init plan providers store run score analysis report interop api cli".split(
+    " ",
+  );
+
+/** Entries of the package, which sit on top as `src/index.ts` does. */
+const ENTRIES = /^(index\.ts|interop\/(vitest\.ts|promptfoo\/))/;
+
+const source = join(repository, "src");
+const files = readdirSync(source, { recursive: true })
+  .map((name) => name.replaceAll(sep, "/"))
+  .filter((name) => /\.tsx?$/.test(name));
+const textOf = (file) => readFileSync(join(source, file), "utf8");
+
+test("imports point toward the start of the flow", () => {
+  const rank = (file) => (ENTRIES.test(file) ? LAYERS.length : LAYERS.indexOf(file.split(/[\\/]/)[0]));
+  expect(files.filter((file) => rank(file) < 0)).toEqual([]);
+  const backwards = files.flatMap((file) =>
+    [...textOf(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g)]
+      .map(([, path]) => relative(source, join(source, dirname(file), path)))
+      .filter((target) => rank(target) > rank(file))
+      .map((target) => `${file} imports ${target}`),
+  );
+  expect(backwards).toEqual([]);
+});
+
+test("only the command line prints or exits", () => {
+  const talkative = files.filter((file) => /process\.(stdout|stderr|exit)/.test(textOf(file)));
+  expect(talkative.filter((file) => !file.startsWith("cli/"))).toEqual([]);
+  expect(talkative).toContain("cli/output.ts");
+});

@@ -1,0 +1,55 @@
+import { expect, test } from "vitest";
+import { makeProject } from "../support/project.js";
+import { serve } from "../support/serve.js";
+import { RUN, steadyReply, suiteOf, TWO_VARIANTS } from "./suites.js";
+
+const suite = (tasks) => ({ "suite.json": suiteOf(tasks, { turns: 2, repeats: 2, variants: TWO_VARIANTS }) });
+
+const runShard = (project, shard, ...flags) =>
+  project.cli("run", "suite.json", "--shard", shard, "--out", `s${shard[0]}`, "--cache-dir", `c${shard[0]}`, ...flags);
+
+test("three shards merge into the report that one machine writes", async () => {
+  const server = await serve(steadyReply);
+  const project = makeProject(suite(11), server.env);
+  for (const shard of ["1/3", "2/3", "3/3"]) expect((await runShard(project, shard)).code).toBe(0);
+  expect(server.requests).toHaveLength(11 * 8);
+
+  expect((await project.cli("merge", "s3", "s1", "s2", "--out", "merged")).code).toBe(0);
+  await project.cli(...RUN);
+  for (const file of ["report.json", "scores.csv", "summary.csv", "budget.csv", "comparisons.csv"])
+    expect(project.read(`merged/${file}`)).toBe(project.read(`out/${file}`));
+});
+
+test("a shard with no task is refused, and is not a green run", async () => {
+  const { code, stderr } = await runShard(makeProject(suite(2)), "3/3");
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/shard/i);
+});
+
+test("a missing, doubled or foreign shard is named", async () => {
+  const server = await serve();
+  const project = makeProject(suite(6), server.env);
+  await runShard(project, "1/3");
+  await runShard(project, "2/3");
+  const wrong = await project.cli("merge", "s1", "s2", "s2");
+  expect(wrong.code).toBe(2);
+  expect(wrong.stderr).toMatch(/Shard 2\/3 is given twice.*Shard 3\/3 is missing/s);
+
+  await runShard(project, "3/3", "--repeats", "1");
+  expect((await project.cli("merge", "s1", "s2", "s3")).stderr).toMatch(/s3 is from another run/);
+});
+
+test("the gate is decided on the merged report, and an unfinished shard leaves it incomplete", async () => {
+  let reply = () => "Fine.";
+  const server = await serve((request) => reply(request));
+  const project = makeProject(suite(12), server.env);
+  await project.cli(...RUN);
+  project.write("suite.json", { ...suite(12)["suite.json"], variants: { ...TWO_VARIANTS, brief: { text: "Go on." } } });
+
+  reply = ({ lastUser }) => (lastUser === "t1.2" ? { status: 400 } : "Far more than five words are here.");
+  const codes = [];
+  for (const shard of ["1/2", "2/2"]) codes.push((await runShard(project, shard, "--baseline", "out")).code);
+  expect(codes).toEqual([3, 0]);
+  const merged = await project.cli("merge", "s1", "s2", "--json");
+  expect([merged.code, merged.json().complete]).toEqual([1, false]);
+});
