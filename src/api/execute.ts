@@ -136,7 +136,7 @@ async function execute(
 
     details.activity = { ...session.activity, seconds: (performance.now() - started) / 1000 };
     if (shard) folder.write("shard.json", describeShard(experiment, frame, shard));
-    publish(folder, report, details, recorder.evidence);
+    publish(folder, report, details, recorder.evidence, frame.baselineReport);
     return finish(experiment, report, details, folder.path);
   }
 }

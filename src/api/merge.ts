@@ -37,7 +37,7 @@ export async function mergeShards(folders: readonly string[], options: MergeOpti
     }
     const strict = options.strict || frame.strict;
     const { report, details } = buildReport({ ...frame, baselineReport, strict, tally: recorder.tally, complete });
-    publish(folder, report, details, recorder.evidence);
+    publish(folder, report, details, recorder.evidence, baselineReport);
     return { report, details, directory: folder.path, stops: [], exitCode: exitCodeOf(report) };
   } finally {
     folder.close();

@@ -7,10 +7,16 @@ import { renderMarkdown } from "../report/markdown.js";
 import type { ReportFolder } from "../store/report-folder.js";
 
 /** Writes every format that is a function of the report. */
-export function publish(folder: ReportFolder, report: Report, details: Details, evidence: Evidence): void {
+export function publish(
+  folder: ReportFolder,
+  report: Report,
+  details: Details,
+  evidence: Evidence,
+  baseline?: Report,
+): void {
   folder.write("report.json", serializeReport(report));
   folder.write("report.md", renderMarkdown(report, details));
-  folder.write("report.html", renderHtml(report, details, evidence));
+  folder.write("report.html", renderHtml(report, details, evidence, baseline));
   folder.write("junit.xml", renderJunit(report, details));
   folder.write("summary.csv", renderSummaryCsv(report));
   folder.write("budget.csv", renderBudgetCsv(report));

@@ -61,7 +61,7 @@ export async function scoreConversations(
       warnings: [...suite.warnings, ...session.warnings, ...warnings],
     });
     if (session.hasJudge) details.activity = { ...session.activity, seconds: (performance.now() - started) / 1000 };
-    publish(folder, report, details, recorder.evidence);
+    publish(folder, report, details, recorder.evidence, baselineReport);
     if (complete) session.folder.finishFresh();
     return {
       report,

@@ -65,10 +65,12 @@ export type PageArm = Omit<ArmReport, "tasks">;
 
 export interface Figures {
   report: Omit<Report, "arms"> & { arms: PageArm[] };
+  /** Those of a baseline report that the report's arms are compared with. */
+  earlierArms: PageArm[];
   details: Omit<Details, "examples">;
 }
 
-/** For each task that the page holds, its passed and scored replies under each arm of the report, in order. */
+/** For each task that the page holds, its passed and scored replies under each of `earlierArms` and then the report's. */
 export type TaskCounts = [task: string, counts: (Passes | null)[]][];
 
 /** What the page is given, each part as JSON in a script element of its own. */

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import type { Details, Report } from "../../analysis/report.js";
+import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../../analysis/report.js";
 import { packagePath } from "../../core/package-root.js";
+import { refKey } from "../arm-names.js";
 import { embedJson } from "./embed.js";
 import { Evidence } from "./evidence.js";
-import type { Figures, PageData, TaskCounts } from "./page-data.js";
+import type { Figures, PageArm, PageData, TaskCounts } from "./page-data.js";
 
 export type { Evidence };
 
@@ -19,12 +20,14 @@ export function createEvidence(): Evidence {
 }
 
 /** One file that works offline, and whose policy lets it neither load nor send anything. */
-export function renderHtml(report: Report, details: Details, evidence: Evidence): string {
+export function renderHtml(report: Report, details: Details, evidence: Evidence, baseline?: Report): string {
   const script = readFileSync(packagePath("dist", "report-page.js"), "utf8");
   const style = readFileSync(packagePath("dist", "report-page.css"), "utf8");
-  const figures = embedJson(figuresOf(report, details));
+  const earlierArms = baseline ? armsComparedWith(report, baseline) : [];
+  const arms = [...earlierArms, ...report.arms];
+  const figures = embedJson(figuresOf(report, earlierArms, details));
   const room = PAGE_BYTES - Buffer.byteLength(figures) - script.length - style.length;
-  const kept = evidence.pack(Math.max(room, LEAST_EVIDENCE_BYTES), BYTES_PER_COUNT * (report.arms.length + 1));
+  const kept = evidence.pack(Math.max(room, LEAST_EVIDENCE_BYTES), BYTES_PER_COUNT * (arms.length + 1));
   const policy = `default-src 'none'; script-src ${digest(script)}; style-src ${digest(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en-GB">
@@ -41,7 +44,7 @@ export function renderHtml(report: Report, details: Details, evidence: Evidence)
 <noscript>${report.findings.map((finding) => `<p>${escapeHtml(finding)}</p>`).join("")}<p>The rest of this report needs JavaScript.</p></noscript>
 <div id="page"></div>
 ${dataElement("figures", figures)}
-${dataElement("tasks", embedJson(taskCounts(report, kept.tasks)))}
+${dataElement("tasks", embedJson(taskCounts(arms, kept.tasks)))}
 ${dataElement("evidence", kept.json)}
 <script>${script}</script>
 </body>
@@ -49,11 +52,29 @@ ${dataElement("evidence", kept.json)}
 `;
 }
 
-function figuresOf(report: Report, { examples: _examples, ...details }: Details): Figures {
-  return { report: { ...report, arms: report.arms.map(({ tasks: _tasks, ...arm }) => arm) }, details };
+/** An unchanged arm has the baseline's very figures, which need not be shown twice. */
+function armsComparedWith({ arms, comparisons, leftOut }: Report, baseline: Report): ArmReport[] {
+  const changed = new Set(arms.filter(({ unchanged }) => !unchanged).map(refKey));
+  const compared = new Set(
+    comparisons.filter(({ candidate }) => changed.has(refKey(candidate))).map((pair) => refKey(pair.baseline)),
+  );
+  const unlike = new Set(leftOut.map(({ task }) => task));
+  return baseline.arms
+    .map((arm) => ({ ...arm, source: BASELINE_SOURCE, unchanged: undefined }))
+    .filter((arm) => compared.has(refKey(arm)))
+    .map((arm) => ({ ...arm, tasks: arm.tasks.filter(({ id }) => !unlike.has(id)) }));
 }
 
-function taskCounts({ arms }: Report, kept: ReadonlySet<string>): TaskCounts {
+function figuresOf(report: Report, earlierArms: ArmReport[], { examples: _, ...details }: Details): Figures {
+  const withoutTasks = ({ tasks: _tasks, ...arm }: ArmReport): PageArm => arm;
+  return {
+    report: { ...report, arms: report.arms.map(withoutTasks) },
+    earlierArms: earlierArms.map(withoutTasks),
+    details,
+  };
+}
+
+function taskCounts(arms: readonly ArmReport[], kept: ReadonlySet<string>): TaskCounts {
   const counts = new Map<string, TaskCounts[number][1]>();
   arms.forEach(({ tasks }, index) => {
     for (const { id, adherence } of tasks) {

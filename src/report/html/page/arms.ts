@@ -1,38 +1,57 @@
-import type { ArmRef, Report } from "../../../analysis/report.js";
-import { armKey } from "../../../core/transcript.js";
-import { nameArms } from "../../arm-names.js";
+import type { ArmRef, Comparison } from "../../../analysis/report.js";
+import { type ArmNames, refKey } from "../../arm-names.js";
+import { groupBy } from "../../document.js";
 import type { PageArm } from "../page-data.js";
 
 export interface Arm extends PageArm {
+  /** Its place in the page's data. */
   index: number;
   /** As in the other reports. */
   name: string;
-  /** Among the arms of its own model. */
+  /** Its model, where the arms are listed under their models, and its name under that heading. */
+  heading: string | undefined;
   shortName: string;
 }
 
-export function withNames(arms: readonly PageArm[]): Arm[] {
-  const names = nameArms(arms);
-  return arms.map((arm, index) => ({ ...arm, index, name: names.full(arm), shortName: names.short(arm) }));
+export type ArmFinder = (ref: ArmRef) => Arm | undefined;
+
+/** With the arms of one model together. */
+export function withNames(arms: readonly PageArm[], names: ArmNames): Arm[] {
+  const named = arms.map((arm, index) => ({
+    ...arm,
+    index,
+    name: names.full(arm),
+    heading: names.group(arm),
+    shortName: names.short(arm),
+  }));
+  return [...groupBy(named, ({ heading }) => heading ?? "").values()].flat();
 }
 
-export function findArm(arms: readonly Arm[], ref: ArmRef): Arm | undefined {
-  const alike = arms.filter((arm) => armKey(arm) === armKey(ref));
-  return alike.find(({ source }) => source === ref.source) ?? (alike.length === 1 ? alike[0] : undefined);
+export function armFinder(arms: readonly Arm[]): ArmFinder {
+  const byKey = new Map(arms.map((arm) => [refKey(arm), arm]));
+  return (ref) => byKey.get(refKey(ref));
 }
 
-/** The arm that each arm is most naturally read beside: its baseline, or for a baseline its first candidate. */
-export function pairArms(arms: readonly Arm[], comparisons: Report["comparisons"]): Map<Arm, Arm> {
-  const pairs = comparisons
-    .filter(({ metric }) => metric === "adherence")
-    .map(({ baseline, candidate }) => [findArm(arms, candidate), findArm(arms, baseline)] as const);
+/** For each arm that is compared with any, the arms that it is compared with. */
+export function baselinesOf(comparisons: readonly Comparison[], armOf: ArmFinder): Map<Arm, Arm[]> {
+  const baselines = new Map<Arm, Arm[]>();
+  for (const comparison of comparisons.filter(({ metric }) => metric === "adherence")) {
+    const [baseline, candidate] = [armOf(comparison.baseline), armOf(comparison.candidate)];
+    if (baseline && candidate) baselines.set(candidate, [...(baselines.get(candidate) ?? []), baseline]);
+  }
+  return baselines;
+}
+
+/** The arm that each is most naturally read beside: its baseline, or for a baseline its first candidate. */
+export function partnersOf(arms: readonly Arm[], baselines: ReadonlyMap<Arm, Arm[]>): Map<Arm, Arm> {
   const partners = new Map<Arm, Arm>();
   for (const arm of arms) {
+    const others = arms.filter((other) => other !== arm);
     const partner =
-      pairs.find(([candidate]) => candidate === arm)?.[1] ??
-      pairs.find(([, baseline]) => baseline === arm)?.[0] ??
-      arms.find((other) => other !== arm && other.isBaseline) ??
-      arms.find((other) => other !== arm);
+      baselines.get(arm)?.[0] ??
+      others.find((other) => baselines.get(other)?.includes(arm)) ??
+      others.find(({ isBaseline }) => isBaseline) ??
+      others[0];
     if (partner) partners.set(arm, partner);
   }
   return partners;

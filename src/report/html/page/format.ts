@@ -40,3 +40,8 @@ export function formatP(p: number): string {
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** A browser draws nothing for most control characters, such as a terminal's escape, so each becomes its symbol. */
+export function showControls(text: string): string {
+  return text.replace(/[^\t\n\r -\uffff]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
+}

@@ -1,29 +1,36 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { ArmRef } from "../../../analysis/report.js";
-import { setupName } from "../../arm-names.js";
+import { nameArms } from "../../arm-names.js";
 import type { Figures, PageData } from "../page-data.js";
-import { type Arm, findArm, pairArms, withNames } from "./arms.js";
+import { type Arm, type ArmFinder, armFinder, baselinesOf, partnersOf, withNames } from "./arms.js";
 import { type Library, openLibrary } from "./conversations/library.js";
 
 /** What every part of the page reads from. It never changes. */
 export interface Page extends Figures {
+  /** The report's, and those of a baseline report that they are compared with. */
   arms: Arm[];
+  baselines: Map<Arm, Arm[]>;
   partners: Map<Arm, Arm>;
   library: Library;
-  armOf(ref: ArmRef): Arm | undefined;
+  armOf: ArmFinder;
   nameOf(ref: ArmRef): string;
 }
 
 export function createPage({ figures, evidence, tasks }: PageData): Page {
-  const arms = withNames(figures.report.arms);
+  const all = [...figures.earlierArms, ...figures.report.arms];
+  const names = nameArms(all);
+  const arms = withNames(all, names);
+  const armOf = armFinder(arms);
+  const baselines = baselinesOf(figures.report.comparisons, armOf);
   return {
     ...figures,
     arms,
-    partners: pairArms(arms, figures.report.comparisons),
-    library: openLibrary(evidence, tasks, arms),
-    armOf: (ref) => findArm(arms, ref),
-    nameOf: (ref) => findArm(arms, ref)?.name ?? `${setupName(ref)} (${ref.source ?? ref.model})`,
+    baselines,
+    partners: partnersOf(arms, baselines),
+    library: openLibrary(evidence, tasks, arms, armOf),
+    armOf,
+    nameOf: names.full,
   };
 }
 

@@ -11,11 +11,13 @@ const KEYS = [
   "probe",
   "tag",
   "workspace",
+  "words",
   "search",
   "flipped",
   "task",
   "repeat",
   "measure",
+  "pair",
   "from",
   "to",
 ] as const;
@@ -46,11 +48,23 @@ export function fragmentOf(section: string, view: View): string {
   return query ? `#${section}?${query}` : `#${section}`;
 }
 
-function readPlace(): Place {
-  const [, section = "", query] = /^#([^?]*)\??(.*)/s.exec(location.hash) ?? [];
+function placeAt(fragment: string, isArrival: boolean): Place {
+  const [, section = "", query] = /^#([^?]*)\??(.*)/s.exec(fragment) ?? [];
   const params = new URLSearchParams(query);
   const view = Object.fromEntries(KEYS.map((key) => [key, params.get(key) || undefined]));
-  return { section, view, isArrival: history.state === null };
+  return { section, view, isArrival };
+}
+
+function readPlace(): Place {
+  return placeAt(location.hash, history.state === null);
+}
+
+function record(how: "pushState" | "replaceState", fragment: string | undefined): void {
+  try {
+    history[how]("visited", "", fragment);
+  } catch {
+    // A viewer that shows the page in a frame may forbid this, as Safari does after many quick changes.
+  }
 }
 
 export function ViewProvider({ children }: { children: ComponentChildren }): JSX.Element {
@@ -63,8 +77,8 @@ export function ViewProvider({ children }: { children: ComponentChildren }): JSX
       const target = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
       if (!target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
-      history.pushState(null, "", target);
-      update();
+      record("pushState", target);
+      setPlace(placeAt(target, true));
     };
     addEventListener("popstate", update);
     addEventListener("click", follow);
@@ -75,8 +89,9 @@ export function ViewProvider({ children }: { children: ComponentChildren }): JSX
   }, []);
 
   useLayoutEffect(() => {
-    history.replaceState("visited", "", place.section ? fragmentOf(place.section, place.view) : undefined);
-    if (place.isArrival) goTo(place.section);
+    record("replaceState", place.section ? fragmentOf(place.section, place.view) : undefined);
+    // The charts above take their height once they have been measured.
+    if (place.isArrival) requestAnimationFrame(() => goTo(place.section));
   }, [place]);
 
   const change = (section: string, changes: View): void =>

@@ -27,11 +27,15 @@ function filtersFor({ arms, library, report }: Page): Filter[] {
   const numbers = distinct(turns.map(({ number }) => number)).sort((a, b) => a - b);
   const tags = distinct(turns.map((turn) => turn.tags)).flatMap(library.list);
   const groups = GROUPS.filter((group) => report.rules.some((rule) => rule.group === group));
-  const armOptions = asOptions(library.arms.map(({ name }) => name));
   const ifChoice = (options: Option[]): Option[] => (options.length > 1 ? options : []);
   return [
-    { key: "arm", label: "Arm", blank: "Any", options: ifChoice(armOptions) },
-    { key: "beside", label: "Beside", blank: "Its counterpart", options: arms.length > 2 ? armOptions : [] },
+    { key: "arm", label: "Arm", blank: "Any", options: ifChoice(asOptions(library.arms.map(({ name }) => name))) },
+    {
+      key: "beside",
+      label: "Beside",
+      blank: "Its counterpart",
+      options: arms.length > 2 ? asOptions(arms.map(({ name }) => name)) : [],
+    },
     {
       key: "rule",
       label: "Rule",
@@ -54,6 +58,8 @@ function filtersFor({ arms, library, report }: Page): Filter[] {
       blank: "Any",
       options: asOptions(conversations.flatMap(({ workspace }) => workspace ?? [])),
     },
+    // Only a bar of the lengths sets it.
+    { key: "words", label: "Words", blank: "Any", options: [] },
   ];
 }
 
@@ -66,7 +72,7 @@ export function Filters(): JSX.Element {
     set({ ...(key === "rule" && { group: undefined }), ...(key === "group" && { rule: undefined }), [key]: value });
   const keys: (keyof View)[] = [...filters.map(({ key }) => key), "search", "flipped"];
   return (
-    <search class="filters">
+    <search class="filters" aria-label="Conversations">
       {filters
         .filter(({ key, options }) => options.length > 0 || (key !== "beside" && view[key]))
         .map(({ key, ...filter }) => (

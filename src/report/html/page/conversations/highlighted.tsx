@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Mark } from "../../page-data.js";
 import { distinct } from "../distinct.js";
+import { showControls } from "../format.js";
 import { useView } from "../view.js";
 import { searchPattern } from "./search.js";
 
@@ -21,7 +22,7 @@ export function Highlighted({ text, marks = [] }: { text: string; marks?: Mark[]
     <div class="text" dir="auto">
       {cuts.slice(0, -1).map((start, index) => {
         const covers = ([from, to]: readonly [number, number, ...unknown[]]): boolean => from <= start && start < to;
-        const piece = text.slice(start, cuts[index + 1]);
+        const piece = showControls(text.slice(start, cuts[index + 1]));
         const content = finds.some(covers) ? <span class="found">{piece}</span> : piece;
         const rules = shown.filter(covers).map(([, , rule]) => rule);
         if (rules.length === 0) return content;

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../document.js";
 import type { ConversationCount, StoredConversation, StoredEvidence, TaskCounts, TextId } from "../../page-data.js";
-import { type Arm, findArm } from "../arms.js";
+import type { Arm, ArmFinder } from "../arms.js";
 
 export interface Task {
   id: string;
@@ -21,12 +21,17 @@ export interface Library {
   list(id: TextId): string[];
 }
 
-export function openLibrary(evidence: StoredEvidence, taskCounts: TaskCounts, reportArms: readonly Arm[]): Library {
-  const arms = evidence.arms.map((ref) => findArm(reportArms, ref));
+export function openLibrary(
+  evidence: StoredEvidence,
+  taskCounts: TaskCounts,
+  pageArms: readonly Arm[],
+  armOf: ArmFinder,
+): Library {
+  const arms = evidence.arms.map(armOf);
   const counts = new Map(taskCounts);
   const own = groupBy(evidence.conversations, ({ task }) => task);
-  const ids = new Set([...counts.keys(), ...own.keys()]);
-  const tasks = [...ids].map((id): Task => {
+  const ids = [...own.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const tasks = ids.map((id): Task => {
     const byArm = new Map<Arm, StoredConversation[]>();
     for (const conversation of own.get(id)?.sort((a, b) => a.repeat - b.repeat) ?? []) {
       const arm = arms[conversation.arm];
@@ -38,7 +43,7 @@ export function openLibrary(evidence: StoredEvidence, taskCounts: TaskCounts, re
   const lists = new Map<TextId, string[]>();
   return {
     tasks,
-    arms: reportArms.filter((arm) => tasks.some(({ byArm }) => byArm.has(arm))),
+    arms: pageArms.filter((arm) => tasks.some(({ byArm }) => byArm.has(arm))),
     seen: evidence.seen,
     leftOut: evidence.leftOut,
     text,

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { StoredConversation, StoredMessage, StoredTurn } from "../../page-data.js";
+import { showControls } from "../format.js";
 import { usePage } from "../page.js";
 import type { Library } from "./library.js";
 
@@ -22,7 +23,7 @@ export function Request({ turn, conversation }: Props): JSX.Element {
         partsOf({ turn, conversation }, library).map(([role, text], index) => (
           <div key={index}>
             <span class="role">{role}</span>
-            <pre>{text}</pre>
+            <pre>{showControls(text)}</pre>
           </div>
         ))}
     </details>

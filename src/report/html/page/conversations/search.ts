@@ -15,9 +15,9 @@ export interface Match {
   beside: Arm | undefined;
   /** The one of `arm`'s that best shows what was asked for. */
   conversation: StoredConversation;
-  /** How far the task's share of passing replies is apart under the two arms; it only orders the list. */
+  /** The share of its replies that pass under `arm`, and how many more do under `beside`. They only order the list. */
+  passing: number;
   gap: number;
-  fails: boolean;
 }
 
 /** By the rules that `counts` accepts, or by all. Undefined for scripted history, and where no such rule applied. */
@@ -51,6 +51,7 @@ export function turnTest(view: View, { library, report }: Page): TurnTest {
     if (!searched.has(id)) searched.set(id, pattern?.test(library.text(id)) ?? true);
     return searched.get(id) === true;
   };
+  const [fewest = 0, most = Number.POSITIVE_INFINITY] = view.words?.split("-").map(Number) ?? [];
   return (turn, conversation) => {
     const outcome = outcomeOf(turn, library, counts);
     return (
@@ -59,23 +60,27 @@ export function turnTest(view: View, { library, report }: Page): TurnTest {
       (!view.probe || turn.probe === view.probe) &&
       (!view.tag || library.list(turn.tags).includes(view.tag)) &&
       (!view.workspace || conversation.workspace === view.workspace) &&
+      (!view.words || (turn.words !== undefined && turn.words >= fewest && turn.words <= most)) &&
       (!pattern ||
         pattern.test(conversation.task) ||
         holds(turn.typed) ||
-        turn.messages.some(({ content }) => holds(content)))
+        turn.messages.some(({ content, toolCalls }) => holds(content) || toolCalls?.some(({ input }) => holds(input))))
     );
   };
 }
 
-/** Tasks on which the arms differ most come first, then those that fail. */
+/** Tasks on which the arms differ most come first, then those that fail most. */
 export function findMatches(view: View, test: TurnTest, page: Page): Match[] {
   const { library, partners } = page;
   const arms = library.arms.filter(({ name }) => !view.arm || name === view.arm);
   const chosen = page.arms.find(({ name }) => name === view.beside);
+  // Whoever asks for an arm's failures wants first the tasks that it alone fails.
+  const weight = view.arm && view.outcome === "fail" ? (gap: number) => gap : Math.abs;
+  const byInterest = (a: Match, b: Match): number => weight(b.gap) - weight(a.gap) || a.passing - b.passing;
   const matches = library.tasks.flatMap((task) => {
     const perArm = arms.flatMap((arm) => {
       const match = matchUnder(task, arm, chosen && chosen !== arm ? chosen : partners.get(arm), test, library);
-      return match && (!view.flipped || match.gap > 0) ? match : [];
+      return match && (!view.flipped || match.gap !== 0) ? match : [];
     });
     return perArm.sort(byInterest)[0] ?? [];
   });
@@ -95,17 +100,17 @@ function matchUnder(
   const failing = matching?.find(({ turns }) => turns.some((turn) => outcomeOf(turn, library) === "fail"));
   const conversation = failing ?? matching?.[0];
   if (!conversation) return undefined;
-  const [own, other] = [task.counts[arm.index], beside && task.counts[beside.index]];
-  const gap = own?.[1] && other?.[1] ? Math.abs(own[0] / own[1] - other[0] / other[1]) : 0;
-  return { task, arm, beside, conversation, gap, fails: failing !== undefined };
-}
-
-function byInterest(a: Match, b: Match): number {
-  return b.gap - a.gap || Number(b.fails) - Number(a.fails);
+  const [own, other] = [arm, beside].map((each) => {
+    const [passed, scored] = (each && task.counts[each.index]) ?? [0, 0];
+    return scored > 0 ? passed / scored : undefined;
+  });
+  const gap = own === undefined || other === undefined ? 0 : other - own;
+  return { task, arm, beside, conversation, passing: own ?? 1, gap };
 }
 
 /** A baseline stands on the left, whichever arm was asked for. */
-export function armsInOrder({ arm, beside }: Match): Arm[] {
-  const arms = beside ? [arm, beside] : [arm];
-  return arms.sort((a, b) => Number(b.isBaseline) - Number(a.isBaseline) || a.index - b.index);
+export function armsInOrder({ arm, beside }: Match, { baselines }: Page): Arm[] {
+  if (!beside) return [arm];
+  const isBaselineOf = (a: Arm, b: Arm): number => Number(baselines.get(b)?.includes(a) ?? false);
+  return [arm, beside].sort((a, b) => isBaselineOf(b, a) - isBaselineOf(a, b) || a.index - b.index);
 }

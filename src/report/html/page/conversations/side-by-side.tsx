@@ -20,10 +20,13 @@ interface Side {
 
 /** One task under two arms, turn by turn. Turns that the filters don't ask for start folded. */
 export function SideBySide({ match, test }: { match: Match; test: TurnTest }): JSX.Element {
-  const { library } = usePage();
+  const page = usePage();
+  const { library } = page;
   const { view, change } = useView();
   const { task } = match;
-  const arms = armsInOrder(match);
+  const pair = armsInOrder(match, page);
+  const arms = pair.filter((arm) => library.arms.includes(arm));
+  const absent = pair.find((arm) => !arms.includes(arm));
   const all = arms.flatMap((arm) => task.byArm.get(arm) ?? []);
   const repeats = distinct(all.map(({ repeat }) => repeat)).sort((a, b) => a - b);
   const repeat = repeats.find((number) => String(number) === view.repeat) ?? match.conversation.repeat;
@@ -41,7 +44,7 @@ export function SideBySide({ match, test }: { match: Match; test: TurnTest }): J
   const fails = (number: number): boolean =>
     all.some((each) => each.repeat === number && each.turns.some((turn) => outcomeOf(turn, library) === "fail"));
   return (
-    <article class={`side-by-side of-${sides.length}`} aria-label={`Task ${task.id}`}>
+    <article class="side-by-side" aria-label={`Task ${task.id}`}>
       <div class="intro">
         <h3>{task.id}</h3>
         {repeats.length > 1 && (
@@ -53,6 +56,12 @@ export function SideBySide({ match, test }: { match: Match; test: TurnTest }): J
           />
         )}
       </div>
+      {absent && (
+        <p class="count">
+          {[absent.name, describeCount(task.counts[absent.index])].filter(Boolean).join(": ")}. Its replies are not in
+          this report.
+        </p>
+      )}
       <div class="sides names">
         {sides.map((side) => (
           <SideName key={side.arm.index} side={side} count={task.counts[side.arm.index]} />
@@ -77,11 +86,12 @@ function inOrderAsked(a: StoredTurn, b: StoredTurn): number {
   return a.number - b.number || Number(b.probe !== undefined) - Number(a.probe !== undefined);
 }
 
+function describeCount(count: Passes | null | undefined): string | undefined {
+  return count ? `${formatCount(count[0])} of ${plural(count[1], "reply", "replies")} passed` : undefined;
+}
+
 function SideName({ side, count }: { side: Side; count: Passes | null | undefined }): JSX.Element {
-  const notes = [
-    count && `${formatCount(count[0])} of ${plural(count[1], "reply", "replies")} passed`,
-    !side.conversation && "this conversation is not in the page",
-  ];
+  const notes = [describeCount(count), !side.conversation && "this conversation is not in the page"];
   return (
     <h4>
       {side.arm.name}
@@ -115,7 +125,7 @@ function TurnRow({ turn, sides, startsOpen }: { turn: StoredTurn; sides: Side[];
         <div class="sides">
           {own.map(({ arm, conversation, turn: its }) => (
             <div key={arm.index} class="side">
-              <h5>{arm.name}</h5>
+              {sides.length > 1 && <h5>{arm.name}</h5>}
               {its && !isOneQuestion && <Typed turn={its} />}
               {its && conversation && <TurnView turn={its} conversation={conversation} />}
             </div>

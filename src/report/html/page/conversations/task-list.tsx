@@ -84,19 +84,22 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
 }
 
 function Entry({ match }: { match: Match }): JSX.Element {
-  const { library } = usePage();
+  const page = usePage();
   const { task, conversation } = match;
-  const counts = armsInOrder(match).map(({ name, index }) => ({ name, count: task.counts[index]?.join("/") ?? "–" }));
+  const counts = armsInOrder(match, page).map(({ name, index }) => ({
+    name,
+    count: task.counts[index]?.join("/") ?? "–",
+  }));
   return (
     <>
-      <b>{task.id}</b>
+      <b title={task.id}>{task.id}</b>
       <span
         class="number"
         title={`Replies passed: ${counts.map(({ name, count }) => `${count} under ${name}`).join(", ")}`}
       >
         {counts.map(({ count }) => count).join(" → ")}
       </span>
-      <small>{library.text(conversation.turns[0]?.typed).slice(0, PREVIEW_LENGTH)}</small>
+      <small>{page.library.text(conversation.turns[0]?.typed).slice(0, PREVIEW_LENGTH)}</small>
     </>
   );
 }

@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 import { plural } from "../../../../core/format.js";
 import type { StoredConversation, StoredMessage, StoredTurn } from "../../page-data.js";
 import { usePage } from "../page.js";
+import { useView } from "../view.js";
 import { Highlighted } from "./highlighted.js";
 import { Request } from "./request.js";
-import { outcomeOf } from "./search.js";
+import { outcomeOf, searchPattern } from "./search.js";
 
 const OUTCOMES = { pass: "✓ Passed", fail: "✕ Failed", error: "! Not scored" };
 /** Characters. A longer aside starts folded, so that the replies stay in view. */
@@ -106,8 +107,9 @@ function startOfTyped(content: string, typed: string): number {
 }
 
 function Aside({ label, text, isTool }: { label: string; text: string; isTool?: boolean }): JSX.Element {
+  const isFound = searchPattern(useView().view.search)?.test(text);
   return (
-    <details class={isTool ? "aside tool" : "aside"} open={text.length <= SHORT_ASIDE}>
+    <details class={isTool ? "aside tool" : "aside"} open={text.length <= SHORT_ASIDE || isFound}>
       <summary>{label}</summary>
       <Highlighted text={text} />
     </details>

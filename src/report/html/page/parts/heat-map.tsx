@@ -1,22 +1,27 @@
 import type { JSX } from "preact";
 import type { Rate } from "../../../../analysis/report.js";
 import { percent } from "../../../figures.js";
-import type { Arm } from "../arms.js";
 import { describeRate } from "../format.js";
-import type { View } from "../view.js";
-import { failuresOf, RepliesLink } from "./replies-link.js";
+import { HeadedRows } from "./headed-rows.js";
+import { failuresOf, type Replies, RepliesLink } from "./replies-link.js";
 import { useFirst } from "./use-first.js";
 
-export interface HeatCell {
+export interface HeatCell extends Replies {
   rate: Rate;
-  arm: Arm;
-  view?: View;
+}
+
+/** A row or a column. An `Arm` is one. */
+interface Line {
+  name: string;
+  heading?: string;
+  /** Under its heading. */
+  shortName?: string;
 }
 
 interface Props {
   name: string;
-  rows: string[];
-  columns: string[];
+  rows: readonly Line[];
+  columns: readonly Line[];
   cell(row: number, column: number): HeatCell | undefined;
 }
 
@@ -36,21 +41,21 @@ export function HeatMap(props: Props): JSX.Element {
               <td />
               {columns.map((column, index) => (
                 <th key={index} scope="col">
-                  {column}
+                  {column.name}
                 </th>
               ))}
             </tr>
           </thead>
-          <tbody>
-            {rows.map((row, rowIndex) => (
-              <tr key={rowIndex}>
-                <th scope="row">{row}</th>
+          <HeadedRows rows={rows} columns={columns.length + 1} headingOf={({ heading }) => heading}>
+            {(row, rowIndex) => (
+              <tr>
+                <th scope="row">{row.shortName ?? row.name}</th>
                 {columns.map((column, index) => (
-                  <Cell key={index} cell={cell(rowIndex, index)} name={`${row}, ${column}`} />
+                  <Cell key={index} cell={cell(rowIndex, index)} name={`${row.name}, ${column.name}`} />
                 ))}
               </tr>
-            ))}
-          </tbody>
+            )}
+          </HeadedRows>
         </table>
       </div>
       {more}

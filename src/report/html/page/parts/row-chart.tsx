@@ -1,5 +1,7 @@
 import type { ScaleLinear } from "d3-scale";
-import { type ComponentChildren, Fragment, type JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
+import { HeadedRows } from "./headed-rows.js";
+import { type Replies, RepliesLink } from "./replies-link.js";
 import { useFirst } from "./use-first.js";
 
 /** To a percentage of the plot's width, so that a row needs no measuring and fits any screen. */
@@ -12,8 +14,8 @@ export interface Row {
   note?: ComponentChildren;
   /** SVG. */
   marks: ComponentChildren;
-  /** Wraps the plot, to make it a link. */
-  wrap?(plot: JSX.Element): JSX.Element;
+  /** Where its label and its plot lead. A mark may be a link of its own. */
+  replies?: Replies;
   /** A line of text under the plot. */
   caption?: ComponentChildren;
   cells: ComponentChildren[];
@@ -50,10 +52,10 @@ export function RowChart(props: Props): JSX.Element {
   const [rows, more] = useFirst(props.rows, FIRST_ROWS);
   const backdrop = (
     <>
-      {props.guides}
       {ticks.map((tick) => (
         <Upright key={tick} class="grid" x={at(scale, tick)} />
       ))}
+      {props.guides}
       {signposts.map((signpost) => (
         <Upright key={signpost.label} class="bound" x={at(scale, signpost.at)} />
       ))}
@@ -68,6 +70,7 @@ export function RowChart(props: Props): JSX.Element {
             <th scope="col" class="plot">
               {headings[1]}
               {signposts.length > 0 && <Axis class="signposts" scale={scale} labels={signposts} />}
+              <Axis class="ticks" scale={scale} labels={ticks.map((tick) => ({ at: tick, label: formatTick(tick) }))} />
             </th>
             {headings.slice(2).map((heading) => (
               <th key={heading} scope="col" class="cell">
@@ -76,26 +79,9 @@ export function RowChart(props: Props): JSX.Element {
             ))}
           </tr>
         </thead>
-        <tbody>
-          {rows.map((row, index) => (
-            <Fragment key={index}>
-              {row.heading !== undefined && row.heading !== rows[index - 1]?.heading && (
-                <tr class="heading">
-                  <th colSpan={headings.length}>{row.heading}</th>
-                </tr>
-              )}
-              <ChartRow row={row} backdrop={backdrop} />
-            </Fragment>
-          ))}
-        </tbody>
-        <tfoot>
-          <tr>
-            <td />
-            <td class="plot">
-              <Axis class="ticks" scale={scale} labels={ticks.map((tick) => ({ at: tick, label: formatTick(tick) }))} />
-            </td>
-          </tr>
-        </tfoot>
+        <HeadedRows rows={rows} columns={headings.length} headingOf={({ heading }) => heading}>
+          {(row) => <ChartRow row={row} backdrop={backdrop} />}
+        </HeadedRows>
       </table>
       {more}
     </>
@@ -103,20 +89,21 @@ export function RowChart(props: Props): JSX.Element {
 }
 
 function ChartRow({ row, backdrop }: { row: Row; backdrop: JSX.Element }): JSX.Element {
-  const plot = (
-    <svg aria-hidden="true">
-      {backdrop}
-      {row.marks}
-    </svg>
-  );
+  const { replies = { arm: undefined } } = row;
   return (
     <tr class={row.isMinor ? "minor" : undefined}>
       <th scope="row">
-        {row.label}
+        <RepliesLink {...replies}>{row.label}</RepliesLink>
         {row.note && <small>{row.note}</small>}
       </th>
       <td class={row.caption ? "plot captioned" : "plot"}>
-        <div>{row.wrap ? row.wrap(plot) : plot}</div>
+        <svg aria-hidden="true">
+          {backdrop}
+          <RepliesLink {...replies} isEcho>
+            <rect class="target" width="100%" height="100%" />
+          </RepliesLink>
+          {row.marks}
+        </svg>
         {row.caption && <small>{row.caption}</small>}
       </td>
       {row.cells.map((cell, index) => (
@@ -130,7 +117,7 @@ function ChartRow({ row, backdrop }: { row: Row; backdrop: JSX.Element }): JSX.E
 
 function Axis(props: { class: string; scale: Scale; labels: { at: number; label: string }[] }): JSX.Element {
   return (
-    <div class={`axis ${props.class}`}>
+    <div class={`axis ${props.class}`} aria-hidden={props.class === "ticks"}>
       {props.labels.map(({ at: value, label }) => (
         <span key={label} style={{ left: at(props.scale, value) }}>
           {label}

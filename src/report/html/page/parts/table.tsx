@@ -1,4 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
+import type { Arm } from "../arms.js";
+import { HeadedRows } from "./headed-rows.js";
 import { useFirst } from "./use-first.js";
 
 export interface Column<T> {
@@ -8,10 +10,23 @@ export interface Column<T> {
   isText?: boolean;
 }
 
+interface Props<T> {
+  name: string;
+  rows: readonly T[];
+  /** The first names the row. */
+  columns: Column<T>[];
+  headingOf?(row: T): string | undefined;
+}
+
 const FIRST_ROWS = 30;
 
-/** The first column names the row. */
-export function Table<T>(props: { name: string; rows: readonly T[]; columns: Column<T>[] }): JSX.Element {
+/** A row for each arm, with those of one model together. */
+export function ArmTable({ columns, ...props }: Omit<Props<Arm>, "headingOf">): JSX.Element {
+  const named = [{ heading: "Arm", cell: ({ shortName }: Arm) => shortName }, ...columns];
+  return <Table {...props} columns={named} headingOf={({ heading }) => heading} />;
+}
+
+export function Table<T>({ headingOf = () => undefined, ...props }: Props<T>): JSX.Element {
   const [rows, more] = useFirst(props.rows, FIRST_ROWS);
   const [first, ...columns] = props.columns.filter(({ cell }) => props.rows.some((row) => cell(row) !== undefined));
   return (
@@ -28,9 +43,9 @@ export function Table<T>(props: { name: string; rows: readonly T[]; columns: Col
               ))}
             </tr>
           </thead>
-          <tbody>
-            {rows.map((row, index) => (
-              <tr key={index}>
+          <HeadedRows rows={rows} columns={columns.length + 1} headingOf={headingOf}>
+            {(row) => (
+              <tr>
                 <th scope="row">{first?.cell(row)}</th>
                 {columns.map(({ heading, cell, isText }) => (
                   <td key={heading} class={isText ? undefined : "number"}>
@@ -38,8 +53,8 @@ export function Table<T>(props: { name: string; rows: readonly T[]; columns: Col
                   </td>
                 ))}
               </tr>
-            ))}
-          </tbody>
+            )}
+          </HeadedRows>
         </table>
       </div>
       {more}

@@ -4,7 +4,7 @@ import { formatBytes, formatDollars } from "../../../../core/format.js";
 import { pointSize } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";
-import { failuresOf, RepliesLink } from "../parts/replies-link.js";
+import { failuresOf } from "../parts/replies-link.js";
 import type { Section } from "../parts/section.js";
 import { VerdictLabel } from "../parts/verdict.js";
 
@@ -49,15 +49,7 @@ function toEffect(section: SectionEffect, all: readonly SectionEffect[], { armOf
     low,
     high,
     verdict,
-    wrap: (plot) => (
-      <RepliesLink
-        arm={arm}
-        view={arm && { rule: holdsUp[0], ...failuresOf(arm.adherence) }}
-        label={`Replies without ${id}`}
-      >
-        {plot}
-      </RepliesLink>
-    ),
+    replies: { arm, view: arm && { rule: holdsUp[0], ...failuresOf(arm.adherence) } },
     cells: [
       <>
         <VerdictLabel verdict={verdict} />

@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
-import type { Counts } from "../../../../analysis/report.js";
+import { BASELINE_SOURCE, type Counts } from "../../../../analysis/report.js";
 import { formatCount } from "../../../../core/format.js";
 import { percent } from "../../../figures.js";
 import type { Arm } from "../arms.js";
@@ -46,17 +46,15 @@ function Adherence(): JSX.Element {
 
 function toRow(arm: Arm, page: Page): Row {
   const { rate, low, high } = arm.adherence;
+  const isComparedWith = [...page.baselines.values()].flat().includes(arm);
   return {
-    label: arm.name,
-    note: standing(arm, page).join(" · "),
+    heading: arm.heading,
+    label: arm.shortName,
+    note: standing(arm, isComparedWith, page).join(" · "),
     marks: rate !== null && (
-      <Estimate scale={scale} value={rate} low={low} high={high} class={arm.isBaseline ? "baseline" : ""} />
+      <Estimate scale={scale} value={rate} low={low} high={high} class={isComparedWith ? "baseline" : ""} />
     ),
-    wrap: (plot) => (
-      <RepliesLink arm={arm} view={failuresOf(arm.adherence)} label={`Replies of ${arm.name}`}>
-        {plot}
-      </RepliesLink>
-    ),
+    replies: { arm, view: failuresOf(arm.adherence) },
     cells: [
       rate === null ? (
         "not scored"
@@ -81,10 +79,10 @@ function toRow(arm: Arm, page: Page): Row {
   };
 }
 
-function standing(arm: Arm, { arms, report, armOf }: Page): string[] {
+function standing(arm: Arm, isComparedWith: boolean, { report, armOf }: Page): string[] {
   const best = report.best.find((entry) => armOf(entry.arm) === arm);
   return [
-    arm.isBaseline && arms.length > 1 && "baseline",
+    isComparedWith && arm.source !== BASELINE_SOURCE && "baseline",
     best && (best.clear ? "highest" : "highest, but not clearly"),
     arm.unchanged && "unchanged, so not run again",
   ].filter((note) => typeof note === "string");
@@ -114,8 +112,8 @@ function ModelsByVariants({ arms }: { arms: Arm[] }): JSX.Element | null {
       <h3>Models and variants</h3>
       <HeatMap
         name="Adherence by model and variant"
-        rows={setups}
-        columns={models}
+        rows={setups.map((name) => ({ name }))}
+        columns={models.map((name) => ({ name }))}
         cell={(row, column) => {
           const arm = arms.find((other) => other.shortName === setups[row] && other.model === models[column]);
           return arm && arm.adherence.rate !== null ? { arm, rate: arm.adherence } : undefined;

@@ -5,12 +5,12 @@ import type { Arm } from "../arms.js";
 import { describeRate, formatP, interval, level, points } from "../format.js";
 import { usePage } from "../page.js";
 import { adherenceScale, Frame, INSET } from "../parts/frame.js";
+import { type Panel, Panels } from "../parts/panels.js";
 import { fitText, spread } from "../parts/place-labels.js";
 import { failuresOf, RepliesLink } from "../parts/replies-link.js";
 import type { Scale } from "../parts/row-chart.js";
 import type { Section } from "../parts/section.js";
-import { Table } from "../parts/table.js";
-import { useWidth } from "../parts/use-width.js";
+import { ArmTable } from "../parts/table.js";
 import { differenceColumn } from "./difference-column.js";
 
 export const byTurn: Section = {
@@ -24,7 +24,6 @@ export const byTurn: Section = {
 /** More bands than this in one chart hide each other, so each arm then gets a small chart of its own. */
 const MOST_LINES = 4;
 const LEAST_WIDTH = { shared: 600, small: 250 };
-const PANEL_GAP = 20;
 
 const BASES: Record<Drift["basis"], string> = {
   probes: "The same probes at each depth",
@@ -34,34 +33,23 @@ const BASES: Record<Drift["basis"], string> = {
 
 function ByTurn(): JSX.Element {
   const page = usePage();
-  const [ref, width] = useWidth();
   const arms = page.arms.filter((arm) => arm.byTurn.length > 0);
-  const isShared = arms.length <= MOST_LINES && width >= LEAST_WIDTH.shared;
-  const columns = Math.max(1, Math.floor((width + PANEL_GAP) / (LEAST_WIDTH.small + PANEL_GAP)));
-  const panelWidth = Math.floor((width + PANEL_GAP) / columns) - PANEL_GAP;
+  const together: Panel = { draw: (width) => <Chart all={arms} arms={arms} width={width} height={300} isLabelled /> };
+  const apart = (arm: Arm): Panel => ({
+    heading: arm.heading,
+    caption: arm.shortName,
+    draw: (width) => <Chart all={arms} arms={[arm]} behind={page.baselines.get(arm)?.[0]} width={width} height={160} />,
+  });
   return (
     <>
       <p class="lede">
         Bands are {level(page.report.confidence)} intervals.
-        {!isShared && arms.length > 1 && " The dashed line behind an arm is its baseline."}
+        {page.baselines.size > 0 && " The grey dashed line is the baseline."}
       </p>
-      <div ref={ref} class="panels">
-        {isShared && <Chart all={arms} arms={arms} width={width} height={320} isLabelled />}
-        {!isShared &&
-          width > 0 &&
-          arms.map((arm) => (
-            <figure key={arm.index} style={{ width: `${panelWidth}px` }}>
-              <figcaption>{arm.name}</figcaption>
-              <Chart
-                all={arms}
-                arms={[arm]}
-                behind={arm.isBaseline ? undefined : page.partners.get(arm)}
-                width={panelWidth}
-                height={170}
-              />
-            </figure>
-          ))}
-      </div>
+      <Panels
+        least={LEAST_WIDTH.small}
+        panels={(width) => (arms.length <= MOST_LINES && width >= LEAST_WIDTH.shared ? [together] : arms.map(apart))}
+      />
       {arms.some(({ drift }) => drift) && <Drifts arms={arms} />}
     </>
   );
@@ -92,7 +80,9 @@ function Chart({ all, arms, behind, width, height, isLabelled }: ChartProps): JS
     17,
     height - INSET.bottom,
   );
-  const series = (arm: Arm, index: number): string => `series-${isLabelled ? index : arm.isBaseline ? 0 : 1}`;
+  const baseline = [...usePage().baselines.values()].flat().find((arm) => arms.includes(arm));
+  const others = arms.filter((arm) => arm !== baseline);
+  const series = (arm: Arm): string => `series-${others.indexOf(arm) + 1}`;
   return (
     <Frame
       {...{ width, height, x, y, right }}
@@ -101,12 +91,12 @@ function Chart({ all, arms, behind, width, height, isLabelled }: ChartProps): JS
       xTitle="Turn"
       formatX={String}
     >
-      {arms.map((arm, index) => (
-        <polygon key={arm.index} class={`band ${series(arm, index)}`} points={band(arm, x, y)} />
+      {arms.map((arm) => (
+        <polygon key={arm.index} class={`band ${series(arm)}`} points={band(arm, x, y)} />
       ))}
       {behind && <polyline class="line behind" points={line(behind, x, y)} />}
       {arms.map((arm, index) => (
-        <g key={arm.index} class={series(arm, index)}>
+        <g key={arm.index} class={series(arm)}>
           <Line arm={arm} x={x} y={y} />
           {isLabelled && (
             <g transform={`translate(${right + 4} ${labels[index]})`}>
@@ -164,11 +154,10 @@ function Drifts({ arms }: { arms: Arm[] }): JSX.Element {
     <>
       <h3>Drift</h3>
       <p class="lede">The change in adherence for each turn deeper, in percentage points. {[...bases].join(". ")}.</p>
-      <Table
+      <ArmTable
         name="Drift"
         rows={arms}
         columns={[
-          { heading: "Arm", cell: ({ name }) => name },
           { heading: "Each turn", cell: ({ drift }) => drift && <b>{points(drift.perTurn)}</b> },
           { heading: "Interval", cell: ({ drift }) => drift && interval(drift.low, drift.high, points) },
           { heading: "Against no drift", cell: ({ drift }) => drift && formatP(drift.p) },

@@ -9,6 +9,7 @@ import { distinct } from "../distinct.js";
 import { usePage } from "../page.js";
 import { extent, type Row, RowChart, type Scale } from "../parts/row-chart.js";
 import type { Section } from "../parts/section.js";
+import { typeset } from "../typeset.js";
 import { TradeOff } from "./trade-off.js";
 
 export const bytes: Section = {
@@ -46,7 +47,7 @@ function Bytes(): JSX.Element {
       />
       {distinct(arms.flatMap(({ budget }) => budget?.remarks ?? [])).map((remark) => (
         <p key={remark} class="lede">
-          {remark}
+          {typeset(remark)}
         </p>
       ))}
     </>
@@ -60,7 +61,7 @@ function alike(arms: Arm[]): { arm: Arm; label: string }[] {
     const [arm] = group;
     const sizes = distinct(group.map(({ firstRequestBytes, budget }) => JSON.stringify([firstRequestBytes, budget])));
     if (!arm || group.length === 1 || sizes.length > 1) return group.map((each) => ({ arm: each, label: each.name }));
-    return { arm, label: setupName(arm) };
+    return { arm, label: arm.source ? `${setupName(arm)} (${arm.source})` : setupName(arm) };
   });
 }
 
@@ -76,23 +77,26 @@ function toRow({ budget, firstRequestBytes }: Arm, label: string, scale: Scale, 
     marks: sections.map(({ id, kind, bytes: size }, index) => {
       end += size;
       return (
-        <rect key={index} class={`segment ${kind}`} {...extent(scale, end - size, end)} y="20%" height="60%">
+        <rect key={index} class={`segment ${kind}`} {...extent(scale, end - size, end)} y="9" height="17">
           <title>{`${id} ${formatBytes(size)}`}</title>
         </rect>
       );
     }),
     caption:
       budget &&
+      sections.length > 0 &&
       sections.map(({ id, kind, bytes: size }, index) => (
         <span key={index} class={`key ${kind}`}>
-          {id} {formatCount(size)}
+          {id} {formatBytes(size)}
         </span>
       )),
     cells: [
       <>
         <b>{formatBytes(total)}</b>
         {budget?.status === "over" && <small class="worse">✕ {formatBytes(total - bounds.high)} over</small>}
-        {budget && <small>{`${budget.tokens.exact ? "" : "about "}${formatCount(budget.tokens.count)} tokens`}</small>}
+        {budget && total > 0 && (
+          <small>{`${budget.tokens.exact ? "" : "about "}${formatCount(budget.tokens.count)} tokens`}</small>
+        )}
       </>,
     ],
   };

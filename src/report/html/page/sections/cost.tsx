@@ -5,7 +5,7 @@ import type { Arm } from "../arms.js";
 import { signedBy } from "../format.js";
 import { usePage } from "../page.js";
 import type { Section } from "../parts/section.js";
-import { Table } from "../parts/table.js";
+import { ArmTable } from "../parts/table.js";
 import { differenceColumn } from "./difference-column.js";
 
 export const cost: Section = {
@@ -31,11 +31,10 @@ function Cost(): JSX.Element {
         {details.activity && describe(details.activity)} The table gives what each arm’s replies took when they were
         drawn.
       </p>
-      <Table
+      <ArmTable
         name="Tokens, cost and time"
         rows={arms}
         columns={[
-          { heading: "Arm", cell: ({ name }) => name },
           { heading: "Tokens in", cell: ({ usage }) => (usage ? formatCount(usage.input) : undefined) },
           {
             heading: "Cache reads",
@@ -48,7 +47,10 @@ function Cost(): JSX.Element {
           { heading: "Tokens out", cell: ({ usage }) => (usage ? formatCount(usage.output) : undefined) },
           { heading: "Cost", cell: (arm) => formatDollars(arm.cost) },
           { heading: "Saved", cell: ({ saved }) => (saved ? formatDollars(saved) : undefined) },
-          { heading: "1,000 replies against the baseline", cell: differenceColumn(page, "cost", perThousand) },
+          {
+            heading: "1,000 replies against the baseline",
+            cell: arms.some((arm) => arm.cost) ? differenceColumn(page, "cost", perThousand) : () => undefined,
+          },
           { heading: "Median time", cell: latency },
           { heading: "Drawn", cell: ({ drawn }) => drawn },
         ]}

@@ -2,12 +2,14 @@ import type { JSX } from "preact";
 import { ruleOf } from "../../../../analysis/metrics.js";
 import type { Comparison } from "../../../../analysis/report.js";
 import { formatCount, plural } from "../../../../core/format.js";
+import { refKey } from "../../../arm-names.js";
+import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
 import { distinct } from "../distinct.js";
-import { capitalise, formatP, level, pointSize, points } from "../format.js";
+import { capitalise, formatP, level, pointSize } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";
-import { metricView, RepliesLink } from "../parts/replies-link.js";
+import { metricView, repliesBehindChange } from "../parts/replies-link.js";
 import type { Section } from "../parts/section.js";
 import { type Option, Select } from "../parts/select.js";
 import { VerdictLabel } from "../parts/verdict.js";
@@ -46,15 +48,17 @@ function Differences(): JSX.Element {
     (rate) => measure === "all" || (measure === "main" ? isMain(rate) : rate.metric === measure),
   );
   const byMetric = shown.some(({ metric }) => metric !== shown[0]?.metric);
-  const baselines = distinct(shown.map(({ baseline }) => page.nameOf(baseline)));
+  const byBaseline = groupBy(shown, ({ baseline }) => refKey(baseline));
   return (
     <>
       <div class="intro">
         <p class="lede">
-          Each line is a {level(page.report.confidence)} interval; to the right is better. The shaded band is the
-          margin: a difference within ±{pointSize(margin)} points counts as equivalent.
-          {!shown.every(isMain) &&
-            " Rates that are not gated describe the result, and are not corrected for their number."}
+          Lines are {level(page.report.confidence)} intervals; to the right is better. Within the shaded margin of ±
+          {pointSize(margin)} points, arms count as equivalent.
+          {!shown.every(({ gated }) => gated) &&
+            shown.length > 1 &&
+            " Rows that are not gated are not corrected for their number."}
+          {page.library.arms.length > 0 && " Choose a row to read its replies."}
         </p>
         {metrics.length > 1 && (
           <Select
@@ -68,9 +72,7 @@ function Differences(): JSX.Element {
       <Forest
         name="Differences from the baseline"
         headings={[byMetric ? "Rate" : "Arm", "Difference in percentage points", "Estimate", "Verdict"]}
-        effects={shown
-          .toSorted((a, b) => baselines.indexOf(page.nameOf(a.baseline)) - baselines.indexOf(page.nameOf(b.baseline)))
-          .map((comparison) => toEffect(comparison, byMetric, page))}
+        effects={[...byBaseline.values()].flat().map((comparison) => toEffect(comparison, byMetric, page))}
         margin={margin}
       />
       <Movers />
@@ -87,31 +89,28 @@ function metricName(metric: string): string {
   return rule === undefined ? capitalise(metric) : `Rule ${rule}`;
 }
 
-function toEffect(comparison: Comparison, byMetric: boolean, { armOf, nameOf }: Page): Effect {
+function toEffect(comparison: Comparison, byMetric: boolean, page: Page): Effect {
+  const { armOf, nameOf } = page;
   const { baseline, candidate, metric, difference, low, high, verdict, tasks } = comparison;
-  const name = byMetric ? metricName(metric) : nameOf(candidate);
+  const arm = armOf(candidate);
+  // The heading names the baseline's model already.
+  const name = arm && candidate.model === baseline.model ? arm.shortName : nameOf(candidate);
   const isMinor = byMetric && !isMain(comparison);
   const means = `${percent(comparison.baselineMean)} → ${percent(comparison.candidateMean)}`;
-  // The replies that explain a gain are the baseline's failures.
-  const [failing, other] = difference > 0 ? [baseline, candidate] : [candidate, baseline];
-  const outcome = Math.min(comparison.baselineMean, comparison.candidateMean) < 1 ? "fail" : undefined;
   return {
-    heading: byMetric ? `${nameOf(candidate)} against ${nameOf(baseline)}` : `Against ${nameOf(baseline)}`,
-    label: name,
+    heading: byMetric ? `${name} against ${nameOf(baseline)}` : `Against ${nameOf(baseline)}`,
+    label: byMetric ? metricName(metric) : name,
     note: isMinor ? means : `${means} on ${plural(tasks, "task")}${comparison.gated ? " · gated" : ""}`,
     isMinor,
     difference,
     low,
     high,
     verdict,
-    wrap: (plot) => (
-      <RepliesLink
-        arm={armOf(failing)}
-        view={{ ...metricView(metric), beside: nameOf(other), outcome }}
-        label={`Replies behind ${name}, ${points(difference)} points`}
-      >
-        {plot}
-      </RepliesLink>
+    replies: repliesBehindChange(
+      comparison,
+      [comparison.baselineMean, comparison.candidateMean],
+      metricView(metric),
+      page,
     ),
     cells: [
       <>

@@ -40,8 +40,8 @@ function Lengths(): JSX.Element {
   return (
     <>
       <p class="lede">
-        Bars count replies. Beneath them, the dot is the median, the thick line holds the middle half and the thin line
-        the middle 80%.
+        Bars count replies, and lead to them. Beneath them, the dot is the median, the thick line holds the middle half
+        and the thin line the middle 80%.
       </p>
       <div class="tall">
         <RowChart
@@ -53,13 +53,10 @@ function Lengths(): JSX.Element {
             ...(isCompared ? ["Mean against the baseline"] : []),
           ]}
           rows={measured.map(({ arm, words }) => ({
-            label: arm.name,
-            marks: <Spread words={words} scale={scale} />,
-            wrap: (plot) => (
-              <RepliesLink arm={arm} label={`Replies of ${arm.name}, by length`}>
-                {plot}
-              </RepliesLink>
-            ),
+            heading: arm.heading,
+            label: arm.shortName,
+            marks: <Spread arm={arm} words={words} scale={scale} />,
+            replies: { arm },
             cells: [
               <>
                 <b>{formatCount(words.median)}</b>
@@ -81,7 +78,7 @@ function Lengths(): JSX.Element {
   );
 }
 
-function Spread({ words, scale }: { words: Words; scale: Scale }): JSX.Element {
+function Spread({ arm, words, scale }: { arm: Arm; words: Words; scale: Scale }): JSX.Element {
   const density = ({ from, to, replies }: Words["bins"][number]): number => replies / (to - from);
   const tallest = Math.max(...words.bins.map(density));
   return (
@@ -91,9 +88,11 @@ function Spread({ words, scale }: { words: Words; scale: Scale }): JSX.Element {
         .map((bin) => {
           const height = Math.max(3, (58 * density(bin)) / tallest);
           return (
-            <rect key={bin.from} {...extent(scale, bin.from, bin.to)} y={`${70 - height}%`} height={`${height}%`}>
-              <title>{`${plural(bin.replies, "reply", "replies")} of ${bin.from} to ${bin.to - 1} words`}</title>
-            </rect>
+            <RepliesLink key={bin.from} arm={arm} view={{ words: `${bin.from}-${bin.to - 1}` }} isEcho>
+              <rect {...extent(scale, bin.from, bin.to)} y={`${70 - height}%`} height={`${height}%`}>
+                <title>{`${plural(bin.replies, "reply", "replies")} of ${bin.from} to ${bin.to - 1} words`}</title>
+              </rect>
+            </RepliesLink>
           );
         })}
       <line x1={at(scale, words.p10)} x2={at(scale, words.p90)} y1="83%" y2="83%" />

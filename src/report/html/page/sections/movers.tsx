@@ -1,44 +1,75 @@
 import type { JSX } from "preact";
 import type { Mover } from "../../../../analysis/report.js";
+import { pairKey } from "../../../arm-names.js";
 import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
-import { usePage } from "../page.js";
-import { RepliesLink } from "../parts/replies-link.js";
-import { useFirst } from "../parts/use-first.js";
+import { type Page, usePage } from "../page.js";
+import { RepliesLink, repliesBehindChange } from "../parts/replies-link.js";
+import { type Option, Select } from "../parts/select.js";
+import { useView } from "../view.js";
+
+const KINDS: [Mover["kind"], string][] = [
+  ["rule", "Rules"],
+  ["task", "Tasks"],
+];
 
 export function Movers(): JSX.Element | null {
-  const { report, nameOf } = usePage();
-  const pairs = groupBy(report.movers, ({ baseline, candidate }) => `${nameOf(candidate)} against ${nameOf(baseline)}`);
-  const [shown, more] = useFirst([...pairs], 3);
-  if (pairs.size === 0) return null;
+  const page = usePage();
+  const { view, change } = useView();
+  const pairs = pairsThatMoved(page);
+  const pair = pairs.find(({ name }) => name === view.pair) ?? pairs[0];
+  if (!pair) return null;
   return (
-    <>
-      <h3>What moved most</h3>
-      {shown.map(([pair, movers]) => (
-        <div key={pair} class="movers">
-          {pairs.size > 1 && <h4>{pair}</h4>}
-          <ul>
-            {movers.map((mover) => (
-              <Move key={`${mover.kind} ${mover.id}`} mover={mover} />
-            ))}
-          </ul>
-        </div>
-      ))}
-      {more}
-    </>
+    <div class="movers">
+      <div class="intro">
+        <h3>What moved most</h3>
+        {pairs.length > 1 && (
+          <Select
+            label="Pair"
+            value={pair.name}
+            options={pairs.map(({ name }): Option => [name, name])}
+            onChange={(value) => change("differences", { pair: value })}
+          />
+        )}
+      </div>
+      {KINDS.map(([kind, title]) => {
+        const movers = pair.movers.filter((mover) => mover.kind === kind);
+        return (
+          movers.length > 0 && (
+            <div key={kind}>
+              <h4>{title}</h4>
+              <ul aria-label={`${title} that moved most`}>
+                {movers.map((mover) => (
+                  <Move key={mover.id} mover={mover} />
+                ))}
+              </ul>
+            </div>
+          )
+        );
+      })}
+    </div>
   );
 }
 
+/** Gated pairs first, and then those whose adherence is furthest apart. */
+function pairsThatMoved({ report, nameOf }: Page): { name: string; movers: Mover[] }[] {
+  const byPair = groupBy(report.movers, pairKey);
+  return report.comparisons
+    .filter(({ metric }) => metric === "adherence")
+    .sort((a, b) => Number(b.gated) - Number(a.gated) || Math.abs(b.difference) - Math.abs(a.difference))
+    .flatMap((pair) => {
+      const movers = byPair.get(pairKey(pair));
+      return movers ? { name: `${nameOf(pair.candidate)} against ${nameOf(pair.baseline)}`, movers } : [];
+    });
+}
+
 function Move({ mover }: { mover: Mover }): JSX.Element {
-  const { armOf, nameOf } = usePage();
-  const { kind, id, baseline, candidate, baselineRate, candidateRate } = mover;
+  const { kind, id, baselineRate, candidateRate } = mover;
   const isGain = candidateRate > baselineRate;
-  const [failing, other] = isGain ? [baseline, candidate] : [candidate, baseline];
   return (
     <li>
       <span>
-        <span class="quiet">{kind}</span>{" "}
-        <RepliesLink arm={armOf(failing)} view={{ [kind]: id, beside: nameOf(other), outcome: "fail" }}>
+        <RepliesLink {...repliesBehindChange(mover, [baselineRate, candidateRate], { [kind]: id }, usePage())}>
           {id}
         </RepliesLink>
       </span>

@@ -42,8 +42,10 @@ function Prompts(): JSX.Element {
   const texts = useMemo(() => promptsOf(page), [page]);
   const names = [...texts.keys()];
   const known = (name: string | undefined): string | undefined => names.find((other) => other === name);
-  const from = known(view.from) ?? known(page.arms.find(({ isBaseline }) => isBaseline)?.name) ?? names[0] ?? "";
-  const to = known(view.to) ?? names.find((name) => texts.get(name) !== texts.get(from)) ?? "";
+  const [baseline] = [...page.baselines.values()].flat().filter(({ name }) => texts.has(name));
+  const from = known(view.from) ?? baseline?.name ?? names[0] ?? "";
+  const others = names.filter((name) => texts.get(name) !== texts.get(from));
+  const to = known(view.to) ?? others.find((name) => texts.get(name)) ?? others[0] ?? "";
   const options = names.map((name): Option => [name, name]);
   const [before, after] = [texts.get(from) ?? "", texts.get(to) ?? ""];
   const lines = useMemo(() => drawDiff(before, after), [before, after]);

@@ -8,7 +8,7 @@ import { capitalise, describeRate } from "../format.js";
 import { usePage } from "../page.js";
 import { type HeatCell, HeatMap } from "../parts/heat-map.js";
 import type { Section } from "../parts/section.js";
-import { Table } from "../parts/table.js";
+import { ArmTable } from "../parts/table.js";
 import type { View } from "../view.js";
 
 export const rules: Section = {
@@ -92,9 +92,9 @@ function Cut({ cut, arms }: { cut: (typeof CUTS)[number]; arms: Arm[] }): JSX.El
       <h3>{cut.title}</h3>
       <HeatMap
         name={cut.title}
-        rows={rows.map(([label]) => label)}
-        columns={arms.map(({ name }) => name)}
-        cell={(row, column) => rows[row]?.[1].find(({ arm }) => arm.index === column)}
+        rows={rows.map(([name]) => ({ name }))}
+        columns={arms}
+        cell={(row, column) => rows[row]?.[1].find(({ arm }) => arm === arms[column])}
       />
     </div>
   );
@@ -105,11 +105,10 @@ function SavedState({ arms }: { arms: Arm[] }): JSX.Element | null {
   return (
     <>
       <h3>Saved state</h3>
-      <Table
+      <ArmTable
         name="Saved state"
         rows={arms}
         columns={[
-          { heading: "Arm", cell: ({ name }) => name },
           {
             heading: "Prompts built as expected",
             cell: ({ savedState: state }) =>

@@ -2,55 +2,77 @@ import type { JSX } from "preact";
 import type { Gate, GateFailure } from "../../../../analysis/report.js";
 import { formatCount, plural } from "../../../../core/format.js";
 import { distinct } from "../distinct.js";
+import { capitalise } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
 import { Table } from "../parts/table.js";
 import { useFirst } from "../parts/use-first.js";
+import { splitClaim, typeset } from "../typeset.js";
 
 const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Ablation" };
-/** Characters. Past this a finding is a paragraph, and is set smaller. */
-const LONG_FINDING = 150;
+/** Characters. A longer claim is set smaller. */
+const LONG_CLAIM = 100;
+/** Characters of findings or warnings that are shown unasked, so that the first chart stays on the first screen. */
+const REMARKS_AT_EASE = 320;
 
 export function Summary(): JSX.Element {
-  const page = usePage();
-  const { report } = page;
-  const [headline = report.suite, ...findings] = report.findings;
+  const { report } = usePage();
+  const [main = report.suite, ...findings] = report.findings;
+  const [claim, support] = splitClaim(main);
   return (
     <header id="summary">
       <div class="kicker">
         <GateBadge gate={report.gate} />
         {!report.complete && <span class="badge caution">! Incomplete</span>}
         <span>
-          <b>{report.suite}</b> · {facts(page).join(" · ")}
+          <b>{report.suite}</b> · {facts(report).join(" · ")}
         </span>
       </div>
-      <h1 tabIndex={-1} class={headline.length > LONG_FINDING ? "long" : undefined}>
-        {headline}
+      {report.description && <p class="question">{report.description}</p>}
+      <h1 tabIndex={-1} class={claim.length > LONG_CLAIM ? "long" : undefined}>
+        {typeset(claim)}
       </h1>
-      {findings.map((finding) => (
-        <p key={finding} class="finding">
-          {finding}
-        </p>
-      ))}
-      {report.description && <p class="lede">{report.description}</p>}
+      {support && <p class="support">{typeset(capitalise(support))}</p>}
       {report.gate && report.gate.failures.length > 0 && <Failures failures={report.gate.failures} />}
-      <Cautions />
+      <div class="remarks">
+        {findings.length > 0 && <Findings findings={findings} />}
+        <Cautions />
+      </div>
     </header>
   );
 }
 
-function facts({ report, arms }: Page): string[] {
+function Findings({ findings }: { findings: string[] }): JSX.Element {
+  return (
+    <details class="notice findings" open={findings.join("").length <= REMARKS_AT_EASE}>
+      <summary>{plural(findings.length, "more finding")}</summary>
+      <Sentences sentences={findings} />
+    </details>
+  );
+}
+
+function Sentences({ sentences }: { sentences: string[] }): JSX.Element {
+  return (
+    <ul>
+      {sentences.map((sentence, index) => (
+        <li key={index}>{typeset(sentence)}</li>
+      ))}
+    </ul>
+  );
+}
+
+function facts({ kind, arms, shard, stoppedEarly }: Page["report"]): string[] {
   const models = distinct(arms.map(({ model }) => model));
   const tasks = Math.max(0, ...arms.map(({ adherence }) => adherence.tasks));
   const replies = arms.reduce((sum, { adherence }) => sum + adherence.replies, 0);
   return [
-    KINDS[report.kind],
+    KINDS[kind],
     models.length === 1 ? models.join("") : plural(models.length, "model"),
     plural(arms.length, "arm"),
     plural(tasks, "task"),
     plural(replies, "scored reply", "scored replies"),
-    ...(report.shard ? [`shard ${report.shard.index} of ${report.shard.count}`] : []),
-    ...(report.stoppedEarly ? [`stopped early, of ${formatCount(report.stoppedEarly.of)} tasks planned`] : []),
+    ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),
+    ...(stoppedEarly ? [`stopped early, of ${formatCount(stoppedEarly.of)} tasks planned`] : []),
   ];
 }
 
@@ -76,7 +98,7 @@ function Failures({ failures }: { failures: GateFailure[] }): JSX.Element {
           const hasReplies = kind !== "budget" && kind !== "growth" && arm && library.arms.includes(arm);
           return (
             <li key={index}>
-              {message}{" "}
+              {typeset(message)}{" "}
               {hasReplies && arm.adherence.failed > 0 && (
                 <RepliesLink
                   arm={arm}
@@ -113,13 +135,9 @@ function Cautions(): JSX.Element {
         </details>
       )}
       {report.warnings.length > 0 && (
-        <details class="notice" open={report.warnings.length <= 2}>
+        <details class="notice" open={report.warnings.join("").length <= REMARKS_AT_EASE}>
           <summary>{plural(report.warnings.length, "warning")}</summary>
-          <ul>
-            {report.warnings.map((warning, index) => (
-              <li key={index}>{warning}</li>
-            ))}
-          </ul>
+          <Sentences sentences={report.warnings} />
         </details>
       )}
       {report.leftOut.length > 0 && (

@@ -7,9 +7,9 @@ import type { Arm } from "../arms.js";
 import { distinct } from "../distinct.js";
 import { describeRate } from "../format.js";
 import { adherenceScale, Frame, INSET } from "../parts/frame.js";
+import { type Panel, Panels } from "../parts/panels.js";
 import { fitText, placeLabels } from "../parts/place-labels.js";
 import { failuresOf, RepliesLink } from "../parts/replies-link.js";
-import { useWidth } from "../parts/use-width.js";
 
 interface Point {
   arm: Arm;
@@ -19,35 +19,29 @@ interface Point {
 
 const HEIGHT = 300;
 const LEAST_PANEL_WIDTH = 440;
-const PANEL_GAP = 20;
 
-/** Bytes against adherence, with a chart for each model, since arms are ranked only within their model. */
+/** Bytes against adherence, with a chart for each model of each report, since arms are ranked only there. */
 export function TradeOff({ arms }: { arms: Arm[] }): JSX.Element | null {
-  const [ref, width] = useWidth();
   const points = arms.flatMap((arm): Point[] =>
     arm.adherence.rate === null ? [] : [{ arm, bytes: arm.firstRequestBytes ?? 0, rate: arm.adherence }],
   );
-  const models = [...groupBy(points, ({ arm }) => arm.model)].filter(
+  const models = [...groupBy(points, ({ arm: { model, source } }) => (source ? `${model} (${source})` : model))].filter(
     ([, own]) => distinct(own.map(({ bytes }) => bytes)).length > 1,
   );
   if (models.length === 0) return null;
-  const columns = models.length > 1 && width >= 2 * LEAST_PANEL_WIDTH ? 2 : 1;
-  const panelWidth = Math.floor((width + PANEL_GAP) / columns) - PANEL_GAP;
+  const panels = models.map(
+    ([model, own]): Panel => ({
+      caption: own.length < points.length ? model : undefined,
+      draw: (width) => <Scatter all={points} points={own} width={width} />,
+    }),
+  );
   return (
     <>
       <p class="lede">
         Up and to the left is better. A filled point is unbeaten: no other arm of its model has both fewer bytes and
         higher adherence. Upright lines are intervals.
       </p>
-      <div ref={ref} class="panels">
-        {width > 0 &&
-          models.map(([model, own]) => (
-            <figure key={model} style={{ width: `${panelWidth}px` }}>
-              {models.length > 1 && <figcaption>{model}</figcaption>}
-              <Scatter all={points} points={own} width={panelWidth} />
-            </figure>
-          ))}
-      </div>
+      <Panels least={LEAST_PANEL_WIDTH} panels={() => panels} />
     </>
   );
 }
