@@ -30,11 +30,13 @@ export function armsSection(report: Report, shown: readonly ArmReport[], names: 
     arm.sameAs ? `${names.full(arm)} = ${names.short({ ...arm, ...arm.sameAs })}` : [],
   );
   const counts = countsAside(report.arms.filter((arm) => !arm.sameAs));
+  const remarks = new Set(shown.flatMap((arm) => (arm.sameAs ? [] : (arm.budget?.remarks ?? []))));
   return {
     title: "Arms",
     blocks: [
       ...tabulateArms(shown, names, armFields(report)),
       ...noteIf(counts, counts),
+      ...noteIf(remarks.size, [...remarks].join(" ")),
       ...noteIf(twins.length, `Same requests, so same replies: ${shortList(twins, 6)}.`),
       ...noteIf(unchanged.length, `Unchanged from the baseline, with its figures: ${shortList(unchanged, 6)}.`),
     ],
