@@ -45,17 +45,15 @@ export interface ReminderOptions extends Partial<Omit<Reminder, "clear">> {
  * reminder setting. With `place: "system"` the text is unchanged: send the body after it, in the system role.
  */
 export function addReminder(typed: string, options: ReminderOptions = {}): { text: string; body?: string } {
-  const {
-    turn = 1,
-    prompt,
-    state = {},
-    texts = {},
-    place = options.context ? "before" : "after",
-    ...setting
-  } = options;
+  const { turn = 1, prompt, state = {}, texts = {}, ...setting } = options;
   const composed = typeof prompt === "string" ? plainPrompt(prompt) : prompt;
-  const { text, bodies } = remind(typed, [{ ...setting, place }], { turn, prompt: composed, state, texts });
+  const { text, bodies } = remind(typed, [withPlace(setting)], { turn, prompt: composed, state, texts });
   return bodies.length > 0 ? { text, body: bodies[0] } : { text };
+}
+
+/** Unless a setting says otherwise, facts lead up to the user's text and an instruction has the last word. */
+export function withPlace(setting: Partial<Reminder>): Reminder {
+  return { ...setting, place: setting.place ?? (setting.context ? "before" : "after") };
 }
 
 /** Anything added to a command would become part of its arguments. */

@@ -1,3 +1,4 @@
+import { withPlace } from "../prompt/reminder.js";
 import type { Reminder } from "../prompt/types.js";
 import { readNamed } from "./named.js";
 import { reminderSchema } from "./schema.js";
@@ -16,5 +17,5 @@ function readReminder(source: Source): Reminder | undefined {
     source.problem(`${bodies.join(" and ")} each give the reminder's body. Keep one, or write a list of reminders.`);
   }
   if (reminder.clear && reminder.place !== "system") source.at("clear").problem("clear needs `place: system`.");
-  return reminder;
+  return withPlace(reminder);
 }

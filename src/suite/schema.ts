@@ -67,7 +67,7 @@ export const variantSchema = z.union([
 ]);
 
 export const reminderSchema = z.strictObject({
-  place: z.enum(["after", "before", "system"]).default("after"),
+  place: z.enum(["after", "before", "system"]).optional().describe("Default: after, or before with `context`."),
   tag: z
     .string()
     .regex(/^[\p{L}_][\p{L}\p{N}_.:-]*$/u, "must be a tag's name alone, such as reminder.")
@@ -162,7 +162,7 @@ const dollars = z.number().min(0).optional();
 /** Each key is read by itself, so that a fault in one hides none in another. */
 export const suiteKeys = {
   $schema: z.string(),
-  formatVersion: count,
+  formatVersion: count.meta({ maximum: SUITE_FORMAT_VERSION }),
   name: text.describe("Default: the file's name."),
   description: text.describe("The question that the suite asks."),
   models: oneOrMore(modelSchema),

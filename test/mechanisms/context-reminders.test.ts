@@ -1,5 +1,5 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
-import { buildContextReminder, observeContext } from "promptstat";
+import { addReminder, buildContextReminder, observeContext } from "promptstat";
 import { describe, expect, test } from "vitest";
 import { makeProject } from "../support/project.js";
 import { runOnWire } from "./wire.js";
@@ -139,4 +139,11 @@ describe("in a run", () => {
     ]);
     expect(stderr).toContain("broken.json is not valid JSON");
   });
+});
+
+test("with no `place`, a suite and the library both put context before the user's text", async () => {
+  const setting = { context: ["date"] };
+  const { requests } = await runOnWire({ reminders: { context: setting }, tasks: [{ prompt: "When?" }] });
+  expect(requests[0].lastUser).toBe("<reminder>\nToday's date (UTC): 2026-01-01\n</reminder>\n\nWhen?");
+  expect(addReminder("When?", setting).text).toBe(requests[0].lastUser);
 });
