@@ -9,10 +9,13 @@ export function detailsOf({ arms, gate }: Report, tally: Tally): Details {
   const blamedTasks = (arm: ArmReport): string[] =>
     (gate?.failures ?? []).filter((failure) => armKey(failure.arm) === armKey(arm)).flatMap(({ tasks = [] }) => tasks);
   const examples = arms.flatMap((arm) =>
-    tally.of(arm).examples.choose(
-      mostBroken(arm).map(({ id }) => id),
-      blamedTasks(arm),
-    ),
+    tally
+      .of(arm)
+      .examples.choose(
+        mostBroken(arm).map(({ id }) => id),
+        blamedTasks(arm),
+      )
+      .map((example) => ({ ...example, arm: refOf(arm) })),
   );
   const errors = arms
     .flatMap((arm) => Array.from(tally.of(arm).errors, ([reason, count]) => ({ arm: refOf(arm), reason, count })))

@@ -68,15 +68,17 @@ function isEcho({ purpose, baseline, candidate }: ComparedPair): boolean {
   return candidate.sameAs !== undefined && (purpose === "within" || baseline.sameAs !== undefined);
 }
 
-/** A gate's reader wants the worst news first, and an experiment's the arm most likely to replace the baseline. */
+/** Of a change, the worst news comes first; of an experiment, the arm most likely to replace the baseline. */
 function byInterest(a: Judged, b: Judged): number {
   const rank = ({ pair, main }: Judged): number => {
-    const order: Verdict[] = pair.gated
-      ? ["worse", "better", "inconclusive", "equivalent"]
-      : ["better", "equivalent", "inconclusive", "worse"];
+    const order: Verdict[] =
+      pair.purpose === "change"
+        ? ["worse", "better", "inconclusive", "equivalent"]
+        : ["better", "equivalent", "inconclusive", "worse"];
     return order.indexOf(main.verdict ?? "inconclusive");
   };
-  const size = ({ pair, main }: Judged): number => (pair.gated ? Math.abs(main.difference) : main.difference);
+  const size = ({ pair, main }: Judged): number =>
+    pair.purpose === "change" ? Math.abs(main.difference) : main.difference;
   return rank(a) - rank(b) || size(b) - size(a);
 }
 

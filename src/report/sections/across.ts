@@ -39,7 +39,7 @@ export function bestSection(report: Report, names: ArmNames): Section {
     kind: "item",
     text: `${arm.model}: ${names.short(arm)}, ${clear ? "shown to beat the next" : "but not shown to beat the next"}`,
   });
-  const hasChoice = new Set(report.arms.map(setupName)).size > 1;
+  const hasChoice = [setupName, (arm: ArmReport) => arm.model].every((part) => new Set(report.arms.map(part)).size > 1);
   return {
     title: "Best for each model",
     blocks: hasChoice ? firstOf(report.best, MOST_GRID_MODELS, toItem, "report.json") : [],
