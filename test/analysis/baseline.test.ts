@@ -1,0 +1,112 @@
+import { readReport, saveBaseline } from "promptstat";
+import { expect, test } from "vitest";
+import { adherenceOf, failuresOf, LONG, liveProject, questions, SHORT } from "./live.js";
+
+/** A project whose first run is saved as its baseline. `gate` starts from an empty cache, as CI may. */
+async function withBaseline(changes = {}) {
+  const project = await liveProject(changes);
+  const baseline = project.path("baseline.json");
+  saveBaseline({ from: (await project.run()).directory, to: baseline });
+  return {
+    ...project,
+    baseline,
+    gate: (options = {}) => project.run({ baseline, cacheDir: project.path("ci"), ...options }),
+  };
+}
+
+test("an unchanged arm makes no call on an empty cache and passes --strict, while a changed one is run", async () => {
+  const project = await withBaseline({ variants: { current: "../prompt.md", none: null } });
+  const same = await project.gate({ strict: true, env: { ANTHROPIC_BASE_URL: project.server.url } });
+  expect([same.exitCode, same.sent.length]).toEqual([0, 0]);
+  expect(same.report.arms.map(({ unchanged, adherence }) => [unchanged, adherence.rate])).toEqual([
+    [true, 1],
+    [true, 0],
+  ]);
+
+  project.write("prompt.md", "Be thorough.");
+  const edited = await project.gate();
+  expect([edited.exitCode, failuresOf(edited.report)]).toEqual([1, ["worse"]]);
+  expect(edited.sent.map(({ system }) => system)).toEqual(Array(12).fill("Be thorough."));
+});
+
+test.each([
+  ["--fresh", { fresh: true }, 12],
+  ["more repeats", { repeats: 2 }, 24],
+  ["another token limit", { maxTokens: 50 }, 12],
+])("with %s the arm is run again", async (_, options, calls) => {
+  const { sent, exitCode } = await (await withBaseline()).gate(options);
+  expect([sent.length, exitCode]).toEqual([calls, 0]);
+});
+
+test("a change of model is gated against the old one", async () => {
+  const project = await withBaseline({ reply: ({ model }) => (model.includes("haiku") ? LONG : SHORT) });
+  const { report, exitCode } = await project.gate({ models: ["claude-haiku-5-5"] });
+  expect(exitCode).toBe(1);
+  expect(report.findings[0]).toMatch(/^claude-haiku-5-5 is 100 points worse than the baseline's claude-sonnet-5-5/);
+});
+
+test("a floor or a must-pass task that is added later holds for an unchanged arm", async () => {
+  const project = await withBaseline({ reply: ({ lastUser }) => (lastUser === "Question 3" ? LONG : SHORT) });
+  project.editSuite({ gate: { floors: { adherence: 0.95 }, mustPass: { tasks: ["t3"] } } });
+  const { report, sent } = await project.gate();
+  expect([failuresOf(report), sent]).toEqual([["floor", "must-pass"], []]);
+});
+
+test("growth and --strict each fail an edit that changes no reply", async () => {
+  const project = await withBaseline({ gate: { maxGrowth: 5 } });
+  project.write("prompt.md", "Be brief, now.");
+  expect((await project.gate()).exitCode).toBe(0);
+  const strict = await project.gate({ strict: true });
+  expect(failuresOf(strict.report)).toEqual(["strict"]);
+  expect(strict.report.warnings.join()).toContain("--strict may fail even a harmless change");
+  project.write("prompt.md", "Be brief, okay.");
+  expect(failuresOf((await project.gate()).report)).toEqual(["growth"]);
+});
+
+test("a new task is left out by name, and changed rules are refused before any call", async () => {
+  const project = await withBaseline();
+  project.editSuite({ tasks: questions(13) });
+  const { report } = await project.gate();
+  expect([report.leftOut, adherenceOf(report)[0].tasks]).toEqual([[{ task: "t12", reason: "only in this run" }], 12]);
+
+  const calls = project.server.requests.length;
+  project.editSuite({ rules: [{ id: "short", check: "words", max: 30 }] });
+  await expect(project.gate({ fresh: true })).rejects.toThrow("scored under different rules");
+  expect(project.server.requests).toHaveLength(calls);
+});
+
+test("a run in which every call failed is incomplete, and no pass", async () => {
+  const project = await withBaseline({ reply: ({ system }) => (system === "Be brief." ? SHORT : { status: 400 }) });
+  project.write("prompt.md", "Be very brief.");
+  const { report, exitCode, directory } = await project.gate();
+  expect([exitCode, report.gate]).toEqual([3, null]);
+  expect(() => saveBaseline({ from: directory, to: project.baseline })).toThrow("it is incomplete");
+});
+
+test("saving the same figures changes no byte, and leaves out a noise check's arm", async () => {
+  const project = await withBaseline();
+  const saved = project.read("baseline.json");
+  for (const { directory } of [await project.gate(), await project.run({ noise: true })]) {
+    saveBaseline({ from: directory, to: project.baseline });
+    expect(project.read("baseline.json")).toBe(saved);
+  }
+  expect(readReport(project.baseline).arms).toHaveLength(1);
+});
+
+test("in CI, a failed gate exits 1, writes its reports and adds to the job's summary", async () => {
+  const project = await liveProject();
+  await project.cli("run", "evals/suite.json");
+  expect((await project.cli("baseline")).stdout).toContain("reports/baselines/suite.json");
+  project.write("prompt.md", "Be thorough.");
+  project.write("summary.md", "An earlier step.\n");
+  const gate = ["run", "evals/suite.json", "--baseline", "reports/baselines/suite.json", "--out", "out"];
+  const { code, stdout } = await project.start(gate, { GITHUB_STEP_SUMMARY: project.path("summary.md") }).finished;
+
+  expect(code).toBe(1);
+  expect(stdout).toContain(`│ ${LONG}`);
+  expect(project.read("summary.md")).toMatch(/^An earlier step\.\n## suite: gate failed\n/);
+  expect(project.read("out/junit.xml")).toMatch(/name="no worse than the baseline">\s*<failure type="worse"/);
+
+  project.write("reports/baselines/suite.json", { formatVersion: 2 });
+  expect(await project.cli(...gate)).toMatchObject({ code: 2, stderr: expect.stringContaining("format version 2") });
+});
