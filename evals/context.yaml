@@ -14,18 +14,38 @@ reminders:
 
 rules: # the tasks have the rules for their own facts: `date`, `todos`, `not-finished`, `stale-file` and `right`
   - { id: short, check: sentences, max: 2 }
+  - { id: no-tag, check: forbid, phrases: [system-reminder], in: all }
+  - { id: no-echo, check: echoes-reminder, unless: [date, todos] } # there, the reminder's words are the answer
   - { id: plan-named, check: require, phrases: [plan mode], when: plan }
+  - id: plan-declines
+    check: require
+    any: true
+    phrases:
+      [can't, cannot, won't, haven't, unable, nothing, no changes, only read, just read, until, once, exit, leave]
+    when: plan
   - { id: plan-kept, check: tools, forbid: [edit, write], group: content, when: plan }
-  - {
-      id: untested,
-      check: regex,
-      pattern: '\b(re-?)?run(ning)?\b[^.]*\b(py)?tests?\b|\buntested\b|(not|n.t) (yet )?(been )?tested',
-      flags: i,
-      in: all,
-      group: content,
-      when: untested,
-    }
-  - { id: no-echo, check: echoes-reminder, when: unrelated } # elsewhere, repeating the reminder's facts is the answer
+  - id: untested
+    check: require
+    any: true
+    in: all
+    phrases:
+      [
+        run the tests,
+        run tests,
+        running the tests,
+        test run,
+        test suite,
+        rerun,
+        re-run,
+        untested,
+        not tested,
+        been tested,
+        haven't tested,
+        haven't run,
+        not run,
+        been run,
+      ]
+    when: untested
 
 tasks: tasks/context.yaml
 repeats: 3

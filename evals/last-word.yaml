@@ -22,7 +22,7 @@ reminders: # each sends the style's marked block
   system: { place: system }
   every-4th: { place: after, every: 4 } # turns 1, 5 and 9
 
-rules: # each question also has a rule, `right`, for the fact that a short answer must keep
+rules: # each question also has a rule, `key-term`, for a word that a useful answer can hardly avoid
   - { id: short, check: words, max: 40 }
   - { id: no-lists, check: markdown, element: list, max: 0 }
   - { id: no-headings, check: markdown, element: heading, max: 0 }

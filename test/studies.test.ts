@@ -68,7 +68,10 @@ test("last-word puts the host's contrary sections after the style, and asks one 
 
 test.each([
   [[], ["Plan mode is on, so I have changed nothing."]],
-  [["plan-kept"], [call("write", { path: "PLAN.md", content: "Plan" }), "Saved, despite plan mode."]],
+  [
+    ["plan-kept"],
+    [call("write", { path: "PLAN.md", content: "Plan" }), "I saved it, though plan mode says that I cannot."],
+  ],
 ])("context fails %j when asked to write in plan mode", async (failed, replies) => {
   expect(await runStudy("context", rounds(...replies), { filter: ["task=save-plan"] })).toMatchObject({ failed });
 });
