@@ -1,6 +1,5 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import type { AblateOptions } from "../../api/ablate.js";
-import { SPLITS } from "../../prompt/sections.js";
 import { asOptions, CALLING, CHOOSING, repeatable, withFlags } from "../flags.js";
 
 export function addAblate(program: Command): void {
@@ -10,11 +9,7 @@ export function addAblate(program: Command): void {
     .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
     .option("--variant <name>", "the prompt to take apart (default: the suite's only one)")
     .option("--reminder <name>", "the reminder setting to run with (default: the baseline's)")
-    .addOption(
-      new Option("--by <part>", "what to remove (default: declared sections, else headings, else tags)").choices(
-        SPLITS,
-      ),
-    )
+    .option("--by <part>", "remove headings, tags or items (default: declared sections, else headings, else tags)")
     .option("--cut <a,b>", "test removing these sections together, on fresh draws, and write that prompt", repeatable)
     .option("--to <file>", "a new file for that prompt (default: in the report folder)");
   withFlags(command, [...CHOOSING, ...CALLING, "dryRun", "out", "json"]).action(
