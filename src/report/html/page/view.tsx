@@ -18,6 +18,7 @@ const KEYS = [
   "repeat",
   "measure",
   "pair",
+  "by",
   "from",
   "to",
 ] as const;

@@ -35,7 +35,7 @@ export function HeatMap(props: Props): JSX.Element {
   return (
     <>
       <div class="scrolls">
-        <table class="heat-map" aria-label={name}>
+        <table class="heat-map" aria-label={name} style={{ "--columns": columns.length }}>
           <thead>
             <tr>
               <td />

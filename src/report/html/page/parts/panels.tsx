@@ -9,7 +9,8 @@ export interface Panel {
   draw(width: number): JSX.Element;
 }
 
-const GAP = 24;
+const GAP = 20;
+const MOST_COLUMNS = 4;
 
 /** Small charts in even rows. Each is drawn at its real width, so that its type is never scaled. */
 export function Panels({ least, panels }: { least: number; panels(width: number): Panel[] }): JSX.Element {
@@ -24,7 +25,7 @@ export function Panels({ least, panels }: { least: number; panels(width: number)
 
   const groups = [...groupBy(width > 0 ? panels(width) : [], ({ heading }) => heading ?? "")];
   const count = Math.max(1, ...groups.map(([, own]) => own.length));
-  const mostColumns = Math.max(1, Math.floor((width + GAP) / (least + GAP)));
+  const mostColumns = Math.max(1, Math.min(MOST_COLUMNS, Math.floor((width + GAP) / (least + GAP))));
   const columns = Math.ceil(count / Math.ceil(count / mostColumns));
   const panelWidth = Math.floor((width + GAP) / columns) - GAP;
   return (

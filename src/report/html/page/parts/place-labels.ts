@@ -39,25 +39,35 @@ export function spread(wanted: readonly number[], gap: number, bottom: number): 
   return order.sort((a, b) => a.index - b.index).map(({ y }) => y);
 }
 
+type Label = Point & { text: string };
+
+/** Pixels. A name is cut shorter until there is room for it. */
+const LABEL_WIDTHS = [220, 140, 80];
+
 /** Where each label meets its point, earlier points first; undefined where it would cover something. */
-export function placeLabels(points: readonly (Point & { text: string })[], area: Box): (Point | undefined)[] {
+export function placeLabels(points: readonly Label[], area: Box): (Label | undefined)[] {
   const taken: Box[] = points.map(({ x, y }) => ({ x: x - 5, y: y - 5, width: 10, height: 10 }));
-  return points.map(({ x, y, text }) => {
-    const width = textWidth(text);
-    const free = [0, -1, 1]
-      .flatMap((line) =>
-        [x + GAP, x - GAP - width].map((left) => ({
-          x: left,
-          y: y + (line - 0.5) * LINE_HEIGHT,
-          width,
-          height: LINE_HEIGHT,
-        })),
-      )
-      .find((box) => isInside(box, area) && !taken.some((other) => overlap(box, other)));
+  return points.map((point) => {
+    const free = LABEL_WIDTHS.flatMap((width) => placesAround(point, fitText(point.text, width))).find(
+      (box) => isInside(box, area) && !taken.some((other) => overlap(box, other)),
+    );
     if (!free) return undefined;
     taken.push(free);
-    return { x: free.x < x ? free.x + width : free.x, y: free.y + LINE_HEIGHT / 2 };
+    return { x: free.x < point.x ? free.x + free.width : free.x, y: free.y + LINE_HEIGHT / 2, text: free.text };
   });
+}
+
+function placesAround({ x, y }: Point, text: string): (Box & Label)[] {
+  const width = textWidth(text);
+  return [0, -1, 1].flatMap((line) =>
+    [x + GAP, x - GAP - width].map((left) => ({
+      x: left,
+      y: y + (line - 0.5) * LINE_HEIGHT,
+      width,
+      height: LINE_HEIGHT,
+      text,
+    })),
+  );
 }
 
 function overlap(a: Box, b: Box): boolean {

@@ -80,7 +80,7 @@ export function RowChart(props: Props): JSX.Element {
           </tr>
         </thead>
         <HeadedRows rows={rows} columns={headings.length} headingOf={({ heading }) => heading}>
-          {(row) => <ChartRow row={row} backdrop={backdrop} />}
+          {(row) => <ChartRow row={row} headings={headings} backdrop={backdrop} />}
         </HeadedRows>
       </table>
       {more}
@@ -88,7 +88,7 @@ export function RowChart(props: Props): JSX.Element {
   );
 }
 
-function ChartRow({ row, backdrop }: { row: Row; backdrop: JSX.Element }): JSX.Element {
+function ChartRow({ row, headings, backdrop }: { row: Row; headings: string[]; backdrop: JSX.Element }): JSX.Element {
   const { replies = { arm: undefined } } = row;
   return (
     <tr class={row.isMinor ? "minor" : undefined}>
@@ -107,7 +107,7 @@ function ChartRow({ row, backdrop }: { row: Row; backdrop: JSX.Element }): JSX.E
         {row.caption && <small>{row.caption}</small>}
       </td>
       {row.cells.map((cell, index) => (
-        <td key={index} class="cell">
+        <td key={index} class="cell" data-heading={headings[index + 2]}>
           {cell}
         </td>
       ))}

@@ -23,7 +23,7 @@ export const byTurn: Section = {
 
 /** More bands than this in one chart hide each other, so each arm then gets a small chart of its own. */
 const MOST_LINES = 4;
-const LEAST_WIDTH = { shared: 600, small: 250 };
+const LEAST_WIDTH = { shared: 600, small: 160 };
 
 const BASES: Record<Drift["basis"], string> = {
   probes: "The same probes at each depth",

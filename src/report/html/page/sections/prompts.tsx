@@ -2,63 +2,70 @@ import { type Change, diffLines, diffWordsWithSpace } from "diff";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { plural } from "../../../../core/format.js";
+import { groupBy } from "../../../document.js";
+import type { Arm } from "../arms.js";
 import { distinct } from "../distinct.js";
 import { type Page, usePage } from "../page.js";
 import type { Section } from "../parts/section.js";
 import { type Option, Select } from "../parts/select.js";
-import { useView } from "../view.js";
+import { useView, type View } from "../view.js";
 
 export const prompts: Section = {
   id: "prompts",
   label: "Prompts",
   title: "How the prompts differ",
-  isShown: (page) => distinct(promptsOf(page).values()).length > 1,
+  isShown: (page) => distinct(promptsOf(page).map(({ text }) => text)).length > 1,
   Body: Prompts,
 };
+
+interface Prompt {
+  name: string;
+  text: string;
+  arms: Arm[];
+}
 
 /** Bounds the work on texts that have little in common; they are then shown as wholly replaced. */
 const EFFORT = { maxEditLength: 600 };
 const CONTEXT_LINES = 2;
 
-/** Each variant's system prompt, once, by the name of the first arm that sent it. */
-function promptsOf({ library }: Page): Map<string, string> {
+/** Each variant's system prompt, once. Where it differs between models, each is named by the first arm that sent it. */
+function promptsOf({ library }: Page): Prompt[] {
   // A workspace adds to the prompt, so all are read from one task where that is possible.
-  const task = library.tasks.find(({ byArm }) => byArm.size === library.arms.length);
-  const seen = new Set<string>();
-  const found = new Map<string, string>();
-  for (const arm of library.arms) {
-    const [first] = (task ?? library.tasks.find(({ byArm }) => byArm.has(arm)))?.byArm.get(arm) ?? [];
-    const text = library.text(first?.system);
-    const key = JSON.stringify([arm.source, arm.variant, first?.system]);
-    if (!seen.has(key)) found.set(arm.name, text);
-    seen.add(key);
-  }
-  return found;
+  const common = library.tasks.find(({ byArm }) => byArm.size === library.arms.length);
+  const sent = library.arms.map((arm) => {
+    const [first] = (common ?? library.tasks.find(({ byArm }) => byArm.has(arm)))?.byArm.get(arm) ?? [];
+    return { arm, text: library.text(first?.system) };
+  });
+  const byVariant = groupBy(sent, ({ arm: { variant, source } }) => (source ? `${variant} (${source})` : variant));
+  return [...byVariant].flatMap(([variant, uses]) => {
+    const byText = groupBy(uses, ({ text }) => text);
+    return [...byText].map(([text, alike]) => {
+      const arms = alike.map(({ arm }) => arm);
+      return { name: byText.size > 1 ? (arms[0]?.name ?? variant) : variant, text, arms };
+    });
+  });
 }
 
 function Prompts(): JSX.Element {
   const page = usePage();
   const { view, change } = useView();
-  const texts = useMemo(() => promptsOf(page), [page]);
-  const names = [...texts.keys()];
-  const known = (name: string | undefined): string | undefined => names.find((other) => other === name);
-  const [baseline] = [...page.baselines.values()].flat().filter(({ name }) => texts.has(name));
-  const from = known(view.from) ?? baseline?.name ?? names[0] ?? "";
-  const others = names.filter((name) => texts.get(name) !== texts.get(from));
-  const to = known(view.to) ?? others.find((name) => texts.get(name)) ?? others[0] ?? "";
-  const options = names.map((name): Option => [name, name]);
-  const [before, after] = [texts.get(from) ?? "", texts.get(to) ?? ""];
+  const all = useMemo(() => promptsOf(page), [page]);
+  const baselines = [...page.baselines.values()].flat();
+  const from =
+    all.find(({ name }) => name === view.from) ??
+    all.find(({ arms }) => arms.some((arm) => baselines.includes(arm))) ??
+    all[0];
+  const others = all.filter(({ text }) => text !== from?.text);
+  const to = all.find(({ name }) => name === view.to) ?? others.find(({ text }) => text) ?? others[0];
+  const options = all.map(({ name }): Option => [name, name]);
+  const [before, after] = [from?.text ?? "", to?.text ?? ""];
+  const choose = (changes: View): void => change("prompts", { from: from?.name, to: to?.name, ...changes });
   const lines = useMemo(() => drawDiff(before, after), [before, after]);
   return (
     <>
       <div class="filters">
-        <Select
-          label="From"
-          value={from}
-          options={options}
-          onChange={(value) => change("prompts", { from: value, to })}
-        />
-        <Select label="To" value={to} options={options} onChange={(value) => change("prompts", { from, to: value })} />
+        <Select label="From" value={from?.name} options={options} onChange={(name) => choose({ from: name })} />
+        <Select label="To" value={to?.name} options={options} onChange={(name) => choose({ to: name })} />
       </div>
       {before === after ? <p class="lede">These system prompts are the same.</p> : <div class="diff">{lines}</div>}
     </>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Rate } from "../../../../analysis/report.js";
 import { formatCount } from "../../../../core/format.js";
 import { GROUPS } from "../../../../core/rule.js";
@@ -8,8 +9,9 @@ import { capitalise, describeRate } from "../format.js";
 import { usePage } from "../page.js";
 import { type HeatCell, HeatMap } from "../parts/heat-map.js";
 import type { Section } from "../parts/section.js";
+import { type Option, Select } from "../parts/select.js";
 import { ArmTable } from "../parts/table.js";
-import type { View } from "../view.js";
+import { useView, type View } from "../view.js";
 
 export const rules: Section = {
   id: "rules",
@@ -26,23 +28,27 @@ interface Slice {
 }
 
 /** The ways to cut an arm's replies, each with the fewest slices that make a map worth showing. */
-const CUTS: { title: string; least: number; slices(arm: Arm): Slice[] }[] = [
+const CUTS: { id: string; title: string; least: number; slices(arm: Arm): Slice[] }[] = [
   {
+    id: "rule",
     title: "By rule",
     least: 1,
     slices: (arm) => arm.rules.map((rate) => ({ label: rate.id, rate, view: { rule: rate.id } })),
   },
   {
+    id: "group",
     title: "By group of rules",
     least: 2,
     slices: (arm) => GROUPS.map((group) => ({ label: capitalise(group), rate: arm.groups[group], view: { group } })),
   },
   {
+    id: "tag",
     title: "By tag",
     least: 1,
     slices: (arm) => arm.byTag.map((rate) => ({ label: rate.tag, rate, view: { tag: rate.tag } })),
   },
   {
+    id: "probe",
     title: "By probe",
     least: 1,
     slices: (arm) =>
@@ -53,6 +59,7 @@ const CUTS: { title: string; least: number; slices(arm: Arm): Slice[] }[] = [
       })),
   },
   {
+    id: "workspace",
     title: "Identity, by workspace",
     least: 1,
     slices: ({ identityByWorkspace: rates }) => [
@@ -62,42 +69,59 @@ const CUTS: { title: string; least: number; slices(arm: Arm): Slice[] }[] = [
   },
 ];
 
+/** With more arms than this each map is tall, so they are shown one at a time. */
+const ARMS_AT_EASE = 4;
+
 function Rules(): JSX.Element {
   const { arms, library } = usePage();
+  const { view, change } = useView();
+  const maps = useMemo(
+    () => CUTS.map((cut) => ({ ...cut, rows: rowsOf(cut, arms) })).filter(({ rows, least }) => rows.length >= least),
+    [arms],
+  );
+  const isOneAtATime = arms.length > ARMS_AT_EASE && maps.length > 1;
+  const chosen = maps.find(({ id }) => id === view.by) ?? maps[0];
   return (
     <>
-      <p class="lede">
-        The share of replies that pass, lowest first. The stronger the colour, the more fail.
-        {library.arms.length > 0 && " Choose a cell to read its replies."}
-      </p>
+      <div class="intro">
+        <p class="lede">
+          The share of replies that pass, lowest first. The stronger the colour, the more fail.
+          {library.arms.length > 0 && " Choose a cell to read its replies."}
+        </p>
+        {isOneAtATime && (
+          <Select
+            label="Show"
+            value={chosen?.id}
+            options={maps.map(({ id, title }): Option => [id, title])}
+            onChange={(by) => change("rules", { by })}
+          />
+        )}
+      </div>
       <div class="maps">
-        {CUTS.map((cut) => (
-          <Cut key={cut.title} cut={cut} arms={arms} />
-        ))}
+        {maps
+          .filter((map) => !isOneAtATime || map === chosen)
+          .map(({ id, title, rows }) => (
+            <div key={id}>
+              {!isOneAtATime && <h3>{title}</h3>}
+              <HeatMap
+                name={title}
+                rows={rows}
+                columns={arms}
+                cell={(row, column) => rows[row]?.cells.find(({ arm }) => arm === arms[column])}
+              />
+            </div>
+          ))}
       </div>
       <SavedState arms={arms.filter(({ savedState }) => savedState)} />
     </>
   );
 }
 
-function Cut({ cut, arms }: { cut: (typeof CUTS)[number]; arms: Arm[] }): JSX.Element | null {
-  const cells = arms.flatMap((arm) =>
-    cut.slices(arm).flatMap(({ rate, ...slice }) => (rate ? { ...slice, rate, arm } : [])),
-  );
-  const lowest = (row: HeatCell[]): number => Math.min(...row.map(({ rate }) => rate.rate));
-  const rows = [...groupBy(cells, ({ label }) => label)].sort(([, a], [, b]) => lowest(a) - lowest(b));
-  if (rows.length < cut.least) return null;
-  return (
-    <div>
-      <h3>{cut.title}</h3>
-      <HeatMap
-        name={cut.title}
-        rows={rows.map(([name]) => ({ name }))}
-        columns={arms}
-        cell={(row, column) => rows[row]?.[1].find(({ arm }) => arm === arms[column])}
-      />
-    </div>
-  );
+function rowsOf({ slices }: (typeof CUTS)[number], arms: readonly Arm[]): { name: string; cells: HeatCell[] }[] {
+  const all = arms.flatMap((arm) => slices(arm).flatMap(({ rate, ...slice }) => (rate ? { ...slice, rate, arm } : [])));
+  return [...groupBy(all, ({ label }) => label)]
+    .map(([name, cells]) => ({ name, cells, lowest: Math.min(...cells.map(({ rate }) => rate.rate)) }))
+    .sort((a, b) => a.lowest - b.lowest);
 }
 
 function SavedState({ arms }: { arms: Arm[] }): JSX.Element | null {

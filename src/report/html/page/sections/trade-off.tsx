@@ -8,7 +8,7 @@ import { distinct } from "../distinct.js";
 import { describeRate } from "../format.js";
 import { adherenceScale, Frame, INSET } from "../parts/frame.js";
 import { type Panel, Panels } from "../parts/panels.js";
-import { fitText, placeLabels } from "../parts/place-labels.js";
+import { placeLabels } from "../parts/place-labels.js";
 import { failuresOf, RepliesLink } from "../parts/replies-link.js";
 
 interface Point {
@@ -58,7 +58,7 @@ function Scatter({ all, points, width }: { all: Point[]; points: Point[]; width:
       ...point,
       x: x(point.bytes),
       y: y(point.rate.rate),
-      text: fitText(point.arm.shortName, Math.min(220, width / 2.5)),
+      text: point.arm.shortName,
     }));
   const labels = placeLabels(placed, {
     x: INSET.left,
@@ -81,7 +81,7 @@ function Scatter({ all, points, width }: { all: Point[]; points: Point[]; width:
       {placed.map(({ arm, rate, x: across }) => (
         <line key={arm.index} class="whisker" x1={across} x2={across} y1={y(rate.low)} y2={y(rate.high)} />
       ))}
-      {placed.map(({ arm, bytes, rate, text, ...point }, index) => {
+      {placed.map(({ arm, bytes, rate, ...point }, index) => {
         const description = `${arm.name}: ${formatBytes(bytes)}, ${describeRate(rate)}${arm.unbeaten ? "; unbeaten" : ""}`;
         const label = labels[index];
         return (
@@ -90,8 +90,14 @@ function Scatter({ all, points, width }: { all: Point[]; points: Point[]; width:
               <title>{description}</title>
               <circle cx={point.x} cy={point.y} r="4.5" />
               {label && (
-                <text class="label" {...label} dy="0.35em" text-anchor={label.x < point.x ? "end" : "start"}>
-                  {text}
+                <text
+                  class="label"
+                  x={label.x}
+                  y={label.y}
+                  dy="0.35em"
+                  text-anchor={label.x < point.x ? "end" : "start"}
+                >
+                  {label.text}
                 </text>
               )}
             </g>
