@@ -28,9 +28,9 @@ const SPELLINGS: Record<Label, RegExp> = {
 
 /** Reads a table of labelled replies. With `only`, rows that name another rule are left out. */
 export function readLabels(file: string, suite: Suite, only?: string): { rows: LabelledReply[]; unlabelled: number } {
-  const table = readTable(file, "reply", COLUMNS);
-  if (!table.columns.includes("label"))
-    throw new InputError('has no "label" column. Add one, with pass or fail for each reply.', { file });
+  const table = readTable(file, "label", COLUMNS);
+  if (!table.columns.includes("reply"))
+    throw new InputError('has no "reply" column. Give that name to the column that holds the replies.', { file });
   const usual = usualRule(suite, only, table.columns.includes("rule"));
   const findRule = ruleFinder(suite);
 

@@ -76,7 +76,7 @@ describe.skipIf(!hasPublicData)("IFEval's own data", () => {
   // The first has no reply, and the reference's verdicts on the others are random.
   const UNUSABLE = [2785, 1122, 1129];
 
-  it.each(["strict", "loose"])("agrees with the reference on 99%% of instructions, %s", async (mode) => {
+  it.each(["strict", "loose"])("agrees with the reference on 99 instructions in 100, %s", async (mode) => {
     const verdicts = new Map(read(`gpt4_verdicts_${mode}`).map((line) => [line.key, line.follow_instruction_list]));
     const replyTo = replies();
     const agreed = [];
