@@ -5,7 +5,14 @@ import { ruleKeys, suiteKeys } from "./schema.js";
 /** The JSON Schema of a suite file, which gives editors completion and checking. */
 export function suiteJsonSchema(): object {
   const convert = (schema: z.ZodType): z.core.JSONSchema.BaseSchema => {
-    const { $schema: _, ...converted } = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+    const { $schema: _, ...converted } = z.toJSONSchema(schema, {
+      io: "input",
+      unrepresentable: "any",
+      // Validators without Unicode classes would refuse every value.
+      override({ jsonSchema }) {
+        if (jsonSchema.pattern?.includes("\\p{")) delete jsonSchema.pattern;
+      },
+    });
     return converted;
   };
   const common = convert(ruleKeys);

@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { readTextFile } from "../core/text-file.js";
 import { parseJson } from "./json-document.js";
+import { looseName } from "./near-names.js";
 import { type Findings, isMap, Source, sourceOf } from "./source.js";
 import { readTable } from "./table.js";
 import { parseYaml } from "./yaml-document.js";
@@ -83,8 +84,14 @@ function tasksOfTable(file: string, findings: Findings): Source[] {
   if (unread.length > 0) sourceAt(undefined, null).warn(`only id, prompt and tags are read, not ${unread.join(", ")}.`);
 
   const tasks = new Map<string | number, { line: number; id?: string; turns: object[] }>();
+  let above: string | undefined;
   for (const { line, cells } of rows) {
-    const id = cells.get("id")?.trim() || undefined;
+    const id = cells.get("id")?.trim().normalize() || undefined;
+    if (id && above && id !== above && looseName(id) === looseName(above))
+      sourceAt(line, null).warn(
+        `"${id}" is not "${above}" above it, so it is another task. For one conversation, spell them alike.`,
+      );
+    above = id;
     const user = cells.get("prompt") ?? "";
     if (user.trim() === "") {
       sourceAt(line, null).problem("this row has no prompt. Fill it in, or delete the row.");
@@ -97,6 +104,6 @@ function tasksOfTable(file: string, findings: Findings): Source[] {
   return [...tasks.values()].map(({ line, ...task }) => sourceAt(line, task));
 }
 
-export function splitTags(cell: string): string[] {
+function splitTags(cell: string): string[] {
   return cell.split(/[\s,;|]+/).filter(Boolean);
 }

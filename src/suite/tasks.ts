@@ -1,6 +1,7 @@
 import { displayPath } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import type { Task } from "../prompt/types.js";
+import { nearTagWarner } from "./near-names.js";
 import type { Source } from "./source.js";
 import { readDefaults, readTask, type TaskContext } from "./task.js";
 import { readTaskFile } from "./task-files.js";
@@ -10,9 +11,11 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">
   const defaults = readDefaults(suite.at("defaults"), context);
   const tasks: Task[] = [];
   const named = new Map<string, Source>();
+  const warnOfNearTags = nearTagWarner(shared.rules);
   for (const source of suite.at("tasks").items().flatMap(expandFile)) {
     const task = readTask(source, defaults, context);
     if (!task) continue;
+    warnOfNearTags(task, source);
     const first = named.get(task.id)?.place;
     if (first) {
       source
