@@ -18,15 +18,19 @@ export interface RecordedTrial {
   hashes: TaskHashes;
 }
 
-/** Gives each recorded conversation the tags and rules of the suite's task with the same id, or else the same words. */
+export function taskFinder({ tasks }: Suite): (questions: readonly string[]) => string | undefined {
+  const byWords = new Map(tasks.toReversed().map((task) => [hashWords(wordsOf(task).map(tidy)), task.id]));
+  return (questions) => byWords.get(hashWords(questions.map(tidy)));
+}
+
+/** Gives each recorded conversation the tags and rules of the suite's task with the same id. */
 export function recordingMatcher(suite: Suite): (recorded: Recorded) => RecordedTrial {
   const byId = new Map(suite.tasks.map((task) => [task.id, task]));
-  const byWords = new Map(suite.tasks.toReversed().map((task) => [hashWords(wordsOf(task).map(tidy)), task]));
   const hashRules = rulesHasher(suite);
 
-  return ({ transcript, hashes, isNamed }) => {
+  return ({ transcript, hashes }) => {
     const typed = transcript.turns.filter(({ probe }) => probe === undefined).map((turn) => turn.typed);
-    const task = byId.get(transcript.task) ?? (isNamed ? undefined : byWords.get(hashWords(typed.map(tidy))));
+    const task = byId.get(transcript.task);
     const steps = task ? scriptConversation(BARE_SETUP, task, transcript.repeat).steps : [];
     const rules = transcript.turns.map((turn) => {
       const step = stepOf(turn, steps);
@@ -35,7 +39,7 @@ export function recordingMatcher(suite: Suite): (recorded: Recorded) => Recorded
     });
     const taskHash = hashes?.taskHash ?? (task && follows(typed, task) ? hashTask(task) : hashWords(typed));
     return {
-      transcript: { ...transcript, task: task?.id ?? transcript.task },
+      transcript,
       rules,
       hashes: { taskHash, rulesHash: hashRules(task), requestHash: hashes?.requestHash },
     };

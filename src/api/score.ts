@@ -17,7 +17,7 @@ import { hasGap, recorderSettings, suiteFrame } from "./frame.js";
 import { publish } from "./publish.js";
 import { readReport } from "./read-report.js";
 import { RecordedArms } from "./recorded-arms.js";
-import { type RecordedTrial, recordingMatcher } from "./recorded-trial.js";
+import { type RecordedTrial, recordingMatcher, taskFinder } from "./recorded-trial.js";
 import { Recorder } from "./recorder.js";
 import { exitCodeOf, type Result } from "./result.js";
 
@@ -98,8 +98,9 @@ async function scoreAll(
   const scorer = await createScorer(allRules(suite), session.askJudge);
   const match = recordingMatcher(suite);
   const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? "reminder"))];
+  const findTask = taskFinder(suite);
   const read = (): AsyncGenerator<Recorded> =>
-    readRecorded(paths, { reminderTags, onWarning: (message) => scored.warnings.add(message) });
+    readRecorded(paths, { reminderTags, findTask, onWarning: (message) => scored.warnings.add(message) });
   // A judge costs money, so every line is checked before the first is scored.
   if (session.hasJudge) for await (const _ of read());
 

@@ -10,6 +10,7 @@ export interface LogFile {
 }
 
 const LOG_NAME = /\.(jsonl|ndjson|json)$/i;
+const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** Each file once, in the order named, and by name within a folder. */
 export function findLogs(paths: readonly string[]): { files: LogFile[]; problems: Problem[] } {
@@ -26,7 +27,7 @@ export function findLogs(paths: readonly string[]): { files: LogFile[]; problems
       seen.add(identity);
       if (!stats.isDirectory()) files.push({ path, isNamed });
       else if (isReportFolder(path)) visit(join(path, "transcripts.jsonl"), true);
-      else for (const name of readdirSync(path).sort()) if (!isTucked(name)) visit(join(path, name), false);
+      else for (const name of readdirSync(path).sort()) if (!isTucked(path, name)) visit(join(path, name), false);
     } catch (error) {
       problems.push(...unreadable(path, error).problems);
     }
@@ -41,4 +42,8 @@ function isReportFolder(path: string): boolean {
   return has("transcripts.jsonl") && (has("report.json") || has("scores.csv"));
 }
 
-const isTucked = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+/** Beside a session's log, Claude Code keeps a folder of its subagents' logs and its long tool results. */
+function isTucked(folder: string, name: string): boolean {
+  if (SESSION_ID.test(name)) return existsSync(join(folder, `${name}.jsonl`));
+  return name.startsWith(".") || name === "node_modules";
+}

@@ -15,7 +15,7 @@ export interface Logged {
   reason?: string;
   usage?: Usage;
   model?: string;
-  /** Another log has already given it, so here it is only history. */
+  /** Another record has already given it, so here it is only history. */
   isRepeated?: boolean;
 }
 

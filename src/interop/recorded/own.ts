@@ -6,6 +6,9 @@ import { BadRecord, type Conversation, type JsonObject, TRANSCRIPT_FORMAT_VERSIO
 
 const AS_PLAIN_MESSAGES = 'To read an edited line by its messages alone, remove its "turns".';
 
+/** Every line of the file would say the same. */
+export class OtherVersion extends BadRecord {}
+
 // Loose objects, so that a field added within this format version survives being read and written again.
 const message = z
   .discriminatedUnion("role", [
@@ -82,7 +85,7 @@ export function isOwnLine({ formatVersion, turns }: JsonObject): boolean {
 export function readOwnLine(record: JsonObject): Conversation {
   if (record.formatVersion !== TRANSCRIPT_FORMAT_VERSION) {
     const version = JSON.stringify(record.formatVersion).slice(0, 20);
-    throw new BadRecord(
+    throw new OtherVersion(
       `has format version ${version}, and this promptstat reads version ${TRANSCRIPT_FORMAT_VERSION}. Upgrade promptstat.`,
     );
   }

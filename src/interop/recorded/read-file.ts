@@ -4,7 +4,7 @@ import type { LogFile } from "./files.js";
 import { type JsonValue, jsonValues } from "./json-values.js";
 import { isMessage, readMessage } from "./messages.js";
 import { isQuestion, type Questions } from "./mt-bench.js";
-import { isOwnLine, readOwnLine } from "./own.js";
+import { isOwnLine, OtherVersion, readOwnLine } from "./own.js";
 import { readForeign, UnknownRecord } from "./shapes.js";
 import { BadRecord, type Conversation, type Found, isObject } from "./types.js";
 
@@ -55,6 +55,7 @@ export async function* readLogFile({ path: file, isNamed }: LogFile, context: Fi
         return warn("is not a conversation log, and was left out.");
       if (problems.push({ place: { file, line }, message: error.message }) >= MOST_PROBLEMS)
         throw new InputError(problems);
+      if (error instanceof OtherVersion) return;
     }
     isLog = true;
   }
@@ -75,11 +76,19 @@ export async function* readLogFile({ path: file, isNamed }: LogFile, context: Fi
   }
 }
 
-/** A line may hold a whole list of conversations. A list of messages is one conversation, and stays whole. */
 async function* records(file: string): AsyncGenerator<JsonValue> {
   for await (const record of jsonValues(file)) {
-    const { value, line } = record;
-    if (Array.isArray(value) && !value.some(isMessage)) yield* value.map((item: unknown) => ({ value: item, line }));
+    const list = conversationsIn(record.value);
+    if (list) yield* list.map((value) => ({ value, line: record.line }));
     else yield record;
   }
+}
+
+/** A record may be a whole list of conversations, bare or under a key. A list of messages is one conversation. */
+function conversationsIn(value: unknown): unknown[] | undefined {
+  if (Array.isArray(value)) return value.some(isMessage) ? undefined : value;
+  if (!isObject(value) || "messages" in value || isClaudeCodeEntry(value)) return undefined;
+  return Object.values(value)
+    .filter(Array.isArray)
+    .find(([first]) => isObject(first) && Array.isArray(first.messages));
 }

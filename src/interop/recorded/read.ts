@@ -13,8 +13,6 @@ export interface Recorded {
   hashes?: TrialHashes;
   /** It is a line of a `transcripts.jsonl`, with its tags, statuses and scores. */
   own: boolean;
-  /** The log names its task, where otherwise an id was made from the questions. */
-  isNamed: boolean;
   file: string;
   line: number;
 }
@@ -22,6 +20,8 @@ export interface Recorded {
 interface ReadOptions {
   /** The tags of the reminders to take off what users typed. */
   reminderTags: readonly string[];
+  /** The id of the task that asks these questions, for a conversation that names none. */
+  findTask?(questions: readonly string[]): string | undefined;
   onWarning(message: string): void;
 }
 
@@ -40,10 +40,10 @@ export async function* readRecorded(paths: readonly string[], options: ReadOptio
     try {
       for await (const { conversation, line } of readLogFile(log, context)) {
         const { hashes } = conversation;
-        const transcript = withNames(conversation, { file, line }, takenRepeats);
+        const task = conversation.task ?? taskId(conversation, { file, line }, options);
+        const transcript = withNames(conversation, task, takenRepeats);
         if (transcript.repeat !== (conversation.repeat ?? transcript.repeat)) renumbered++;
-        if (problems.length === 0)
-          yield { transcript, hashes, own: hashes !== undefined, isNamed: conversation.task !== undefined, file, line };
+        if (problems.length === 0) yield { transcript, hashes, own: hashes !== undefined, file, line };
       }
     } catch (error) {
       if (!(error instanceof InputError) || error.problems === problems) throw error;
@@ -61,15 +61,10 @@ export async function* readRecorded(paths: readonly string[], options: ReadOptio
 
 function withNames(
   { hashes: _, ...conversation }: Conversation,
-  place: Place,
+  task: string,
   takenRepeats: Map<string, Set<number>>,
 ): Transcript {
-  const {
-    model = "recorded",
-    variant = "default",
-    reminder = "none",
-    task = taskId(conversation, place),
-  } = conversation;
+  const { model = "recorded", variant = "default", reminder = "none" } = conversation;
   const key = digest(JSON.stringify([model, variant, reminder, task]));
   const taken = takenRepeats.get(key) ?? new Set();
   let repeat =
@@ -80,9 +75,9 @@ function withNames(
 }
 
 /** A digest, so that the same questions pair across arms, and none of a private log gets into `report.json`. */
-function taskId({ turns }: Conversation, { file, line }: Place): string {
+function taskId({ turns }: Conversation, { file, line }: Place, { findTask }: ReadOptions): string {
   const questions = turns.map((turn) => turn.typed.replaceAll("\r\n", "\n").trim());
   // With no question to go on, nothing shows that two conversations are the same task.
   const identity = questions.some(Boolean) ? questions : [basename(file), line, turns.map((turn) => turn.messages)];
-  return `task-${fingerprint(identity)}`;
+  return findTask?.(questions) ?? `task-${fingerprint(identity)}`;
 }

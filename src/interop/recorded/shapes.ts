@@ -30,12 +30,12 @@ export async function readForeign(record: unknown, context: ShapeContext): Promi
     // Beside a finished conversation, a "response" in text is a copy and not one more reply.
     const last: unknown = list.at(-1);
     const awaitsReply = !isObject(last) || (last.role !== "assistant" && last.from === undefined);
-    return [fromMessages(request, awaitsReply || isObject(request.response) ? [...list, ...reply] : list, context)];
+    return [fromMessages(request, list, context, awaitsReply || isObject(request.response) ? reply : [])];
   }
   const prompt = firstOf(request, PROMPT_KEYS);
   if (prompt === undefined || reply.length === 0) throw unknownRecord();
   const history = Array.isArray(prompt) && prompt.some(isMessage) ? prompt : [{ role: "user", content: prompt }];
-  return [fromMessages(request, [...history, ...reply], context)];
+  return [fromMessages(request, history, context, reply)];
 }
 
 function unknownRecord(): UnknownRecord {
@@ -70,14 +70,21 @@ function replyOf(record: JsonObject): JsonObject[] {
   return [{ role: "assistant", ...reply, ...(Boolean(reply.error) && { content: "", finish_reason: "error" }) }];
 }
 
-function fromMessages(record: JsonObject, list: readonly unknown[], { reminderTags }: ShapeContext): Conversation {
-  const log = readMessages(list);
+/** Given the `reply` of one call, the list is only its history: other lines hold the calls that drew those replies. */
+function fromMessages(
+  record: JsonObject,
+  list: readonly unknown[],
+  { reminderTags }: ShapeContext,
+  reply: readonly JsonObject[] = [],
+): Conversation {
+  const history = readMessages(list);
+  const log = [...history, ...readMessages(reply)];
+  if (reply.length > 0) for (const entry of history) entry.isRepeated = true;
   const last = log.findLast(({ message }) => message.role === "assistant");
   if (last) last.stop ??= stopOf(record);
-  const hasPrompt = record.system !== undefined && record.system !== null;
-  const prompt: Logged[] = hasPrompt
-    ? [{ message: { role: "system", content: promptText(blocksOf(record.system)) } }]
-    : [];
+  const system = record.system ?? textOrNothing(record.instructions);
+  const prompt: Logged[] =
+    system === undefined ? [] : [{ message: { role: "system", content: promptText(blocksOf(system)) } }];
   const conversation = toConversation([...prompt, ...log], reminderTags);
   if (conversation.turns.length === 0)
     throw new BadRecord("has no user or assistant message. Add one, or remove the line.");
