@@ -7,6 +7,7 @@ import "./styles/controls.css";
 import "./styles/tables.css";
 import "./styles/summary.css";
 import "./styles/row-chart.css";
+import "./styles/bytes.css";
 import "./styles/movers.css";
 import "./styles/heat-map.css";
 import "./styles/frame.css";

@@ -20,8 +20,14 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
   const place = matches.indexOf(open);
   const first = place - (place % PAGE_SIZE);
   const shown = matches.slice(first, first + PAGE_SIZE);
-  const choose = (match: Match | undefined): void =>
-    match && change("conversations", { task: match.task.id, repeat: undefined });
+
+  function choose(match: Match | undefined): void {
+    if (!match) return;
+    change("conversations", { task: match.task.id, repeat: undefined });
+    // The list stays in view far down a long conversation, but the next one is read from its start.
+    const reader = list.current?.closest(".reader");
+    if (reader && reader.getBoundingClientRect().top < 0) reader.scrollIntoView();
+  }
 
   useLayoutEffect(() => {
     const current = list.current?.querySelector<HTMLElement>("[aria-current=true]");

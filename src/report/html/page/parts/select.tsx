@@ -16,7 +16,7 @@ export function Select({ label, value = "", options, blank, onChange }: Props): 
   // A link from another report may name something that this one lacks; the control must still say what is in force.
   if (!all.some(([known]) => known === value)) all.push([value, value]);
   return (
-    <label class="field">
+    <label class={blank !== undefined && value !== "" ? "field in-force" : "field"}>
       <span>{label}</span>
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
         {all.map(([optionValue, optionLabel]) => (

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import type { SectionEffect } from "../../../../analysis/report.js";
 import { formatBytes, formatDollars } from "../../../../core/format.js";
+import { refKey } from "../../../arm-names.js";
 import { pointSize } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";
-import { failuresOf } from "../parts/replies-link.js";
+import { repliesBehindChange } from "../parts/replies-link.js";
 import type { Section } from "../parts/section.js";
 import { VerdictLabel } from "../parts/verdict.js";
 
@@ -24,12 +25,11 @@ function Ablation(): JSX.Element {
       <p class="lede">
         To the left, adherence fell without the section. Intervals allow for the number of sections, and their left ends
         show how large a loss could have been missed. The shaded band is the margin of ±
-        {pointSize(settings.gate.margin)} points. This holds for these rules and tasks only, and two sections that say
-        the same thing each look idle.
+        {pointSize(settings.gate.margin)} points. Choose a section to read the replies with it and without.
       </p>
       <Forest
         name="Effect of removing each section"
-        headings={["Section", "Change in adherence without it, in percentage points", "Estimate", "Without it", "Size"]}
+        headings={["Section", "Change in adherence without it, in percentage points", "Estimate", "Without it"]}
         effects={sections.map((section) => toEffect(section, sections, page))}
         margin={settings.gate.margin}
       />
@@ -37,32 +37,29 @@ function Ablation(): JSX.Element {
   );
 }
 
-function toEffect(section: SectionEffect, all: readonly SectionEffect[], { armOf }: Page): Effect {
+function toEffect(section: SectionEffect, all: readonly SectionEffect[], page: Page): Effect {
   const { id, model, bytes, difference, low, high, verdict, holdsUp, untested, costPerThousand } = section;
-  const arm = armOf(section.arm);
-  const largest = Math.max(1, ...all.map((other) => other.bytes));
+  const comparison = page.report.comparisons.find(
+    ({ metric, candidate }) => metric === "adherence" && refKey(candidate) === refKey(section.arm),
+  );
+  const cost = costPerThousand ? `, ${formatDollars(costPerThousand)} per 1,000 requests` : "";
   return {
     heading: all.some((other) => other.model !== model) ? model : undefined,
     label: id,
-    note: holdsUp.length > 0 && `holds up ${holdsUp.join(", ")}`,
+    note: formatBytes(bytes) + cost,
     difference,
     low,
     high,
     verdict,
-    replies: { arm, view: arm && { rule: holdsUp[0], ...failuresOf(arm.adherence) } },
+    replies:
+      holdsUp.length > 0
+        ? { arm: page.armOf(section.arm), view: { rule: holdsUp[0], outcome: "fail" } }
+        : comparison && repliesBehindChange(comparison, [comparison.baselineMean, comparison.candidateMean], {}, page),
     cells: [
       <>
         <VerdictLabel verdict={verdict} />
-        {untested && (
-          <small>
-            <b>untested</b>: no rule names it
-          </small>
-        )}
-      </>,
-      <>
-        {formatBytes(bytes)}
-        <span class="size-bar" style={{ width: `${(100 * bytes) / largest}%` }} />
-        {Boolean(costPerThousand) && <small>{formatDollars(costPerThousand)} per 1,000 requests</small>}
+        {holdsUp.length > 0 && <small>holds up {holdsUp.join(", ")}</small>}
+        {untested && <small>untested: no rule names it</small>}
       </>,
     ],
   };

@@ -35,7 +35,7 @@ function Bytes(): JSX.Element {
       <h3>The first request, by section</h3>
       <RowChart
         name="Bytes by section"
-        headings={["Arm", "The system prompt and all that is added to the first message", "Total"]}
+        headings={["Arm", "System prompt, and all added to the first message", "Total", "Besides"]}
         rows={alike(measured).map(({ arm, label }) => toRow(arm, label, scale, bounds))}
         scale={scale}
         ticks={Array.from({ length: Math.floor(largest / step) + 1 }, (_, index) => index * step)}
@@ -71,17 +71,17 @@ function toRow({ budget, firstRequestBytes }: Arm, label: string, scale: Scale, 
     ({ bytes: size }) => size > 0,
   );
   let end = 0;
+  const segments = sections.map(({ id, kind, bytes: size }, index) => {
+    end += size;
+    return (
+      <rect key={index} class={`segment ${kind}`} {...extent(scale, end - size, end)} y="9" height="17">
+        <title>{`${id} ${formatBytes(size)}`}</title>
+      </rect>
+    );
+  });
   return {
     label,
-    note: budget && extras(budget).join(" · "),
-    marks: sections.map(({ id, kind, bytes: size }, index) => {
-      end += size;
-      return (
-        <rect key={index} class={`segment ${kind}`} {...extent(scale, end - size, end)} y="9" height="17">
-          <title>{`${id} ${formatBytes(size)}`}</title>
-        </rect>
-      );
-    }),
+    marks: <g class="segments">{segments}</g>,
     caption:
       budget &&
       sections.length > 0 &&
@@ -98,6 +98,7 @@ function toRow({ budget, firstRequestBytes }: Arm, label: string, scale: Scale, 
           <small>{`${budget.tokens.exact ? "" : "about "}${formatCount(budget.tokens.count)} tokens`}</small>
         )}
       </>,
+      budget && extras(budget).map((extra) => <small key={extra}>{extra}</small>),
     ],
   };
 }
