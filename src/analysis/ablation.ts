@@ -2,6 +2,7 @@ import { formatBytes } from "../core/format.js";
 import type { ArmId } from "../core/transcript.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { ADHERENCE, ruleOf } from "./metrics.js";
+import { whatItTakes } from "./pair-findings.js";
 import { refOf } from "./pairs.js";
 import type { Comparison, SectionEffect, Verdict } from "./report.js";
 import { intervalText, listOf, points, quotedList } from "./wording.js";
@@ -60,11 +61,11 @@ function rulesHeldUp({ comparisons }: ComparedPair, alpha: number): string[] {
 
 export function ablationFindings(sections: readonly SectionEffect[], cuts: readonly MeasuredCut[]): string[] {
   const models = [...new Set(sections.map(({ model }) => model))];
-  const confidence = (index: number): Comparison["confidence"] => {
+  const told = sections.map((section, index): Section => {
     const pair = cuts[index]?.pair;
-    return pair && comparisonOf(pair, ADHERENCE)?.confidence;
-  };
-  const told = sections.map((section, index) => ({ ...section, confidence: confidence(index) }));
+    const main = pair && comparisonOf(pair, ADHERENCE);
+    return { ...section, confidence: main?.confidence, main };
+  });
   const findings = models.flatMap((model) =>
     modelFindings(told.filter((section) => section.model === model)).map((text) =>
       models.length > 1 ? `${model}: ${text}` : text,
@@ -73,7 +74,7 @@ export function ablationFindings(sections: readonly SectionEffect[], cuts: reado
   return [...findings, ...caveats(sections, cuts, sections.length > models.length)];
 }
 
-type Section = SectionEffect & Pick<Comparison, "confidence">;
+type Section = SectionEffect & Pick<Comparison, "confidence"> & { main: Comparison | undefined };
 
 function modelFindings(sections: readonly Section[]): string[] {
   const withVerdict = (verdict: Verdict): Section[] =>
@@ -118,8 +119,13 @@ function harmfulFinding(section: Section): string {
 function quietFinding(sections: readonly Section[], opening: (names: string) => string): string[] {
   if (sections.length === 0) return [];
   const names = (sections.length > 1 ? "any one of " : "") + listOf(sections.map(sized));
-  const missed = Math.max(...sections.map(({ low }) => -(low ?? -1)));
-  return [missed > 0 ? `${opening(names)} A loss of up to ${points(missed)} could have been missed.` : opening(names)];
+  const { low, verdict, main } = sections.reduce((a, b) => ((b.low ?? -1) < (a.low ?? -1) ? b : a));
+  const sentences = [
+    opening(names),
+    (low ?? -1) < 0 && `A loss of up to ${points(low ?? -1)} could have been missed.`,
+    verdict === "inconclusive" && main?.needed && `To see ${whatItTakes(main.needed)}.`,
+  ];
+  return [sentences.filter(Boolean).join(" ")];
 }
 
 function caveats(sections: readonly SectionEffect[], cuts: readonly MeasuredCut[], hasSeveral: boolean): string[] {

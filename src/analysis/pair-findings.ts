@@ -60,9 +60,12 @@ function reachOf({ tasks, detectable, needed, confidence }: Comparison): string 
   let reach = `With ${plural(tasks, "task")}, even a very large change could be missed`;
   if (tasks < fewest) reach = `${plural(tasks, "task")} can't show any change, since the test needs ${fewest}`;
   if (detectable !== undefined) reach = `The smallest change this run could reliably see is ${points(detectable)}`;
-  if (!needed) return `${reach}.`;
-  const repeats = needed.repeats === null ? "" : `, or ${needed.repeats} repeats of these`;
-  return `${reach}; to see ${points(needed.toSee)}, run about ${roughly(needed.tasks)} tasks${repeats}.`;
+  return needed ? `${reach}; to see ${whatItTakes(needed)}.` : `${reach}.`;
+}
+
+/** As in `5 points, run about 300 tasks`. */
+export function whatItTakes({ toSee, tasks, repeats }: NonNullable<Comparison["needed"]>): string {
+  return `${points(toSee)}, run about ${roughly(tasks)} tasks${repeats === null ? "" : `, or ${repeats} repeats of these`}`;
 }
 
 /** Up to two significant digits. */

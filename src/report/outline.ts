@@ -30,7 +30,10 @@ export function outline(report: Report, details: Details, depth: Depth): Outline
   // An ablation asks about the whole prompt, and its sections would fill these tables with near copies.
   const subjects = report.arms.filter((arm) => (isAblation ? arm.isBaseline : !arm.sameAs));
   return {
-    arms: present(armsSection(report, isAblation ? subjects : report.arms, names), errorsSection(details, names)),
+    arms: present(
+      armsSection(report, isAblation && depth === "brief" ? subjects : report.arms, names),
+      errorsSection(details, names),
+    ),
     detail: present(
       ...breakdownSections(subjects, names, intervalTitle(report), depth),
       !isCompare && !isQuotedByGate && brokenRulesSection(subjects, details, names, depth),

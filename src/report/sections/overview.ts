@@ -29,7 +29,7 @@ export function armsSection(report: Report, shown: readonly ArmReport[], names: 
   const twins = shown.flatMap((arm) =>
     arm.sameAs ? `${names.full(arm)} = ${names.short({ ...arm, ...arm.sameAs })}` : [],
   );
-  const counts = countsAside(report.arms.filter((arm) => !arm.sameAs));
+  const counts = countsAside(shown.filter((arm) => !arm.sameAs));
   const remarks = new Set(shown.flatMap((arm) => (arm.sameAs ? [] : (arm.budget?.remarks ?? []))));
   return {
     title: "Arms",
