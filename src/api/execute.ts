@@ -24,6 +24,7 @@ export interface Progress {
   /** Replies, of those planned. */
   done: number;
   total: number;
+  /** Those that needed no call. */
   cached: number;
   errors: number;
   /** US dollars so far; null when a price is unknown. */
@@ -166,6 +167,6 @@ function progressReporter(
   return ({ status }) => {
     if (status === "error") errors++;
     if (experiment.session.halt.reason) return;
-    onProgress({ done: ++done, total, errors, cached: activity.cached, spent: activity.spent });
+    onProgress({ done: ++done, total, errors, cached: activity.cached + activity.shared, spent: activity.spent });
   };
 }

@@ -36,12 +36,12 @@ export function present(result: Result, json: false | undefined | string, alread
   process.exitCode = result.exitCode;
 }
 
-export function describeEstimate({ calls, cached, tokens, cost }: Estimate): string {
+export function describeEstimate({ calls, cached, shared, tokens, cost }: Estimate): string {
   const price = cost
     ? `about ${formatDollars(cost.typical)} with 300-token replies; from ${formatDollars(cost.low)} to ${formatDollars(cost.high)} with each at its token limit`
     : "unknown; give the model's price under `prices` in the suite";
   return [
-    `Calls   ${formatCount(calls)} to send, ${plural(cached, "cache hit")}`,
+    `Calls   ${formatCount(calls)} to send, ${plural(cached, "cache hit")}${shared > 0 ? `, ${formatCount(shared)} shared between arms` : ""}`,
     `Tokens  about ${formatCount(tokens.input)} in and ${formatCount(tokens.output)} out`,
     `Cost    ${cost?.high === 0 ? "$0" : price}`,
     "Nothing was sent.",

@@ -23,7 +23,7 @@ export class ProgressLine {
     const rate = (sent - this.pace.sent) / ((now - this.pace.since) / 1000);
     const parts = [
       `${formatCount(done)}/${formatCount(total)} replies`,
-      cached > 0 && `${formatCount(cached)} cached`,
+      cached > 0 && `${formatCount(cached)} reused`,
       rate > 0 && `${rate < 10 ? rate.toFixed(1) : formatCount(rate)}/s`,
       plural(errors, "error"),
       spent !== null && spent > 0 && formatDollars(spent),

@@ -13,8 +13,10 @@ import type { Session } from "./session.js";
 export interface Estimate {
   /** Calls that would be sent, a judge's included. */
   calls: number;
-  /** Replies that are in the cache, or shared with another arm. */
+  /** Replies that are in the cache. */
   cached: number;
+  /** Replies that need no call of their own, since another arm sends the same request. */
+  shared: number;
   /** For those calls, with replies of a typical length. */
   tokens: { input: number; output: number };
   /**
@@ -56,7 +58,7 @@ export class Estimator {
   private readonly planned = new Set<string>();
   private readonly warmPrompts = new Map<Lane, Set<string>>();
   private readonly costs: Record<keyof typeof SCENARIOS, number | null> = { low: 0, typical: 0, high: 0 };
-  private readonly counts = { calls: 0, cached: 0, tokens: { input: 0, output: 0 } };
+  private readonly counts = { calls: 0, cached: 0, shared: 0, tokens: { input: 0, output: 0 } };
 
   constructor(session: Session) {
     this.session = session;
@@ -71,7 +73,8 @@ export class Estimator {
     const lane = this.session.laneOf(call.model);
     const key = lane.keyOf(call);
     const cached = call.redraw ? undefined : lane.cached(key);
-    if (cached || (this.planned.has(key) && !call.redraw)) this.counts.cached++;
+    if (cached) this.counts.cached++;
+    else if (this.planned.has(key) && !call.redraw) this.counts.shared++;
     else this.count(lane, call);
     if (!cached) this.planned.add(key);
     // Each stand-in differs, as real replies would, or a judge's calls would all look like one.

@@ -42,7 +42,10 @@ export interface SessionOptions {
 
 export interface Activity {
   calls: number;
+  /** Replies from an earlier run. */
   cached: number;
+  /** Replies that another arm of this run had asked for. */
+  shared: number;
   spent: number | null;
   judgeSpent: number | null;
 }
@@ -53,13 +56,14 @@ export class Session {
   readonly folder: CacheFolder;
   readonly concurrency: number;
   readonly cap?: SpendCap;
-  readonly activity: Activity = { calls: 0, cached: 0, spent: 0, judgeSpent: 0 };
+  readonly activity: Activity = { calls: 0, cached: 0, shared: 0, spent: 0, judgeSpent: 0 };
   private readonly suite: Suite;
   private readonly options: SessionOptions;
   private readonly context: LaneContext;
   private readonly lanes = new Map<Model, Lane>();
   private readonly caches = new Map<string, ReplyCache>();
   private readonly judges = new Map<string | undefined, Model>();
+  private readonly started = Date.now();
   private readonly givenUp: string[] = [];
   private readonly interrupt = (): void =>
     void this.halt.stop({ kind: "interrupted", message: "Interrupted. Run the same command to go on." });
@@ -137,7 +141,7 @@ export class Session {
     const cached = call.redraw ? undefined : lane.cached(key);
     if (!cached && beforeSpending) await beforeSpending();
     const { draw, isNew } = cached ? { draw: cached, isNew: false } : await lane.draw(key, call);
-    this.activity[isNew ? "calls" : "cached"]++;
+    this.activity[isNew ? "calls" : draw.time >= this.started ? "shared" : "cached"]++;
     if (isNew) this.activity.spent = addCost(this.activity.spent, draw.cost);
     if (isNew && call.isJudge) this.activity.judgeSpent = addCost(this.activity.judgeSpent, draw.cost);
     return draw;

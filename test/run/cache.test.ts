@@ -54,6 +54,7 @@ test("arms that send the same request share a call, and tasks never do", async (
   const tasks = ["a", "b"].map((id) => ({ id, prompt: "Hello." }));
   const variants = { one: { text: "Be brief." }, two: { text: "Be brief." } };
   const project = makeProject({ "suite.json": suiteOf(0, { tasks, variants }) }, server.env);
+  expect((await project.cli(...RUN, "--dry-run", "--json")).json()).toMatchObject({ calls: 2, cached: 0, shared: 2 });
   await project.cli(...RUN);
   const [a1, a2, b1, b2] = replies(project);
   expect(server.requests).toHaveLength(2);

@@ -8,7 +8,7 @@ export function addBaseline(program: Command): void {
     .command("baseline")
     .description("save a report as the baseline to commit, for `run --baseline`")
     .argument("[report]", "a report folder (default: the latest run under reports/)")
-    .option("--to <file>", "(default: reports/baselines/<suite>.json)")
+    .option("--to <file>", "where to save it (default: reports/baselines/<suite>.json)")
     .action(async (report: string | undefined, flags: { to?: string }) => {
       const { saveBaseline } = await import("../../api/baseline.js");
       const { from, to } = saveBaseline({ from: report, to: flags.to });

@@ -10,9 +10,9 @@ export function addShow(program: Command): void {
     .command("show")
     .description("print exactly what one trial would send")
     .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
-    .option("--variant <name>", "(default: the baseline's)")
-    .option("--reminder <name>", "(default: the baseline's)")
-    .option("--task <id>", "(default: the first)")
+    .option("--variant <name>", "the variant to show (default: the baseline's)")
+    .option("--reminder <name>", "the reminder setting (default: the baseline's)")
+    .option("--task <id>", "the task (default: the first)")
     .option("--repeat <n>", "matters only for a task with `rotate` (default: 1)", wholeNumber);
   withFlags(command, ["model", "family", "filter", "json"]).action(
     async (suite: string, flags: ShowOptions & { json?: boolean }) => {
