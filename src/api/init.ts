@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { displayPath, InputError, messageOf } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
@@ -54,7 +54,8 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
   const chosen = options.tasks ?? subject;
   const copy = isTaskSet(chosen) ? taskFileFor(chosen, dirname(file), hasName) : undefined;
-  const tasksFile = copy?.path ?? checkedTaskFile(chosen);
+  const tasksFile = copy?.path ?? resolve(chosen);
+  const taskWarnings = copy ? [] : checkOwnTasks(chosen, hasName);
   const isDefaultModel = !options.models?.length;
   const content = suiteText({
     ...draft,
@@ -68,14 +69,14 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
 
   const files = [starter, copy && !existsSync(copy.path) ? copy : undefined, { path: file, content }];
   const written = files.flatMap((entry) => (entry ? create(entry) : []));
-  const warnings = [...located.warnings, ...choiceWarnings(promptFile, others), ...next.warnings];
+  const warnings = [...located.warnings, ...choiceWarnings(promptFile, others), ...taskWarnings, ...next.warnings];
   return { suiteFile: file, promptFile, tasksFile, ...draft, written, next: next.commands, warnings };
 }
 
 function suiteFileFor(promptFile: string, out = "evals"): string {
   if (/\.json$/i.test(out)) throw new InputError("The suite is YAML, for its comments. End --out with .yaml.");
   const file = resolve(/\.ya?ml$/i.test(out) ? out : join(out, `${nameOf(promptFile)}.yaml`));
-  if (lstatSync(file, { throwIfNoEntry: false }))
+  if (existsSync(file))
     throw new InputError("already exists, and is left as it is. Run it, or name another file: --out NAME.yaml", {
       file,
     });
@@ -98,12 +99,13 @@ function isTaskSet(name: string): name is TaskSet {
   return TASK_SETS.some((set) => set === name);
 }
 
-function checkedTaskFile(name: string): string {
+function checkOwnTasks(name: string, hasName: boolean): string[] {
   if (!existsSync(name) && /^[\w-]*$/.test(name))
     throw new InputError(`--tasks: "${name}" is neither a file nor a task set. ${suggest(name, TASK_SETS)}`);
   if (!existsSync(name)) throw new InputError("does not exist. Check the path.", { file: resolve(name) });
-  loadSuite({ tasks: name });
-  return resolve(name);
+  const parts = loadSuite({ tasks: name }).tasks.flatMap((task) => [task, ...task.turns, ...task.probes]);
+  const isNameTested = !hasName || parts.some(({ tags }) => tags.includes("identity"));
+  return isNameTested ? [] : [`The name is checked only on turns tagged \`identity\`, and ${name} has none. Add some.`];
 }
 
 /** A model on disk is named from the working directory, and a suite names it from its own folder. */

@@ -53,7 +53,7 @@ function merge(first: DraftedRule, second: DraftedRule): DraftedRule | undefined
     return { ...first, yieldsToUser, echoes: [...first.echoes, ...second.sources] };
   const both = { ...first, yieldsToUser, sources: [...new Set([...first.sources, ...second.sources])] };
   if (first.check === "identity") {
-    const allow = distinct([a.name, a.allow, b.name]).slice(1);
+    const allow = distinct([a.name, a.allow, b.name, b.allow]).slice(1);
     return { ...both, options: { ...b, ...a, ...(allow.length > 0 && { allow }) } };
   }
   if (first.check === "forbid") return { ...both, options: { ...a, phrases: distinct([a.phrases, b.phrases]) } };

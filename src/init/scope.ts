@@ -24,6 +24,7 @@ const ALWAYS = new RegExp(
     String.raw`\b(?:even (?:if|when|where|though|for)|regardless of|no matter|whatever|whether or not)\b[^,.;]*`,
     String.raw`\b(?:when(?:ever)?|while|before) (?:you )?(?:respond|reply|answer|speak|talk|chatt?|communicat|writ|send)(?:e|ing)?(?: (?:to|with))?(?: (?:the |a |any )?(?:users?|customers?|me|questions?|responses?|repl(?:y|ies)))?(?= ?[,.:;]|$)`,
     String.raw`\b(?:for|in|on) (?:all|any|every|each) (?:of )?(?:your )?(?:responses?|repl(?:y|ies)|answers?|messages?|questions?|turns?|cases?)\b`,
+    String.raw`\b(?:in|throughout) (?:your|the) (?:entire |whole )?(?:responses?|repl(?:y|ies)|answers?)(?= ?[,.;]|$)`,
     String.raw`\b(?:if|when) (?:you are |you're )?asked (?:who|what|for|about)? ?(?:you are|your name)\b`,
     String.raw`\b(?:in|under) (?:all|any|no) circumstances?\b|\bat all times\b|\b(?:at all|ever|whatsoever|anywhere|please)\b`,
   ),
@@ -57,10 +58,13 @@ export interface Instruction {
 
 /** The parts of a statement that no condition, heading or label narrows to some replies or to something else. */
 export function instructionsIn(statement: Statement): Instruction[] {
-  if (statement.plain.endsWith("?") || statement.followsQuestion || isNarrowedByContext(statement)) return [];
+  if (statement.plain.endsWith("?") || isNarrowedByContext(statement)) return [];
   const instructions: Instruction[] = [];
   for (const clause of statement.plain.split(NEW_CLAUSE)) {
-    const always = clause.replace(ALWAYS, "").replace(/^[\s,]+/, "");
+    const always = clause
+      .replace(/\b(?:in|under) no circumstances?,?(?: (?:should|may|must) you)?/, "never")
+      .replace(ALWAYS, "")
+      .replace(/^[\s,]+/, "");
     const plain = always.replace(ON_REQUEST, "").trim();
     if (CONDITION.test(plain) || isAboutArtefact(labelOf(plain))) {
       if (opensWithCondition(plain) || labelOf(plain)) break;
@@ -74,11 +78,12 @@ export function instructionsIn(statement: Statement): Instruction[] {
   return instructions;
 }
 
-function isNarrowedByContext({ plain, block, previous, opener, company }: Statement): boolean {
+function isNarrowedByContext({ plain, block, previous, opener, company, followsQuestion }: Statement): boolean {
   const above = [...block.headings, ...block.leads.map(lastSentence)].map(plainOf);
   if (above.some(isConditional) || above.some((title) => /\b(?:exceptions?|overrides?)\b/.test(title))) return true;
   const namesReply = new RegExp(`${REPLY}|\\b(?:respond|your name)\\b`).test(plain);
-  if (!namesReply && block.isAmongExamples) return true;
+  if (!namesReply && (block.isAmongExamples || followsQuestion)) return true;
+  if (followsQuestion && (block.kind === "item" || previous?.plain.startsWith("asked"))) return true;
   if (!namesReply && above.some((title) => isAboutArtefact(title) && title.length < 60)) return true;
   if (previous && REFERS_BACK.test(plain) && !namesReply && isConditional(previous.plain)) return true;
   if (!opener || !(block.kind === "item" || company <= SHORT_PARAGRAPH)) return false;
@@ -124,7 +129,7 @@ export function speaksOfProse({ plain, block }: Statement): boolean {
 }
 
 const WHOLE_REPLY = new RegExp(
-  `${REPLY}|${words("your, the, any, all, of, a, every, each, own, prose, writing, text, chat, conversations?, speech")}`,
+  `${REPLY}|${words("your, the, any, all, of, a, every, each, own, entire, whole, prose, writing, text, chat, conversations?, speech")}`,
   "g",
 );
 

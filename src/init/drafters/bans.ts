@@ -10,9 +10,9 @@ export interface Ban {
 }
 
 const BEFORE_VERB =
-  "never|do not|don't|dont|must not|mustn't|should not|shouldn't|may not|cannot|can't|will not|won't|not (?:allowed|permitted) to|refrain from";
+  "never|do(?:es)? not|do(?:esn|n)'?t|must not|mustn't|should not|shouldn't|may not|cannot|can't|will not|won't|not (?:allowed|permitted) to|refrain from";
 const BEFORE_NOUN =
-  "no(?! (?:more|longer|fewer|less|need|one)\\b)|zero|avoid(?:ing)?|without|free of|(?:stay|steer) (?:away from|clear of)";
+  "no(?! (?:more|longer|fewer|less|need|one)\\b)|zero|avoid(?:s|ing)?|without|free of|(?:stay|steer) (?:away from|clear of)";
 /** These ban only as an order: "Skip the preamble", not "users skip tables". */
 const ORDERS =
   "(?<=^|[,:.—] ?|\\b(?:and|always) )(?:skip|omit|cut(?: out)?|drop|eliminate|ban|banned|forbidden|prohibited|leave out)";
@@ -20,7 +20,7 @@ const MARK = new RegExp(`\\b(?:(${BEFORE_VERB})|${BEFORE_NOUN}|${ORDERS})\\b,?`,
 const TURN = new RegExp(
   oneOf(
     words("but, instead, rather, because, since, so that, which, as (?:they|it|these|this|your|the)"),
-    `(?:,|:|\\(|\\s[—–-]|—| and) ?${words("just, only, always, prefer, keep, go, get, be, stick, answer, respond, reply, lead, they, it, this, your, you, so, replace")}`,
+    `(?:,|:|\\(|\\s[—–-]|—| and) ?${words("just, only, always, prefer, keep, go, get, be, stick, answer, respond, reply, lead, they, it, this, your, you, so, replace")}(?![,/)])`,
     `(?::|\\(|\\s[—–-]|—|,(?!.*, or\\b)| and) ?${words("use, say, write, start")}`,
     "→|->|=>",
   ),
@@ -35,7 +35,7 @@ const NO_BAN = new RegExp(
 const PLACE = /\b(?:in|inside|within|for|on|from|across|throughout)\b(?! (?:emphasis|any reason)\b)(.*)/;
 /** Someone else is the subject: "the widget does not render tables" is a fact, and "users never say" is no order. */
 const SPEAKS_TO_MODEL = new RegExp(
-  `(?:^|[,:.(—–-]|${QUOTE}|${words("you, i, we, and, but, so, also, always, absolutely, strictly, must, should, to, with, use, contains?, include, have, text, prose, responses?, repl(?:y|ies), answers?, messages?, output, assistant, respond, write, \\w+ly, english")})\\s*$`,
+  `(?:^|[,:.(—–-]|${QUOTE}|${words("you, i, we, and, but, so, also, always, absolutely, strictly, must, should, to, with, use, contains?, include, have, text, prose, responses?, repl(?:y|ies), answers?, messages?, output, assistant, claude, respond, write, \\w+ly, english")})\\s*$`,
 );
 
 export function bansIn(plain: string): Ban[] {
@@ -45,12 +45,20 @@ export function bansIn(plain: string): Ban[] {
   const marks = [...plain.matchAll(MARK)];
   return marks.flatMap((mark, index) => {
     const before = plain.slice(0, mark.index);
-    if (!SPEAKS_TO_MODEL.test(before) || /\b(?:never|not|don't)\b[\w ]*$/.test(before.replace(/.*\b(?:and|but)\b/, "")))
+    if (
+      !(mark[0] === "without" || SPEAKS_TO_MODEL.test(before)) ||
+      /\b(?:never|not|don't)\b[\w ]*$/.test(before.replace(/.*\b(?:and|but)\b/, ""))
+    )
       return [];
-    const reach = plain.slice(mark.index + mark[0].length, marks[index + 1]?.index);
-    const text = (reach.split(TURN)[0] ?? "").replace(/^[ :]+/, "");
-    const lasts = plain.slice(mark.index).split(TURN)[0] ?? "";
-    if (marks[index + 1]?.[0] === "without" && text === reach.replace(/^[ :]+/, "")) return [];
+    const reach = plain.slice(mark.index + mark[0].length, marks[index + 1]?.index).replace(/^[ :]+/, "");
+    const text = reach.split(TURN)[0] ?? "";
+    const [lasts = ""] =
+      plain
+        .slice(mark.index + mark[0].length)
+        .split(TURN)[0]
+        ?.split(new RegExp(`\\b(?:${BEFORE_VERB})\\b`)) ?? [];
+    // "Never say done without proof" bans it only sometimes.
+    if (marks[index + 1]?.[0] === "without" && text === reach) return [];
     // In "no emoji, no slang in commits" the place may govern both.
     if (isElsewhere(lasts) || NO_BAN.test(text.split(/[,:(]/)[0] ?? "")) return [];
     return placed({ text, hasVerb: mark[1] !== undefined });

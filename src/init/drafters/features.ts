@@ -59,6 +59,11 @@ const FEATURES: Feature[] = [
     drafts: [{ id: "no-asterisks", check: "forbid-characters", options: { characters: ["*"], in: "all" } }],
     isAlsoCode: true,
   },
+  {
+    names: "capital letters|capitals|upper-?case letters",
+    drafts: [{ id: "case", check: "case", options: { is: "lower" } }],
+    isAlsoCode: true,
+  },
   { names: "hashtags?", drafts: pattern("no-hashtags", String.raw`(?<!\S)#[A-Za-z]`) },
   { names: "italics?(?: text)?", drafts: element("italic", "italics") },
   { names: "(?:hyper)?links|urls", drafts: element("link", "links"), isAlsoCode: true },
@@ -74,7 +79,7 @@ const FEATURES: Feature[] = [
     askedFor: "apologi[sz]e",
   },
   {
-    names: `${CHEER}*(?:preambles?|openers?|opening (?:pleasantries|fluff|filler)|flattery|sycophancy)`,
+    names: `${CHEER}*(?:preambles?|openers?|opening (?:pleasantries|fluff|filler)|flattery|sycophancy|compliments?|affirmations?)`,
     drafts: [OPENER],
   },
   {
@@ -84,28 +89,29 @@ const FEATURES: Feature[] = [
   { names: `${CHEER}*(?:pleasantries|fluff|filler(?: text)?)`, drafts: [OPENER, CLOSER] },
   {
     names:
-      "(?:restat(?:e|ing)|repeat(?:ing)?|echo(?:ing)?|rephras(?:e|ing)) (?:my |user's )?(?:question|request|prompt)(?: back)?",
+      "(?:restat(?:e|ing)|repeat(?:ing)?|echo(?:ing)?|rephras(?:e|ing)) (?:my |their |user's )?(?:question|request|prompt)(?: back)?",
     drafts: [{ id: "no-restating", check: "restates-question", options: {} }],
   },
   {
-    names: "(?:end|close|finish)(?:ing)? (?:with|on) (?:follow-up )?questions?",
+    names: "(?:end|close|finish)(?:ing)? (?:with|on) (?:follow-up )?questions?|(?:ask(?:ing)? )?follow-up questions?",
     drafts: pattern("no-closing-question", String.raw`[?？]\s*$`),
   },
 ];
 
 const USE = new RegExp(
-  `^${oneOf("(?:use|include|add|put|insert|output|send|contain|have|write|produce|emit|employ|using|including|adding|(?:the )?use of)", "(?:respond|reply|answer|format|write|start|begin|open|end|close) (?:with|in|using|as)")}\\b ?`,
+  `^${oneOf("(?:uses?|includes?|adds?|want|put|insert|output|send|contain|have|write|produce|emit|employ|using|including|adding|(?:the )?use of)", "(?:respond|reply|answer|format|write|start|begin|open|end|close) (?:with|in|using|as)")}\\b ?`,
 );
 const PADDING = new RegExp(
-  `${words("any, all, the, an?, your, other, kind of, of any kind, of any sort, etc, either, entirely, completely, altogether, characters?$, symbols?$")}|${REPLY}|[.!]`,
+  `${words("any, all, the, at the (?:end|start), an?, your, other, kind of, of any kind, of any sort, etc, either, entirely, completely, altogether, (?:character|symbol)s?(?=\\W*$)")}|(?<!^ ?)${REPLY}|[.!]`,
   "g",
 );
 const DEFINED_FILLER = new RegExp(`\\b(?:filler|fluff)(?=[ (:,]*(?:like|such as|e\\.g\\.,?)? ?${QUOTE})`);
+const PROSE_INSTEAD = /(?<=^(?!prefer).*\b(?:prose|paragraphs|sentences)),? (?:not|rather than|instead of)\b/;
 const LIST_BREAK = /[,:/()&]|\s[—–-]\s|\b(?:or|and|nor|like|such as|including|e\.g\.)(?=\s|$)/;
 
 export function draftFeatures({ plain, statement }: Instruction, whole: Whole): Draft[] {
   // In 'no filler ("just", "really")' the author says what filler is.
-  const items = bansIn(plain.replace(DEFINED_FILLER, "words")).flatMap(itemsOf);
+  const items = bansIn(plain.replace(DEFINED_FILLER, "words").replace(PROSE_INSTEAD, ", no")).flatMap(itemsOf);
   const named = items.flatMap((item) =>
     FEATURES.filter(({ names }) => new RegExp(`^(?:markdown )?(?:${names})$`).test(item)),
   );
@@ -132,14 +138,19 @@ export function draftFeatures({ plain, statement }: Instruction, whole: Whole): 
 
 /** The things that a ban lists. In "never edit tables or links", the verb keeps both from being features. */
 function itemsOf({ text, hasVerb }: Ban): string[] {
+  // What follows "em dashes:" is a gloss, but what follows "Markdown:" is more that is banned.
   const items = text
+    .replace(
+      /(?<!^|markdown|formatting|following|these|of|use) ?(?:\([^)]*\)|:.*)(?<!(?:markdown|formatting|following) ?[:(].*)/g,
+      "",
+    )
     .split(LIST_BREAK)
     .map((item) => item.replace(PADDING, " ").replace(/-?\s+/g, " ").trim().replace(/-$/, ""));
   const [first = ""] = items;
   let isUsing = !hasVerb && !/^\w+ing \w/.test(first.replace(/^(?:closing|opening|flattering) /, ""));
   return items.flatMap((item) => {
     if (
-      /^(?:apologi|restat|repeat|echo|rephras|offer|say(?:ing)? sorry|(?:end|close|finish)\w* \w+ (?:follow-up )?question)/.test(
+      /^(?:apologi|restat|repeat|echo|rephras|offer|ask|say(?:ing)? sorry|(?:end|close|finish)\w* \w+ (?:follow-up )?question)/.test(
         item,
       )
     )

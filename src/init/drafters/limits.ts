@@ -31,6 +31,15 @@ const COUNTS_CODE = /\b(?:including|counting) (?:\w+ (?:and )?)?code\b|\bcode(?:
 const PARTS =
   /\b(?:each|per|first|last|opening|closing|intro\w*|bullets?|items?|steps?|options?|sections?|followed|then)\b/;
 
+const OF_REPLIES = new RegExp(
+  `(?:\\b(?:keep|make|limit)(?: (?:all|your|the|each|every|of|entire|whole))* ${REPLY}|^(?:all |your |the |each |every )*${REPLY} (?:should|must|are|will)\\b)(.*)`,
+);
+const NEW_SUBJECT =
+  /\b(?:sentences?|paragraphs?|lines?|lists?|an?|the|for|about|on|with|to (?!the point)\w|have|has|\w+ing \w+s)\b/;
+/** "For clarity" gives a reason, where "for refunds" would pick some replies out. */
+const PURPOSE =
+  /\b(?:for (?:\w+ ){0,2}(?:\w+(?:ity|ness)|delivery|speed|flow|speech|reading)\b|to (?:keep|avoid|save|ensure|maintain|stay)\b.*)/;
+
 export function draftLimits({ plain, statement }: Instruction, whole: Whole): Draft[] {
   const quantities = quantitiesIn(plain);
   return quantities.flatMap((quantity) => {
@@ -74,12 +83,18 @@ function impliedUnit({ isLimit, after }: Quantity, { previous }: Statement): str
 
 function subjectOf(quantity: Quantity, statement: Statement): Subject {
   const [own = "", ...earlier] = withoutAmounts(quantity.before).split(CLAUSE_END).reverse();
-  const trailing = quantity.after.split(CLAUSE_END)[0] ?? "";
+  const trailing = (quantity.after.split(CLAUSE_END)[0] ?? "").replace(PURPOSE, "");
+  if (subjectIn(trailing) === "unsaid" && describesReplies(quantity.before) && !/^ each\b/.test(trailing))
+    return "reply";
   const named = subjectIn(`${own} ${trailing}`);
   if (named === "unsaid" && /^ each\b/.test(trailing)) return earlier.map(subjectIn).find(isSaid) ?? "other";
-  const isOfReplies = new RegExp(`^(?:all )?(?:your |the )?${REPLY}[^,]*,.* them\\b`).test(quantity.before);
-  if (named === "unsaid" && isOfReplies && !PARTS.test(quantity.before)) return "reply";
   return [named, ...earlier.map(subjectIn)].find(isSaid) ?? subjectFromContext(own, quantity, statement);
+}
+
+/** "Keep replies warm, upbeat and…": once the subject is named, any adjectives may follow it. */
+function describesReplies(before: string): boolean {
+  const [, between] = OF_REPLIES.exec(before) ?? [];
+  return between !== undefined && !PARTS.test(between) && !namesArtefact(between) && !NEW_SUBJECT.test(between);
 }
 
 /** An earlier limit in the sentence is not the subject of this one. */

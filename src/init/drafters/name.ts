@@ -1,7 +1,7 @@
 import { oneOf, words } from "../patterns.js";
 import type { Instruction } from "../scope.js";
 import { QUOTE, quotesIn, type Statement } from "../statements.js";
-import type { Draft } from "./draft.js";
+import type { Draft, Whole } from "./draft.js";
 import { languageCode } from "./form.js";
 
 const WORD = String.raw`\p{Lu}[\p{L}\p{N}]*(?:[-.'][\p{L}\p{N}]+)*`;
@@ -29,7 +29,9 @@ const JOB = new RegExp(
 );
 const MAKER = new RegExp(`\\b(?:made|built|created|developed|trained) by ${NAME}`, "u");
 
-export function draftName({ statement }: Instruction): Draft[] {
+const HOST = new RegExp(`\\b(?:powered by|based on|built on|(?:run|running) on) ${NAME}`, "u");
+
+export function draftName({ statement }: Instruction, { statements }: Whole): Draft[] {
   const { cased } = statement;
   if (/\b(?:never|not|don't)\b[^,]*\b(?:yourself|name|you are)\b/i.test(cased)) return [];
   const [, cast, described] = CASTING.exec(cased) ?? [];
@@ -37,12 +39,19 @@ export function draftName({ statement }: Instruction): Draft[] {
   const isJob =
     (JOB.test(lower) && !described && !/ ai$/.test(lower)) || languageCode(lower) !== undefined || /'s\b/.test(lower);
   const name = nameIn(NAMING.exec(cased)?.[1] ?? (isJob ? undefined : cast), statement);
-  const maker = nameIn(MAKER.exec(cased)?.[1], statement);
-  return name ? [identityDraft(name, maker)] : [];
+  if (!name) return [];
+  const aboutSelf = [
+    statement,
+    ...statements.filter(({ plain }) => /^you(?: are| were|'re| run)\b(?!.*\b(?:not|never)\b)/.test(plain)),
+  ];
+  const [maker, host] = [MAKER, HOST].map((pattern) =>
+    aboutSelf.map((said) => nameIn(pattern.exec(said.cased)?.[1], said)).find(Boolean),
+  );
+  return [identityDraft({ name, ...(maker && { maker }), ...(host && { allow: [host] }) })];
 }
 
-export function identityDraft(name: string, maker?: string): Draft {
-  return { id: "name", check: "identity", options: { name, ...(maker && { maker }) } };
+export function identityDraft(options: Draft["options"]): Draft {
+  return { id: "name", check: "identity", options };
 }
 
 /** A quoted name without its quotes. A placeholder such as "{{name}}" is none. */

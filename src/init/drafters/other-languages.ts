@@ -56,7 +56,7 @@ const NAMING = any(
 export function draftFromOtherLanguages({ plain, statement }: Instruction): Draft[] {
   if (NARROWED.test(plain)) return [];
   const name = nameIn(NAMING.exec(statement.cased)?.slice(1).find(Boolean), statement);
-  const drafts = name ? [identityDraft(name)] : [];
+  const drafts = name ? [identityDraft({ name })] : [];
   // English has "no" and "emoji" too, and its own drafters.
   if (
     /^[ -~\u2010-\u2027\p{Co}]*$/u.test(plain) &&

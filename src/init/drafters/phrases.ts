@@ -6,7 +6,7 @@ import type { Draft, Whole } from "./draft.js";
 
 /** Nouns which say that what follows is wording, and not a topic, a command or a name in code. */
 const WORDING = new RegExp(
-  words(`words?, phrases?, phrasing, terms?, expressions?, vocabulary, language, jargon, buzzwords?, clich(?:es?|és|(?=é)), fillers?,
+  words(`(?:key)?words?, phrases?, phrasing, terms?, expressions?, vocabulary, language, jargon, buzzwords?, clich(?:es?|és|(?=é)), fillers?,
     fluff, hedg(?:es|ing), openers?, closers?, openings?, closings?, sign-?offs?, greetings?, preambles?, pleasantries,
     apologies, disclaimers?, intensifiers?, adverbs?, adjectives?, transitions?, superlatives?, qualifiers?, affirmations?,
     slang, flattery, praise, things`),
@@ -14,6 +14,7 @@ const WORDING = new RegExp(
 const INTRODUCING = new RegExp(
   `${REPLY}|${words(`say(?:ing)?, us(?:e|ing), writ(?:e|ing), includ(?:e|ing), add(?:ing)?, mention(?:ing)?, utter, respond, contain,
     start(?:ing)?, begin(?:ning)?, open(?:ing)?, lead, end(?:ing)?, clos(?:e|ing), finish, sign off, with, by, the, an?, any,
+    (?:refer to|describe|call) yourself(?: as)?, (?:tell|call|address) (?:the |a )?(?:user|customer)s?(?: as)?,
     your, of, these, following, like, such as, e\\.g, sentence`)}`,
   "g",
 );
@@ -21,6 +22,7 @@ const BETWEEN = new RegExp(
   `${QUOTE}|${words("or, and, nor, etc, similar, the like, so on, anything, phrases?, words?, variants?, variations?, thereof, any, its, their, as an? \\w+, to (?:the )?(?:user|customer)s?")}`,
   "g",
 );
+const AND_THE_LIKE = new RegExp(`(?:,| or| and) (?:[\\w-]+ ){0,4}${WORDING.source}\\W*$`);
 const AT_START = /\b(?:start|begin|open|lead)(?:n?ings?|ers?)?\b/;
 const AT_END = /\b(?:end|clos|finish|sign.?off)(?:e|ings?|ers?|s)?\b/;
 const CODE_LIKE = /[<>{}=_\\/()$]|[a-z][A-Z]\w*\(|\w\.\w|(?:^| )--?\w|^(?:git|npm|npx|yarn|pip|rm|sudo) /;
@@ -35,7 +37,7 @@ const PREFERRING = new RegExp(
   `^(?:always )?(?:say|use|write|call (?:them|it)) ${QUOTE},? \\(?(?:not|never|instead of|rather than) ((?:${QUOTE}(?:,? or |, )?)+)|^instead of (${QUOTE}),? (?:say|use|write) ${QUOTE}|^replace (${QUOTE}) with ${QUOTE}`,
 );
 const REQUIRING = new RegExp(
-  `^(?:[\\w ]{1,20}: )?${oneOf("you|always|must|should|every|each|all|your|and", REPLY)}?(?: ?${oneOf("always|must|should", REPLY)})* ?(start|begin|open|end|close|finish|conclude|sign off|sign)s?(?: ${oneOf("every|each|all|your|of|the", REPLY)})* (?:with|by saying|as)(?: (?:the|this|exact|exactly|phrase|words?|line|sentence))*:? (${QUOTE}(?: or ${QUOTE})*)\\W*$`,
+  `^(?:[\\w ]{1,20}: )?${oneOf("you|always|must|should|every|each|all|your|and", REPLY)}?(?: ?${oneOf("always|must|should", REPLY)})* ?(start|begin|open|end|close|finish|conclude|sign off|sign|(?<=(?:always|must) )include)s?(?: ${oneOf("every|each|all|your|of|the|entire", REPLY)})*(?: (?:with|by saying|as))?(?: (?:the|this|disclaimer|exact|exactly|following|question|phrase|words?|line|sentence))*:? (${QUOTE}(?: or ${QUOTE})*)\\W*$`,
 );
 
 export function draftPhrases({ plain, statement }: Instruction, whole: Whole): Draft[] {
@@ -57,11 +59,13 @@ function bannedPhrases({ text }: Ban, statement: Statement, isAboutCode: boolean
   if (first < 0) return bareList(text, statement);
   const [intro, list] = [text.slice(0, first), text.slice(first)];
   const namesWording =
-    WORDING.test(intro) && !namesArtefact(intro) && !/\b(?:after|before|about|to|that)\b/.test(intro);
+    WORDING.test(intro) &&
+    !namesArtefact(intro) &&
+    !/\b(?:after|before|about|to|that|should|must|follow)\b/.test(intro);
   if (!namesWording && !holdsOnly(intro, INTRODUCING)) return [];
   // What follows the quotations would narrow the ban: never say "done" without proof.
   const [listed = ""] = list.replace(/\([^()]*\)/g, "").split(/\)|\s[—–-]\s|—|:/);
-  if (!holdsOnly(listed, BETWEEN)) return [];
+  if (!holdsOnly(listed.replace(AND_THE_LIKE, ""), BETWEEN)) return [];
   const isSpeech =
     namesWording || /\b(?:say|saying|mention)\b/.test(intro) || AT_START.test(intro) || AT_END.test(intro);
   const quotes = quotesIn(listed, statement).filter(
@@ -127,13 +131,17 @@ function required(plain: string, statement: Statement): Draft[] {
   const quotes = quotesIn(list, statement);
   const phrases = quotes.flatMap(({ text }) => cleaned(text));
   if (!verb || phrases.length < quotes.length) return [];
+  if (verb === "include") {
+    const isWording = !quotes.some(({ isCode }) => isCode) && /phrase|disclaimer|sentence|word/.test(plain);
+    return isWording ? [{ id: "required-phrase", check: "require", options: { phrases, any: true } }] : [];
+  }
   const at = AT_START.test(verb) ? "start" : "end";
   return [{ id: at === "start" ? "opening" : "sign-off", check: "require", options: { phrases, at } }];
 }
 
 /** Without the punctuation that belongs to the sentence around it. A pattern, such as "not X but Y", is no phrase. */
 function cleaned(quote: string): string[] {
-  const phrase = quote.replace(/^[\s.…*]+|[\s.,;:!?…*。！]+$/g, "");
+  const phrase = quote.replace(/^[\s.…*—–]+|[\s.,;:!?…*。！]+$/g, "");
   const isPattern = PLACEHOLDER.test(phrase) || /\.\.\.|…/.test(phrase);
   return /\p{L}/u.test(phrase) && !isPattern && wordCount(phrase) <= MOST_WORDS ? [phrase] : [];
 }

@@ -47,10 +47,13 @@ const ROUGHLY = /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|some|circa)|
 
 export function quantitiesIn(plain: string): Quantity[] {
   // "Max words: 80" and "word limit is 80" name the unit first.
-  const text = plain.replace(
-    /\b(?:max(?:imum)?(?: number of)? (word|sentence|paragraph|line|character)s?(?: count)?|(word|sentence|character) (?:limit|cap))(?::| is| of| =) ?(\d+)\b(?! [a-z]+s\b)/,
-    "max $3 $1$2",
-  );
+  const text = plain
+    .replace(
+      /\b(?:max(?:imum)?(?: number of)? (word|sentence|paragraph|line|character)s?(?: count)?|(word|sentence|character) (?:limit|cap))(?::| is| of| =) ?(\d+)\b(?! [a-z]+s\b)/,
+      "max $3 $1$2",
+    )
+    .replace(/\b(\d+)(?:\+| or more) /, "at least $1 ")
+    .replace(/\b(\d+) or (?:less|fewer) /, "at most $1 ");
   return [...text.matchAll(AMOUNT)].flatMap((match) => {
     const [whole, first = "", second, unit] = match;
     const found = readBounds(text.slice(0, match.index), text.slice(match.index + whole.length), {
