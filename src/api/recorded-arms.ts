@@ -1,7 +1,7 @@
 import type { Budget, BudgetSection } from "../core/budget.js";
 import { remembered } from "../core/memo.js";
 import { type ArmId, armKey, type Transcript, type Turn } from "../core/transcript.js";
-import { armsOf } from "../plan/arms.js";
+import { armsOf, baselineOf } from "../plan/arms.js";
 import { estimateTokens, measureSetup, statusOfSize } from "../prompt/budget.js";
 import { ANY_MODEL } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
@@ -40,6 +40,16 @@ export class RecordedArms {
       added.reduce((sum, bytes) => sum + bytes, 0),
     );
     seen.isKnown ||= isOwn || system !== undefined;
+  }
+
+  /** A suite written for `run` names a baseline among its own arms, which someone's logs need not hold. */
+  baseline({ baseline, variants, reminders }: Suite): Omit<ArmId, "model"> {
+    const ids = [...this.seen.values()].map(({ id }) => id);
+    const named = (kind: "variant" | "reminder", declared: ReadonlyMap<string, unknown>): string | undefined => {
+      const name = baseline[kind];
+      return name !== undefined && declared.has(name) && !ids.some((id) => id[kind] === name) ? undefined : name;
+    };
+    return baselineOf({ variant: named("variant", variants), reminder: named("reminder", reminders) }, ids);
   }
 
   entries(suite: Suite): Frame["arms"] {

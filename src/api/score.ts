@@ -3,7 +3,6 @@ import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
-import { baselineOf } from "../plan/arms.js";
 import { RunStopped } from "../run/halt.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { scoreTranscript } from "../score/score-transcript.js";
@@ -51,10 +50,7 @@ export async function scoreConversations(
       kind: "score",
       tally: recorder.tally,
       arms: entries,
-      baseline: baselineOf(
-        suite.baseline,
-        entries.map(({ id }) => id),
-      ),
+      baseline: arms.baseline(suite),
       strict: options.strict ?? false,
       baselineReport,
       complete,

@@ -62,6 +62,13 @@ describe("recorded conversations", () => {
     expect(await compared({ baseline: { variant: "new" } })).toMatchObject({ difference: -1, verdict: "worse" });
   });
 
+  test("need not hold the baseline of a suite written for `run`, but a misspelt one is refused", async () => {
+    const records = [chat("A?", "A.", { variant: "old" })];
+    const forRun = { variants: { none: null, mine: { text: "Hi." } }, baseline: { variant: "mine" } };
+    expect((await scoreRecords(records, forRun)).exitCode).toBe(0);
+    await expect(scoreRecords(records, { baseline: { variant: "odl" } })).rejects.toThrow('Did you mean "old"?');
+  });
+
   test("that repeat an arm, task and repeat are all counted, with a warning", async () => {
     const { conversations, warnings } = await scoreRecords(Array(2).fill(chat("A?", "A.", { task: "a", repeat: 1 })));
     expect(conversations.map(({ repeat }) => repeat)).toEqual([1, 2]);
