@@ -1,9 +1,11 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claudeObstacle, isolated } from "../support/claude-code.js";
 import { replyOf, runModels, tasksFor } from "../support/models.js";
 import { needsPeer } from "../support/peers.js";
-import { makeProject } from "../support/project.js";
+import { makeProject, repository } from "../support/project.js";
+import { namespaceObstacle, runIsolated } from "../support/promptfoo.js";
 import { serve } from "../support/serve.js";
 
 const models = ["claude-code:claude-haiku-5-5"];
@@ -47,7 +49,9 @@ describe("with the real Claude Code", () => {
     const files = { "style.md": "---\nname: [unclosed, list]\n---\nSpeak like a telegram." };
     const run = await runModels({ models, variants: { style: "style.md" } }, isolated(server).env, { files });
     expect([run.code, server.requests]).toEqual([2, []]);
-    expect(run.stderr).toContain("was not delivered");
+    const budget = await run.project.cli("budget", "suite.json", "--exact");
+    for (const { stderr } of [run, budget]) expect(stderr).toContain("was not delivered");
+    expect(budget.code).toBe(2);
   });
 
   test("conversations are kept apart, priced by the turn, cached, and cleared away", async () => {
@@ -145,5 +149,34 @@ describe("with the real Claude Code", () => {
     const [arm] = (await run.project.cli("budget", "suite.json", "--exact", "--json")).json().arms;
     expect(server.requests).toHaveLength(1);
     expect(arm.hostRequestBytes / Buffer.byteLength(sent(server.requests[0]))).toBeCloseTo(1, 1);
+  });
+});
+
+// With a login, the host may look up its account, so it runs where loopback is the only network.
+describe("with a subscriber's login", () => {
+  needsPeer(claudeObstacle ?? namespaceObstacle());
+
+  test("no key is needed, and the login is in nothing that is written", async () => {
+    const server = await serve({ key: null });
+    const login = { accessToken: "made-up-login", expiresAt: Date.now() + 86_400_000, scopes: ["user:inference"] };
+    const { env } = isolated(server, { ".claude/.credentials.json": { claudeAiOauth: login } });
+    const suite = {
+      models,
+      variants: { v: { text: "Be brief." } },
+      rules: [{ id: "a", check: "emoji" }],
+      tasks: [{ prompt: "Hi." }],
+    };
+    const { dir } = makeProject({ "suite.json": suite });
+    const { code, stdout, stderr } = await runIsolated([join(repository, "dist", "cli.js"), "run", "suite.json"], {
+      cwd: dir,
+      env: { ...env, PATH: process.env.PATH, ANTHROPIC_API_KEY: undefined },
+      servers: [server.url],
+    });
+    expect(code, stderr).toBe(0);
+    expect(server.requests.map(({ headers }) => headers.authorization)).toEqual(["Bearer made-up-login"]);
+    const written = readdirSync(dir, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8"));
+    expect([...written, stdout, stderr].join()).not.toContain(login.accessToken);
   });
 });

@@ -29,9 +29,13 @@ export function isolated(command: string, args: string[]): [command: string, arg
 export function promptfooObstacle(): string | undefined {
   if (!existsSync(promptfooCli))
     return "promptfoo is not installed: npm ci --ignore-scripts --prefix test/peers/promptfoo";
-  if (spawnSync(...isolated("true", [])).status !== 0)
-    return "promptfoo is run only where `unshare --net` and `ip` work";
-  return undefined;
+  return namespaceObstacle();
+}
+
+export function namespaceObstacle(): string | undefined {
+  return spawnSync(...isolated("true", [])).status === 0
+    ? undefined
+    : "this is run only where `unshare --net` and `ip` work";
 }
 
 export function promptfooEnv(dir: string): Record<string, string> {
