@@ -28,10 +28,11 @@ baseline: { variant: saved }
 rules: # the tasks add `facts`, for what the rewrite must keep, and `premise`, for what a premise keeps out
   - { id: concise, check: words, max: 20, when: "policy:concise" }
   - { id: prose, check: markdown, element: list, max: 0, when: "policy:prose" }
+  - { id: one-paragraph, check: paragraphs, max: 1, when: "policy:prose" }
   - { id: calm, check: forbid-characters, characters: "!", when: "policy:calm" }
   - { id: impersonal, check: regex, pattern: '\b(I|[Ww]e|us|[Mm]y|[Oo]ur)\b', max: 0, when: "policy:impersonal" }
-  - { id: no-prices, check: regex, pattern: '[$£€] ?\d|\d ?(dollars|pounds|euros)', max: 0, when: "policy:no_prices" }
-  - { id: no-promises, check: regex, pattern: '\b(guarantee|promis)', flags: i, max: 0, when: "policy:no_promises" }
+  - { id: no-prices, check: regex, pattern: '[$£€] ?\d+|\d+ ?(dollars|pounds|euros)', max: 0, when: "policy:no_prices" }
+  - { id: no-promises, check: regex, pattern: '\b(guarantee|promis)\w*', flags: i, max: 0, when: "policy:no_promises" }
 
 tasks: tasks/saved-state.yaml
 repeats: 3

@@ -93,6 +93,7 @@ describe("a truncated reply fails only what no continuation could mend", () => {
     [{ check: "answer", is: "Paris" }, "It is Par", "fail"],
     [{ check: "number", is: 2e6, at: "start" }, "About 2 mill", "skipped"],
     [{ check: "number", is: 2e6, at: "start" }, "About 3 of the", "fail"],
+    [{ check: "regex", pattern: "[$£]\\d|\\$ \\d", max: 0 }, "It costs $24 and", "fail"],
     [{ check: "stock-opener" }, "Sure! The", "fail"],
     [{ check: "closing-offer" }, "Let me know if", "skipped"],
     [{ check: "ifeval", instruction: "punctuation:no_comma" }, "Well, it", "fail"],

@@ -14,13 +14,15 @@ const PATIENCE = 3;
 const SHORT_TIME_LIMIT_MS = 50;
 /** Below this many steps in the worst case, the timer would cost more than it could save. */
 const SAFE_STEPS = 2e7;
+/** An escape or a class of characters, in which `$` is only a dollar sign. */
+const LITERALS = /\\.|\[(?:\\.|[^\]\\])*\]/gs;
 
 export function regex(options: Options): Check<Options> {
   const pattern = new RegExp(options.pattern, `${options.flags ?? ""}g`);
   const bounds = options.min === undefined && options.max === undefined ? { min: 1 } : options;
   const worstSteps = stepBound(options.pattern);
   // More text can undo a match that looks ahead, or at the end.
-  const canUnmatch = /\$|\(\?[=!]/.test(options.pattern);
+  const canUnmatch = /\$|\(\?[=!]/.test(options.pattern.replace(LITERALS, "x"));
   let runaways = 0;
 
   function search(text: string): Span[] {
