@@ -8,11 +8,12 @@ const onPath = (process.env.PATH ?? "")
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
 const executablePath = process.env.CHROME_PATH || onPath.find(existsSync);
 
-export const hasBrowser = executablePath !== undefined;
 export const NO_BROWSER = "Chromium is not installed: put it on PATH, or name it in CHROME_PATH";
+/** CI must never pass for want of a browser. */
+export const skipsBrowser = executablePath === undefined && !process.env.CI;
 
 export function launchBrowser() {
-  if (!hasBrowser) throw new Error(NO_BROWSER);
+  if (executablePath === undefined) throw new Error(NO_BROWSER);
   return chromium.launch({
     executablePath,
     args: ["--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"],

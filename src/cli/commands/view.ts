@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { InputError } from "../../core/errors.js";
@@ -23,8 +23,10 @@ export function addView(program: Command): void {
 
 async function findPage(path: string | undefined): Promise<string> {
   if (path?.endsWith(".html") && existsSync(path)) return resolve(path);
+  // `compare` and `--baseline` take a folder's report.json for the folder, so this does too.
+  const root = path !== undefined && basename(path) === "report.json" ? dirname(path) : path;
   const { latestReport } = await import("../../api/read-report.js");
-  const folder = latestReport(path, (candidate) => existsSync(join(candidate, "report.html")));
+  const folder = latestReport(root, (candidate) => existsSync(join(candidate, "report.html")));
   if (folder === undefined)
     throw new InputError(`There is no report in ${path ?? "reports/"}. Make one with: promptstat run SUITE`);
   return resolve(folder, "report.html");

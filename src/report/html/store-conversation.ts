@@ -4,7 +4,7 @@ import { keepStart } from "../figures.js";
 import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
 import { detach, shorten } from "./shorten.js";
 
-/** Characters. What was sent gets more room than a reply, because many trials share it. */
+/** Characters. A prompt gets more room than a reply or a tool's result, because many trials share it. */
 const LONGEST = { sent: 100_000, reply: 16_000, note: 2_000 };
 
 interface Writer {
@@ -28,10 +28,10 @@ export function storeConversation(transcript: Transcript, arm: number, share: Wr
   };
 }
 
-function storeSent(text: string, writer: Writer): TextId {
-  if (text.length <= LONGEST.sent) return writer.share(text);
+function storeSent(text: string, writer: Writer, limit = LONGEST.sent): TextId {
+  if (text.length <= limit) return writer.share(text);
   writer.shortened = true;
-  return writer.share(shorten(text, LONGEST.sent).text);
+  return writer.share(shorten(text, limit).text);
 }
 
 function storeNote(text: string | undefined): string | undefined {
@@ -67,7 +67,8 @@ function storeMessages(messages: readonly Message[], problems: readonly Score[],
   let offset = 0;
   return messages.map((message) => {
     if (message.role === "user") return { role: "user", content: storeSent(message.content, writer) };
-    if (message.role !== "assistant") return { ...message, content: storeSent(message.content, writer) };
+    if (message.role === "tool") return { ...message, content: storeSent(message.content, writer, LONGEST.reply) };
+    if (message.role === "system") return { ...message, content: storeSent(message.content, writer) };
     const marks = marksWithin(problems, offset, message.content.length);
     if (message.content !== "") offset += message.content.length + "\n\n".length;
     const toolCalls = message.toolCalls?.map(({ id, name, input }) => ({
