@@ -1,7 +1,7 @@
 import { buildReport } from "../analysis/build-report.js";
-import { InputError } from "../core/errors.js";
+import { describeProblem, InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
-import { ruleApplies } from "../core/rule.js";
+import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
 import { RunStopped } from "../run/halt.js";
 import { Session, type SessionOptions } from "../run/session.js";
@@ -100,7 +100,8 @@ async function scoreAll(
   // A judge costs money, so every line is checked before the first is scored.
   if (session.hasJudge) for await (const _ of read());
 
-  let [count, anyRuleApplies] = [0, false];
+  let count = 0;
+  const applied = new Set<Rule>();
   const scoreOne = async (
     index: number,
     { transcript, rules, hashes }: RecordedTrial,
@@ -124,9 +125,8 @@ async function scoreAll(
   const worker = async (): Promise<void> => {
     for await (const recorded of conversations) {
       const trial = match(recorded);
-      anyRuleApplies ||= trial.transcript.turns.some(({ tags }, index) =>
-        trial.rules[index]?.some((rule) => ruleApplies(rule, tags)),
-      );
+      for (const [index, { tags }] of trial.transcript.turns.entries())
+        for (const rule of trial.rules[index] ?? []) if (ruleApplies(rule, tags)) applied.add(rule);
       scored.arms.add(trial.transcript, recorded.own);
       await scoreOne(count++, trial, recorded.own);
       if (session.halt.reason) return;
@@ -136,11 +136,22 @@ async function scoreAll(
   for (const outcome of await Promise.allSettled(Array.from({ length: workers }, worker))) {
     if (outcome.status === "rejected") throw outcome.reason;
   }
-  if (!anyRuleApplies) {
-    throw new InputError(
-      "no rule applies to any recorded turn. Check that the task ids match, and `when` against the tags.",
-      { file: suite.file },
-    );
-  }
+  for (const warning of idleRuleWarnings(suite, applied)) scored.warnings.add(warning);
   return scored;
+}
+
+/** Logs seldom have tags, so a rule with `when` is easily never tried. With no rule tried, there is nothing to report. */
+function idleRuleWarnings({ file, rules }: Suite, applied: ReadonlySet<Rule>): string[] {
+  if (applied.size === 0) {
+    const wayOut = "Check that the task ids match, and `when` against the tags.";
+    throw new InputError(`no rule applies to any recorded turn. ${wayOut}`, { file });
+  }
+  return rules
+    .filter((rule) => !applied.has(rule))
+    .map(({ id, place }) =>
+      describeProblem({
+        place,
+        message: `rule "${id}" applies to no recorded turn. Check its \`when\` and \`unless\` against their \`tags\`.`,
+      }),
+    );
 }

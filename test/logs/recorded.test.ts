@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, truncateSync } from "node:fs";
 import { loadSuite, runSuite, scoreConversations } from "promptstat";
 import { describe, expect, test } from "vitest";
 import { hasPublicData, makeProject, publicData } from "../support/project.js";
@@ -79,6 +79,12 @@ describe("recorded conversations", () => {
     await expect(scoreRecords([chat("A?", "A.")], { rules: [{ ...SHORT, when: "absent" }] })).rejects.toThrow(
       "no rule applies",
     );
+  });
+
+  test("to which one rule never applies get a warning that names it", async () => {
+    const rules = ["present", "absent"].map((tag) => ({ ...SHORT, id: tag, when: tag }));
+    const { report } = await scoreRecords([chat("A?", "A.", { tags: ["present"] })], { rules });
+    expect(report.warnings).toEqual([expect.stringContaining('rule "absent" applies to no recorded turn')]);
   });
 
   test("are all checked before a judge is paid, and leave no report when one is bad", async () => {
@@ -192,6 +198,12 @@ describe("files", () => {
         /b.jsonl:3 .*more than 64 levels/,
       ].map((line) => expect.stringMatching(line)),
     );
+  });
+
+  test("a record over the limit is refused", async () => {
+    const { path } = makeProject({ "log.jsonl": clean.repeat(9) });
+    truncateSync(path("log.jsonl"), 129 * 2 ** 20);
+    await expect(scorePaths([path("log.jsonl")])).rejects.toThrow(/log.jsonl:19 .*over the limit of 128 MB/);
   });
 
   test("a folder gives each log below it once, and passes over other files", async () => {
