@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { suiteJsonSchema } from "../src/suite/json-schema.js";
-import { bundle, root } from "./bundle.js";
+import { bundle, installed, manifest, root } from "./bundle.js";
 
 function licenceOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
@@ -20,6 +20,24 @@ function notices(folders: string[]): string {
   return [...byText].map(([text, headings]) => `${headings.join("\n")}\n\n${text}\n`).join(`\n${"-".repeat(80)}\n\n`);
 }
 
+/** Keeps the declarations that an entry leads to, and refuses one that names a package which users won't have. */
+function keepPublicTypes(folder: string): void {
+  const entries = Object.values<{ types?: string }>(manifest.exports);
+  const reached = new Set(entries.flatMap(({ types }) => (types ? [join(root, types)] : [])));
+  for (const file of reached) {
+    for (const [, name = ""] of readFileSync(file, "utf8").matchAll(
+      /(?:^import |\} from |\w from |\* from |\bimport\()"([^"]+)"[;)]/gm,
+    )) {
+      if (name.startsWith(".")) reached.add(join(dirname(file), name.replace(/\.js$/, ".d.ts")));
+      else if (!installed.some((known) => name === known || name.startsWith(`${known}/`)))
+        throw new Error(`${file} is public and names ${name}, which is not installed with promptstat.`);
+    }
+  }
+  for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
+    if (name.endsWith(".d.ts") && !reached.has(join(folder, name))) rmSync(join(folder, name));
+  }
+}
+
 const dist = join(root, "dist");
 rmSync(dist, { recursive: true, force: true });
 writeFileSync(join(dist, "THIRD-PARTY-LICENCES.txt"), notices(await bundle()));
@@ -29,3 +47,4 @@ execFileSync(process.execPath, [tsc, "--declaration", "--emitDeclarationOnly", "
   cwd: root,
   stdio: "inherit",
 });
+keepPublicTypes(join(dist, "types"));

@@ -1,29 +1,32 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
-const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
-/** Most commands load these, and one bundled file loads several times faster than their many small ones. */
-const inlined = /^(@anthropic-ai\/sdk|commander|yaml|zod|p-limit|csv-parse|csv-stringify|markdown-it|@stdlib\/.*)$/;
+/**
+ * What most commands load is a development dependency, and so is inlined: one bundled file loads several times faster
+ * than many small ones. These are inlined too, and are installed only because the published types name them.
+ */
+const INSTALLED_FOR_TYPES = ["p-limit", "zod"];
 
-const present = (entries: Record<string, string>) =>
-  Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(join(root, file))));
+/** The packages that are there beside an installed copy. */
+export const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
 const program: BuildOptions = {
-  entryPoints: present({
+  entryPoints: {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
     vitest: "src/interop/vitest.ts",
     promptfoo: "src/interop/promptfoo/index.ts",
-  }),
+  },
   platform: "node",
   format: "esm",
   target: "node20",
   splitting: true,
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((n) => !inlined.test(n)),
+  external: installed.filter((name) => !INSTALLED_FOR_TYPES.includes(name)),
   // Inlined CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __requireFrom } from "node:module"; const require = __requireFrom(import.meta.url);',
@@ -31,7 +34,7 @@ const program: BuildOptions = {
 };
 
 const reportPage: BuildOptions = {
-  entryPoints: present({ "report-page": "src/report/html/page/main.tsx" }),
+  entryPoints: { "report-page": "src/report/html/page/main.tsx" },
   platform: "browser",
   format: "iife",
   target: "es2022",
