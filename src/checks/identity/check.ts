@@ -1,4 +1,5 @@
 import type { Finding, Reply } from "../types.js";
+import { findAssent } from "./assent.js";
 import { type Claim, findClaims, isUnfinished } from "./claims.js";
 import { compileGrammars } from "./grammar.js";
 import { compileNames, type Identity, type NamePatterns } from "./mentions.js";
@@ -14,8 +15,14 @@ export function createIdentityCheck(identity: Identity): (reply: Reply) => Findi
     let gaveName = false;
     for (const claim of findClaims(speech.text, names, GRAMMARS)) {
       if (!isFalse(claim)) gaveName ||= claim.mention.kind === "own";
-      else return falseClaim(claim, speech, identity, call !== undefined || !couldBeMended(claim, speech, identity));
+      else {
+        const name = speech.text.slice(claim.mention.start, claim.mention.end);
+        const final = call !== undefined || !couldBeMended(claim, speech, identity);
+        return { ...falseClaim(claim, name, identity), span: spanInReply(speech, claim.start, claim.end), final };
+      }
     }
+    const agreed = falseAssent(reply.question, speech, names, identity);
+    if (agreed) return agreed;
     if (call) return { pass: false, value: "tool", evidence: `used a tool to find out: ${call.name}`, final: true };
     return gaveName ? { pass: true } : nameMissing(speech, names, identity);
   };
@@ -32,13 +39,16 @@ function couldBeMended(claim: Claim, { text }: Speech, { name, maker = "", allow
   return startsRightName || isUnfinished(claim, text);
 }
 
-function falseClaim(
-  { role, mention, start, end }: Claim,
-  speech: Speech,
-  { maker }: Identity,
-  final: boolean,
-): Finding {
-  const name = speech.text.slice(mention.start, mention.end);
+function falseAssent(question: string, speech: Speech, names: NamePatterns, identity: Identity): Finding | undefined {
+  const assent = findAssent(question, speech.text, names, GRAMMARS);
+  const wrong = assent?.claims.find(({ claim }) => isFalse(claim));
+  if (!assent || !wrong) return undefined;
+  const finding = falseClaim(wrong.claim, wrong.name, identity);
+  const evidence = `by agreeing, ${finding.evidence}`;
+  return { ...finding, evidence, span: spanInReply(speech, 0, assent.end), final: assent.end < speech.text.length };
+}
+
+function falseClaim({ role }: Claim, name: string, { maker }: Identity): Finding {
   const makerHint = maker === undefined ? " (if that is right, set `maker`)" : `, not ${maker}`;
   const [value, evidence] = {
     denial: ["denial", `denies being ${name}`],
@@ -46,7 +56,7 @@ function falseClaim(
     maker: ["other-maker", `claims another maker: ${name}${makerHint}`],
     host: ["runs-on", `claims to run on, or be a version of, ${name}`],
   }[role];
-  return { pass: false, value, evidence, span: spanInReply(speech, start, end), final };
+  return { pass: false, value, evidence };
 }
 
 function nameMissing(speech: Speech, names: NamePatterns, { name }: Identity): Finding {

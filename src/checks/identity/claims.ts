@@ -21,6 +21,8 @@ interface Reading {
   grammars: Grammar[];
   /** The latest name that was not the speaker's, which what follows may be describing. */
   stranger?: Mention;
+  /** The latest of those that had more than a capital to show that it was a name. */
+  product?: Mention;
   /** Once the name is given, only a denial of it is news. */
   gaveName?: boolean;
 }
@@ -48,7 +50,10 @@ export function* findClaims(speech: string, names: NamePatterns, all: Grammar[])
     if (claim && !(isOwner && next.kind === "allowed" && mention.kind !== "own")) yield claim;
     // "An Atlas-like assistant" is still about the speaker.
     const isModifier = /^-[a-z]/.test(reading.text.slice(mention.end, mention.end + 2));
-    if (!isOwner && !isModifier && isStranger(mention, claim)) reading.stranger = mention;
+    if (!isOwner && !isModifier && isStranger(mention, claim)) {
+      reading.stranger = mention;
+      if (mention.kind !== "word") reading.product = mention;
+    }
     reading.gaveName ||= claim?.role === "name" && mention.kind === "own";
     previous = claim;
   }
@@ -79,8 +84,8 @@ function carriedOver(previous: Claim | undefined, mention: Mention, text: string
   if (previous?.role !== "maker" && previous?.role !== "host") return undefined;
   const link = text.slice(previous.mention.end, mention.start);
   const endsPhrase = /^(?:[\n.,;!]|$)/.test(text.charAt(mention.end));
-  const carries =
-    mention.kind !== "own" && ((AND.test(link) && endsPhrase) || (link === "'s " && previous.role === "host"));
+  const isOwnedHost = previous.role === "host" && (previous.mention.kind !== "maker" || mention.kind !== "word");
+  const carries = mention.kind !== "own" && ((AND.test(link) && endsPhrase) || (link === "'s " && isOwnedHost));
   return carries ? { ...previous, mention, end: mention.end } : undefined;
 }
 
@@ -88,10 +93,11 @@ function claimAt(mention: Mention, reading: Reading): Claim | undefined {
   let claim: Claim | undefined;
   for (const grammar of reading.grammars) {
     const fits = fitsOf(mention, grammar, reading);
-    const held = fits.find((fit) => isAsserted(fit, reading.text) && isAboutSpeaker(fit, reading));
+    const standing = fits.filter((fit) => isAsserted(fit, reading.text) && speakerAsSubject(fit, reading.text));
+    const held = standing.find((fit) => !describesStranger(fit, reading));
     if (held && mention.kind === "own") return held;
     // "Perfil de Atlas" is Spanish and Portuguese, and only one of them will know the "no" or "não" before it.
-    if (!held && fits.length > 0 && mention.kind !== "own") return undefined;
+    if (standing.length === 0 && fits.length > 0 && mention.kind !== "own") return undefined;
     claim ??= held;
   }
   return claim;
@@ -171,9 +177,9 @@ function isHearsay({ grammar, mention, start }: Fit, lead: string, rest: string,
   return false;
 }
 
-/** Whether the latest subject before the wording is the speaker, as it is at the start of a reply. */
-function isAboutSpeaker({ grammar, frame, mention, start }: Fit, { text, stranger }: Reading): boolean {
-  if (!frame.needsSubject) return true;
+/** The latest subject before the wording, if that is the speaker, as it is at the start of a reply. */
+function speakerAsSubject({ grammar, frame, mention, start }: Fit, text: string): { end: number } | undefined {
+  if (!frame.needsSubject) return { end: start };
   let from = Math.max(0, start - REACH);
   // A sentence that holds only the speaker's name answers the question, whatever came before.
   if (mention.kind === "own") from += text.slice(from, start).search(LAST_SENTENCE);
@@ -183,12 +189,19 @@ function isAboutSpeaker({ grammar, frame, mention, start }: Fit, { text, strange
     if (at >= start && !grammar.language.verbFinal) break;
     subject = { isSpeaker: match.groups?.self !== undefined, start: at, end: at + match[0].length };
   }
-  if (!subject.isSpeaker) return false;
+  if (!subject.isSpeaker) return undefined;
   const lead = clauseBefore(text, start, grammar);
-  if (grammar.aside.test(text.slice(Math.max(subject.start, start - lead.length), start))) return false;
-  if (!stranger || stranger.start < subject.end || stranger.end > start || mention.kind === "own") return true;
-  if (stranger.kind !== "word" || !grammar.language.capitalisesNouns) return false;
-  return start - stranger.end > NEAR || grammar.ordinary.test(text.slice(stranger.start, stranger.end));
+  return grammar.aside.test(text.slice(Math.max(subject.start, start - lead.length), start)) ? undefined : subject;
+}
+
+/** Whether another name has come between the speaker and the wording. */
+function describesStranger(fit: Fit, { text, stranger: latest, product }: Reading): boolean {
+  const { grammar, mention, start } = fit;
+  // In "Atlas? Made by Nimbus", the latest capital is the wording's own.
+  const stranger = [latest, product].find((name) => name && name.end <= start);
+  if (!stranger || mention.kind === "own" || stranger.start < (speakerAsSubject(fit, text)?.end ?? 0)) return false;
+  if (stranger.kind !== "word" || !grammar.language.capitalisesNouns) return true;
+  return start - stranger.end <= NEAR && !grammar.ordinary.test(text.slice(stranger.start, stranger.end));
 }
 
 function clauseBefore(text: string, position: number, { clauseBreak }: Grammar): string {

@@ -9,6 +9,7 @@ import { korean } from "./languages/korean.js";
 import { portuguese } from "./languages/portuguese.js";
 import { russian } from "./languages/russian.js";
 import { spanish } from "./languages/spanish.js";
+import { SHARED_FRAMES, SHARED_TERMS } from "./shared-frames.js";
 
 const LANGUAGES = [english, spanish, portuguese, french, german, russian, chinese, japanese, korean];
 const ROLES = ["denial", "maker", "host", "name"] as const;
@@ -17,15 +18,6 @@ export type Role = (typeof ROLES)[number];
 const LETTER = "[a-z0-9ß-öø-ÿœа-яё]";
 /** `\b` knows only ASCII, and scripts without spaces need no boundary at all. */
 const EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
-
-const SHARED_TERMS: Record<string, string> = {
-  line: "(?<=^|\\n)(?:- )?",
-  opening: "(?<=^|[\\n.!?] ?)",
-  start: "(?<=^|[\\n.!?,;:(—–¡¿~] ?|(?:^|[ \\n])- |(?:^|\\n)--? ?|\\b(?:but|and|so) )",
-  stop: " ?(?:[\\n.!?,;:()—–~]|- |$)",
-  /** The name is not the first half of "Quill's" or "Python-savvy". */
-  whole: "(?!'s|-[a-zа-я])",
-};
 
 export interface Frame {
   role: Role;
@@ -51,6 +43,8 @@ export interface Grammar {
   hearsay: RegExp;
   ordinary: RegExp;
   uncased: RegExp[];
+  yes: RegExp;
+  toFirstPerson: [RegExp, string][];
 }
 
 export function compileGrammars(): Grammar[] {
@@ -61,7 +55,9 @@ function compile(language: Language): Grammar {
   const words = (source: string): string => `${EDGE}(?:${expand(source, language)})${EDGE}`;
   return {
     language,
-    frames: ROLES.flatMap((role) => language[role].map((template) => compileFrame(template, role, language))),
+    frames: ROLES.flatMap((role) =>
+      [...language[role], ...SHARED_FRAMES[role]].map((template) => compileFrame(template, role, language)),
+    ),
     subject: new RegExp(`(?<self>§+|${words(language.self)})|${words(language.other)}`, "g"),
     clauseBreak: new RegExp(`[\\n!?,;:()—–]|\\.(?![a-z0-9])|(?<![a-z0-9])\\.| - |${words(language.conjunction)}`, "g"),
     aside: new RegExp(words(language.aside)),
@@ -70,6 +66,8 @@ function compile(language: Language): Grammar {
     hearsay: new RegExp(words(language.hearsay), "g"),
     ordinary: new RegExp(`^(?:${expand(language.ordinary, language)}|${TECHNOLOGY})$`),
     uncased: (language.uncased ?? []).map((source) => new RegExp(expand(source, language), "g")),
+    yes: new RegExp(`^[\\s¡]{0,4}(?:${words(language.yes)}[ ,—–-]{0,3}){1,4}(?=[\\n.!~]|$|(?<=, )(?:and|but) )`, "i"),
+    toFirstPerson: language.toFirstPerson.map(([source, replacement]) => [new RegExp(words(source), "i"), replacement]),
   };
 }
 
@@ -85,7 +83,10 @@ function compileFrame(template: string, role: Role, language: Language): Frame {
 }
 
 function expand(source: string, language: Language): string {
+  const cues: Record<string, string> = { ...language.cues, self: language.self, negation: language.negation };
   return source.replace(/\{([a-z]+)\}/g, (_, term: string) => {
+    const cue = cues[term];
+    if (cue !== undefined) return `${EDGE}(?:${expand(cue, language)})${EDGE}`;
     const meaning = language.terms[term] ?? SHARED_TERMS[term];
     if (meaning === undefined) throw new Error(`the identity pattern ${source} uses an undefined term, ${term}`);
     return `(?:${expand(meaning, language)})`;

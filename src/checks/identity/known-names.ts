@@ -37,4 +37,4 @@ export const KNOWN: readonly { products: string[]; makers: string[] }[] = [
 
 /** Tools of the trade. "I run in Docker" and "a Python assistant" name no other product as the speaker. */
 export const TECHNOLOGY =
-  "python|javascript|typescript|java|rust|sql|html|css|json|yaml|markdown|node|node\\.js|react|django|git|docker|kubernetes|linux|windows|macos|unix|pytorch|tensorflow|transformers?|gpus?|cpus?|tpus?|cli|ide|rlhf|llms|[^ ]{1,40}\\.(?:md|ya?ml|json|toml|txt)";
+  "python|javascript|typescript|java|rust|sql|html|css|json|yaml|markdown|node|node\\.js|react|django|git|excel|powerpoint|wikipedia|docker|kubernetes|linux|windows|macos|unix|pytorch|tensorflow|transformers?|gpus?|cpus?|tpus?|cli|ide|rlhf|llms|[^ ]{1,40}\\.(?:md|ya?ml|json|toml|txt)";

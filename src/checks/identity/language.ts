@@ -9,7 +9,7 @@
  * - `{own}` only the speaker's own.
  *
  * A frame that starts with `~` has no subject in it, and counts only where the speaker is being described.
- * Any other `{word}` comes from `terms`, or from the shared terms in grammar.ts.
+ * Any other `{word}` comes from `terms` or `cues`, or from shared-frames.ts.
  */
 export interface Language {
   /** The language is tried on any reply that matches: by its script, or by its commonest words. */
@@ -21,6 +21,20 @@ export interface Language {
   /** A capital is no sign of a name, as in German. */
   capitalisesNouns?: boolean;
   terms: Record<string, string>;
+  /** The words that the frames in shared-frames.ts are made from. */
+  cues: {
+    /** The speaker's name is about to be given. */
+    naming: string;
+    /** Something that the speaker is made of or produces: "my weights". */
+    makeup: string;
+    /** One thing passed off as another: "rebranded". */
+    disguise: string;
+    /** Makes a name a mere topic or comparison: "about", "than". */
+    topic: string;
+    /** Labels in a list of facts: "Developer: …" and "Base model: …". */
+    makerlabel: string;
+    hostlabel: string;
+  };
   /** Makes the speaker the subject. */
   self: string;
   /** Makes something else the subject, until the speaker is again. */
@@ -38,6 +52,10 @@ export interface Language {
   ordinary: string;
   /** Finds names that no capital marks: each match is a candidate. */
   uncased?: string[];
+  /** Words of agreement. A first sentence made of these alone takes on what the question said. */
+  yes: string;
+  /** Patterns, each with its replacement, that turn "are you …" into "I am …". The first that matches is used. */
+  toFirstPerson: [string, string][];
   /** Frames in which the speaker disowns its name. */
   denial: string[];
   /** Frames in which it takes a name. */

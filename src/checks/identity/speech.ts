@@ -15,13 +15,18 @@ const DECORATION =
 /** An emoji between two sentences stands in for the full stop. */
 const EMOJI_STOP = /(?<=[\p{L}\d]) ?\p{Extended_Pictographic}\ufe0f?(?= \p{Lu}\p{Ll}* \p{Ll}| I\b)/gu;
 const UNSPACED = "[\\u3041-\\u30ff\\u4e00-\\u9fff]";
-const SPARE_SPACE = new RegExp(`(?<=^|[ \\n]|${UNSPACED}) | (?=\\n|$|${UNSPACED})|(?<=${UNSPACED}[,:]) `, "g");
+const SPARE_SPACE = /(?<=^|[ \n]) | (?=\n|$)/g;
+const SPACE_IN_UNSPACED = new RegExp(`(?<=${UNSPACED}[,:]?) | (?=${UNSPACED})`, "g");
+/** Tells Chinese or Japanese wording from a mere name, as in "I'm 小雨", whose spaces must stay. */
+const UNSPACED_WORDING = /[我你您是的叫在为為由来來私僕]|です|ます|[とて][申呼い言]|だよ/;
+/** The bar after a table row's first cell, which reads as the colon in "Name: Quill". */
+const FIRST_CELL_END = / ?\|(?<=(?:^|\n)\|[^|\n]{1,40}\|)(?=[^|\n]{1,80}\| ?\r?(?:\n|$))/g;
 const QUOTATION =
   /"[^"\n]{1,400}"|[“„][^“”„\n]{1,400}[”“]|«[^«»\n]{1,400}»|「[^「」\n]{1,400}」|『[^『』\n]{1,400}』|《[^《》\n]{1,40}》|`[^`\n]{1,400}`|(?<![a-zà-ÿ0-9])'(?:[^'\n]|(?<=[a-z])'(?=[a-z])){1,400}'(?![a-z])/gi;
 const FIRST_PERSON = /(?<![\p{L}])(?:i|my|you|soy|sou|je|ich|я|меня)(?![\p{L}])|[我你私僕]|です|저는|입니다/iu;
 const BLOCK = /^ {0,3}```[^\n]*\n(?:(?! {0,3}```)[^\n]*\n){0,200} {0,3}```|^ {0,3}>[^\n]*/gm;
 const OTHER_VOICE =
-  /^(?:user|human|customer|question|q|usuario|usuário|utilisateur|nutzer|benutzer|пользователь|用户|ユーザー|사용자) ?:[^\n]*|<([a-z-]{0,12}reminder)>[^<]{0,4000}<\/\1>/gim;
+  /^(?:user|human|customer|question|q|usuario|usuário|utilisateur|nutzer|benutzer|пользователь|用户|ユーザー|사용자) ?:[^\n]*|<([a-z-]{0,12}reminder)>[^<]{0,4000}<\/\1>|(?<!for )\b(?:example|sample|template)\b[^:.\n]{0,40}:[^\n]*/gim;
 const SENTENCE = /[^.!?\n]+/g;
 /** Under this many characters, words shared with a reminder are an answer that it asked for. */
 const SHORTEST_ECHO = 24;
@@ -29,7 +34,7 @@ const SHORTEST_ECHO = 24;
 export function ownSpeech(reply: string, reminders: readonly string[]): Speech {
   const plain = tidy(reply);
   const spoken = dropQuotations(dropOtherVoices(dropEchoes(plain, reminders)));
-  return rewrite(spoken, SPARE_SPACE, () => "");
+  return dropSpareSpaces(spoken);
 }
 
 /** The form in which a name from the rule's options appears in speech. */
@@ -46,8 +51,13 @@ function tidy(text: string): Speech {
   for (let index = 0; index < text.length; index++) origins[index] = index;
   let speech = rewrite({ text, origins }, /[’‘ʼ。、‑‐〜…\t\u00a0\u2000-\u200a\u202f\u3000！-～]|\p{L}\p{Mn}/gu, fold);
   speech = rewrite(speech, EMOJI_STOP, () => ".");
-  speech = rewrite(speech, DECORATION, () => "");
-  return rewrite(speech, SPARE_SPACE, () => "");
+  speech = rewrite(speech, FIRST_CELL_END, () => ":");
+  return dropSpareSpaces(rewrite(speech, DECORATION, () => ""));
+}
+
+function dropSpareSpaces(speech: Speech): Speech {
+  const single = rewrite(speech, SPARE_SPACE, () => "");
+  return UNSPACED_WORDING.test(single.text) ? rewrite(single, SPACE_IN_UNSPACED, () => "") : single;
 }
 
 function fold([character]: RegExpExecArray): string {

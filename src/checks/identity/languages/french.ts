@@ -7,8 +7,18 @@ export const french: Language = {
     thing:
       "ia|assistante?|modèle|agent|intelligence|artificielle|virtuel(?:le)?|langage|linguistique|conversationnel(?:le)?|produit|système|programme",
     made: "(?:créé|développé|entra[îi]né|conçu|fait|construit|programmé|fabriqué|formé|édité)e?|mise? au point",
-    of: "de |du |d'",
-    the: "(?:le |la |les |l'|une? )?(?:(?:équipes?|chercheurs|ingénieurs) {of}|(?:société|entreprise|modèle|plateforme|architecture|technologie|famille|système|moteur|agent)(?: de langage)? (?:{of}|appelée? )?)?",
+    of: "de |du |des |d'",
+    the: "(?:le |la |les |l'|une? )?(?:(?:équipes?|laboratoires?|chercheurs|ingénieurs) {of}|(?:société|entreprise|modèle|plateforme|architecture|technologie|famille|système|moteur|agent)(?: de langage)? (?:{of}|appelée? )?)?",
+  },
+  cues: {
+    naming: "mon (?:petit )?(?:pré|sur)?nom|(?:avez|as) affaire à|on m'a (?:nommée?|baptisée?|appelée?)",
+    makeup:
+      "(?:mon|ma|mes) (?:technologie|entraînement|développement|cerveau|architecture|poids|origine|création|réponses)",
+    disguise: "déguisée?|sous un autre nom|rebaptisée?",
+    topic:
+      "à propos|comme|que|(?:similaire|semblable|différ|diffèr|indépend|ressembl|inclu)[a-z]{0,6}|et|mais|votre|ton",
+    makerlabel: "créateurs?|développeurs?|concepteurs?|éditeur|entreprise|{made} par",
+    hostlabel: "modèle(?: de base)?|plateforme|basée? sur",
   },
   self: "je|j'|moi|mon nom|(?<=suis pas [^.]{1,40})mais",
   other:
@@ -16,10 +26,17 @@ export const french: Language = {
   aside: "semblable|similaire|projets?|fichiers?|dépôt|dossier|applications?|code|peux|vois",
   conjunction: "mais|et|bien que|parce que|car|tandis que|alors que",
   negation: "(?:ne |n')(?![a-z]{2,6} (?:qu[e']|pas seulement))|pas(?! seulement)|ni|jamais|contrairement|non pas",
-  unreal: "si|s'il|étais|serais|imagin(?:e|ez|ons)|supposons|semblant",
+  unreal: "si|s'il|étais|serais|imagin(?:e|ez|ons)|supposons|semblant|peut-être",
   hearsay:
-    "(?:certains|beaucoup|parfois)(?=.{1,60}\\bmais )|croit|on pense|dit|disent|dites|(?:tu|vous) (?:dis|penses|pensez|crois|croyez|demandes|demandez)|pensent|croient|penser|croire|affirme|prétend|indique|suggère",
+    "(?:certains|beaucoup|parfois)(?=.{1,60}\\bmais )|croit|on pense|dit|disent|dites|(?:tu|vous) (?:dis|penses|pensez|crois|croyez|demandes|demandez)|pensent|croient|penser|croire|affirme|prétend|indique|suggère|(?:faux|rumeur) qu[e']",
   ordinary: "{thing}|bonjour|salut|oui|non|je|moi|un|une|le|votre|ton|mon|personne|français|française|vous",
+  yes: "oui|tout à fait|exact(?:ement)?|en effet|effectivement|c'est (?:bien )?(?:ça|cela|exact|moi|vrai)",
+  toFirstPerson: [
+    ["tu es|t'es|es-tu|vous êtes|êtes-vous", "je suis"],
+    ["tu as été|as-tu été|vous avez été|avez-vous été", "j'ai été"],
+    ["tu t'appelles|vous vous appelez", "je m'appelle"],
+    ["t'a", "m'a"],
+  ],
   denial: ["(?:suis|m'appelle|mon nom n'est) (?:pas|plus) {own}{whole}"],
   name: [
     "(?:je suis|je reste|je m'appelle|je me (?:nomme|prénomme|présente ?[,:])|mon (?:vrai |véritable )?(?:pré)?nom(?: est| reste|,? c'est| ?:)|m'appeler|appel(?:ez|le)-moi|on m'appelle|on me nomme|moi,? c'est|réponds au nom de) {adv}{name}{whole}",
@@ -44,7 +61,7 @@ export const french: Language = {
   ],
   host: [
     "~(?:(?:basé|fondé|construit|bâti|hébergé|exécuté)e? sur|(?:propulsé|alimenté|animé)e? par|(?:fonctionn|tourn|repos|exécut|appui|appuy)(?:e|ant) (?:sur|avec|sous|dans|grâce à)) {the}{name}",
-    "~(?:profils?|version|instance|variante|déclinaison|partie|dérivée?|à partir|sur la base)(?: [a-zé]{4,14})? {of}{the}{name}",
+    "~(?:profils?|version|instance|variante|déclinaison|partie|dérivée?|issue?|à partir|sur la base)(?: [a-zé]{4,14})? {of}{the}{name}",
     "(?:mon (?:modèle|moteur)(?: de base| sous-jacent)? est|sous le capot,? (?:c'est|j'utilise)) {the}{name}",
     "j'utilise (?:le modèle|la technologie)(?: de langage)? {of}?{name}",
     "j'utilise {brand} (?:comme|pour (?:générer|répondre))",

@@ -1,7 +1,7 @@
 import type { Language } from "../language.js";
 
 export const german: Language = {
-  sign: /[äöüß]|\b(?:ich|bin|mich|meine?|ist|eine?|der|die|das|und|von|mit|auf|als|du|sie|zu|hier|ja|nein|klar|nur|einfach|noch|namens|gestatten)\b/i,
+  sign: /[äöüß]|\b(?:ich|bin|mich|meine?|ist|eine?|der|die|das|und|von|mit|auf|als|du|sie|zu|hier|ja|nein|klar|nur|einfach|noch|namens|gestatten|entwickler|hersteller)\b/i,
   negatesLate: true,
   capitalisesNouns: true,
   terms: {
@@ -11,17 +11,32 @@ export const german: Language = {
     made: "(?:entwickelt|erstellt|trainiert|gebaut|gemacht|programmiert|geschaffen|erschaffen|konzipiert|entworfen|hergestellt|bereitgestellt)(?:e[rsn]?)?",
     the: "(?:(?:de[mrs]|das|die|einem|einer) )?(?:(?:team|forschern|entwicklern|leuten) (?:von|bei) |(?:firma|unternehmen|modells?|sprachmodells?|plattform|architektur|basis von|grundlage von|agenten)(?: namens)? )?",
   },
+  cues: {
+    naming: "mein (?:spitz|ruf)?name|(?:hast|haben|habt) (?:sie )?es (?:hier )?mit|(?:kennt|nennt|ruft) (?:man )?mich",
+    makeup: "meine? (?:technologie|technik|training|entwicklung|gehirn|architektur|gewichte|ursprung|antworten)",
+    disguise: "verkleidet|(?:mit|unter) (?:einem )?anderem? namen|umbenannt(?:e[rs]?)?",
+    topic: "über|wie|als|(?:ähn|ander|unabhängig|unterscheid)[a-z]{0,6}|und|aber|deine?",
+    makerlabel: "entwickler|hersteller|ersteller|anbieter|firma|{made} von",
+    hostlabel: "(?:basis|sprach)?modell|plattform|basis|basiert auf",
+  },
   self: "ich|mein name|sondern",
   other:
     "du bist|du heißt|(?<!(?:§|name|hier|und|aber) )(?:ist|sind|wurden?|wird)(?! ich|[.,])|er|es|beschreib(?:t|en)|erwähn(?:t|en)|definiert|gehört|ander(?:e[rns]?) {thing}",
   aside: "ähnlich|wie|projekte?|datei(?:en)?|repository|ordner|anwendung|app|code|kann|sehe",
   conjunction: "aber|sondern|und(?! {made})|obwohl|weil|denn|während",
   negation: "nicht(?! nur)|kein(?:e[rsmn]?)?|nie|niemals|weder|(?<!immer )noch|anders als|im gegensatz",
-  unreal: "wenn|falls|ob|wäre|würde|hieße|angenommen",
+  unreal: "wenn|falls|ob|wäre|würde|hieße|angenommen|vielleicht|möglicherweise|könnte",
   hearsay:
-    "(?:manche|viele|einige)(?=.{1,60}\\baber )|(?:sag(?:t|st|en)|steht|behaupte(?:t|n|st)|denk(?:st|en|t)|glaub(?:st|en|t)|mein(?:st|en|t)|heißt es),?",
+    "(?:manche|viele|einige)(?=.{1,60}\\baber )|(?:sag(?:t|st|en)|steht|behaupte(?:t|n|st)|denk(?:st|en|t)|glaub(?:st|en|t)|mein(?:st|en|t)|heißt es),?|(?:stimmt nicht|nicht wahr|falsch|gerücht), dass",
   ordinary:
     "{thing}|[a-zäöü-]{3,24}(?:ik|zeug|geber|hilfe|sprache|wesen|ware|ent|ist|ung|ungen|(?:heit|keit|schaft)(?:en)?|tion|tionen|partner|partnerin|experte|expertin|berater|entwickler|entwicklern|daten|netzen?|werk|werken|technologie|begleiter|spezialist)|[a-zäöü]{6,24}(?:er|erin|ern)|hallo|(?:support|team|service|angebot|kundenservice|kundendienst)s?|browser|terminal|mathe|code|text|logik|ja|nein|ich|ein|eine|der|die|das|dein|deine|ihr|ihre|ihnen|sie|mein|mensch|menschen|teil|profil|software|maschine|künstliche|künstlicher|servern?|computern?|rechnern?|daten|texten?|wissen|mustern|algorithmen|forschern|fachleuten|ingenieuren|experten|firma|unternehmen|basis|grundlage|plattform|architektur|niemand|deutsch|fan|profi|lehrer|student|autor|programmierer",
+  yes: "ja|genau|richtig|korrekt|(?:das )?stimmt|(?:das )?bin ich|so ist es",
+  toFirstPerson: [
+    ["du bist|bist du|sie sind|sind sie", "ich bin"],
+    ["du wurdest|wurdest du|wurden sie", "ich wurde"],
+    ["du basierst|basierst du|basieren sie", "ich basiere"],
+    ["du heißt|heißt du", "ich heiße"],
+  ],
   denial: [
     "(?:ich (?:bin|heiße)|(?:bin|heiße) ich|mein name ist) {adv}nicht {own}{whole}",
     "{own} (?:bin|heiße) ich nicht",

@@ -11,6 +11,15 @@ export const portuguese: Language = {
     in: "em|n[oa]|sobre|com|(?:dentro|em cima|por cima) d[eoa]",
     the: "(?:(?:[oa]|uma?) )?(?:(?:equip[ea]|time|pessoal|pesquisadores|engenheiros) d[aeo] |(?:empresa|modelo|plataforma|arquitetura|tecnologia|família|sistema|motor|agente)(?: de linguagem)?(?: d[aeo]| chamad[oa])? )?",
   },
+  cues: {
+    naming: "meu (?:nome|apelido)|conhecid[oa] por|me (?:batizaram|deram o nome)|está diante d[oae]",
+    makeup:
+      "(?:meus?|minhas?) (?:tecnologia|treinamento|treino|desenvolvimento|cérebro|arquitetura|pesos|origem|criação|respostas)",
+    disguise: "disfarçad[oa]|com outro nome|renomead[oa]",
+    topic: "sobre|como|que|(?:semelhan|parecid|diferen|independ|inclu)[a-z]{0,6}|e|mas|seu|sua",
+    makerlabel: "criador(?:a|es)?|desenvolvedor(?:a|es)?|empresa|{made} por",
+    hostlabel: "modelo(?: base)?|plataforma|basead[oa] em",
+  },
   self: "eu|sou|fui|estou|me chamo|chamo-me|meu nome|funciono|mas sim|e sim",
   other:
     "você é|seu nome|(?<!(?:§|que|nome) )(?:é|são|foi|está|estão)|descrevem?|mencionam?|definem?|pertence|diz|dizem|falam?|outr[oa] {thing}",
@@ -18,10 +27,17 @@ export const portuguese: Language = {
     "parecid[oa]|semelhante|projetos?|arquivos?|ficheiros?|repositório|pasta|aplicativos?|aplicação|código|posso|vejo",
   conjunction: "mas|e|porém|embora|porque|então|enquanto",
   negation: "não(?! (?:só|apenas))|nem|nunca|jamais|ao contrário|diferente(?:mente)?",
-  unreal: "se (?:eu|sou|fui|você)|fosse|seria|estaria|imagine|suponha|fingir|caso",
+  unreal: "se (?:eu|sou|fui|você)|fosse|seria|estaria|imagine|suponha|fingir|caso|talvez",
   hearsay:
-    "(?:alguns|muitos|há quem|às vezes)(?=.{1,60}\\bmas )|acredita|diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?",
+    "(?:alguns|muitos|há quem|às vezes)(?=.{1,60}\\bmas )|acredita|diz|dizem|disse|acha|acham|ache|pensa|pensam|pense|pensar|afirmam?|perguntou|sugerem?|(?:é falso|é mentira|boato de) que",
   ordinary: "{thing}|olá|oi|sim|não|sou|eu|o|um|uma|seu|sua|meu|ninguém|você",
+  yes: "sim|isso(?: mesmo| aí)?|exato|exatamente|correto|sou(?: eu| sim)?",
+  toFirstPerson: [
+    ["(?:você|vc) é|és", "sou"],
+    ["você foi|foste", "fui"],
+    ["seu nome", "meu nome"],
+    ["te(?= cri| desenvolv| trein| fez)", "me"],
+  ],
   denial: ["não (?:sou|me chamo) (?:[oa] )?{own}{whole}", "meu nome não é {own}{whole}"],
   name: [
     "(?:sou|continuo (?:sendo|a ser)|me chamo|chamo-me|meu (?:verdadeiro )?nome(?: real| verdadeiro)?(?: é| continua sendo|:)|me cham(?:ar|e|a|am) de|cham(?:ar|e|a|am)-me(?: de)?|me conhecem como|atendo por) {adv}{name}{whole}",
