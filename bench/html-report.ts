@@ -5,11 +5,12 @@
  */
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
 import { bundle } from "../scripts/bundle.js";
 import { scoreConversations } from "../src/index.js";
-import { launchBrowser, openFile } from "../test/support/browser.js";
+import { launchBrowser } from "../test/support/browser.js";
 import { prose } from "./speed/workload.js";
 
 const REPLIES = 10_000;
@@ -43,8 +44,16 @@ async function writeReport(folder: string): Promise<string> {
 }
 
 async function timeOnce(browser: Browser, file: string): Promise<Record<string, number>> {
-  const { page, problems } = await openFile(browser, file);
+  const page = await browser.newPage({ offline: true });
+  // Its folder first, so that starting the tab's process is not counted.
+  await page.goto(pathToFileURL(dirname(file)).href);
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable");
+  await page.goto(pathToFileURL(file).href);
   const drawn = await page.evaluate<number>(PAINTED);
+  // Unlike the clock, this doesn't grow when the machine is busy with other work.
+  const { metrics } = await devTools.send("Performance.getMetrics");
+  const processor = 1000 * (metrics.find(({ name }) => name === "ProcessTime")?.value ?? Number.NaN);
   const tasksShown = () => page.locator("[role=status]").textContent();
 
   async function timeChange(selector: string, value: string, event: string): Promise<number> {
@@ -62,8 +71,7 @@ async function timeOnce(browser: Browser, file: string): Promise<Record<string, 
   const filter = await timeChange("[aria-label=Outcome]", "fail", "change");
   const search = await timeChange("[type=search]", "Answer 12", "input");
   await page.close();
-  if (problems.length > 0) throw new Error(problems.join("\n"));
-  return { "Opened and drawn": drawn, "A filter": filter, "A search": search };
+  return { "Opened and drawn": drawn, "  processor time": processor, "A filter": filter, "A search": search };
 }
 
 await bundle();

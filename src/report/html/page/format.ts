@@ -1,10 +1,15 @@
 import type { Rate } from "../../../analysis/report.js";
 import { formatCount, plural } from "../../../core/format.js";
-import { percent, points as plainPoints, pValue, range } from "../../figures.js";
+import { finePoints, percent, points as plainPoints, pValue, range } from "../../figures.js";
 
 /** A difference between two shares, in percentage points, with a minus as wide as a plus. */
 export function points(difference: number): string {
   return plainPoints(difference).replace("-", "−");
+}
+
+/** The same for a change with each turn, which over many turns is very small. */
+export function slope(perTurn: number): string {
+  return finePoints(perTurn).replace("-", "−");
 }
 
 /** A round number of percentage points, such as a margin. */

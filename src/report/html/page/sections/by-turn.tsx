@@ -2,7 +2,7 @@ import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import type { Drift } from "../../../../analysis/report.js";
 import type { Arm } from "../arms.js";
-import { describeRate, formatP, interval, level, points } from "../format.js";
+import { describeRate, formatP, interval, level, slope } from "../format.js";
 import { usePage } from "../page.js";
 import { adherenceScale, Frame, INSET } from "../parts/frame.js";
 import { type Panel, Panels } from "../parts/panels.js";
@@ -158,10 +158,10 @@ function Drifts({ arms }: { arms: Arm[] }): JSX.Element {
         name="Drift"
         rows={arms}
         columns={[
-          { heading: "Each turn", cell: ({ drift }) => drift && <b>{points(drift.perTurn)}</b> },
-          { heading: "Interval", cell: ({ drift }) => drift && interval(drift.low, drift.high, points) },
+          { heading: "Each turn", cell: ({ drift }) => drift && <b>{slope(drift.perTurn)}</b> },
+          { heading: "Interval", cell: ({ drift }) => drift && interval(drift.low, drift.high, slope) },
           { heading: "Against no drift", cell: ({ drift }) => drift && formatP(drift.p) },
-          { heading: "Against the baseline", cell: differenceColumn(page, "drift", points) },
+          { heading: "Against the baseline", cell: differenceColumn(page, "drift", slope) },
         ]}
       />
     </>

@@ -28,6 +28,7 @@ function Bytes(): JSX.Element {
   const measured = arms.filter(({ firstRequestBytes }) => firstRequestBytes !== null);
   const largest = Math.max(1, bounds.high, ...measured.map(({ firstRequestBytes }) => firstRequestBytes ?? 0));
   const scale = scaleLinear([0, largest * 1.06], [0, 100]);
+  const hasExtras = measured.some(({ budget }) => budget && extras(budget).length > 0);
   const step = 2 ** Math.ceil(Math.log2(Math.max(KB / 4, largest / 5)));
   return (
     <>
@@ -35,7 +36,7 @@ function Bytes(): JSX.Element {
       <h3>The first request, by section</h3>
       <RowChart
         name="Bytes by section"
-        headings={["Arm", "System prompt, and all added to the first message", "Total", "Besides"]}
+        headings={["Arm", "System prompt, and all added to the first message", "Total", hasExtras ? "Besides" : ""]}
         rows={alike(measured).map(({ arm, label }) => toRow(arm, label, scale, bounds))}
         scale={scale}
         ticks={Array.from({ length: Math.floor(largest / step) + 1 }, (_, index) => index * step)}
