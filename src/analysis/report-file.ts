@@ -15,21 +15,27 @@ function oneLevel(key: string): [string, number] {
   return [key, 1];
 }
 
-/** A line for each task, rate and comparison, so that a committed baseline's diff shows just what moved. */
-export function serializeReport(report: Report): string {
-  return `${layOut(report, 1, "")}\n`;
+/**
+ * A line for each task, rate and comparison, so that a committed baseline's diff shows just what moved. It comes in
+ * pieces, since 100,000 tasks make 30 MB.
+ */
+export function* serializeReport(report: Report): Generator<string> {
+  yield* layOut(report, 1, "");
+  yield "\n";
 }
 
-function layOut(value: unknown, levels: number, indent: string): string {
-  if (levels === 0 || typeof value !== "object" || value === null) return JSON.stringify(value);
+function* layOut(value: unknown, levels: number, indent: string): Generator<string> {
+  const isList = Array.isArray(value);
+  const isSpread = levels > 0 && typeof value === "object" && value !== null;
+  const keys = isSpread ? Object.keys(value).filter((key) => Reflect.get(value, key) !== undefined) : [];
+  if (keys.length === 0) return yield JSON.stringify(value);
   const inner = `${indent}  `;
-  const lines = Array.isArray(value)
-    ? value.map((item) => layOut(item, levels - 1, inner))
-    : Object.entries(value)
-        .filter(([, item]) => item !== undefined)
-        .map(([key, item]) => `${JSON.stringify(key)}: ${layOut(item, SPREAD.get(key) ?? 0, inner)}`);
-  const [open, close] = Array.isArray(value) ? "[]" : "{}";
-  return lines.length === 0 ? `${open}${close}` : `${open}\n${inner}${lines.join(`,\n${inner}`)}\n${indent}${close}`;
+  for (const [index, key] of keys.entries()) {
+    const opening = index > 0 ? "," : isList ? "[" : "{";
+    yield `${opening}\n${inner}${isList ? "" : `${JSON.stringify(key)}: `}`;
+    yield* layOut(Reflect.get(value as object, key), isList ? levels - 1 : (SPREAD.get(key) ?? 0), inner);
+  }
+  yield `\n${indent}${isList ? "]" : "}"}`;
 }
 
 export function parseReport(text: string, file: string): Report {

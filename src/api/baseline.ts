@@ -55,7 +55,7 @@ export function saveBaseline({ from, to }: { from?: string; to?: string } = {}):
       { file: target },
     );
   }
-  writeWhole(target, serializeReport(figuresOnly(report)));
+  writeWhole(target, [...serializeReport(figuresOnly(report))].join(""));
   return { from: source, to: target };
 }
 

@@ -14,7 +14,7 @@ export function publish(
   evidence: Evidence,
   baseline?: Report,
 ): void {
-  folder.write("report.json", serializeReport(report));
+  folder.writePieces("report.json", serializeReport(report));
   folder.write("report.md", renderMarkdown(report, details));
   folder.write("report.html", renderHtml(report, details, evidence, baseline));
   folder.write("junit.xml", renderJunit(report, details));

@@ -1,10 +1,14 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { codeOf, InputError, messageOf } from "../core/errors.js";
 import { EXIT } from "../core/exit-codes.js";
 import { redact, secretsIn } from "../core/redact.js";
 import { note } from "./output.js";
 import { createProgram } from "./program.js";
+
+// V8 lets garbage grow to several times the live heap before it collects, which a run of 100,000 calls would feel.
+setFlagsFromString("--heap-growing-percent=40");
 
 // A reader that has seen enough, such as `head`, is no failure.
 for (const stream of [process.stdout, process.stderr]) {

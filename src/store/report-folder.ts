@@ -55,6 +55,12 @@ export class ReportFolder {
     writeFileSync(join(this.drafts, name), content);
   }
 
+  writePieces(name: ReportFile, pieces: Iterable<string>): void {
+    const file = this.stream(name);
+    let index = 0;
+    for (const piece of pieces) file.put(index++, piece);
+  }
+
   publish(): void {
     for (const stream of this.streams) stream.finish();
     for (const name of REPORT_FILES) {
