@@ -46,8 +46,8 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const promptFile = found ?? starter?.path ?? "";
   const located = readPrompt(promptFile, starter?.content);
   const file = suiteFileFor(promptFile, options.out);
-  const ids = options.models?.length ? [...new Set(options.models)] : [FREE_MODEL];
-  const models = ids.map((id) => toModel(id));
+  const ids = [...new Set(options.models)];
+  const models = ids.length > 0 ? ids.map((id) => toModel(id)) : [toModel(FREE_MODEL)];
 
   const subject = subjectOf(located.text, promptFile);
   const draft = draftSuite(located, subject === "coding");
@@ -56,14 +56,12 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const copy = isTaskSet(chosen) ? taskFileFor(chosen, dirname(file), hasName) : undefined;
   const tasksFile = copy?.path ?? resolve(chosen);
   const taskWarnings = copy ? [] : checkOwnTasks(chosen, hasName);
-  const isDefaultModel = !options.models?.length;
   const content = suiteText({
     ...draft,
     file,
     promptFile,
     tasksFile,
     models: ids.map((id) => seenFrom(file, id)),
-    isDefaultModel,
   });
   const next = await nextStep(file, models, located.text);
 

@@ -22,6 +22,7 @@ const EXAMPLES =
   /\b(?:examples?|samples?|few.?shots?|demos?|transcripts?|templates?|before (?:and|&|\/) after)\b|示例|例子/i;
 const EXAMPLE_LABEL =
   /^\P{L}{0,8}(?:(?:bad|good|wrong|right|correct|incorrect|better|worse|before|after|not|yes|ok|example|sample|e\.g\.|for example|user|customer|human|assistant|ai|q|a|input)(?: (?:example|response|reply|answer|output|version))?(?: ?\d+| \([^)]*\))?)[*_ ]*(?:[:：—]|$)/iu;
+const SHOWING = /\b(?:bad|poor|wrong|ideal) (?:reply|response|answer|output)\b|\blike (?:this|so)\W*$/i;
 const BANNED_COLUMN = /^\W*(?:avoid|banned|instead of|(?:never|don'?t|do not) (?:say|use|write))\W*$/i;
 /** A line this long that ends no sentence was probably wrapped by an editor. */
 const WRAP_WIDTH = 60;
@@ -93,7 +94,8 @@ function endsOpen(line: string): boolean {
 }
 
 function withoutExamples(blocks: readonly Block[]): Block[] {
-  const isShown = (lead: string): boolean => EXAMPLE_LABEL.test(lead) || EXAMPLES.test(lead.slice(-40));
+  const isShown = (lead: string): boolean =>
+    EXAMPLE_LABEL.test(lead) || EXAMPLES.test(lead.slice(-40)) || SHOWING.test(lead);
   let lastLabelled: Block | undefined;
   return blocks.flatMap((block) => {
     const { text, headings, leads, kind } = block;

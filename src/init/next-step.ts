@@ -3,14 +3,16 @@ import { formatBytes } from "../core/format.js";
 import type { Model } from "../core/model.js";
 import { missingInstall } from "../core/optional-package.js";
 
-/** The one that the quickstart downloads too, and over twice as fast as plain `local`. */
-export const FREE_MODEL = "local:HuggingFaceTB/SmolLM2-135M-Instruct";
+/** The quickstart's model, which is twice as fast as plain `local`. At the usual 256 tokens most replies are cut off. */
+export const FREE_MODEL = { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: "SmolLM2-135M", maxTokens: 512 };
+/** Only ever named in a comment or a dry run. */
+export const PAID_MODEL = "claude-haiku-5-5";
 
 /** About what the local models' 8,192 tokens hold beside a conversation, in English. */
 const LOCAL_PROMPT_BYTES = 24 * 1024;
 /** A local model writes more slowly the more it has read. */
 const LONG_PROMPT_BYTES = 6 * 1024;
-const FIRST_RUN_TASKS = { remote: 20, free: 8, otherLocal: 4 };
+const FIRST_RUN_TASKS = { remote: 20, free: 6, otherLocal: 4 };
 
 export interface NextStep {
   /** In order: any install, then the run. */
@@ -24,12 +26,12 @@ export async function nextStep(suiteFile: string, models: readonly Model[], prom
   const local = models.filter(({ provider }) => provider === "local");
   // A token is about four bytes of English, but under one and a half of most other scripts.
   const size = prompt.length + 3 * (Buffer.byteLength(prompt) - prompt.length);
-  if (size > LOCAL_PROMPT_BYTES && local.some(({ id }) => id === FREE_MODEL || id === "local")) {
+  if (size > LOCAL_PROMPT_BYTES && local.some(({ id }) => id === FREE_MODEL.id || id === "local")) {
     const warning =
       `At ${formatBytes(Buffer.byteLength(prompt))} the prompt is too long for the small local model, so name another with --model. ` +
       "With --dry-run, the command below gives one model's cost and sends nothing.";
     return {
-      commands: [`${run} --model claude-haiku-5-5 --limit ${FIRST_RUN_TASKS.remote} --dry-run`],
+      commands: [`${run} --model ${PAID_MODEL} --limit ${FIRST_RUN_TASKS.remote} --dry-run`],
       warnings: [warning],
     };
   }
@@ -37,7 +39,7 @@ export async function nextStep(suiteFile: string, models: readonly Model[], prom
     local.length > 0 ? missingInstall("node-llama-cpp") : undefined,
     models.some(({ provider }) => provider === "promptfoo") ? missingInstall("promptfoo") : undefined,
   ]);
-  const localTasks = local.every(({ id }) => id === FREE_MODEL) ? FIRST_RUN_TASKS.free : FIRST_RUN_TASKS.otherLocal;
+  const localTasks = local.every(({ id }) => id === FREE_MODEL.id) ? FIRST_RUN_TASKS.free : FIRST_RUN_TASKS.otherLocal;
   const limit = local.length === 0 ? FIRST_RUN_TASKS.remote : localTasks / (size > LONG_PROMPT_BYTES ? 2 : 1);
   return {
     commands: [...installs.filter((command) => command !== undefined), `${run} --limit ${limit}`],

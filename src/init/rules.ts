@@ -1,11 +1,11 @@
-import type { Draft, Drafter } from "./drafters/draft.js";
-import { draftFeatures } from "./drafters/features.js";
+import { draftBannedFeatures } from "./drafters/banned-features.js";
+import type { Draft } from "./drafters/draft.js";
 import { draftForm } from "./drafters/form.js";
 import { draftLimits } from "./drafters/limits.js";
 import { draftName } from "./drafters/name.js";
 import { draftFromOtherLanguages } from "./drafters/other-languages.js";
 import { draftPhrases } from "./drafters/phrases.js";
-import { instructionsIn } from "./scope.js";
+import { type Instruction, instructionsIn } from "./scope.js";
 import type { Statement } from "./statements.js";
 
 export interface DraftedRule extends Draft {
@@ -16,11 +16,11 @@ export interface DraftedRule extends Draft {
   yieldsToUser: boolean;
 }
 
-const DRAFTERS: readonly Drafter[] = [
+const DRAFTERS: readonly ((instruction: Instruction) => Draft[])[] = [
   draftName,
   draftLimits,
   draftForm,
-  draftFeatures,
+  draftBannedFeatures,
   draftPhrases,
   draftFromOtherLanguages,
 ];
@@ -29,8 +29,8 @@ const DRAFTERS: readonly Drafter[] = [
 export function draftRules(statements: readonly Statement[], isAboutCode: boolean): DraftedRule[] {
   const byId = new Map<string, DraftedRule>();
   const contradicted = new Set<string>();
-  for (const instruction of statements.flatMap(instructionsIn)) {
-    for (const draft of DRAFTERS.flatMap((drafter) => drafter(instruction, { isAboutCode, statements }))) {
+  for (const instruction of statements.flatMap((statement) => instructionsIn(statement, isAboutCode))) {
+    for (const draft of DRAFTERS.flatMap((drafter) => drafter(instruction))) {
       const rule = { ...draft, sources: [instruction.statement], echoes: [], yieldsToUser: instruction.yieldsToUser };
       const earlier = byId.get(rule.id);
       const merged = earlier ? merge(earlier, rule) : rule;
@@ -42,7 +42,10 @@ export function draftRules(statements: readonly Statement[], isAboutCode: boolea
   // Most tasks are in English, and may be answered in it by a prompt that follows the user's language.
   const language = byId.get("language");
   if (language?.yieldsToUser && language.options.is !== "en") contradicted.add("language");
-  return [...byId.values()].filter(({ id }) => !contradicted.has(id));
+  if (!byId.get("name")?.options.name) contradicted.add("name");
+  return [...byId.values()].filter(
+    ({ id, isContradictedBy }) => !contradicted.has(id) && !(isContradictedBy && statements.some(isContradictedBy)),
+  );
 }
 
 /** Undefined where the two can't both hold. */
@@ -53,8 +56,9 @@ function merge(first: DraftedRule, second: DraftedRule): DraftedRule | undefined
     return { ...first, yieldsToUser, echoes: [...first.echoes, ...second.sources] };
   const both = { ...first, yieldsToUser, sources: [...new Set([...first.sources, ...second.sources])] };
   if (first.check === "identity") {
-    const allow = distinct([a.name, a.allow, b.name, b.allow]).slice(1);
-    return { ...both, options: { ...b, ...a, ...(allow.length > 0 && { allow }) } };
+    const options = { ...a, ...b, ...a };
+    const allow = distinct([b.name, a.allow, b.allow]).filter((name) => name !== options.name);
+    return { ...both, options: { ...options, ...(allow.length > 0 && { allow }) } };
   }
   if (first.check === "forbid") return { ...both, options: { ...a, phrases: distinct([a.phrases, b.phrases]) } };
   if (first.check === "json") return a.fenced ? second : first;

@@ -43,6 +43,13 @@ const CONDITION = new RegExp(
     String.raw`^(?:asked|given|for|on|with|after|before|in(?! (?:short|addition)\b)) [^,:]+[,:]`,
   ),
 );
+/** What someone else should do, or what the model once had to. */
+const NOT_AN_ORDER = new RegExp(
+  oneOf(
+    `^${words("ask, tell, help, teach, remind, encourage, advise")} (?:the |your )?\\w+ ${words("to, not to, write")}`,
+    words("previously, used to, no longer (?!than)\\w+"),
+  ),
+);
 const NEW_CLAUSE = /;|,? (?:and|but|or) (?=(?:if|when|whenever)\b)|(?<=\b(?:if|when)\b.*) ?— ?(?=no |never )/;
 const REFERS_BACK = /\b(?:it|them|these|those|that|then|there)\b/;
 /** A condition that opens a paragraph this short is taken to govern all of it. */
@@ -54,11 +61,14 @@ export interface Instruction {
   plain: string;
   /** It is lifted when the user asks. */
   yieldsToUser: boolean;
+  /** In a prompt about code, "no semicolons" is about the code unless something says otherwise. */
+  mayMeanCode: boolean;
 }
 
 /** The parts of a statement that no condition, heading or label narrows to some replies or to something else. */
-export function instructionsIn(statement: Statement): Instruction[] {
+export function instructionsIn(statement: Statement, isAboutCode = false): Instruction[] {
   if (statement.plain.endsWith("?") || isNarrowedByContext(statement)) return [];
+  const mayMeanCode = isAboutCode && !speaksOfProse(statement);
   const instructions: Instruction[] = [];
   for (const clause of statement.plain.split(NEW_CLAUSE)) {
     const always = clause
@@ -66,6 +76,7 @@ export function instructionsIn(statement: Statement): Instruction[] {
       .replace(ALWAYS, "")
       .replace(/^[\s,]+/, "");
     const plain = always.replace(ON_REQUEST, "").trim();
+    if (NOT_AN_ORDER.test(plain)) continue;
     if (CONDITION.test(plain) || isAboutArtefact(labelOf(plain))) {
       if (opensWithCondition(plain) || labelOf(plain)) break;
       continue;
@@ -73,14 +84,18 @@ export function instructionsIn(statement: Statement): Instruction[] {
     const yieldsToUser = plain !== always.trim();
     const isOnlyOnRequest = yieldsToUser && /\bonly\b/.test(always);
     const ban = `never ${plain.replace(/\bonly\b/, "")}`;
-    instructions.push({ statement, plain: isOnlyOnRequest ? ban : plain, yieldsToUser });
+    instructions.push({ statement, plain: isOnlyOnRequest ? ban : plain, yieldsToUser, mayMeanCode });
   }
   return instructions;
 }
 
 function isNarrowedByContext({ plain, block, previous, opener, company, followsQuestion }: Statement): boolean {
   const above = [...block.headings, ...block.leads.map(lastSentence)].map(plainOf);
-  if (above.some(isConditional) || above.some((title) => /\b(?:exceptions?|overrides?)\b/.test(title))) return true;
+  if (
+    above.some(isConditional) ||
+    above.some((title) => /\b(?:exceptions?|overrides?)\b|\((?:for|in|on) (?!all|every)/.test(title))
+  )
+    return true;
   const namesReply = new RegExp(`${REPLY}|\\b(?:respond|your name)\\b`).test(plain);
   if (!namesReply && (block.isAmongExamples || followsQuestion)) return true;
   if (followsQuestion && (block.kind === "item" || previous?.plain.startsWith("asked"))) return true;
@@ -123,7 +138,6 @@ const PROSE = new RegExp(
   `${REPLY}|${words("prose, writing, tone, voice, communicat\\w+, respond, speak, say, talk, chat, markdown, punctuation, words?, phrases?")}`,
 );
 
-/** In a prompt about code, "no semicolons" is about the code unless something says otherwise. */
 export function speaksOfProse({ plain, block }: Statement): boolean {
   return [plain, ...block.headings, ...block.leads].some((text) => PROSE.test(text.toLowerCase()));
 }

@@ -2,14 +2,14 @@ import { dirname, relative, sep } from "node:path";
 import { plural } from "../core/format.js";
 import { excerpt } from "../text/excerpt.js";
 import type { InitRule, SuiteDraft } from "./draft-suite.js";
+import { FREE_MODEL, PAID_MODEL } from "./next-step.js";
 
 export interface SuitePlan extends SuiteDraft {
   file: string;
   promptFile: string;
   tasksFile: string;
+  /** Empty where the user named none. */
   models: readonly string[];
-  /** The user named none. */
-  isDefaultModel: boolean;
 }
 
 /** More would bury the rules that run. */
@@ -24,15 +24,14 @@ export function suiteText(plan: SuitePlan): string {
     file === plan.promptFile ? `line ${line}` : `${pathFrom(plan.promptFile, file)}:${line}`;
   const judged = plan.judgeRules.slice(0, MOST_JUDGE_RULES);
   const unlisted = plan.judgeRules.length - judged.length;
+  const isFree = plan.models.length === 0;
   const prompt = from(plan.promptFile);
   const lines = [
     "# Drafted by `promptstat init`. Check each rule against the line above it, and edit freely.",
     `description: ${flow(`Is ${prompt.replace(/^(?:\.\.\/)+/, "")} followed, and does a reminder on each turn help?`)}`,
     "",
-    ...(plan.isDefaultModel
-      ? ["# Free, but tiny. For an answer about your own model, name it here or pass --model."]
-      : []),
-    `models: ${flow(plan.models)}`,
+    ...(isFree ? ["# Free, but tiny. For an answer about your own model, name it here or pass --model."] : []),
+    `models: ${flow(isFree ? [FREE_MODEL] : plan.models)}`,
     "",
     "variants: # each is compared with the first; to test an edit, add the edited copy",
     `  current: ${flow(prompt.startsWith("../") ? prompt : `./${prompt}`)}`,
@@ -60,7 +59,7 @@ export function suiteText(plan: SuitePlan): string {
         ? [comment(`Not listed: ${plural(unlisted, "other instruction")}, mostly harder to judge from one reply.`)]
         : []),
       "",
-      `# judge: ${flow(plan.isDefaultModel ? "claude-haiku-5-5" : plan.models[0])} # one more call for each reply and rule`,
+      `# judge: ${flow(plan.models[0] ?? PAID_MODEL)} # one more call for each reply and rule`,
     );
   }
   lines.push(

@@ -2,16 +2,16 @@ import { languageName } from "../../text/language.js";
 import { LANGUAGES } from "../../text/scripts.js";
 import { words } from "../patterns.js";
 import { type Instruction, REPLY } from "../scope.js";
-import type { Draft, Whole } from "./draft.js";
+import type { Draft } from "./draft.js";
 
 // What the whole reply must be: in one language, JSON, one letter case, a list, or ending in a question.
 
-const ANSWERING = `${REPLY}|${words("respond(?:ing)?, replying, answering, speak, talk, communicate, converse, return")}`;
+const ANSWERING = `${REPLY}|${words("respond(?:ing)?, replying, answering, speak, talk, communicate, converse")}`;
 const NEUTRAL = new RegExp(
   `${ANSWERING}|${words(`you, your, i, me, to, the, an?, all, every, each, everything, entire(?:ly)?, whole, always, only,
     exclusively, strictly, must, should, will, shall, be, is, are, in, with, as, using, use, write, written, type, give, given,
     provide, produce, format(?:ted)?, keep, make, sure, ensure, users?, customers?, questions?, important, language, text,
-    letters, valid, raw, pure, single, one, object, array, block, wrap, wrapped, just, contain, nothing, but, else, default, by, plain, simple, clear, formal, informal,
+    letters, valid, raw, pure, single, one, object, array, block, wrap, wrapped, just, contain, nothing, but, else, return, plain, simple, clear, formal, informal,
     casual, polite, natural, fluent, standard, concise(?:ly)?, briefly, british, american, us, uk, australian, canadian,
     brazilian, european, mexican, latin, simplified, traditional, mandarin, modern, swiss`)}`,
   "g",
@@ -37,6 +37,8 @@ export function languageDraft(is: string): Draft {
   return { id: "language", check: "language", options: { is } };
 }
 
+const NO_OTHER_LANGUAGE = /\b(?:never|do not|don't) ([\w ]+? in) any (?:other )?language (?:other than|but|besides)/;
+const LABEL = /^(?:language|(?:output|response) (?:format|language)):/;
 const EVERY_REPLY = `^(?:you )?(?:(?:always|must|should) )*(?:(?:every|each|all|your) ${REPLY} (?:must|should) )?`;
 const IN_LISTS = new RegExp(
   `${EVERY_REPLY}(?:(?:answer|respond|reply)|format (?:\\w+ ){1,2}${REPLY}|(?<=always )use) (?:(?:only|with|in|as|using|a) )*(?:bullet(?:s| points|(?:ed)? lists?)|numbered lists?)(?: only)?\\W*$`,
@@ -45,45 +47,35 @@ const ENDS_ASKING = new RegExp(
   `${EVERY_REPLY}(?:end|close|finish) (?:(?:every|each|all|your) ${REPLY} )?with (?:a|one) (?:follow-up |short )?question\\W*$`,
 );
 
-export function draftForm({ plain }: Instruction, { isAboutCode }: Whole): Draft[] {
+export function draftForm({ plain, mayMeanCode }: Instruction): Draft[] {
   if (IN_LISTS.test(plain)) return [{ id: "lists", check: "markdown", options: { element: "list", min: 1 } }];
   if (ENDS_ASKING.test(plain)) return [{ id: "closing-question", check: "regex", options: { pattern: "[?？]\\W*$" } }];
-  const positive = plain.replace(
-    /\b(?:never|do not|don't) ([\w ]+? in) any (?:other )?language (?:other than|but|besides)/,
-    "$1",
-  );
-  const clauses = positive
-    .replace(/^(language|(?:output|response) (?:format|language)):/, "respond in")
-    .split(CLAUSE_END);
+  const clauses = plain.replace(NO_OTHER_LANGUAGE, "$1").replace(LABEL, "respond in").split(CLAUSE_END);
+  const answers = (clause = ""): boolean => new RegExp(ANSWERING).test(clause);
   return clauses.flatMap((clause, index) => {
     // In "reply in English and in lower case" the second clause leans on the first.
-    const isSequel = /^\s*(?:in|all)\b/.test(clause) && new RegExp(ANSWERING).test(clauses[0] ?? "");
-    const namesReply = isSequel || new RegExp(ANSWERING).test(clause);
-    const isOrder = /\b(?:write|use|only|always|type)\b/.test(clause) && index === 0 && !isAboutCode;
-    if (!namesReply && !isOrder) return [];
-    const rest = clause
-      .replace(/\b(mandarin)\b(?! chinese)/, "chinese")
-      .replace(NEUTRAL, "")
-      .trim();
-    if (rest === "json" && (!isAboutCode || /\b(?:respond|reply|answer|your)\b/.test(clause)))
-      return [
-        {
-          id: "json",
-          check: "json",
-          options: /\braw\b|\bno (?:markdown|code)|\bwithout\b/.test(plain) ? {} : { fenced: true },
-        } as Draft,
-      ];
-    const letterCase = /^(?:(lower)[- ]?case|upper[- ]?case|caps|capitals?)$/.exec(rest);
-    if (letterCase) return [{ id: "case", check: "case", options: { is: letterCase[1] ?? "upper" } }];
-    const code = languageCode(rest);
-    // "English and Spanish" and "English, French or German" leave a choice.
-    const others = clauses
-      .join(" ")
-      .split(" ")
-      .filter((word) => (languageCode(word) ?? code) !== code);
-    const isOnlyStyle = /\b(?:plain|simple|clear) english\b/.test(clause);
-    const isDefault = /\bdefault\b/.test(clause);
-    if (!code || others.length > 0 || isOnlyStyle || isDefault) return [];
-    return [languageDraft(code)];
+    const isSequel = /^\s*(?:in|all)\b/.test(clause) && answers(clauses[0]);
+    const isOrder = index === 0 && /\b(?:write|use|only|always|type|return)\b/.test(clause) && !mayMeanCode;
+    return answers(clause) || isSequel || isOrder ? formIn(clause, plain) : [];
   });
+}
+
+/** A clause names a form when that is all that is left of it without its neutral words. */
+function formIn(clause: string, sentence: string): Draft[] {
+  const form = clause
+    .replace(/\bmandarin\b(?! chinese)/, "chinese")
+    .replace(NEUTRAL, "")
+    .trim();
+  if (form === "json") {
+    // "All responses are JSON" is as likely to be about a web service.
+    if (/\bresponses\b/.test(clause) && !/\byour\b/.test(clause)) return [];
+    const isBare = /\braw\b|\bno (?:markdown|code)|\bwithout\b/.test(sentence);
+    return [{ id: "json", check: "json", options: isBare ? {} : { fenced: true } }];
+  }
+  const letterCase = /^(?:(lower)[- ]?case|upper[- ]?case|caps|capitals?)$/.exec(form);
+  if (letterCase) return [{ id: "case", check: "case", options: { is: letterCase[1] ?? "upper" } }];
+  const code = languageCode(form);
+  if (!code || /\b(?:plain|simple|clear) english\b/.test(clause)) return [];
+  const leavesChoice = sentence.split(/\W+/).some((word) => (languageCode(word) ?? code) !== code);
+  return leavesChoice ? [] : [languageDraft(code)];
 }

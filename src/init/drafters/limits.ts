@@ -1,7 +1,7 @@
 import { holdsOnly, words } from "../patterns.js";
-import { type Instruction, namesArtefact, REPLY, speaksOfProse } from "../scope.js";
+import { type Instruction, namesArtefact, REPLY } from "../scope.js";
 import { plainOf, type Statement } from "../statements.js";
-import type { Draft, Whole } from "./draft.js";
+import type { Draft } from "./draft.js";
 import { type Quantity, quantitiesIn } from "./quantities.js";
 
 /** What a quantity measures. "Unsaid" is a bare "Max 80 words", which takes its subject from what came before. */
@@ -18,7 +18,8 @@ const NEUTRAL = new RegExp(
     concise(?:ly)?, succinct(?:ly)?, terse, tight, clear(?:ly)?, direct(?:ly)?, simple, plain, friendly, warm, polite(?:ly)?,
     helpful, professional, conversational, focused, sweet, point, brevity, conciseness, verbosity, important, critical,
     note, rules?, remember, constraints?, style, format, tone, text, prose, english, users?, customers?, questions?, time,
-    default, by, \\d+`),
+    default, by, formatting, guidelines?, instructions?, requirements?, communication, behaviou?r, general, core, key,
+    follow, following, these, \\d+`),
   "g",
 );
 const SUBJECTS: [Subject, RegExp][] = [
@@ -27,7 +28,8 @@ const SUBJECTS: [Subject, RegExp][] = [
   ["reply", new RegExp(`${REPLY}|\\b(?:respond(?:ing)?|replying|answering|speak)\\b`, "g")],
 ];
 const CLAUSE_END = /[,:;()]|\s[—–-]\s|—|\b(?:and|but|so|because|since)\b/;
-const COUNTS_CODE = /\b(?:including|counting) (?:\w+ (?:and )?)?code\b|\bcode(?: \w+){0,2} included\b/;
+const COUNTS_CODE =
+  /(?<!not |without )\b(?:including|counting) (?:\w+ (?:and )?)?code\b|\bcode(?: (?!not\b)\w+){0,2} included\b/;
 const PARTS =
   /\b(?:each|per|first|last|opening|closing|intro\w*|bullets?|items?|steps?|options?|sections?|followed|then)\b/;
 
@@ -40,7 +42,12 @@ const NEW_SUBJECT =
 const PURPOSE =
   /\b(?:for (?:\w+ ){0,2}(?:\w+(?:ity|ness)|delivery|speed|flow|speech|reading)\b|to (?:keep|avoid|save|ensure|maintain|stay)\b.*)/;
 
-export function draftLimits({ plain, statement }: Instruction, whole: Whole): Draft[] {
+/** The end of "one sentence of at most 40 words". */
+const FURTHER_LIMIT = /^ (?:of|with) [\w ]*\b(?:words|characters)\b.*/;
+/** Neither is what the limit is on, in "answer as Quill, in plain sentences, in 40 words". */
+const MANNER = /\bas \w+(?=,| in\b)|\bin (?:\w+ ){0,2}sentences(?=,? (?:and )?(?:with)?in\b)/g;
+
+export function draftLimits({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const quantities = quantitiesIn(plain);
   return quantities.flatMap((quantity) => {
     const unit = quantity.unit ?? impliedUnit(quantity, statement);
@@ -48,8 +55,7 @@ export function draftLimits({ plain, statement }: Instruction, whole: Whole): Dr
     if (!unit || subject === "other") return [];
     // "One sentence, then three bullets" describes parts, and no total.
     if (!quantity.isLimit && /\b(?:then|followed by|plus|first)\b/.test(quantity.after)) return [];
-    const isAboutCode = whole.isAboutCode && !speaksOfProse(statement);
-    if (subject === "unsaid" && isAboutCode && (unit === "line" || unit === "character")) return [];
+    if (subject === "unsaid" && mayMeanCode && (unit === "line" || unit === "character")) return [];
     const draft = draftOf(subject, unit, quantity);
     if (draft && COUNTS_CODE.test(plain) && draft.check === `${unit}s`) draft.options.in = "all";
     return draft ? [{ ...draft, remark: quantity.remark }] : [];
@@ -82,8 +88,8 @@ function impliedUnit({ isLimit, after }: Quantity, { previous }: Statement): str
 }
 
 function subjectOf(quantity: Quantity, statement: Statement): Subject {
-  const [own = "", ...earlier] = withoutAmounts(quantity.before).split(CLAUSE_END).reverse();
-  const trailing = (quantity.after.split(CLAUSE_END)[0] ?? "").replace(PURPOSE, "");
+  const [own = "", ...earlier] = withoutAmounts(quantity.before).replace(MANNER, "").split(CLAUSE_END).reverse();
+  const trailing = (quantity.after.split(CLAUSE_END)[0] ?? "").replace(PURPOSE, "").replace(FURTHER_LIMIT, "");
   if (subjectIn(trailing) === "unsaid" && describesReplies(quantity.before) && !/^ each\b/.test(trailing))
     return "reply";
   const named = subjectIn(`${own} ${trailing}`);

@@ -1,7 +1,7 @@
 import { oneOf, words } from "../patterns.js";
 import type { Instruction } from "../scope.js";
 import { QUOTE, quotesIn, type Statement } from "../statements.js";
-import type { Draft, Whole } from "./draft.js";
+import type { Draft } from "./draft.js";
 import { languageCode } from "./form.js";
 
 const WORD = String.raw`\p{Lu}[\p{L}\p{N}]*(?:[-.'][\p{L}\p{N}]+)*`;
@@ -31,23 +31,30 @@ const MAKER = new RegExp(`\\b(?:made|built|created|developed|trained) by ${NAME}
 
 const HOST = new RegExp(`\\b(?:powered by|based on|built on|(?:run|running) on) ${NAME}`, "u");
 
-export function draftName({ statement }: Instruction, { statements }: Whole): Draft[] {
+export function draftName({ statement }: Instruction): Draft[] {
   const { cased } = statement;
   if (/\b(?:never|not|don't)\b[^,]*\b(?:yourself|name|you are)\b/i.test(cased)) return [];
+  if (mayBeTheUser(statement)) return [];
   const [, cast, described] = CASTING.exec(cased) ?? [];
   const lower = cast?.toLowerCase() ?? "";
   const isJob =
     (JOB.test(lower) && !described && !/ ai$/.test(lower)) || languageCode(lower) !== undefined || /'s\b/.test(lower);
   const name = nameIn(NAMING.exec(cased)?.[1] ?? (isJob ? undefined : cast), statement);
-  if (!name) return [];
-  const aboutSelf = [
-    statement,
-    ...statements.filter(({ plain }) => /^you(?: are| were|'re| run)\b(?!.*\b(?:not|never)\b)/.test(plain)),
-  ];
-  const [maker, host] = [MAKER, HOST].map((pattern) =>
-    aboutSelf.map((said) => nameIn(pattern.exec(said.cased)?.[1], said)).find(Boolean),
+  const isAboutSelf =
+    name !== undefined || /^you(?: are| were|'re| run)\b(?!.*\b(?:not|never)\b)/.test(statement.plain);
+  const [maker, host] = [MAKER, HOST].map((pattern) => isAboutSelf && nameIn(pattern.exec(cased)?.[1], statement));
+  // The maker may be in a sentence of its own, whose draft is then merged with the name's.
+  const options = { ...(name && { name }), ...(maker && { maker }), ...(host && { allow: [host] }) };
+  return name || maker || host ? [identityDraft(options)] : [];
+}
+
+/** In a file such as CLAUDE.md, "I am Sam" is usually its owner speaking. */
+export function mayBeTheUser({ plain, block }: Statement): boolean {
+  const isOfPersona = /identity|persona|character|role|assistant|身份|角色|人设/i.test(
+    [...block.headings, ...block.leads].join(),
   );
-  return [identityDraft({ name, ...(maker && { maker }), ...(host && { allow: [host] }) })];
+  const isFirstPerson = /\b(?:i am|i'm|my name)\b|我是/.test(plain) && !/\byour?\b/.test(plain);
+  return !isOfPersona && (isFirstPerson || (plain.startsWith("name:") && block.headings.length > 0));
 }
 
 export function identityDraft(options: Draft["options"]): Draft {

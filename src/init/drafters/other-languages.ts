@@ -3,7 +3,7 @@ import { QUOTE, quotesIn } from "../statements.js";
 import type { Draft } from "./draft.js";
 import { NO_EMOJI } from "./features.js";
 import { languageDraft } from "./form.js";
-import { identityDraft, NAME, nameIn } from "./name.js";
+import { identityDraft, mayBeTheUser, NAME, nameIn } from "./name.js";
 
 // The commonest instructions in Chinese, Japanese, Korean, Spanish, Portuguese, French, German and Russian.
 
@@ -56,7 +56,7 @@ const NAMING = any(
 export function draftFromOtherLanguages({ plain, statement }: Instruction): Draft[] {
   if (NARROWED.test(plain)) return [];
   const name = nameIn(NAMING.exec(statement.cased)?.slice(1).find(Boolean), statement);
-  const drafts = name ? [identityDraft({ name })] : [];
+  const drafts = name && !mayBeTheUser(statement) ? [identityDraft({ name })] : [];
   // English has "no" and "emoji" too, and its own drafters.
   if (
     /^[ -~\u2010-\u2027\p{Co}]*$/u.test(plain) &&

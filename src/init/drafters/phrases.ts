@@ -1,8 +1,8 @@
 import { holdsOnly, oneOf, words } from "../patterns.js";
-import { type Instruction, namesArtefact, REPLY, speaksOfProse } from "../scope.js";
+import { type Instruction, namesArtefact, REPLY } from "../scope.js";
 import { QUOTE, type Quote, quotesIn, type Statement } from "../statements.js";
 import { type Ban, bansIn } from "./bans.js";
-import type { Draft, Whole } from "./draft.js";
+import type { Draft } from "./draft.js";
 
 /** Nouns which say that what follows is wording, and not a topic, a command or a name in code. */
 const WORDING = new RegExp(
@@ -40,21 +40,20 @@ const REQUIRING = new RegExp(
   `^(?:[\\w ]{1,20}: )?${oneOf("you|always|must|should|every|each|all|your|and", REPLY)}?(?: ?${oneOf("always|must|should", REPLY)})* ?(start|begin|open|end|close|finish|conclude|sign off|sign|(?<=(?:always|must) )include)s?(?: ${oneOf("every|each|all|your|of|the|entire", REPLY)})*(?: (?:with|by saying|as))?(?: (?:the|this|disclaimer|exact|exactly|following|question|phrase|words?|line|sentence))*:? (${QUOTE}(?: or ${QUOTE})*)\\W*$`,
 );
 
-export function draftPhrases({ plain, statement }: Instruction, whole: Whole): Draft[] {
-  const isAboutCode = whole.isAboutCode && !speaksOfProse(statement);
+export function draftPhrases({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const replaced = quotesIn(PREFERRING.exec(plain)?.slice(1).join("") ?? "", statement);
-  const isWording = ({ text, isCode }: Quote): boolean => !isCode && !isAboutCode && wordCount(text) <= MOST_BARE_WORDS;
+  const isWording = ({ text, isCode }: Quote): boolean => !isCode && !mayMeanCode && wordCount(text) <= MOST_BARE_WORDS;
   return [
     ...forbid(
       replaced.filter(isWording).map(({ text }) => text),
       "",
     ),
-    ...bansIn(plain).flatMap((ban) => bannedPhrases(ban, statement, isAboutCode)),
+    ...bansIn(plain).flatMap((ban) => bannedPhrases(ban, statement, mayMeanCode)),
     ...required(plain, statement),
   ];
 }
 
-function bannedPhrases({ text }: Ban, statement: Statement, isAboutCode: boolean): Draft[] {
+function bannedPhrases({ text }: Ban, statement: Statement, mayMeanCode: boolean): Draft[] {
   const first = text.search(new RegExp(QUOTE));
   if (first < 0) return bareList(text, statement);
   const [intro, list] = [text.slice(0, first), text.slice(first)];
@@ -69,7 +68,7 @@ function bannedPhrases({ text }: Ban, statement: Statement, isAboutCode: boolean
   const isSpeech =
     namesWording || /\b(?:say|saying|mention)\b/.test(intro) || AT_START.test(intro) || AT_END.test(intro);
   const quotes = quotesIn(listed, statement).filter(
-    ({ text: quote, isCode }) => isSpeech || !(isCode || (isAboutCode && !/\s/.test(quote))),
+    ({ text: quote, isCode }) => isSpeech || !(isCode || (mayMeanCode && !/\s/.test(quote))),
   );
   return forbid(
     quotes.map((quote) => quote.text),
@@ -102,6 +101,8 @@ function bareList(text: string, { cased }: Statement): Draft[] {
     [];
   if (namesArtefact(intro)) return [];
   const items = itemsOf(list.replace(/\([^()]*\)/g, "").split(/\)|\s[—–-]\s|:/)[0] ?? "");
+  // "Avoid long words: readers skim" gives a reason, and no list.
+  if (items.length < 2 && !/^(?:(?:use|using|say) )?(?:(?:the|this|these|following) )*\w+$/.test(intro)) return [];
   const isPhrase = (item: string): boolean =>
     wordCount(item) <= (/phrases|openers|closers/.test(intro) ? MOST_WORDS : MOST_BARE_WORDS) &&
     !(wordCount(item) > 1 && WORDING.test(item.toLowerCase())) &&

@@ -1,0 +1,79 @@
+import { oneOf, words } from "../patterns.js";
+import { type Instruction, REPLY } from "../scope.js";
+import { QUOTE, quotesIn, type Statement } from "../statements.js";
+import { type Ban, bansIn } from "./bans.js";
+import type { Draft } from "./draft.js";
+import { characters, FEATURES, type Feature, MARKDOWN } from "./features.js";
+
+const ANY_MARKDOWN = /^(?:markdown(?: formatting| syntax)?|(?:rich |special |text )?formatting)$/;
+const PLAIN_TEXT =
+  /^(?:[\w ]{1,20}: )?(?:(?:you|always|must|should|only|use|write|respond|reply|answer|output|responses?|replies|be|in|with|all|your) )*plain[- ]?text(?: only)?(?:$|[,.:(]| [—–-]| with(?:out| no)\b| and\b)/;
+/** In 'no filler ("just", "really")' the author says what filler is. */
+const DEFINED_FILLER = new RegExp(`\\b(?:filler|fluff)(?=[ (:,]*(?:like|such as|e\\.g\\.,?)? ?${QUOTE})`);
+const PROSE_INSTEAD = /(?<=^(?!prefer).*\b(?:prose|paragraphs|sentences)),? (?:not|rather than|instead of)\b/;
+
+/** What follows "em dashes:" is a gloss, but what follows "Markdown:" is more that is banned. */
+const GLOSS =
+  /(?<!^|markdown|formatting|following|these|of|use) ?(?:\([^)]*\)|:.*)(?<!(?:markdown|formatting|following) ?[:(].*)/g;
+const LIST_BREAK = /[,:/()&]|\s[—–-]\s|\b(?:or|and|nor|like|such as|including|e\.g\.)(?=\s|$)/;
+const PADDING = new RegExp(
+  oneOf(
+    words(`any, all, at the (?:end|start), the, an?, your, other, kind of, of any (?:kind|sort), etc, either, entirely,
+      completely, altogether, (?:character|symbol)s?(?=\\W*$)`),
+    `(?<!^ ?)${REPLY}`,
+    "[.!]",
+  ),
+  "g",
+);
+const USING = new RegExp(
+  `^${words(`uses?, includes?, adds?, want, put, insert, output, send, contain, have, write(?: with| in)?, produce, emit,
+    employ, using, including, adding, (?:respond|reply|answer|format|start|begin|open|end|close) (?:with|in|using|as)`)}(?: of)? ?`,
+);
+/** Features whose names are verbs, and need no "use". */
+const ACT =
+  /^(?:apologi|restat|repeat|echo|rephras|offer|ask|say(?:ing)? sorry|(?:end|clos|finish)\w* \w+ [\w -]*question)/;
+const NEGATION = /\b(?:no|not|never|avoid|without|instead|rather|only|skip|banned)\b|n't\b/;
+
+const BY_NAME = FEATURES.map((feature) => ({ feature, name: new RegExp(`^(?:markdown )?(?:${feature.names})$`) }));
+
+export function draftBannedFeatures({ plain, statement, mayMeanCode }: Instruction): Draft[] {
+  const items = bansIn(plain.replace(DEFINED_FILLER, "words").replace(PROSE_INSTEAD, ", no")).flatMap(itemsOf);
+  const named = items.flatMap((item) => BY_NAME.filter(({ name }) => name.test(item)).map(({ feature }) => feature));
+  // Beside "emoji", "semicolons" is about prose too.
+  const isProse = !mayMeanCode || named.some(({ isAlsoCode }) => !isAlsoCode);
+  const bansMarkdown = isProse && (PLAIN_TEXT.test(plain) || items.some((item) => ANY_MARKDOWN.test(item)));
+  const features = [...(bansMarkdown ? MARKDOWN : []), ...(isProse ? named : [])];
+  const marks = items
+    .flatMap((item) => (item.length === 1 ? quotesIn(item, statement) : []))
+    .flatMap(({ text }) => (/^(?:[—–…]|--)$/.test(text) || (isProse && /^[;!]$/.test(text)) ? [text] : []));
+  if (features.length === 0 && marks.length > 0) return characters("characters", ...marks);
+  return features.flatMap((feature) =>
+    feature.drafts.map((draft) => ({ ...draft, isContradictedBy: (other: Statement) => asksFor(feature, other) })),
+  );
+}
+
+/** The things that a ban lists. In "never edit tables or links", the verb keeps both from being features. */
+function itemsOf({ text, hasVerb }: Ban): string[] {
+  const items = text
+    .replace(GLOSS, "")
+    .split(LIST_BREAK)
+    .map((item) => item.replace(PADDING, " ").replace(/-?\s+/g, " ").trim().replace(/-$/, ""));
+  let isUsing = !hasVerb && !/^(?!closing|opening|flattering)\w+ing \w/.test(items[0] ?? "");
+  return items.flatMap((item) => {
+    if (ACT.test(item)) return [item];
+    isUsing ||= USING.test(item);
+    return isUsing ? [item.replace(USING, "")] : [];
+  });
+}
+
+/** "No Markdown. Put commands in code blocks." bans less than all of Markdown. */
+function asksFor({ names, askedFor }: Feature, { plain }: Statement): boolean {
+  const asking = oneOf(
+    `${words("use, add, include, put, wrap, format, present, give, write, prefer")}(?: [\\w-]+){0,4} (?:${names})\\b`,
+    `\\b(?:${names})(?: \\w+)? (?:is|are) ${words("fine, ok, okay, allowed, welcome, encouraged")}`,
+    ...(askedFor ? [askedFor] : []),
+  );
+  const found = new RegExp(asking).exec(plain);
+  if (!found || /\bonly\b.*\b(?:if|when)\b/.test(plain)) return false;
+  return !NEGATION.test(plain.slice(0, found.index + found[0].length).replace(/^(?:if|when)\b[^,]*,/, ""));
+}
