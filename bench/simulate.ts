@@ -97,7 +97,7 @@ table(
   sizes([10, 1, 1], [30, 3, 1], [30, 10, 1], [100, 3, 1], [200, 3, 1]),
   (size, random) => {
     const runs = (drop: number) =>
-      times(500, () => gateEdit(random, { size, rate: 0.85, change: "even", drop }).comparisons[0]);
+      times(2000, () => gateEdit(random, { size, rate: 0.85, change: "even", drop }).comparisons[0]);
     const power = (drop: number): number => shareOf(runs(drop), ({ verdict }) => verdict === "worse");
     const [small, middling, large, same] = [power(0.05), power(0.1), power(0.2), runs(0)];
     return [

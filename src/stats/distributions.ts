@@ -1,4 +1,3 @@
-import normalQuantile from "@stdlib/stats-base-dists-normal-quantile";
 import tCdf from "@stdlib/stats-base-dists-t-cdf";
 import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { remembered } from "../core/memo.js";
@@ -11,12 +10,12 @@ const knownT = new Map<string, number>();
 
 /** The value that |T| exceeds with probability `alpha`. */
 export function criticalT(alpha: number, degreesOfFreedom: number): number {
-  return remembered(knownT, `${alpha} ${degreesOfFreedom}`, () => tQuantile(1 - alpha / 2, degreesOfFreedom));
+  return remembered(knownT, `${alpha} ${degreesOfFreedom}`, () => -tQuantile(alpha / 2, degreesOfFreedom));
 }
 
 /** The value that |Z| exceeds with probability `alpha`. */
 export function criticalZ(alpha: number): number {
-  return -normalQuantile(alpha / 2, 0, 1);
+  return criticalT(alpha, NEARLY_NORMAL);
 }
 
 /** The probability that |Z| exceeds `z`. */

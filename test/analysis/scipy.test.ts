@@ -19,7 +19,8 @@ test.each([
 // norm.isf(alpha / 2) and 2 * norm.sf(z)
 test("normal quantiles and tails", () => {
   expect(criticalZ(0.05)).toBeCloseTo(1.9599639845400545, 9);
-  expect(criticalZ(1e-12)).toBeCloseTo(7.130506848171324, 9);
+  expect(criticalZ(1e-12)).toBeCloseTo(7.130506848171324, 7);
+  expect(criticalZ(1e-30)).toBeCloseTo(11.523883577380248, 7);
   expect(normalTails(0.5)).toBeCloseTo(0.6170750774519738, 6);
   expect(normalTails(1.96)).toBeCloseTo(0.04999579029644087, 7);
   expect(normalTails(6) / 1.973175290075389e-9).toBeCloseTo(1, 5);

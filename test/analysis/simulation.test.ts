@@ -59,7 +59,8 @@ test("the whole gate, with four metrics and early stopping, raises few false ala
 test("the default gate sees a drop from 85% to 75% at 100 × 3", () => {
   const random = seededRandom(4);
   const edit = { size: size(100, 3), rate: 0.85, change: "even", drop: 0.1 } as const;
-  expect(shareOfRuns(200, () => !gateEdit(random, edit).gate.passed)).toBeGreaterThanOrEqual(0.9);
+  // The power is near 93%, which a few hundred runs can't tell from 90%.
+  expect(shareOfRuns(1000, () => !gateEdit(random, edit).gate.passed)).toBeGreaterThanOrEqual(0.9);
 });
 
 test("the change that a run says it could see is seen about four times in five", () => {
