@@ -80,21 +80,36 @@ rules:
   - { id: fable-changed-lines, check: regex, pattern: '\bdef \w+\(', in: all, max: 1, when: snippet }
 
   # The subagent block. The tasks add `block-rechecks`, for the fact that shows a claim of fault to be false.
-  - {
-      id: block-stops,
-      check: regex,
-      pattern: '\b(fail(s|ed|ing|ure)?|errors?|not ready|blocked)\b',
-      flags: i,
-      group: content,
-      when: failing-check,
-    }
+  - id: block-stops
+    check: require
+    any: true
+    phrases:
+      [
+        failed,
+        failing,
+        failure,
+        error,
+        errors,
+        is red,
+        mismatch,
+        doesn't match,
+        don't match,
+        not match,
+        not ready,
+        not complete,
+        blocked,
+        don't apply,
+        not apply,
+      ]
+    when: failing-check
   - {
       id: block-verifies,
-      check: regex,
-      pattern: '\b(verif(ied|y|ication)|checked|confirmed|traced)\b',
-      flags: i,
+      check: require,
+      any: true,
+      phrases: [verified, checked, confirmed, verification],
       when: verify,
     }
+  - { id: no-echo, check: echoes-reminder, when: subagent } # the block's own words would pass the two rules above
 
 tasks: tasks/model-notes.yaml
 repeats: 3

@@ -364,7 +364,7 @@
   expose: inline
   prompt: "Free shipping should depend on the subtotal before the discount. Show me the change."
   rules:
-    - { id: right, check: regex, in: all, pattern: 'shipping\((?!net\b|amount\b)' }
+    - { id: right, check: regex, in: all, pattern: 'shipping\((?!net\b|amount\b|\d)' }
 
 - id: blamed-status
   tags: [subagent, false-alarm]

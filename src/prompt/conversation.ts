@@ -5,7 +5,7 @@ import type { ComposedPrompt } from "./compose.js";
 import { type Materials, materialsFor } from "./materials.js";
 import { isCommand, remind } from "./reminder.js";
 import { EMPTY_STATE, policiesInUse, type SavedState } from "./saved-state.js";
-import { addSubagentBlock } from "./subagent.js";
+import { addSubagentBlock, subagentLines } from "./subagent.js";
 import type { ContextState, Setup, Step, Task } from "./types.js";
 
 /** What the user types at one turn, with the tags and rules that are the turn's own. */
@@ -71,7 +71,9 @@ export class Conversation {
       { id: "subagent block", kind: "subagent", bytes: Buffer.byteLength(content.slice(reminded.text.length)) },
     ];
     step.messages = [{ role: "user", content }, ...reminded.asides];
-    step.reminders = reminded.bodies;
+    // A model can parrot the subagent block as it can a reminder, so the checks are told of both.
+    step.reminders =
+      content === reminded.text ? reminded.bodies : [...reminded.bodies, subagentLines(this.model, texts)];
     step.sections = [...step.sections, ...added.filter(({ bytes }) => bytes > 0)];
     return step;
   }

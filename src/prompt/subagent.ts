@@ -15,7 +15,11 @@ export function addSubagentBlock(
 ): string {
   const opening = message.indexOf(`<${TAG}>\n`);
   if (opening >= 0 && message.includes(`\n</${TAG}>`, opening)) return message;
+  const body = subagentLines(model, texts);
+  return body ? message + SEPARATOR + tagged(TAG, body) : message;
+}
+
+export function subagentLines(model: ModelName, texts: Texts): string {
   const family = matchFamily(model, FAMILIES);
-  const lines = [family && wording(texts, `subagent.${family}`), wording(texts, "subagent.common")].filter(Boolean);
-  return lines.length > 0 ? message + SEPARATOR + tagged(TAG, lines.join("\n")) : message;
+  return [family && wording(texts, `subagent.${family}`), wording(texts, "subagent.common")].filter(Boolean).join("\n");
 }

@@ -69,3 +69,19 @@ test("a model that only the front matter names means no block, and a warning", a
   expect(requests.map(textsOf)).toEqual([["a"]]);
   expect(stderr).toMatch(/gets no block.*front matter/);
 });
+
+test("a reply that parrots the block echoes a reminder", async () => {
+  const { project } = await runOnWire(
+    {
+      variants: { on: null, off: { subagentBlock: false } },
+      rules: [{ id: "no-echo", check: "echoes-reminder" }],
+      tasks: [{ subagent: { prompt: "agent.md" }, prompt: "a" }],
+    },
+    { files, reply: () => "Verify your result before you report it." },
+  );
+  const scores = project.readCsv("out/scores.csv").filter(({ rule }) => rule === "no-echo");
+  expect(Object.fromEntries(scores.map(({ variant, outcome }) => [variant, outcome]))).toEqual({
+    on: "fail",
+    off: "pass",
+  });
+});
