@@ -3,6 +3,7 @@ const MIB = 1024 * 1024;
 /** Past these, input is refused. Each is far above real use; docs/limits.md lists them for users. */
 export const LIMITS = {
   promptBytes: 4 * MIB,
+  draftedCharacters: 500_000,
   yamlBytes: 4 * MIB,
   tableBytes: 128 * MIB,
   recordedLineBytes: 128 * MIB,

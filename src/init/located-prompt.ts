@@ -1,10 +1,9 @@
 import { resolve } from "node:path";
 import { InputError, type Place } from "../core/errors.js";
 import { formatCount } from "../core/format.js";
+import { LIMITS } from "../core/limits.js";
 import { splitFrontMatter } from "../suite/front-matter.js";
 import { DISK, loadPromptFile } from "../suite/prompt-file.js";
-
-const MOST_CHARACTERS = 500_000;
 
 export interface LocatedPrompt {
   /** What a model is sent. */
@@ -23,8 +22,8 @@ export function readPrompt(file: string, unsaved?: string): LocatedPrompt {
   };
   const { text, warnings } = loadPromptFile(file, { files: { ...DISK, read } });
   if (text === "") throw new InputError("holds no prompt. Write one in it, or name another file.", { file });
-  if (text.length > MOST_CHARACTERS) {
-    const message = `is over ${formatCount(MOST_CHARACTERS)} characters, too long to draft rules from. Name a part of it, then point the suite at the whole.`;
+  if (text.length > LIMITS.draftedCharacters) {
+    const message = `is over ${formatCount(LIMITS.draftedCharacters)} characters, too long to draft rules from. Name a part of it, then point the suite at the whole.`;
     throw new InputError(message, { file });
   }
   const written = placesByLine(saved);

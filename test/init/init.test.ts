@@ -112,17 +112,18 @@ describe("files", () => {
     ["missing.md", {}, "does not exist"],
     ["empty.md", {}, "holds no prompt"],
     [".", {}, "is a folder"],
+    ["huge.md", {}, "over 500,000 characters"],
     ["a.md", { models: ["gpt"] }, 'unknown model "gpt"'],
     ["a.md", { tasks: "codng" }, 'Did you mean "coding"?'],
     ["a.md", { tasks: "bad.jsonl" }, "bad.jsonl:1"],
     ["a.md", { out: "a.md" }, "--out"],
   ])("%s with %j is refused before anything is written", async (file, options, message) => {
-    within({ "a.md": "Be kind.", "empty.md": "\n", "bad.jsonl": "{" });
+    within({ "a.md": "Be kind.", "empty.md": "\n", "bad.jsonl": "{", "huge.md": "x".repeat(500_001) });
     await expect(initSuite(file, options)).rejects.toMatchObject({
       name: "InputError",
       message: expect.stringContaining(message),
     });
-    expect(readdirSync(".").sort()).toEqual(["a.md", "bad.jsonl", "empty.md"]);
+    expect(readdirSync(".").sort()).toEqual(["a.md", "bad.jsonl", "empty.md", "huge.md"]);
   });
 
   test("a prompt that git would not keep gets a warning", async () => {
