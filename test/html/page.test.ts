@@ -74,13 +74,13 @@ describe("the figures", () => {
     await sees("article .count", ["v (baseline): 2 of 2 replies passed. Its replies are not in this report."]);
   });
 
-  test("a run in which nothing changed passes, with no conversations to show", async () => {
+  test("a run in which nothing changed passes, with no differences or conversations to show", async () => {
     const project = reportingProject();
     await project.run("before", ONLY("new"));
     const { sees } = await open(await project.run("after", ONLY("new"), { baseline: project.path("before") }));
     await sees(".badge", ["✓ Gate passed"]);
     await sees("#adherence tbody th", ["vunchanged, so not run again"]);
-    await sees("#conversations", []);
+    await sees("#differences, #conversations", []);
   });
 
   test("a comparison sets two reports' replies and prompts side by side", async () => {

@@ -92,6 +92,9 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
 function Entry({ match }: { match: Match }): JSX.Element {
   const page = usePage();
   const { task, conversation } = match;
+  // Probes and scripted history are often the same for every task.
+  const opening =
+    conversation.turns.find(({ probe, status }) => !probe && status !== "scripted") ?? conversation.turns[0];
   const counts = armsInOrder(match, page).map(({ name, index }) => ({
     name,
     count: task.counts[index]?.join("/") ?? "–",
@@ -105,7 +108,7 @@ function Entry({ match }: { match: Match }): JSX.Element {
       >
         {counts.map(({ count }) => count).join(" → ")}
       </span>
-      <small>{page.library.text(conversation.turns[0]?.typed).slice(0, PREVIEW_LENGTH)}</small>
+      <small>{page.library.text(opening?.typed).slice(0, PREVIEW_LENGTH)}</small>
     </>
   );
 }

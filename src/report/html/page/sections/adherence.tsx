@@ -52,7 +52,13 @@ function toRow(arm: Arm, page: Page): Row {
     label: arm.shortName,
     note: standing(arm, isComparedWith, page).join(" · "),
     marks: rate !== null && (
-      <Estimate scale={scale} value={rate} low={low} high={high} class={isComparedWith ? "baseline" : ""} />
+      <Estimate
+        scale={scale}
+        value={rate}
+        low={low}
+        high={high}
+        class={isComparedWith && !page.baselines.has(arm) ? "baseline" : ""}
+      />
     ),
     replies: { arm, view: failuresOf(arm.adherence) },
     cells: [
@@ -79,10 +85,10 @@ function toRow(arm: Arm, page: Page): Row {
   };
 }
 
-function standing(arm: Arm, isComparedWith: boolean, { report, armOf }: Page): string[] {
+function standing(arm: Arm, isComparedWith: boolean, { report, earlierArms, armOf }: Page): string[] {
   const best = report.best.find((entry) => armOf(entry.arm) === arm);
   return [
-    isComparedWith && arm.source !== BASELINE_SOURCE && "baseline",
+    isComparedWith && arm.source !== BASELINE_SOURCE && (earlierArms.length > 0 ? "the suite’s baseline" : "baseline"),
     best && (best.clear ? "highest" : "highest, but not clearly"),
     arm.unchanged && "unchanged, so not run again",
   ].filter((note) => typeof note === "string");

@@ -21,7 +21,7 @@ export const differences: Section = {
   label: "Differences",
   title: "Differences from the baseline",
   // An ablation's own plot shows the same differences, corrected for their number.
-  isShown: ({ report }) => !report.sections?.length && report.comparisons.some(({ verdict }) => verdict),
+  isShown: (page) => !page.report.sections?.length && ratesOf(page).length > 0,
   Body: Differences,
 };
 
@@ -32,7 +32,7 @@ function Differences(): JSX.Element {
   const page = usePage();
   const { view, change } = useView();
   const { margin } = page.report.settings.gate;
-  const rates = page.report.comparisons.filter(({ verdict }) => verdict);
+  const rates = ratesOf(page);
   const metrics = distinct(rates.map(({ metric }) => metric));
   const options: Option[] = [
     [
@@ -78,6 +78,11 @@ function Differences(): JSX.Element {
       <Movers />
     </>
   );
+}
+
+/** Not of an unchanged arm against its own earlier figures, which the page holds only once. */
+function ratesOf({ report, armOf }: Page): Comparison[] {
+  return report.comparisons.filter(({ verdict, baseline }) => verdict && armOf(baseline));
 }
 
 function isMain({ metric, gated }: Comparison): boolean {

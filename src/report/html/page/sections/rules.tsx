@@ -28,7 +28,7 @@ interface Slice {
 }
 
 /** The ways to cut an arm's replies, each with the fewest slices that make a map worth showing. */
-const CUTS: { id: string; title: string; least: number; slices(arm: Arm): Slice[] }[] = [
+const CUTS: { id: string; title: string; least: number; keepsOrder?: true; slices(arm: Arm): Slice[] }[] = [
   {
     id: "rule",
     title: "By rule",
@@ -50,6 +50,7 @@ const CUTS: { id: string; title: string; least: number; slices(arm: Arm): Slice[
   {
     id: "probe",
     title: "By probe",
+    keepsOrder: true,
     least: 1,
     slices: (arm) =>
       arm.byProbe.map((rate) => ({
@@ -85,7 +86,7 @@ function Rules(): JSX.Element {
     <>
       <div class="intro">
         <p class="lede">
-          The share of replies that pass, lowest first. The stronger the colour, the more fail.
+          The share of replies that pass. The stronger the colour, the more fail.
           {library.arms.length > 0 && " Choose a cell to read its replies."}
         </p>
         {isOneAtATime && (
@@ -117,11 +118,14 @@ function Rules(): JSX.Element {
   );
 }
 
-function rowsOf({ slices }: (typeof CUTS)[number], arms: readonly Arm[]): { name: string; cells: HeatCell[] }[] {
+function rowsOf(
+  { slices, keepsOrder }: (typeof CUTS)[number],
+  arms: readonly Arm[],
+): { name: string; cells: HeatCell[] }[] {
   const all = arms.flatMap((arm) => slices(arm).flatMap(({ rate, ...slice }) => (rate ? { ...slice, rate, arm } : [])));
   return [...groupBy(all, ({ label }) => label)]
     .map(([name, cells]) => ({ name, cells, lowest: Math.min(...cells.map(({ rate }) => rate.rate)) }))
-    .sort((a, b) => a.lowest - b.lowest);
+    .sort((a, b) => (keepsOrder ? 0 : a.lowest - b.lowest));
 }
 
 function SavedState({ arms }: { arms: Arm[] }): JSX.Element | null {
