@@ -56,6 +56,7 @@ function merge(first: DraftedRule, second: DraftedRule): DraftedRule | undefined
     return { ...first, yieldsToUser, echoes: [...first.echoes, ...second.sources] };
   const both = { ...first, yieldsToUser, sources: [...new Set([...first.sources, ...second.sources])] };
   if (first.check === "identity") {
+    // The first name and maker stand, and keep their place among the keys.
     const options = { ...a, ...b, ...a };
     const allow = distinct([b.name, a.allow, b.allow]).filter((name) => name !== options.name);
     return { ...both, options: { ...options, ...(allow.length > 0 && { allow }) } };

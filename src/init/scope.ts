@@ -33,7 +33,7 @@ const ALWAYS = new RegExp(
 
 /** "Unless asked" leaves out only the turns that ask, which a tag can name. */
 const ON_REQUEST =
-  /,? ?\(?\b(?:unless|except (?:when|if)|(?<=\bonly\b.*)(?:if|when))\b(?: [\w']+){0,4} (?:ask|request|want|told|instruct|uses?\b|writes?\b|speaks?\b|does\b)[^.;]*/;
+  /,? ?\(?\b(?:unless|except (?:when|if)|(?<=\bonly\b.*)(?:if|when))\b(?: [\w']+){0,4} (?:ask|request|want|told|instruct|(?:writes?|speaks?|uses?)\b[^.;]* language)[^.;]*/;
 
 const CONDITION = new RegExp(
   oneOf(
@@ -50,6 +50,7 @@ const NOT_AN_ORDER = new RegExp(
     words("previously, used to, no longer (?!than)\\w+"),
   ),
 );
+const SPECIAL_CASES = /\b(?:exceptions?|overrides?)\b|\((?:for|in|on) (?!all|every)/;
 const NEW_CLAUSE = /;|,? (?:and|but|or) (?=(?:if|when|whenever)\b)|(?<=\b(?:if|when)\b.*) ?— ?(?=no |never )/;
 const REFERS_BACK = /\b(?:it|them|these|those|that|then|there)\b/;
 /** A condition that opens a paragraph this short is taken to govern all of it. */
@@ -82,7 +83,8 @@ export function instructionsIn(statement: Statement, isAboutCode = false): Instr
       continue;
     }
     const yieldsToUser = plain !== always.trim();
-    const isOnlyOnRequest = yieldsToUser && /\bonly\b/.test(always);
+    // "Only use emoji if asked" is "never use emoji unless asked".
+    const isOnlyOnRequest = yieldsToUser && !/\b(?:unless|except)\b/.test(always);
     const ban = `never ${plain.replace(/\bonly\b/, "")}`;
     instructions.push({ statement, plain: isOnlyOnRequest ? ban : plain, yieldsToUser, mayMeanCode });
   }
@@ -91,16 +93,13 @@ export function instructionsIn(statement: Statement, isAboutCode = false): Instr
 
 function isNarrowedByContext({ plain, block, previous, opener, company, followsQuestion }: Statement): boolean {
   const above = [...block.headings, ...block.leads.map(lastSentence)].map(plainOf);
-  if (
-    above.some(isConditional) ||
-    above.some((title) => /\b(?:exceptions?|overrides?)\b|\((?:for|in|on) (?!all|every)/.test(title))
-  )
-    return true;
+  if (above.some((title) => isConditional(title) || SPECIAL_CASES.test(title))) return true;
   const namesReply = new RegExp(`${REPLY}|\\b(?:respond|your name)\\b`).test(plain);
   if (!namesReply && (block.isAmongExamples || followsQuestion)) return true;
   if (followsQuestion && (block.kind === "item" || previous?.plain.startsWith("asked"))) return true;
   if (!namesReply && above.some((title) => isAboutArtefact(title) && title.length < 60)) return true;
   if (previous && REFERS_BACK.test(plain) && !namesReply && isConditional(previous.plain)) return true;
+  // What is left is whether the block's first sentence governs this one.
   if (!opener || !(block.kind === "item" || company <= SHORT_PARAGRAPH)) return false;
   if (/^(?:otherwise|always)\b/.test(plain) && block.kind !== "item") return false;
   const title = labelOf(opener.plain) || (opener.plain.split(" ").length <= 3 ? opener.plain : "");

@@ -163,6 +163,8 @@ describe("banned characters and layout", () => {
     "Commits: no emoji.",
     "### Changelog\n\n- No emoji",
     "Use emoji sparingly.",
+    "No emoji unless the user uses them first.",
+    "Only use bullet points unless asked otherwise.",
     "Help the user write essays without em dashes.",
     "## Tone (for refunds)\n\n- No emoji",
     "Avoid excessive emojis, bold and headers.",
