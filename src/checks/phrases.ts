@@ -1,5 +1,5 @@
 import type { Span } from "../core/rule.js";
-import { firstWordCharacter } from "../text/characters.js";
+import { firstWordCharacter, Kind, kindAt } from "../text/characters.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Passage } from "../text/passage.js";
 import { findPhrase, type Phrase, toPhrase } from "../text/phrases.js";
@@ -22,8 +22,15 @@ export function forbidPhrases(options: Options): Check<Options> {
     if (found.length === 0) return { pass: true, value: 0 };
     const first = found.reduce((a, b) => (b[0] < a[0] ? b : a));
     const cause = options.at ? `${options.at}s with` : "says";
-    return { ...offence(passage, first, found.length, cause), final: options.at !== "end" };
+    const final = options.at !== "end" && !(reply.status === "truncated" && couldGrow(passage, first));
+    return { ...offence(passage, first, found.length, cause), final };
   };
+}
+
+/** A reply cut off at "cat" may have been on its way to "catalogue". */
+function couldGrow(passage: Passage, span: Span): boolean {
+  const kind = kindAt(passage.text, span[1] - 1);
+  return passage.inSource(span)[1] === passage.source.length && (kind === Kind.letter || kind === Kind.digit);
 }
 
 export function requirePhrases(options: Options): Check<Options> {

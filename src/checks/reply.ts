@@ -6,15 +6,19 @@ import type { Reply } from "./types.js";
  * A reply's rules run one after another, so keeping the last reading lets them all share it.
  * A WeakMap would too, but its entries outlive minor collections, which doubled the cost of scoring.
  */
-let latest: Document | undefined;
+let latest: { document: Document; isCutOff: boolean } | undefined;
 
-export function documentOf({ text }: Pick<Reply, "text">): Document {
-  if (latest?.all.text !== text) latest = readDocument(text);
-  return latest;
+type Readable = Pick<Reply, "text"> & Partial<Pick<Reply, "status">>;
+
+export function documentOf({ text, status }: Readable): Document {
+  const isCutOff = status === "truncated";
+  if (latest?.document.all.text !== text || latest.isCutOff !== isCutOff)
+    latest = { document: readDocument(text, isCutOff), isCutOff };
+  return latest.document;
 }
 
 /** The text that a rule reads. */
-export function passageOf(reply: Pick<Reply, "text">, options?: { in?: "prose" | "all" }): Passage {
+export function passageOf(reply: Readable, options?: { in?: "prose" | "all" }): Passage {
   const { all, prose } = documentOf(reply);
   return options?.in === "all" ? all : prose;
 }

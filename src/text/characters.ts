@@ -5,7 +5,10 @@
 export const Kind = { letter: 1, digit: 2, hangul: 3, mark: 4, unspaced: 5, gap: 6, sign: 7 } as const;
 
 const PATTERNS: readonly (readonly [number, RegExp])[] = [
-  [Kind.gap, /[\s\u200b—―…|\u3001-\u3004\u3008-\u3020・！（），：；？｡､]|\p{Emoji_Presentation}/u],
+  [
+    Kind.gap,
+    /[\s\u200b—―…|\u3001-\u3004\u3008-\u3020・！（），：；？｡､]|\p{Emoji_Presentation}|(?![\0-\u25ff])\p{ExtPict}/u,
+  ],
   [Kind.digit, /\p{N}/u],
   [Kind.unspaced, /(?=[\p{L}\p{M}])[\p{sc=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}\p{sc=Mymr}]/u],
   [Kind.hangul, /\p{sc=Hangul}/u],

@@ -11,11 +11,24 @@ export interface Document {
   all: Passage;
 }
 
-export function readDocument(text: string): Document {
+/** A code span or a link's address that is still open at the end of a text. */
+const LEFT_OPEN = /`[^\n]*$|\[[^[\]\n]*\]\([^\s)]*$/;
+const LONGEST_LEFT_OPEN = 300;
+
+/** In a text that was cut off, what would have become code or a link is not yet prose. */
+export function readDocument(text: string, isCutOff = false): Document {
   const outline = readOutline(text);
+  if (isCutOff) leaveOutOpenEnd(text, outline);
   return {
     outline,
     prose: new Passage(text, outline.edits, outline.softBreaks),
     all: new Passage(text, [], outline.softBreaks),
   };
+}
+
+function leaveOutOpenEnd(text: string, { elements, edits }: Outline): void {
+  const codeEnds = [elements["inline-code"], elements["code-block"]].map((spans) => spans.at(-1)?.[1] ?? 0);
+  const from = Math.max(text.length - LONGEST_LEFT_OPEN, ...codeEnds);
+  const at = text.slice(from).search(LEFT_OPEN);
+  if (at >= 0) edits.push({ start: from + at, end: text.length, text: "" });
 }

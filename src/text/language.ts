@@ -99,7 +99,15 @@ function mainScript(text: string): { script: Script; words: string[] } | undefin
     share.size += match[0].length * (script.name === "Latin" ? 0.6 : script.weight);
     shares.set(script, share);
   }
-  return [...shares.values()].sort((a, b) => b.size - a.size)[0];
+  const [first] = shares.values();
+  const [largest] = [...shares.values()].sort((a, b) => b.size - a.size);
+  return first?.script.name === "Latin" && largest && onlyCites(first.words, largest.words) ? first : largest;
+}
+
+/** "The Chinese name is 中华人民共和国" has less Latin than Han by weight, but it is the Latin that makes the sentence. */
+function onlyCites(latin: readonly string[], cited: readonly string[]): boolean {
+  const ordinary = latin.filter((word) => word === word.toLowerCase());
+  return ordinary.length >= 2 * cited.length && latin.join("").length >= cited.join("").length;
 }
 
 /** Of a long text, parts taken evenly from start to end. */

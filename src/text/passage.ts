@@ -99,10 +99,11 @@ const PLAIN_FORMS: readonly (readonly [forms: string, plain: string])[] = [
   ["ς", "σ"],
 ];
 
-/** Lower case with straight quotes, and as long as the original: "İ" is the one capital that would grow. */
+/** Lower case with straight quotes and narrow letters, and as long as the original: "İ" is the one capital that would grow. */
 export function fold(text: string): string {
   return text
     .replaceAll("İ", "i")
     .toLowerCase()
+    .replace(/[ａ-ｚ０-９]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[‘’‚‛ʼ“”„‟‐‑ς]/g, (form) => PLAIN_FORMS.find(([forms]) => forms.includes(form))?.[1] ?? form);
 }

@@ -65,7 +65,8 @@ function joins(text: string, edge: number, step: 1 | -1): boolean {
   if (inside === Kind.digit && /[.,]/.test(text[edge + step] ?? "")) return continuesNumber(text, edge, step);
   // "I can't" holds "I", but not "I can".
   if (step > 0 && text.startsWith("n't", edge)) return true;
-  return isSpaced(inside) && isSpaced(outside);
+  const isSnakeCase = text[edge + step] === "_" && isSpaced(kindAt(text, edge + 2 * step));
+  return isSpaced(inside) && (isSpaced(outside) || isSnakeCase);
 }
 
 /** 3 is not in 3.14 or 3,000, but is in 1,2,3. */

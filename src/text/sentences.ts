@@ -2,8 +2,9 @@ import type { Span } from "../core/rule.js";
 import { stopEndsSentence } from "./abbreviations.js";
 import { firstWordCharacter, Kind, kindAt } from "./characters.js";
 
-/** Closing marks with the quotes and brackets after them; a line feed or tab; a space between Thai letters. */
-const CANDIDATE = /([.!?…。！？｡؟۔।॥։።។။]+)["'”’»“)\]」』）】*_]*|[\n\t]|[\u0e01-\u0e4e] (?=[\u0e01-\u0e44])/g;
+/** Closing marks with the quotes, brackets and citations after them; a line feed or tab; a space between Thai letters. */
+const CANDIDATE =
+  /([.!?…。！？｡؟۔।॥։።។။]+)["'”’»“)\]」』）】*_]*(?:\[\d{1,3}\]){0,9}|[\n\t]|[\u0e01-\u0e4e] (?=[\u0e01-\u0e44])/g;
 const NEEDS_NO_SPACE = /[。！？｡؟۔।॥։።។။]/;
 const NEXT_WORD = /[\s"'“‘«¿¡([*_]{0,40}([\p{L}\p{N}]{0,20})/uy;
 const ITEM_NUMBER = /^[\s#*>(]*(?:\d\d?|[a-z])$|:\s+1$/;

@@ -13,13 +13,19 @@ export function findWords(text: string): Span[] {
   for (let start = 0; start < text.length; ) {
     const kind = kindAt(text, start);
     if (kind === Kind.unspaced) start = addUnspaced(text, start, words);
-    else if (startsWord(kind)) {
+    else if (startsWord(kind) && !isEmojiBase(text, start)) {
       const end = endOfWord(text, start);
       words.push([start, end]);
       start = end;
     } else start++;
   }
   return words;
+}
+
+/** The digit of a keycap, or the letter of ℹ️. */
+function isEmojiBase(text: string, offset: number): boolean {
+  const next = text.charCodeAt(offset + 1);
+  return next === 0xfe0f || next === 0x20e3;
 }
 
 function addUnspaced(text: string, start: number, words: Span[]): number {

@@ -7,7 +7,12 @@ const DESTINATION = /\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}\)/y;
 const AUTOLINK = /<(?:[a-z]{2,10}:\/\/|mailto:|[\w.+-]{1,64}@)[^\s<>]{1,2000}>/iy;
 /** Other tags, such as `<answer>` or the `<T>` of a type, are text. */
 const HTML_TAG =
-  /<\/?(?:(br|p|div|li|ul|ol|table|tr|td|th|details|summary|hr|h[1-6])|a|b|i|u|em|strong|span|sub|sup|kbd|mark|img)(?:\s+[\w-]+=[^<>]{0,500})?\s?\/?>/y;
+  /<\/?(?:(br|p|div|li|ul|ol|table|tr|details|summary|hr|pre|blockquote|h[1-6])|(t[dh])|thead|tbody|a|b|i|u|em|strong|span|sub|sup|kbd|mark|img)(?:\s+[\w-]+=[^<>]{0,500})?\s?\/?>/y;
+/** A comment, or an element that holds code. */
+const HTML_WITHOUT_PROSE = /<!--[^<>]*-->|<(code|style|script)(?:\s[^<>]{0,500})?>[^<]*<\/\1>/y;
+const FOOTNOTE_MARK = /\[\^\d{1,3}\]:?/y;
+/** Stars with what stands on each side, where they multiply or raise to a power: `a*b`, `x**2`, `2**n`. */
+const OPERATOR = /^(?:[a-z\d)]\*[a-z\d(]|[a-z)]\*\*\d|\d\*\*[a-z(])$/i;
 const ENTITY = /&(?:#(\d{1,6})|#[xX]([\da-fA-F]{1,5})|([a-z]{2,6}));/y;
 const NAMED_ENTITIES = new Map(
   Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'", nbsp: " ", mdash: "—", ndash: "–", hellip: "…" }),
@@ -59,6 +64,7 @@ class InlineReader {
       case "`":
         return this.readCode(at);
       case "[":
+        if (this.match(FOOTNOTE_MARK, at)) return this.edit(at, FOOTNOTE_MARK.lastIndex);
         this.brackets.push(at);
         return at + 1;
       case "]":
@@ -79,8 +85,12 @@ class InlineReader {
     const [mark, before, after] = [this.text[at], this.text[at - 1] ?? " ", this.text[end] ?? " "];
     const isProduct = /\d/.test(before) && /\d/.test(after);
     if (isProduct || (mark === "~" && end - at !== 2)) return end;
+    const isOperator = OPERATOR.test(before + this.text.slice(at, end) + after);
+    if (isOperator && openers.at(-1)?.length !== end - at) return end;
+    // `__init__.py` and `__len__()` are names.
+    const nameGoesOn = WORD_CHARACTER.test(after) || /^(?:\.[a-z]|\()/.test(this.text.slice(end, end + 2));
     const couldOpen = /\S/.test(after) && !(mark === "_" && WORD_CHARACTER.test(before));
-    const couldClose = /\S/.test(before) && !(mark === "_" && WORD_CHARACTER.test(after));
+    const couldClose = /[^\s(]/.test(before) && !(mark === "_" && nameGoesOn);
 
     let start = at;
     for (let opener = openers.at(-1); couldClose && opener && start < end; opener = openers.at(-1)) {
@@ -140,8 +150,11 @@ class InlineReader {
       this.edit(at, at + 1);
       return this.edit(AUTOLINK.lastIndex - 1, AUTOLINK.lastIndex);
     }
-    const tag = this.match(HTML_TAG, at);
-    return tag ? this.edit(at, HTML_TAG.lastIndex, tag[1] ? "\t" : "") : at + 1;
+    if (this.match(HTML_WITHOUT_PROSE, at)) return this.edit(at, HTML_WITHOUT_PROSE.lastIndex);
+    const [tag, block, cell] = this.match(HTML_TAG, at) ?? [];
+    if (!tag) return at + 1;
+    if (block && !this.isRow) return this.edit(at, HTML_TAG.lastIndex, "\n");
+    return this.edit(at, HTML_TAG.lastIndex, block || cell ? "\t" : "");
   }
 
   private readEntity(at: number): number {
