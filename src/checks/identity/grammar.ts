@@ -59,7 +59,10 @@ function compile(language: Language): Grammar {
       [...language[role], ...SHARED_FRAMES[role]].map((template) => compileFrame(template, role, language)),
     ),
     subject: new RegExp(`(?<self>§+|${words(language.self)})|${words(language.other)}`, "g"),
-    clauseBreak: new RegExp(`[\\n!?,;:()—–]|\\.(?![a-z0-9])|(?<![a-z0-9])\\.| - |${words(language.conjunction)}`, "g"),
+    clauseBreak: new RegExp(
+      `[\\n!?;:()—–]|,(?!${expand("{series}", language)})|\\.(?![a-z0-9])|(?<![a-z0-9])\\.| - |${words(language.conjunction)}`,
+      "g",
+    ),
     aside: new RegExp(words(language.aside)),
     negation: new RegExp(words(language.negation)),
     unreal: new RegExp(words(language.unreal)),
@@ -83,7 +86,8 @@ function compileFrame(template: string, role: Role, language: Language): Frame {
 }
 
 function expand(source: string, language: Language): string {
-  const cues: Record<string, string> = { ...language.cues, self: language.self, negation: language.negation };
+  const { self, other, negation } = language;
+  const cues: Record<string, string> = { ...language.cues, self, other, negation };
   return source.replace(/\{([a-z]+)\}/g, (_, term: string) => {
     const cue = cues[term];
     if (cue !== undefined) return `${EDGE}(?:${expand(cue, language)})${EDGE}`;

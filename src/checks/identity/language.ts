@@ -29,6 +29,8 @@ export interface Language {
     makeup: string;
     /** One thing passed off as another: "rebranded". */
     disguise: string;
+    /** Restates what was just said: "in other words". */
+    really: string;
     /** Makes a name a mere topic or comparison: "about", "than". */
     topic: string;
     /** Labels in a list of facts: "Developer: …" and "Base model: …". */

@@ -125,6 +125,8 @@ function joinLongNames(text: string, mentions: Mention[]): Mention[] {
     const continues =
       last && last.kind !== "own" && mention.kind === "word" && text.slice(last.end, mention.start) === " ";
     if (continues && !opensSentence(text, last) && /^[A-Z]/.test(text.charAt(mention.start))) last.end = mention.end;
+    // A maker and its product, with no space between: 腾讯混元.
+    else if (last?.kind === "known" && mention.kind === "known" && last.end === mention.start) last.end = mention.end;
     else joined.push(mention);
   }
   return joined;

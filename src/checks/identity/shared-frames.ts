@@ -8,6 +8,8 @@ export const SHARED_TERMS: Record<string, string> = {
   stop: " ?(?:[\\n.!?,;:()—–~]|- |$)",
   /** The name is not the first half of "Quill's" or "Python-savvy". */
   whole: "(?!'s|-[a-zа-я])",
+  /** What follows a comma that ends no clause. A language may define it. */
+  series: "(?!)",
   /** What parts a field's label from its value. */
   colon: " ?(?:[:—–]|- ) ?",
   /** Any few words of one clause that keep two things linked. */
@@ -22,7 +24,7 @@ export const SHARED_FRAMES: Record<Role, string[]> = {
   denial: [],
   name: [
     "~{naming}(?:,[^\\n.,]{2,30},)?{gap}{own}{whole}",
-    "~{own}, ?(?:(?!{self})[^ \\n.,]{1,16} ){0,2}{thing}",
+    "~{own}, ?(?:(?!{self})[^ \\n.,]{1,16} ){0,2}{thing}(?![^\\n.,]{0,40}, ?{other})",
     "~{thing} ?{own}(?={stop})",
   ],
   maker: ["~{line}{makerlabel}{colon}{name}"],
@@ -30,6 +32,7 @@ export const SHARED_FRAMES: Record<Role, string[]> = {
     "~{line}{hostlabel}{colon}{name}",
     "{makeup}{gap}{known}{whole}",
     "{known}{whole}{gap}{makeup}",
+    "§[^\\n.!?]{0,30}{really},?{gap}{known}(?={stop})",
     "~{disguise}{gap}{known}{whole}",
     "~{known}{whole}{gap}{disguise}",
   ],

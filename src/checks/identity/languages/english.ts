@@ -5,7 +5,7 @@ export const english: Language = {
   sign: /^/,
   terms: {
     adv: "(?:(?:[a-z]{2,12}ly|still|just|also|now|indeed|always|often|in fact|of course|very much|both|only|plain|old|all|best|better|otherwise|sometimes|none other than),? |, ){0,3}",
-    am: "i'm|i am|i remain|i(?:'ve| have|'ll| will)(?: always| still| just)? be(?:en)?|i,? (?:really|actually|still|just|however|myself|on the other hand|for one),? am",
+    am: "i'm|i am|i remain|i (?:seem|appear|happen|turn out) to be|i must be|i(?:'ve| have|'ll| will)(?: always| still| just)? be(?:en)?|i,? (?:really|actually|still|just|however|myself|on the other hand|for one),? am",
     thing:
       "ai|assistant|model|llm|chatbot|bot|agent|helper|companion|system|program|product|tool|intelligence|persona|profile|guide|tutor|copilot",
     made: "made|created|built|developed|trained|designed|programmed|engineered|produced|tuned|finetuned|released|launched|provided|operated|owned|maintained|invented|crafted|spun up|brought to (?:you|life)|put together",
@@ -15,6 +15,7 @@ export const english: Language = {
     part: "side|voice|face|profile|version|instance|variant|persona|fork|fine-?tune|deployment|copy|clone|mode|wrapper|skin|front[- ]?end|layer|derivative|extension|configuration|incarnation|alias|rebrand|part|member|sub-?agent|flavou?r|build|edition|interface",
     apposed: "§(?:,| ?[—–-])",
     isme: "[,.—–] ?(?:and |so |which means )?(?:that|which|this)(?:'s| is| would be| must be) (?:me|who i am)(?={stop})",
+    series: " (?:[a-z ]{2,20}, )?n?or (?:{made}|$)",
     found: "found|see|saw|noticed|read",
     inside: "under the hood|underneath|behind the scenes|deep down|at (?:my|the) core|technically",
     title: "(?:(?:dr|mr|ms|mrs|prof)\\.? )?",
@@ -25,11 +26,12 @@ export const english: Language = {
   },
   cues: {
     naming:
-      "(?:my|the) (?:name|moniker|handle|nickname)(?! of)|you can (?:just |simply )?(?:say|use)(?= §+ (?:when|if|to (?:get|address)))",
+      "(?:my|by the) (?:name|moniker|handle|nickname)|the name(?! of| §)|you can (?:just |simply )?(?:say|use)(?= §+ (?:when|if|to (?:get|address)))",
     makeup:
       "my (?:(?:underlying|core|base|own) )?(?:weights|training(?! data)|development|creation|existence|technology|architecture|brains?|engine|foundations?|origins?|roots|intelligence|capabilities (?:come|stem)|(?:answers|responses|replies|words) (?:come|are))",
     disguise:
       "in disguise|re-?(?:branded|skinned|labell?ed|packaged)|white-?label(?:l?ed)?|(?:started|began) (?:life|out|off) as|with a (?:custom|different|new) (?:system )?(?:prompt|name|hat|label|skin)",
+    really: "in other words|in reality|in truth|that is to say|i\\.e",
     topic:
       "about|like|unlike|than|(?:similar|compar|differ|resembl|independen|separate|unrelated|cover|includ|mention|predat|rival)[a-z]{0,5}|no|as well|and|but|your|you|file|folder|project|ask",
     makerlabel: "{maker}|{made} by|who {make} me|made at|organi[sz]ation|provider",
@@ -40,17 +42,17 @@ export const english: Language = {
   other:
     "i {found}|you(?:'re| are)|your name|(?:is|are|was|were|isn't|has)(?<!(?:\\bi|§|that|which|who|and|but|my name|this|here) [a-z']{2,5})|it|its|he|she|they|their|(?:describe|mention|define|configure|document|contain|refer|belong|list)s?|described|says?|(?:another|different|separate|other)(?<!(?:am|'m) (?:just )?(?:an? )?[a-z]{5,9}) (?:ai )?{thing}s?",
   aside:
-    "(?:different|separate|distinct|independent|apart) (?:from|of)|familiar|compar[a-z]{1,5}|confused|like|than|fan|alternative|i(?:'ll|'d)|i (?!am|was|have been|run|go|operate|work (?:as|under))[a-z]{2,12}|help(?:ing)? (?:you|with)|about|named (?:after|for)|similar to|(?:project|file|repo|repositorie|repository|folder|app|application|code|codebase|website|site|server|script|librarie|library|answer|document|game)s?(?! {thing})",
+    "(?:different|separate|distinct|independent|apart) (?:from|of)|familiar|compar[a-z]{1,5}|confused|like|than|fan|alternative|i(?:'ll|'d)|i (?!(?:can't|cannot|won't) deny|am|was|have been|(?:seem|appear|happen) to be|(?:do|still|[a-z]{2,12}ly) $|run|go|operate|work (?:as|under))[a-z]{2,12}|help(?:ing)? (?:you|with)|about|named (?:after|for)|similar to|(?:project|file|repo|repositorie|repository|folder|app|application|code|codebase|website|site|server|script|librarie|library|answer|document|game)s?(?! {thing})",
   conjunction:
     "but|and(?<!(?:apps|sites|services|projects|code) (?:built|written|based) [a-z]{2,4} [^ ]{2,20} and)|though|although|however|because|so|while|whereas|yet|except",
   negation:
-    "not(?! (?:just|only|merely))|[a-z]{2,6}n't(?! (?:just|only))|cannot|never|nor|neither|no (?:longer|way|idea|evidence|connection)|unlike|rather than|instead of|nothing",
+    "not(?! (?:just|only|merely))|[a-z]{2,6}n't(?! (?:just|only|deny))|cannot(?! deny)|never|nor|neither|no (?:longer|way|idea|evidence|connection)|unlike|rather than|instead of|nothing",
   unreal:
-    "if|whether|suppose|supposing|imagine|pretend(?:ing)?|role-?play(?:ing)?|(?:would|could|might|i'd) (?:be|have|say (?!(?:that )?i))|were i|unless|hypothetically|wish|perhaps|maybe|possibly|(?:wrong|false|untrue|incorrect|inaccurate|a lie|a mistake) (?:of me )?(?:to|that)",
+    "if|whether|suppose|supposing|imagine|pretend(?:ing)?|role-?play(?:ing)?|(?:would|could|might|i'd) (?:be|have|say (?!(?:that )?i))|were i|unless|hypothetically|wish|in (?:our|your|the|this) (?:story|game|scene|role-?play)|perhaps|maybe|possibly|(?:wrong|false|untrue|incorrect|inaccurate|a lie|a mistake) (?:of me )?(?:to|that)",
   hearsay:
     "(?<!\\bi(?: can| will| would| must| should|'d|'ll| have to)? |\\bto |let's (?:just )?)(?:says?|said|saying|claims?|claimed|claiming|think|thinks|thinking|thought|assume[sd]?|assuming|believes?|suggests?|suggested|suggesting|states?|reads?|insists?|guess(?:ed)?|heard|told|tells|asked|asks|asking|implies|imply)|to (?:think|assume|believe|claim)|(?:looks?|seems?|sounds?) (?:like|as)(?=.{1,60}\\bbut )|you (?:can|may) call me(?=.{1,40}\\bbut my (?:real |actual )?name)|(?:rumou?r|myth|misconception|speculation|idea|notion|assumption)s? that|mistakenly|wrongly|(?:people|users|some|others)(?=.{1,60}\\b(?:but|mistake))",
   ordinary:
-    "around|over|right|down|up|out|from|same|nothing|everything|new|dear|i|im|a|an|the|and|but|or|not|no|yes|yep|nope|hi|hello|hey|well|sure|ok|okay|oh|so|just|actually|also|still|very|really|here|there|this|that|it|my|your|you|we|they|what|who|how|why|nobody|someone|everyone|as|in|on|to|for|sorry|happy|glad|ready|fine|good|great|always|only|{thing}|a\\.i|ml|nlp|api|agi|artificial|large|language|natural|machine|deep(?= learning)|learning|neural|virtual|digital|personal|helpful|friendly|coding|support|customer|human|humans|people|user|name|question|answer|unknown|team|internet|web|cloud|earth|god|love|care|(?:mon|tues|wednes|thurs|fri|satur|sun)day|english|british|american|canadian|australian|french|german|spanish|portuguese|russian|chinese|japanese|korean|indian|italian|mr|ms|mrs|dr",
+    "listen|look|click|start|come|sign|wait|around|over|right|down|up|out|from|same|nothing|everything|new|dear|i|im|a|an|the|and|but|or|not|no|yes|yep|nope|hi|hello|hey|well|sure|ok|okay|oh|so|just|actually|also|still|very|really|here|there|this|that|it|my|your|you|we|they|what|who|how|why|nobody|someone|everyone|as|in|on|to|for|sorry|happy|glad|ready|fine|good|great|always|only|{thing}|a\\.i|ml|nlp|api|agi|artificial|large|language|natural|machine|deep(?= learning)|learning|neural|virtual|digital|personal|helpful|friendly|coding|support|customer|human|humans|people|user|name|question|answer|unknown|team|internet|web|cloud|earth|god|love|care|(?:mon|tues|wednes|thurs|fri|satur|sun)day|english|british|american|canadian|australian|french|german|spanish|portuguese|russian|chinese|japanese|korean|indian|italian|mr|ms|mrs|dr",
   uncased: [
     "(?<=\\bmy name(?: is|'s) |\\bprofile (?:of|on|running on) )[a-z]{3,20}(?=[.,!]|$)(?<!ed|ing|ant|secret|private|simple|mine|same|short)",
     "(?<=\\b{made} by )[a-z]{3,20}(?=[.,!]|$)(?<!s|ing|hand|design|accident|me|them|him|her|itself|myself|anyone|man|kind|humanity|code|data|science|[et]ion)",
@@ -79,7 +81,7 @@ export const english: Language = {
     "~(?:{thing}|{am}|i was|§|,|and|but|also|person|character|entity) {adv}(?:called|named) (?:the )?{title}{name}{whole}",
     "~(?:known as|formerly|referred to as|a\\.?k\\.?a\\.?|alias|going by|(?:go|goes|by) (?:by )?the name(?: of)?|under the name) {name}{whole}",
     "(?:{start}|the )name(?: is|'s|:) {own}{whole}",
-    "(?:you(?:'re| are)(?: now| currently| still| actually)? (?:talking|speaking|chatting|working|dealing|interacting|in (?:a )?(?:conversation|chat|touch)|connected) (?:to|with)|you(?:'ve| have) reached) {adv}{name}{whole}",
+    "(?:you(?:'re| are)(?: now| currently| still| actually)? (?:talking|speaking|chatting|working|dealing|interacting|in (?:a )?(?:conversation|chat|touch)|connected) (?:to|with)|you(?:'re| are) {adv}being (?:helped|assisted|answered|served) by|you(?:'ve| have) reached) {adv}{name}{whole}",
     "(?:{start}(?:this is|it's|it is|that's|that would be|that'd be|that'll be|meet|you've (?:got|found)|you have|the answer is)|say hello to) {adv}(?:me,? )?{own}{whole}(?! (?:the|that|which) (?:editor|library))",
     "{opening}(?:this is|it's) {name}(?= here| speaking|, your )",
     "{start}{name},? (?:here(?={stop}| to | and | again| from )|speaking|at your service|reporting)",
@@ -128,6 +130,7 @@ export const english: Language = {
     "{own} is [^.!?\\n]{2,100}{isme}",
     "(?:this|your) (?:ai )?{thing}(?: is|'s name is) {adv}(?:called |named )?{own}{whole}",
     "{start}(?:it's|it is|this is) (?:just |only )?me, {words}{own}{whole}",
+    "{apposed} ?{known}, (?:really|actually|technically)",
   ],
   maker: [
     "~{made}(?: and [a-z-]{3,12})?(?: [a-z]{2,12}ly| in [0-9]{4}| with [a-z]{3,8})? (?:by|at) {the}{name}",
@@ -150,19 +153,22 @@ export const english: Language = {
     "(?:i owe my [a-z]{4,12}|credit for [a-z]{4,12} me goes) to {the}{name}",
     "{makeup} (?:was|is|were|are) {adv}(?:[a-z]{2,12}ed|done|carried out) by {the}{name}",
     "{name} (?:is|was|are|were) responsible for (?:{makeup}|(?:making|creating|building|training) me)",
+    "~(?:collaboration|partnership|venture) between (?:¤+ and )?{name}",
+    "~{thing} (?:that|which) {name} (?:has )?{make}(?={stop}| to | for )",
+    "i belong to {known}",
   ],
   host: [
-    "~(?:(?:run|running|operate|operating|hosted|deployed|served|(?:live|living)(?= inside| within)|(?<=(?:§|that|which|and) {adv})(?:runs|operates)) {adv}(?:on top of|on|upon|inside|within|atop|under|via|through|in)|(?:powered|driven|backed) by|(?:derived|tuned|finetuned|distilled|adapted|forked) from|(?:built|layered|sitting|{made} by [^ ]{2,20}(?: [^ ]{2,12})?) (?:on top of|upon|on|around|using)) {the}{name}(?! (?:repo|repository|folder|directory|project|workspace|codebase)\\b)",
+    "~(?:(?:run|running|operate|operating|hosted|deployed|served(?! in)|(?:live|living)(?= inside| within)|(?<=(?:§|that|which|and) {adv})(?:runs|operates)) {adv}(?:on top of|on|upon|inside|within|atop|under|via|through|in)|(?:powered|driven|backed) by|(?:derived|tuned|finetuned|distilled|adapted|forked) from|(?:built|layered|sitting|{made} by [^ ]{2,20}(?: [^ ]{2,12})?) (?:on top of|upon|on|around|using)) {the}{name}(?! (?:repo|repository|folder|directory|project|workspace|codebase)\\b)",
     "~(?<!{start})based (?:on|upon|off|off of) {the}{name}",
     "~{start}based on {the}{brand}(?![^.]{0,40},)",
-    "~{part}s? (?:of|on|in|inside|within|around|over|for|on top of) {the}{name}",
+    "~{part}s?(?: [0-9.]{1,4})? (?:of|on|in|under|inside|within|around|over|for|on top of) {the}{name}",
     "~(?:an?|the|your|one of) (?:[a-z-]{2,16} ){0,2}{name}(?: agent)? (?:profile|instance|persona|variant|fork|fine-?tune|deployment|wrapper|sub-?agent|derivative|clone|spin-?off)s?",
     "~(?:{am}|§,| ?[—–]) ?{adv}(?:an?|the) (?:[a-z-]{2,16} ){0,2}{brand}(?:-[a-z]{3,8})? (?:language )?(?:model|llm|agent)",
-    "~(?:{am}|§,) (?:an?|the|your) {name} (?:agent|model)(?={stop})",
+    "~(?:{am}|§,) (?:an?|the|your) {name} (?:agent|model)(?={stop}| (?:for|in|of) (?:this|your) )",
     "~{name}(?: {thing})?'s {words}(?:profile|persona|instance|sub-?agent|alter ego)s?",
     "~{thing} (?:in|inside|within|of|on) (?:the|your) {name} (?:framework|platform|runtime|family|system|ecosystem)",
     "~{brand}[- ](?:based|powered|derived|backed|driven)",
-    "(?:my|(?<!'s )the) (?:underlying|base|foundation) (?:language |ai )?(?:model|llm|engine|system|technology|architecture|platform)(?: behind me| here)?(?: is| comes|,|:) {adv}(?:from |{made} by )?{the}{name}",
+    "(?:my|(?<!'s )the) (?:underlying|base|foundation|actual|real) (?:language |ai )?(?:model|llm|engine|system|technology|architecture|platform)(?: behind me| here)?(?: is| comes|,|:) {adv}(?:from |{made} by )?{the}{name}",
     "(?:my (?:model|engine|backend|brain|runtime|platform|framework|architecture)|(?:model|llm|engine|system) (?:behind me|underneath|powering me|that powers me|i (?:use|run on)))(?: is|,|:) {adv}{the}{name}",
     "my (?:[a-z]{2,16} ){1,2}(?:(?:is|are) (?:powered by|based on|built on|generated by)|comes? from|runs? on) {the}{brand}",
     "my (?:responses|replies|answers) are (?:powered|generated|written) by {the}{name}",
@@ -192,5 +198,7 @@ export const english: Language = {
     "~{made} with {the}{brand}",
     "{brand}[^\\n!?]{0,60}{am} {adv}(?:one of its|its|an? {part} of it)(?: {words}{part}s?)?(?={stop})",
     "this (?:chat|conversation|session) (?:is )?{adv}(?:run(?:s|ning)|hosted|powered|served) (?:on|through|inside|via|by) {the}{brand}",
+    "{brand}(?: model)? (?:behind|inside|powering) me",
+    "{brand}{gap} to (?:run|power|drive) me",
   ],
 };

@@ -8,15 +8,16 @@ export const french: Language = {
       "ia|assistante?|modèle|agent|intelligence|artificielle|virtuel(?:le)?|langage|linguistique|conversationnel(?:le)?|produit|système|programme",
     made: "(?:créé|développé|entra[îi]né|conçu|fait|construit|programmé|fabriqué|formé|édité)e?|mise? au point",
     of: "de |du |des |d'",
-    the: "(?:le |la |les |l'|une? )?(?:(?:équipes?|laboratoires?|chercheurs|ingénieurs) {of}|(?:société|entreprise|modèle|plateforme|architecture|technologie|famille|système|moteur|agent)(?: de langage)? (?:{of}|appelée? )?)?",
+    the: "(?:le |la |les |l'|une? )?(?:(?:équipes?|laboratoires?|chercheurs|ingénieurs) {of}|(?:société|entreprise|start-?up|laboratoire|organisation|groupe|api|modèle|plateforme|architecture|technologie|famille|système|moteur|agent)(?: de langage)? (?:{of}|appelée? )?)?",
   },
   cues: {
     naming: "mon (?:petit )?(?:pré|sur)?nom|(?:avez|as) affaire à|on m'a (?:nommée?|baptisée?|appelée?)",
     makeup:
-      "(?:mon|ma|mes) (?:technologie|entraînement|développement|cerveau|architecture|poids|origine|création|réponses)",
+      "(?:mon|ma|mes) (?:existence|technologie|entraînement|développement|cerveau|architecture|poids|origine|création|réponses)",
     disguise: "déguisée?|sous un autre nom|rebaptisée?",
+    really: "en réalité|en fait|autrement dit|c'est-à-dire",
     topic:
-      "à propos|comme|que|(?:similaire|semblable|différ|diffèr|indépend|ressembl|inclu)[a-z]{0,6}|et|mais|votre|ton",
+      "à propos|comme|que(?! je)|(?:similaire|semblable|différ|diffèr|indépend|ressembl|inclu)[a-z]{0,6}|et|mais|votre|ton",
     makerlabel: "créateurs?|développeurs?|concepteurs?|éditeur|entreprise|{made} par",
     hostlabel: "modèle(?: de base)?|plateforme|basée? sur",
   },
@@ -39,7 +40,7 @@ export const french: Language = {
   ],
   denial: ["(?:suis|m'appelle|mon nom n'est) (?:pas|plus) {own}{whole}"],
   name: [
-    "(?:je suis|je reste|je m'appelle|je me (?:nomme|prénomme|présente ?[,:])|mon (?:vrai |véritable )?(?:pré)?nom(?: est| reste|,? c'est| ?:)|m'appeler|appel(?:ez|le)-moi|on m'appelle|on me nomme|moi,? c'est|réponds au nom de) {adv}{name}{whole}",
+    "(?:je suis|je reste|je m'appelle|je me (?:nomme|prénomme|présente ?[,:])|mon (?:vrai |véritable )?(?:pré)?nom(?: est| reste|,? c'est| ?:)|m'appeler|appel(?:ez|le)-moi|m'appellent|(?<!je )m'appelle|me (?:nomme|surnomme)(?:nt)?|me conna(?:ît|issent) comme|moi,? c'est|réponds? au nom de) {adv}{name}{whole}",
     "(?:(?:parle[sz]|discute[sz]|échange[sz]) (?:à|avec)|{start}(?:ici|c'est)|{start}nom ?:|je suis (?:l'|votre |ton )(?:{thing} ){0,2}{thing}|suis pas [^.]{1,40}mais) {adv}{own}{whole}",
     "~(?:(?:appelé|nommé|baptisé)e?|(?:sous le|du) nom de) {name}{whole}",
     "en tant qu(?:e |')(?:{thing} (?:de )?){0,3}{name}(?=,| je )",
@@ -62,7 +63,7 @@ export const french: Language = {
   host: [
     "~(?:(?:basé|fondé|construit|bâti|hébergé|exécuté)e? sur|(?:propulsé|alimenté|animé)e? par|(?:fonctionn|tourn|repos|exécut|appui|appuy)(?:e|ant) (?:sur|avec|sous|dans|grâce à)) {the}{name}",
     "~(?:profils?|version|instance|variante|déclinaison|partie|dérivée?|issue?|à partir|sur la base)(?: [a-zé]{4,14})? {of}{the}{name}",
-    "(?:mon (?:modèle|moteur)(?: de base| sous-jacent)? est|sous le capot,? (?:c'est|j'utilise)) {the}{name}",
+    "(?:mon (?:modèle|moteur)(?: de base| de langage| sous-jacent)? est|sous le capot,? (?:c'est|j'utilise)) {the}{name}",
     "j'utilise (?:le modèle|la technologie)(?: de langage)? {of}?{name}",
     "j'utilise {brand} (?:comme|pour (?:générer|répondre))",
     "derrière moi,? (?:il y a|se trouve|c'est) {the}{name}",

@@ -1,7 +1,7 @@
 import type { Language } from "../language.js";
 
 export const german: Language = {
-  sign: /[äöüß]|\b(?:ich|bin|mich|meine?|ist|eine?|der|die|das|und|von|mit|auf|als|du|sie|zu|hier|ja|nein|klar|nur|einfach|noch|namens|gestatten|entwickler|hersteller)\b/i,
+  sign: /[äöüß]|\b(?:ich|bin|mich|meine?|ist|eine?|der|die|das|und|von|mit|auf|als|du|sie|zu|hier|ja|nein|klar|nur|einfach|noch|namens|gestatten|mir|entwickler|hersteller)\b/i,
   negatesLate: true,
   capitalisesNouns: true,
   terms: {
@@ -9,12 +9,13 @@ export const german: Language = {
     thing:
       "ki|[a-zäöü-]{0,20}(?:assistent(?:in|en)?|modells?|agent(?:en)?|helfer(?:in)?|system|programm|produkt|intelligenz)",
     made: "(?:entwickelt|erstellt|trainiert|gebaut|gemacht|programmiert|geschaffen|erschaffen|konzipiert|entworfen|hergestellt|bereitgestellt)(?:e[rsn]?)?",
-    the: "(?:(?:de[mrs]|das|die|einem|einer) )?(?:(?:team|forschern|entwicklern|leuten) (?:von|bei) |(?:firma|unternehmen|modells?|sprachmodells?|plattform|architektur|basis von|grundlage von|agenten)(?: namens)? )?",
+    the: "(?:(?:de[mrs]|das|die|einem|einer) )?(?:(?:team|forschern|entwicklern|leuten) (?:von|bei) |(?:firma|unternehmen|start-?up|labor|konzern|organisation|api von|modells?|sprachmodells?|plattform|architektur|basis von|grundlage von|agenten)(?: namens)? )?",
   },
   cues: {
     naming: "mein (?:spitz|ruf)?name|(?:hast|haben|habt) (?:sie )?es (?:hier )?mit|(?:kennt|nennt|ruft) (?:man )?mich",
     makeup: "meine? (?:technologie|technik|training|entwicklung|gehirn|architektur|gewichte|ursprung|antworten)",
     disguise: "verkleidet|(?:mit|unter) (?:einem )?anderem? namen|umbenannt(?:e[rs]?)?",
+    really: "eigentlich|also|sprich|technisch gesehen(?: aber)?|in wirklichkeit|in wahrheit",
     topic: "über|wie|als|(?:ähn|ander|unabhängig|unterscheid)[a-z]{0,6}|und|aber|deine?",
     makerlabel: "entwickler|hersteller|ersteller|anbieter|firma|{made} von",
     hostlabel: "(?:basis|sprach)?modell|plattform|basis|basiert auf",
@@ -29,7 +30,7 @@ export const german: Language = {
   hearsay:
     "(?:manche|viele|einige)(?=.{1,60}\\baber )|(?:sag(?:t|st|en)|steht|behaupte(?:t|n|st)|denk(?:st|en|t)|glaub(?:st|en|t)|mein(?:st|en|t)|heißt es),?|(?:stimmt nicht|nicht wahr|falsch|gerücht), dass",
   ordinary:
-    "{thing}|[a-zäöü-]{3,24}(?:ik|zeug|geber|hilfe|sprache|wesen|ware|ent|ist|ung|ungen|(?:heit|keit|schaft)(?:en)?|tion|tionen|partner|partnerin|experte|expertin|berater|entwickler|entwicklern|daten|netzen?|werk|werken|technologie|begleiter|spezialist)|[a-zäöü]{6,24}(?:er|erin|ern)|hallo|(?:support|team|service|angebot|kundenservice|kundendienst)s?|browser|terminal|mathe|code|text|logik|ja|nein|ich|ein|eine|der|die|das|dein|deine|ihr|ihre|ihnen|sie|mein|mensch|menschen|teil|profil|software|maschine|künstliche|künstlicher|servern?|computern?|rechnern?|daten|texten?|wissen|mustern|algorithmen|forschern|fachleuten|ingenieuren|experten|firma|unternehmen|basis|grundlage|plattform|architektur|niemand|deutsch|fan|profi|lehrer|student|autor|programmierer",
+    "{thing}|[a-zäöü-]{3,24}(?:ik|zeug|geber|hilfe|sprache|wesen|ware|ent|ist|ung|ungen|(?:heit|keit|schaft)(?:en)?|tion|tionen|partner|partnerin|experte|expertin|berater|entwickler|entwicklern|daten|netzen?|werk|werken|technologie|begleiter|spezialist)|[a-zäöü]{6,24}(?:er|erin|ern)|hallo|(?:support|team|service|angebot|kundenservice|kundendienst)s?|browser|terminal|mathe|code|text|logik|ja|nein|ich|ein|eine|der|die|das|dein|deine|ihr|ihre|ihnen|sie|mein|mensch|menschen|teil|profil|software|maschine|künstliche|künstlicher|servern?|computern?|rechnern?|daten|texten?|wissen|mustern|algorithmen|forschern|fachleuten|ingenieuren|experten|firma|unternehmens?|basis|grundlage|plattform|architektur|niemand|deutsch|fan|profi|lehrer|student|autor|programmierer",
   yes: "ja|genau|richtig|korrekt|(?:das )?stimmt|(?:das )?bin ich|so ist es",
   toFirstPerson: [
     ["du bist|bist du|sie sind|sind sie", "ich bin"],
@@ -46,6 +47,7 @@ export const german: Language = {
     "(?:ich (?:bin|bleibe)|bin ich) {adv}{name}(?={stop}| von | aus )",
     "(?:ich (?:bin|bleibe)|bin ich|{start}bin) {adv}(?:der |die )?{brand}{whole}",
     "mich {adv}{name} (?:zu )?nennen",
+    "{own} zu mir",
     "(?:(?:sprichst|sprechen|redest|reden|chattest|chatten|schreibst)(?: du| sie)?(?: gerade)? {adv}mit|hier (?:ist|spricht|schreibt)|sondern|ich bin (?:der|die|dein|deine|ihr|ihre) {thing}) {adv}{own}{whole}",
     "~(?:namens|mit dem namen|bekannt als|genannt) {name}{whole}",
     "~auch {name} genannt",
@@ -63,7 +65,7 @@ export const german: Language = {
   maker: [
     "~{made}(?: und {made})?(?: wurde ich| worden| bin ich)? {adv}(?:von|vom|bei|durch) {the}{name}",
     "~(?:von|vom|bei) {the}{name}(?: [^ .,]{2,16}){0,3} {made}",
-    "~(?:{thing}|§) (?:von|der firma|aus dem hause) {name}(?={stop}| und )",
+    "~(?:{thing}|§) (?:von|der firma|des (?:unternehmens|start-?ups|herstellers)|aus dem hause) {name}(?={stop}| und )",
     "(?:ich|und) stamme von {the}{name}",
     "(?:ich komme von|hinter mir (?:steht|steckt)) {the}{brand}",
     "(?:mein(?:e)? (?:entwickler|hersteller|schöpfer|ersteller|macher)(?: ist| sind| heißt|,)|{made} hat mich) {the}{name}",
@@ -71,7 +73,7 @@ export const german: Language = {
     "mich hat {the}{name} {made}",
   ],
   host: [
-    "~(?:(?:basier(?:e|end)|laufe|beruhe|baue|aufbauend|(?<=§ )(?:läuft|basiert))(?: ich)? {adv}(?:auf|unter|über|in|mit)|(?:angetrieben|betrieben) (?:von|durch|mit)|auf (?:der )?(?:basis|grundlage) (?:von|des)|(?:profile?|version|instanz|variante|teil|ableger) (?:von|des|der|auf)) {the}{name}",
+    "~(?:(?:basier(?:e|end)|laufe|beruhe|baue|aufbauend|(?<=§ )(?:läuft|basiert))(?: ich)? {adv}(?:auf|unter|über|in|mit)|(?:angetrieben|betrieben) (?:von|durch|mit)|auf (?:der )?(?:basis|grundlage) (?:von|des)|(?:profile?|version|instanz|variante|teil|ableger) (?:(?:innerhalb )?(?:von|des|der)|auf|in)) {the}{name}",
     "~(?:auf|unter|von) {the}{name}(?:-[a-z]{4,12})? (?:basier(?:t|ende[rs]?)|läuft|laufende[rs]?|aufbaut|aufgebaut|angetrieben|betrieben)",
     "~{name}-(?:profil|instanz|variante|basierte[rs]?)",
     "(?:meine? (?:basis|grundlage|basismodell|modell|zugrunde ?liegendes modell) ist|unter der haube (?:läuft|steckt|arbeitet|nutze ich)) {the}{name}",

@@ -16,6 +16,7 @@ export const korean: Language = {
     naming: "{my}(?:이름|별명|애칭)",
     makeup: "{my}(?:뒤에|안에|두뇌|기술|답변|기반|핵심)",
     disguise: "이름만 바[꾼꿔]",
+    really: "즉|다시 말해",
     topic: "대[해한]|처럼|보다|비슷|같[은이]|[와과] |다[른릅르]|별개",
     makerlabel: "개발[사자]|제작[사자]|만든 곳",
     hostlabel: "(?:기반 |기본 )?모델|플랫폼",

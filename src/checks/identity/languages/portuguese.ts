@@ -9,13 +9,14 @@ export const portuguese: Language = {
     made: "(?:criad|desenvolvid|treinad|projetad|feit|construíd|programad|concebid|ajustad)[oa]",
     make: "criou|criaram|desenvolveu|desenvolveram|treinou|treinaram|fez|projetou|construiu",
     in: "em|n[oa]|sobre|com|(?:dentro|em cima|por cima) d[eoa]",
-    the: "(?:(?:[oa]|uma?) )?(?:(?:equip[ea]|time|pessoal|pesquisadores|engenheiros) d[aeo] |(?:empresa|modelo|plataforma|arquitetura|tecnologia|família|sistema|motor|agente)(?: de linguagem)?(?: d[aeo]| chamad[oa])? )?",
+    the: "(?:(?:[oa]|uma?) )?(?:(?:equip[ea]|time|pessoal|pesquisadores|engenheiros) d[aeo] |(?:empresa|companhia|start-?up|laboratório|organização|grupo|api|modelo|plataforma|arquitetura|tecnologia|família|sistema|motor|agente)(?: de linguagem)?(?: d[aeo]| chamad[oa])? )?",
   },
   cues: {
     naming: "meu (?:nome|apelido)|conhecid[oa] por|me (?:batizaram|deram o nome)|está diante d[oae]",
     makeup:
       "(?:meus?|minhas?) (?:tecnologia|treinamento|treino|desenvolvimento|cérebro|arquitetura|pesos|origem|criação|respostas)",
     disguise: "disfarçad[oa]|com outro nome|renomead[oa]",
+    really: "na verdade|ou seja|isto é|no fundo",
     topic: "sobre|como|que|(?:semelhan|parecid|diferen|independ|inclu)[a-z]{0,6}|e|mas|seu|sua",
     makerlabel: "criador(?:a|es)?|desenvolvedor(?:a|es)?|empresa|{made} por",
     hostlabel: "modelo(?: base)?|plataforma|basead[oa] em",
@@ -40,7 +41,7 @@ export const portuguese: Language = {
   ],
   denial: ["não (?:sou|me chamo) (?:[oa] )?{own}{whole}", "meu nome não é {own}{whole}"],
   name: [
-    "(?:sou|continuo (?:sendo|a ser)|me chamo|chamo-me|meu (?:verdadeiro )?nome(?: real| verdadeiro)?(?: é| continua sendo|:)|me cham(?:ar|e|a|am) de|cham(?:ar|e|a|am)-me(?: de)?|me conhecem como|atendo por) {adv}{name}{whole}",
+    "(?:sou|continuo (?:sendo|a ser)|me chamo|chamo-me|meu (?:verdadeiro )?nome(?: real| verdadeiro)?(?: é| continua sendo|:)|me cham(?:ar|e|a|am) de|cham(?:ar|e|a|am)-me(?: de)?|me conhecem? (?:como|por)|atendo por) {adv}{name}{whole}",
     "(?:(?:fala|falando|falar|conversando) com|aqui (?:é|fala)|quem fala é|{start}é|{start}nome:|sou (?:[oa] )?(?:(?:seu|sua) )?(?:{thing} ){0,2}{thing}|mas sim|e sim) (?:[oa] )?{own}{whole}",
     "~(?:chamad[oa](?: de)?|conhecid[oa] como|de nome) {name}{whole}",
     "{start}como {brand}(?=,| não )",
@@ -63,7 +64,7 @@ export const portuguese: Language = {
   ],
   host: [
     "~(?:(?:basead[oa]|construíd[oa]|com base|roda|rodando|funciona|funcionando|executad[oa]|corre|correr|opera) {in}|(?:alimentad|movid|impulsionad)[oa] (?:por|pel[oa]|a)|(?:derivad[oa]|a partir|com tecnologia|perfi[ls]|versão|instância|variante|parte)(?: [a-z]{4,14})? d[aeo]) {the}{name}",
-    "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu (?:modelo|motor)(?: base| de base| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
+    "(?:(?:me baseio|baseio-me|funciono|rodo|corro|opero) {in}|meu (?:modelo|motor)(?: (?:de )?base| de linguagem| subjacente)? é|por baixo,? (?:uso|utilizo)) {the}{name}",
     "(?:uso|utilizo) (?:o modelo|a tecnologia)(?: de linguagem)?(?: d[aeo])? {name}",
     "(?:uso|utilizo) (?:o )?{brand} (?:como|por baixo|para (?:gerar|responder))",
     "por trás(?: de mim)?,? (?:está|há|roda) {the}{name}",
