@@ -1,23 +1,29 @@
 import { InputError } from "../core/errors.js";
-import { type ComparedPair, comparePairs } from "./comparison.js";
+import { comparePairs } from "./comparison.js";
 import { ALPHA } from "./figures.js";
 import { findingsOf } from "./findings.js";
-import { decideGate } from "./gate.js";
+import { decideGate, type GateInput } from "./gate.js";
 import { asPlanned, checkComparable } from "./match.js";
 import { moversOf } from "./movers.js";
 import { type Across, pairReports } from "./pairs.js";
 import { bestOfEachModel } from "./ranking.js";
 import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
 import { incompleteSource, unmatchedArms, warningsOf } from "./warnings.js";
-import { type Names, nameArms } from "./wording.js";
+import { nameArms } from "./wording.js";
 
 interface Loaded {
   source: string;
   report: Report;
 }
 
-/** Compares each later report with the first, under the last one's settings. */
-export function compareLoaded(reports: readonly Loaded[], options: { strict: boolean; margin?: number }): Report {
+/**
+ * Compares each later report with the first, under the last one's settings. It `isUndecided` when nothing failed, but
+ * an unfinished report left some of the gate unchecked.
+ */
+export function compareLoaded(
+  reports: readonly Loaded[],
+  options: { strict: boolean; margin?: number },
+): { report: Report; isUndecided: boolean } {
   const all = reports.map((loaded, index) => markSource(loaded, reports.slice(0, index)));
   const [first, ...later] = all;
   const last = later.at(-1)?.report;
@@ -37,9 +43,10 @@ export function compareLoaded(reports: readonly Loaded[], options: { strict: boo
   );
   const arms = all.flatMap(({ report }) => report.arms);
   const names = nameArms(arms);
-  const { gate, warnings } = gateOf(pairs, settings, options.strict, last, names);
+  const complete = all.every(({ report }) => report.complete);
+  const { gate, warnings } = gateOf({ pairs, settings, strict: options.strict, partial: !complete, names }, last);
 
-  return {
+  const report: Report = {
     formatVersion: REPORT_FORMAT_VERSION,
     kind: "compare",
     suite: last.suite,
@@ -47,7 +54,7 @@ export function compareLoaded(reports: readonly Loaded[], options: { strict: boo
     findings: findingsOf({ arms: later.flatMap(({ report }) => report.arms), pairs, margin, alpha: ALPHA, names }),
     gate,
     settings,
-    complete: all.every(({ report }) => report.complete),
+    complete,
     rules: uniqueBy(
       all.toReversed().flatMap(({ report }) => report.rules),
       ({ id }) => id,
@@ -64,6 +71,7 @@ export function compareLoaded(reports: readonly Loaded[], options: { strict: boo
       ...warningsOf([], pairs, leftOut, names),
     ],
   };
+  return { report, isUndecided: gate === null && pairs.some(({ gated }) => gated) };
 }
 
 /** A source named twice is numbered, so that its arms can still be told apart. */
@@ -78,23 +86,17 @@ function markSource({ source: given, report }: Loaded, earlier: readonly Loaded[
 
 function pairWithFirst(first: Loaded, candidate: Loaded): Across {
   const sides = { baseline: first.source, candidate: candidate.source };
-  checkComparable(first.report, candidate.report.arms.map(asPlanned), sides);
+  checkComparable(first.report, { arms: candidate.report.arms.map(asPlanned), rules: candidate.report.rules }, sides);
   const across = pairReports(first.report.arms, candidate.report.arms, sides);
   return { ...across, pairs: across.pairs.map((pair) => ({ ...pair, gated: across.sharesModel })) };
 }
 
 /** Reports of different models are only described, so nothing about them is held to the gate. */
-function gateOf(
-  pairs: readonly ComparedPair[],
-  settings: Report["settings"],
-  strict: boolean,
-  last: Report,
-  names: Names,
-): ReturnType<typeof decideGate> {
-  const arms = [...new Set(pairs.filter(({ gated }) => gated).map(({ candidate }) => candidate))];
+function gateOf(input: Omit<GateInput, "arms" | "enforceBudget">, last: Report): ReturnType<typeof decideGate> {
+  const arms = [...new Set(input.pairs.filter(({ gated }) => gated).map(({ candidate }) => candidate))];
   // A report doesn't say whether its suite set a budget, except by having failed it.
   const enforceBudget = last.gate?.failures.some(({ kind }) => kind === "budget") ?? false;
-  const { gate, warnings } = decideGate({ arms, pairs, settings, enforceBudget, strict, partial: false, names });
+  const { gate, warnings } = decideGate({ ...input, arms, enforceBudget });
   return { gate: arms.length > 0 ? gate : null, warnings };
 }
 

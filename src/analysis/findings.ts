@@ -26,7 +26,10 @@ interface Judged {
 /** What a reader should take away, the main sentence first. */
 export function findingsOf(setting: Setting): string[] {
   const { arms, pairs, names } = setting;
-  if (ranked(arms).length === 0) return ["No reply was scored, so there is nothing to find."];
+  if (ranked(arms).length === 0) {
+    const sources = [...new Set(arms.flatMap(({ source }) => source ?? []))];
+    return [`No reply was scored${sources.length > 0 ? ` in ${listOf(sources)}` : ""}, so there is nothing to find.`];
+  }
   const judged = pairs.flatMap((pair): Judged | [] => {
     const main = comparisonOf(pair, ADHERENCE);
     return main && !pair.unchanged && !isEcho(pair) ? { pair, main } : [];

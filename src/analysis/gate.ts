@@ -4,10 +4,13 @@ import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { ADHERENCE, hasStandards, mostBroken, rateOf, ruleMetric, ruleOf, shareOf } from "./metrics.js";
 import { blameFor } from "./movers.js";
 import { type Pair, refOf } from "./pairs.js";
-import type { ArmReport, Gate, GateFailure, Report } from "./report.js";
+import type { ArmRef, ArmReport, Gate, GateFailure, Report } from "./report.js";
 import { metricName, type Names, percent, points, quotedList, rateFigures } from "./wording.js";
 
 const MOST_BLAMED = 5;
+
+export const IDLE_STRICT =
+  "--strict has no effect, because no comparison is gated. It goes with --baseline, --against, or `compare` of one model's reports.";
 
 export interface GateInput {
   /** Those that must meet the floors, the must-pass lists and the budget. */
@@ -18,12 +21,15 @@ export interface GateInput {
   strict: boolean;
   /** Trials are still to come, so a thing that was not scored has not failed. */
   partial: boolean;
+  /** A shard's few tasks may be under a floor that the whole run clears, so floors are left to `merge`. */
+  shard?: Report["shard"];
   names: Names;
 }
 
 /** The gate is null when there was nothing to check, or when a partial run can't yet be said to pass. */
 export function decideGate(input: GateInput): { gate: Gate | null; warnings: string[] } {
-  const { arms, settings, names, strict } = input;
+  const { arms, names, strict } = input;
+  const settings = input.shard ? { ...input.settings, gate: { ...input.settings.gate, floors: {} } } : input.settings;
   const gated = input.pairs.filter((pair) => pair.gated);
   const oversized = arms.flatMap((arm) => budgetFailure(arm, settings.budget.high, names) ?? []);
   const found = [
@@ -35,7 +41,7 @@ export function decideGate(input: GateInput): { gate: Gate | null; warnings: str
   ];
   const failures = found.filter(({ kind }) => kind !== "unchecked" || !input.partial);
   const warnings = input.enforceBudget ? [] : oversized.map(({ message }) => message);
-  if (strict && gated.length === 0) warnings.push("--strict had no effect, because no comparison was gated.");
+  if (strict && gated.length === 0) warnings.push(IDLE_STRICT);
 
   const [pending] = failures.length === 0 ? found : [];
   if (pending) return { gate: null, warnings: [...warnings, `The gate is not decided. ${pending.message}`] };
@@ -121,7 +127,11 @@ function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings, names: Nam
   return [...ofRules, ...ofTasks];
 }
 
-function budgetFailure(arm: ArmReport, high: number, names: Names): GateFailure | undefined {
+export function budgetFailure(
+  arm: ArmRef & Pick<ArmReport, "firstRequestBytes" | "budget">,
+  high: number,
+  names: Names,
+): GateFailure | undefined {
   const bytes = arm.firstRequestBytes;
   if (bytes === null || bytes <= high) return undefined;
   const [largest] = arm.budget?.sections.toSorted((a, b) => b.bytes - a.bytes) ?? [];

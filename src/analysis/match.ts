@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import type { ArmId } from "../core/transcript.js";
-import type { ArmReport, Report, TaskTally } from "./report.js";
+import type { ArmReport, Report, RuleInfo, TaskTally } from "./report.js";
+import { quotedList } from "./wording.js";
 
 const MOST_NAMED = 5;
 
@@ -58,8 +59,8 @@ export function asPlanned(arm: ArmReport): PlannedArm {
 
 /** Refuses a baseline against which some arm, or every arm, would be compared on nothing. */
 export function checkComparable(
-  baselineReport: Pick<Report, "arms">,
-  plannedArms: readonly PlannedArm[],
+  baselineReport: Pick<Report, "arms" | "rules">,
+  { arms: plannedArms, rules }: { arms: readonly PlannedArm[]; rules: readonly RuleInfo[] },
   names = { baseline: "the baseline", candidate: "this run" },
 ): void {
   const planned = plannedArms.map(({ id, modelId, tasks }) => ({ ...id, modelId, tasks }));
@@ -74,12 +75,19 @@ export function checkComparable(
     );
   }
   for (const { baseline, candidate } of pairs) {
-    const cause = whyNoTasks(baseline.tasks, candidate.tasks);
+    const cause =
+      baseline.adherence.rate === null
+        ? `${names.baseline} has no scored reply. Run it again until it finishes, or name another report.`
+        : whyNoTasks(baseline.tasks, candidate.tasks, ruleChanges(baselineReport.rules, rules));
     if (cause) refuse(pairs.length > 1 ? `for ${listArms([candidate])}, ${cause}` : cause);
   }
 }
 
-function whyNoTasks(baseline: readonly TaskTally[], candidate: ReadonlyMap<string, Digests>): string | undefined {
+function whyNoTasks(
+  baseline: readonly TaskTally[],
+  candidate: ReadonlyMap<string, Digests>,
+  changedRules: string,
+): string | undefined {
   const reasons = new Set<ReturnType<typeof mismatch>>();
   for (const task of baseline) {
     const other = candidate.get(task.id);
@@ -88,12 +96,30 @@ function whyNoTasks(baseline: readonly TaskTally[], candidate: ReadonlyMap<strin
   if (reasons.has(undefined)) return undefined;
   if (reasons.has("scored under other rules")) {
     return (
-      "they were scored under different rules. Score the baseline's transcripts.jsonl again under today's rules " +
+      `they were scored under different rules (${changedRules}). Score the baseline's transcripts.jsonl again under today's rules ` +
       "(promptstat score), or make a new baseline."
     );
   }
   const detail = reasons.has("changed") ? ", since every task that shares an id has changed" : "";
   return `they have no task in common${detail}. Run both on the same tasks.`;
+}
+
+/** A report keeps only an outline of each rule, so not every edit can be traced to its rule. */
+function ruleChanges(before: readonly RuleInfo[], after: readonly RuleInfo[]): string {
+  const earlier = new Map(before.map((rule) => [rule.id, rule]));
+  const isEdited = ({ id, check, group, maxWords }: RuleInfo): boolean => {
+    const old = earlier.get(id);
+    return old !== undefined && (old.check !== check || old.group !== group || old.maxWords !== maxWords);
+  };
+  const kinds = {
+    added: after.filter(({ id }) => !earlier.has(id)),
+    removed: before.filter(({ id }) => !after.some((rule) => rule.id === id)),
+    edited: after.filter(isEdited),
+  };
+  const changes = Object.entries(kinds).flatMap(([kind, changed]) =>
+    changed.length > 0 ? `${quotedList(changed.map(({ id }) => id))} ${kind}` : [],
+  );
+  return changes.join("; ") || "the same ids, with other options";
 }
 
 function listArms(arms: readonly ArmId[]): string {

@@ -2,7 +2,7 @@ import { type ArmId, armKey } from "../core/transcript.js";
 import { asPlanned, checkComparable, matchArms } from "./match.js";
 import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
-import { type ArmReport, BASELINE_SOURCE, type Report } from "./report.js";
+import { type ArmReport, BASELINE_SOURCE, type Report, type RuleInfo } from "./report.js";
 import type { ReportInput } from "./report-input.js";
 import { incompleteSource, unmatchedArms } from "./warnings.js";
 import { type Names, nameArms } from "./wording.js";
@@ -37,7 +37,7 @@ export function pairRun(
   }));
   const cuts = input.ablation?.flatMap(({ full, without }) => without.map(({ arm }) => pairOf("cut", full, arm)));
   const earlier = input.baselineReport
-    ? pairWithBaseline(input.baselineReport, ownArms, partial)
+    ? pairWithBaseline(input.baselineReport, ownArms, input.rules, partial)
     : { pairs: [], leftOut: [], warnings: [], names: nameArms(arms) };
   return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
 }
@@ -55,9 +55,15 @@ function pairWithin(arms: readonly ArmReport[]): Pair[] {
   });
 }
 
-function pairWithBaseline(report: Report, arms: readonly ArmReport[], partial: boolean): Paired {
+function pairWithBaseline(
+  report: Report,
+  arms: readonly ArmReport[],
+  rules: readonly RuleInfo[],
+  partial: boolean,
+): Paired {
   // A partial run may lack the tasks in common only so far, but it never lacks arms.
-  if (!partial || matchArms(report.arms, arms).pairs.length === 0) checkComparable(report, arms.map(asPlanned), SIDES);
+  if (!partial || matchArms(report.arms, arms).pairs.length === 0)
+    checkComparable(report, { arms: arms.map(asPlanned), rules }, SIDES);
   const earlier = report.arms.map((arm) => ({ ...arm, source: BASELINE_SOURCE }));
   const across = pairReports(earlier, arms, SIDES);
   const pairs = across.pairs.map((pair) => ({ ...pair, gated: true, unchanged: pair.candidate.unchanged === true }));

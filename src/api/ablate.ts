@@ -1,4 +1,5 @@
 import type { Ablation } from "../analysis/ablation.js";
+import { rounded } from "../analysis/figures.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { type CutSelection, type PlannedCut, planCuts } from "../plan/cuts.js";
 import { type Selection, select } from "../plan/select.js";
@@ -93,7 +94,7 @@ function describeCuts({ session, arms, entries }: Experiment, { full, without }:
     without: without.map(({ cut: { id, untested }, arm }) => {
       const bytes = bytesOf(full) - bytesOf(arm);
       // A price is for a million tokens.
-      const costPerThousand = price ? (estimateTokens(bytes).count * price.input) / 1000 : null;
+      const costPerThousand = price ? rounded((estimateTokens(bytes).count * price.input) / 1000) : null;
       return { arm: arm.id, id, bytes, untested, costPerThousand };
     }),
   };

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { checkComparable, matchArms, mismatch, type PlannedArm } from "../analysis/match.js";
+import { checkComparable, matchArms, mismatch } from "../analysis/match.js";
 import type { ArmReport, Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
 import type { Experiment } from "./experiment.js";
+import { suiteFrame } from "./frame.js";
 import { isFolder, latestReport, readReport } from "./read-report.js";
 
 /** Refuses a baseline that the run could not be compared with; else marks the arms that are the same as its own. */
@@ -18,7 +19,7 @@ export function applyBaseline(experiment: Experiment, baseline: Report, { reuse 
     modelId: arm.setup.model.id,
     tasks: new Map(experiment.suite.tasks.map((task) => [task.id, experiment.hashesOf(arm, task)])),
   }));
-  checkComparable(baseline, planned satisfies PlannedArm[]);
+  checkComparable(baseline, { arms: planned, rules: suiteFrame(experiment.suite).rules });
   if (!reuse || !baseline.complete) return;
   for (const { baseline: earlier, candidate } of matchArms(baseline.arms, planned).pairs) {
     const entry = experiment.entries[candidate.index];

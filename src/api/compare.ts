@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { compareLoaded } from "../analysis/compare.js";
 import { detailsOf } from "../analysis/details.js";
 import type { Details, Report } from "../analysis/report.js";
@@ -9,7 +9,7 @@ import { readRecorded } from "../interop/recorded/read.js";
 import { createEvidence, type Evidence } from "../report/html/render.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { publish } from "./publish.js";
-import { isFolder, readReport } from "./read-report.js";
+import { folderOf, readForComparison } from "./read-report.js";
 import { exitCodeOf, type Result } from "./result.js";
 
 export interface CompareOptions {
@@ -29,15 +29,10 @@ export async function compareReports(
   if (margin !== undefined && !(margin >= 0 && margin <= 1))
     throw new InputError("The margin is a share from 0 to 1, such as 0.05.");
   const sources = nameSources(paths);
-  const report = compareLoaded(
-    paths.map((path, index) => ({ source: sources[index] ?? path, report: readReport(path) })),
+  const { report, isUndecided } = compareLoaded(
+    paths.map((path, index) => ({ source: sources[index] ?? path, report: readForComparison(path, out) })),
     { strict, margin },
   );
-  if (out !== undefined && paths.some((path) => folderOf(path) === resolve(out))) {
-    throw new InputError("is one of the reports being compared, and would be replaced. Choose another --out.", {
-      file: out,
-    });
-  }
   const folder = new ReportFolder("compare", out);
   try {
     const evidence = createEvidence();
@@ -49,14 +44,11 @@ export async function compareReports(
       details.latency.push(...found.latency);
     }
     publish(folder, report, details, evidence);
-    return { report, details, directory: folder.path, stops: [], exitCode: exitCodeOf({ ...report, complete: true }) };
+    const exitCode = exitCodeOf({ ...report, complete: !isUndecided });
+    return { report, details, directory: folder.path, stops: [], exitCode };
   } finally {
     folder.close();
   }
-}
-
-function folderOf(path: string): string {
-  return resolve(!isFolder(path) && basename(path) === "report.json" ? dirname(path) : path);
 }
 
 /** The shortest ends of the paths that tell them apart. */

@@ -161,12 +161,17 @@ function progressReporter(
   { onProgress }: ExecuteOptions,
 ): Work["onTurn"] {
   if (!onProgress) return undefined;
-  const { activity } = experiment.session;
+  const { session } = experiment;
+  const { activity } = session;
   let [done, errors, total] = [0, 0, 0];
   for (const arm of armsToRun(experiment)) for (const task of tasks) total += experiment.repliesOf(arm, task);
   return ({ status }) => {
     if (status === "error") errors++;
-    if (experiment.session.halt.reason) return;
-    onProgress({ done: ++done, total, errors, cached: activity.cached + activity.shared, spent: activity.spent });
+    if (session.halt.reason || (status === "unreached" && session.stops.length > 0)) return;
+    // The turns after a conversation's end will never have a reply.
+    if (status === "unreached") total--;
+    else done++;
+    const cached = Math.min(done, activity.cached + activity.shared);
+    onProgress({ done, total, errors, cached, spent: activity.spent });
   };
 }

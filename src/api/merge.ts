@@ -5,7 +5,7 @@ import { displayPath, InputError } from "../core/errors.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { publish } from "./publish.js";
-import { readReport } from "./read-report.js";
+import { readForComparison, readReport } from "./read-report.js";
 import { Recorder } from "./recorder.js";
 import { exitCodeOf, type Result } from "./result.js";
 import { readShardFile, type ShardFile } from "./shard-file.js";
@@ -26,7 +26,8 @@ export async function mergeShards(folders: readonly string[], options: MergeOpti
   const parts = folders.map((folder): Part => ({ ...readShardFile(folder), folder }));
   const { frame, tasks, probes } = requireWholeRun(parts);
   const complete = parts.every(({ folder }) => readReport(folder).complete);
-  const baselineReport = options.baseline === undefined ? frame.baselineReport : readReport(options.baseline);
+  const baselineReport =
+    options.baseline === undefined ? frame.baselineReport : readForComparison(options.baseline, options.out);
   const folder = new ReportFolder(frame.suite, options.out);
   try {
     const recorder = new Recorder(folder, { probes, mustPassTasks: frame.settings.gate.mustPass.tasks });

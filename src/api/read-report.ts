@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Report } from "../analysis/report.js";
 import { parseReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
@@ -23,6 +23,25 @@ export function readReport(path: string): Report {
     });
   }
   return parseReport(readTextFile(file, MOST_REPORT_BYTES), file);
+}
+
+/**
+ * A report to compare with, less the arms that it ran only for a comparison of its own. `out` may not replace it: a
+ * failing run would become its own baseline, and pass the next time.
+ */
+export function readForComparison(path: string, out: string | undefined): Report {
+  const report = readReport(path);
+  if (out !== undefined && isFolder(out) && realpathSync(folderOf(path)) === realpathSync(out)) {
+    throw new InputError("holds a report that is being compared, which would be replaced. Choose another --out.", {
+      file: out,
+    });
+  }
+  return { ...report, arms: report.arms.filter(({ extra }) => !extra) };
+}
+
+/** The folder of a `report.json`. Any other file stands alone, and is given back. */
+export function folderOf(path: string): string {
+  return resolve(!isFolder(path) && basename(path) === "report.json" ? dirname(path) : path);
 }
 
 /** The newest report folder at or under a folder. */

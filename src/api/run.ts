@@ -1,5 +1,7 @@
+import { budgetFailure, IDLE_STRICT } from "../analysis/gate.js";
 import { strictWarning } from "../analysis/looks.js";
 import type { Report } from "../analysis/report.js";
+import { nameArms } from "../analysis/wording.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { type Selection, select } from "../plan/select.js";
@@ -11,7 +13,7 @@ import { applyBaseline } from "./baseline.js";
 import { type ExecuteOptions, type PreparedRun, prepareExecution } from "./execute.js";
 import { type Experiment, planExperiment, requireRunnable } from "./experiment.js";
 import { suiteFrame } from "./frame.js";
-import { readReport } from "./read-report.js";
+import { readForComparison } from "./read-report.js";
 import type { Result } from "./result.js";
 
 export interface RunOptions extends Selection, SessionOptions, ExecuteOptions {
@@ -59,7 +61,7 @@ export async function prepareRun(source: string | Suite, options: RunOptions): P
     throw new InputError("Gate against --baseline or --against, not both.");
   const suite = select(toSuite(source), options);
   requireRunnable(suite);
-  const baselineReport = options.baseline === undefined ? undefined : readReport(options.baseline);
+  const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);
   const baseline = baselineOf(
     suite.baseline,
@@ -93,7 +95,17 @@ export async function prepareRun(source: string | Suite, options: RunOptions): P
       ...(strict ? strictWarnings(experiment, baselineReport ?? against) : []),
     ],
   };
-  return prepareExecution(experiment, frame, options);
+  const run = await prepareExecution(experiment, frame, options);
+  return { ...run, warnings: [...run.warnings, ...oversizeWarnings(experiment, ownArms)] };
+}
+
+/** Known before any call, so said before any money is spent, and by a dry run too. */
+function oversizeWarnings({ suite, entries }: Experiment, ownArms: readonly Arm[]): string[] {
+  const names = nameArms(ownArms.map(({ id }) => id));
+  return entries.slice(0, ownArms.length).flatMap(({ id, budget }) => {
+    const arm = { ...id, budget, firstRequestBytes: budget?.firstRequestBytes ?? null };
+    return budgetFailure(arm, suite.budget.high, names)?.message ?? [];
+  });
 }
 
 async function earlierSelves(
@@ -129,7 +141,7 @@ function strictWarnings(
   { suite, arms, entries, repliesOf }: Experiment,
   gatedAgainst: Report | string | undefined,
 ): string[] {
-  if (gatedAgainst === undefined) return ["--strict does nothing without --baseline or --against."];
+  if (gatedAgainst === undefined) return [IDLE_STRICT];
   const arm = arms.find((_, index) => !entries[index]?.reuse);
   if (!arm) return [];
   const replies = suite.tasks.reduce((sum, task) => sum + repliesOf(arm, task), 0);

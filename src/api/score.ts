@@ -14,7 +14,7 @@ import type { Suite } from "../suite/types.js";
 import type { ExecuteOptions } from "./execute.js";
 import { hasGap, recorderSettings, suiteFrame } from "./frame.js";
 import { publish } from "./publish.js";
-import { readReport } from "./read-report.js";
+import { readForComparison } from "./read-report.js";
 import { RecordedArms } from "./recorded-arms.js";
 import { type RecordedTrial, recordingMatcher, taskFinder } from "./recorded-trial.js";
 import { Recorder } from "./recorder.js";
@@ -34,7 +34,7 @@ export async function scoreConversations(
 ): Promise<Result> {
   const suite = toSuite(source);
   if (allRules(suite).length === 0) throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
-  const baselineReport = options.baseline === undefined ? undefined : readReport(options.baseline);
+  const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const session = new Session(suite, options);
   const folder = new ReportFolder(suite.name, options.out);
   try {

@@ -47,5 +47,20 @@ export function readShardFile(folder: string): ShardFile {
 
 /** A shard gates no comparison: each doing so on its own few tasks would multiply the false alarms. `merge` does. */
 export function shardFrame(frame: Frame): Frame {
-  return { ...frame, baselineReport: undefined, pairs: frame.pairs?.filter(({ gated }) => !gated), strict: false };
+  const defersGate =
+    frame.baselineReport !== undefined ||
+    frame.pairs?.some(({ gated }) => gated) ||
+    Object.keys(frame.settings.gate.floors).length > 0;
+  return {
+    ...frame,
+    baselineReport: undefined,
+    pairs: frame.pairs?.filter(({ gated }) => !gated),
+    strict: false,
+    warnings: [
+      ...frame.warnings,
+      ...(defersGate
+        ? ["A shard is held to no baseline or floor. `promptstat merge` checks them over all the shards."]
+        : []),
+    ],
+  };
 }

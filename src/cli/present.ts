@@ -38,7 +38,7 @@ export function present(result: Result, json: false | undefined | string, alread
 
 export function describeEstimate({ calls, cached, shared, tokens, cost }: Estimate): string {
   const price = cost
-    ? `about ${formatDollars(cost.typical)} with 300-token replies; from ${formatDollars(cost.low)} to ${formatDollars(cost.high)} with each at its token limit`
+    ? `about ${formatDollars(cost.typical)} with replies of up to 300 tokens; from ${formatDollars(cost.low)} to ${formatDollars(cost.high)} with each at its token limit`
     : "unknown; give the model's price under `prices` in the suite";
   return [
     `Calls   ${formatCount(calls)} to send, ${plural(cached, "cache hit")}${shared > 0 ? `, ${formatCount(shared)} shared between arms` : ""}`,

@@ -43,5 +43,7 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText("after", EPILOGUE);
   for (const add of COMMANDS) add(program);
+  program.showHelpAfterError("See `promptstat --help`.");
+  for (const command of program.commands) command.showHelpAfterError(`See \`promptstat ${command.name()} --help\`.`);
   return program;
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { formatCount } from "../core/format.js";
+import { formatCount, plural } from "../core/format.js";
 import { seedFrom } from "../core/hash.js";
 import { LIMITS } from "../core/limits.js";
 import type { Task } from "../prompt/types.js";
@@ -49,7 +49,7 @@ export function tasksOfShard(tasks: readonly Task[], { index, count }: Shard): T
     throw new InputError(`--shard ${index}/${count} is no shard. Write I/N, with I from 1 to N.`);
   }
   if (index > tasks.length)
-    throw new InputError(`Shard ${index}/${count} has no task to run. Use at most ${tasks.length} shards.`);
+    throw new InputError(`Shard ${index}/${count} has no task to run. Use at most ${plural(tasks.length, "shard")}.`);
   return tasks.filter((_, position) => position % count === index - 1);
 }
 

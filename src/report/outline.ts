@@ -32,7 +32,7 @@ export function outline(report: Report, details: Details, depth: Depth): Outline
   return {
     arms: present(
       armsSection(report, isAblation && depth === "brief" ? subjects : report.arms, names),
-      errorsSection(details, names),
+      errorsSection(report, details, names),
     ),
     detail: present(
       ...breakdownSections(subjects, names, intervalTitle(report), depth),

@@ -51,7 +51,7 @@ function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: 
       whereAny("host's request", (arm) => arm.hostRequestBytes ?? 0),
     ]),
     note(
-      `Bytes of the first request, against a budget of ${formatBytes(low)} to ${formatBytes(high)}.${estimated ? " ~ marks an estimate." : ""}`,
+      `Bytes of the first request, against a budget of ${low < high ? `${formatBytes(low)} to ` : ""}${formatBytes(high)}.${estimated ? " ~ marks an estimate." : ""}`,
     ),
     ...noteIf(
       arms.some((arm) => arm.reminderBytesPerTurn > 0),

@@ -1,4 +1,4 @@
-import { readReport, saveBaseline } from "promptstat";
+import { compareReports, readReport, saveBaseline } from "promptstat";
 import { expect, test } from "vitest";
 import { adherenceOf, failuresOf, LONG, liveProject, questions, SHORT } from "./live.js";
 
@@ -109,4 +109,53 @@ test("in CI, a failed gate exits 1, writes its reports and adds to the job's sum
 
   project.write("reports/baselines/suite.json", { formatVersion: 2 });
   expect(await project.cli(...gate)).toMatchObject({ code: 2, stderr: expect.stringContaining("format version 2") });
+});
+
+test("--out may not replace the baseline, which would lose its replies and turn a failure into a pass", async () => {
+  const project = await liveProject();
+  const { directory } = await project.run();
+  const kept = () => ["report.json", "transcripts.jsonl"].map((file) => project.read(`out/1/${file}`));
+  const before = kept();
+  project.write("prompt.md", "Be thorough.");
+  for (const baseline of [directory, `${directory}/report.json`])
+    await expect(project.run({ baseline, out: `${directory}/` })).rejects.toThrow("Choose another --out");
+  expect([kept(), project.server.requests.length]).toEqual([before, 12]);
+});
+
+test("a baseline with no scored reply is refused before any call", async () => {
+  const project = await liveProject({ reply: () => ({ status: 400 }) });
+  const { directory } = await project.run();
+  await expect(project.run({ baseline: directory })).rejects.toThrow("the baseline has no scored reply");
+  expect(project.server.requests).toHaveLength(12);
+});
+
+test("comparing with a run that got no reply is incomplete, and no failed gate", async () => {
+  const project = await liveProject({ reply: ({ system }) => (system === "Be brief." ? SHORT : { status: 400 }) });
+  const good = await project.run();
+  project.write("prompt.md", "Be thorough.");
+  const dead = await project.run();
+  const { exitCode, report } = await compareReports([good.directory, dead.directory], { out: project.path("both") });
+  expect([exitCode, report.gate]).toEqual([3, null]);
+  expect(report.findings).toEqual(["No reply was scored in 2, so there is nothing to find."]);
+});
+
+test("an arm that ran only for --against is no arm of the report when that is compared later", async () => {
+  const project = await liveProject();
+  project.commit();
+  const { directory } = await project.run({ against: "HEAD" });
+  project.editSuite({ variants: { renamed: { text: "Be thorough." } } });
+  const later = await project.run({ baseline: directory });
+  const compared = await compareReports([directory, later.directory], { out: project.path("both") });
+  expect([later.exitCode, compared.exitCode]).toEqual([1, 1]);
+  expect(compared.report.arms.map(({ variant }) => variant)).toEqual(["current", "renamed"]);
+});
+
+test.each([
+  [[{ id: "short", check: "words", max: 4 }], '("short" edited)'],
+  [[{ id: "plain", check: "emoji" }], '("plain" added; "short" removed)'],
+  [[{ id: "short", check: "words", max: 3, min: 1 }], "(the same ids, with other options)"],
+])("the refusal of other rules says how they differ: %j", async (rules, said) => {
+  const project = await withBaseline();
+  project.editSuite({ rules });
+  await expect(project.gate()).rejects.toThrow(said);
 });

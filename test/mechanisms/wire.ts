@@ -20,7 +20,7 @@ export async function budgetOf(suite, files = {}) {
     "suite.json",
     "--json",
   );
-  return { ...result, arms: result.json().arms };
+  return { ...result, arms: result.json().arms.map(({ budget, ...arm }) => ({ ...arm, ...budget })) };
 }
 
 export const textsOf = (request) => request.messages.map(({ text }) => text);

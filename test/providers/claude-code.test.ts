@@ -148,7 +148,7 @@ describe("with the real Claude Code", () => {
     const run = await runModels({ models, variants }, isolated(server).env);
     const [arm] = (await run.project.cli("budget", "suite.json", "--exact", "--json")).json().arms;
     expect(server.requests).toHaveLength(1);
-    expect(arm.hostRequestBytes / Buffer.byteLength(sent(server.requests[0]))).toBeCloseTo(1, 1);
+    expect(arm.budget.hostRequestBytes / Buffer.byteLength(sent(server.requests[0]))).toBeCloseTo(1, 1);
   });
 });
 

@@ -53,3 +53,13 @@ test("the gate is decided on the merged report, and an unfinished shard leaves i
   const merged = await project.cli("merge", "s1", "s2", "--json");
   expect([merged.code, merged.json().complete]).toEqual([1, false]);
 });
+
+test("a floor is held against the whole run, not against a shard's few tasks", async () => {
+  const server = await serve(({ lastUser }) => (lastUser === "t1.1" ? "Far more than five words are here." : "Fine."));
+  const project = makeProject({ "suite.json": suiteOf(4, { gate: { floors: { adherence: 0.7 } } }) }, server.env);
+  const [weak, strong] = await Promise.all([runShard(project, "1/2"), runShard(project, "2/2")]);
+  expect([weak.code, strong.code]).toEqual([0, 0]);
+  expect(weak.stderr).toContain("held to no baseline or floor");
+  const merged = await project.cli("merge", "s1", "s2", "--json");
+  expect(merged.json()).toMatchObject({ gate: { passed: true }, warnings: [] });
+});

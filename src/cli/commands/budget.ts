@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { BudgetOptions } from "../../api/budget.js";
+import type { ArmBudget } from "../../core/budget.js";
 import { EXIT } from "../../core/exit-codes.js";
 import { asOptions, withFlags } from "../flags.js";
 import { print, printJson, terminalOptions, warn } from "../output.js";
@@ -21,9 +22,14 @@ export function addBudget(program: Command): void {
       });
       progress.clear();
       warn(warnings);
-      if (flags.json) printJson({ arms, bounds });
+      if (flags.json) printJson({ arms: arms.map(asInReport), bounds });
       else print((await import("../../report/terminal-budget.js")).renderBudget(arms, bounds, terminalOptions()));
       process.exitCode = passed ? EXIT.ok : EXIT.gateFailed;
     },
   );
+}
+
+/** Each figure is where `report.json` has it, so one script reads both. */
+function asInReport({ model, variant, reminder, firstRequestBytes, ...budget }: ArmBudget): object {
+  return { model, variant, reminder, firstRequestBytes, budget };
 }

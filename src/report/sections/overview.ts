@@ -54,8 +54,13 @@ function armFields(report: Report): Field<ArmReport>[] {
     { title: "pass", cell: (arm) => formatCount(arm.counts.passed) },
     { title: "fail", cell: (arm) => formatCount(arm.counts.failed) },
     { title: "error", cell: ({ counts }) => ({ text: formatCount(counts.error), tone: counts.error ? "bad" : "dim" }) },
-    { title: "cost", cell: (arm) => (showsCost ? formatDollars(arm.cost) : undefined) },
+    { title: "cost", cell: (arm) => (showsCost ? costCell(arm) : undefined) },
   ];
+}
+
+/** With no reply, it is not the price that is missing. */
+function costCell({ cost, words }: ArmReport): Cell {
+  return cost === null && !words ? "–" : formatDollars(cost);
 }
 
 function bytesCell({ firstRequestBytes, budget }: ArmReport): Cell | undefined {
@@ -88,13 +93,14 @@ function countsAside(arms: readonly ArmReport[]): string {
   ].join(" ");
 }
 
-export function errorsSection(details: Details, names: ArmNames): Section {
+export function errorsSection(report: Report, details: Details, names: ArmNames): Section {
   const reasons = [...groupBy(details.errors, (error) => error.reason)]
     .map(([reason, errors]) => ({ reason, errors, count: errors.reduce((sum, error) => sum + error.count, 0) }))
     .sort((a, b) => b.count - a.count);
   const toItem = ({ reason, errors, count }: (typeof reasons)[number]): Item => {
     const arms = errors.map((error) => names.full(error.arm));
-    return { kind: "item", text: `${formatCount(count)} × ${keepStart(reason, 300)} (${shortList(arms, 2)})` };
+    const where = report.arms.length > 1 ? ` (${shortList(arms, 2)})` : "";
+    return { kind: "item", text: `${formatCount(count)} × ${keepStart(reason, 300)}${where}` };
   };
   return { title: "Errors", blocks: firstOf(reasons, 3, toItem, "transcripts.jsonl") };
 }
