@@ -37,15 +37,19 @@ test("each long prompt is written to the prompt cache once, and the report gives
 });
 
 describe("--max-cost", () => {
-  test.each([[[]], [["--batch"]]])("is never overshot, leaves whole pairs, and can be resumed %j", async (flags) => {
+  // Each cap is well under the whole bill, which batches halve.
+  test.each([
+    [[], 0.25],
+    [["--batch"], 0.15],
+  ])("is never overshot, leaves whole pairs, and can be resumed %j", async (flags, cap) => {
     const server = await serve({ delayMs: 5, reply: () => FULL_REPLY });
     const project = makeProject({ "suite.json": pricedSuite(40) }, server.env);
-    const result = await project.cli(...RUN, ...flags, "--concurrency", "32", "--max-cost", "0.25", "--json");
+    const result = await project.cli(...RUN, ...flags, "--concurrency", "32", "--max-cost", String(cap), "--json");
     const [a, b] = result.json().arms;
     expect(result.code).toBe(3);
-    expect(result.stderr).toMatch(/--max-cost cap of \$0\.25/);
-    expect(server.bill.dollars).toBeLessThanOrEqual(0.25);
-    expect(server.bill.dollars).toBeGreaterThan(0.125);
+    expect(result.stderr).toContain(`--max-cost cap of $${cap}`);
+    expect(server.bill.dollars).toBeLessThanOrEqual(cap);
+    expect(server.bill.dollars).toBeGreaterThan(cap / 2);
     expect(a.tasks.map(({ id }) => id)).toEqual(b.tasks.map(({ id }) => id));
     expect([a, b].map(({ adherence }) => adherence.replies)).toEqual([server.bill.calls / 2, server.bill.calls / 2]);
 
