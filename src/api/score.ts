@@ -3,6 +3,7 @@ import { describeProblem, InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
+import { type Estimate, Estimator } from "../run/estimate.js";
 import { RunStopped } from "../run/halt.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { scoreTranscript } from "../score/score-transcript.js";
@@ -32,14 +33,13 @@ export async function scoreConversations(
   source: string | Suite,
   options: ScoreOptions = {},
 ): Promise<Result> {
-  const suite = toSuite(source);
-  if (allRules(suite).length === 0) throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
+  const suite = suiteWithRules(source);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const session = new Session(suite, options);
   const folder = new ReportFolder(suite.name, options.out);
   try {
     await session.open([]);
-    if (options.fresh) session.folder.startFresh(fingerprint([paths, suite.name]));
+    if (options.fresh) startFresh(session, paths, suite);
     const started = performance.now();
     const { recorder, arms, warnings, hasGaps } = await scoreAll(paths, suite, session, folder);
     if (session.halt.reason?.kind === "refused") throw new InputError(session.halt.reason.message);
@@ -72,6 +72,49 @@ export async function scoreConversations(
   }
 }
 
+/** What scoring would send to a judge, and cost. Nothing is sent or written. */
+export async function estimateScoring(
+  paths: readonly string[],
+  source: string,
+  options: ScoreOptions,
+): Promise<Estimate> {
+  const suite = suiteWithRules(source);
+  const session = new Session(suite, options);
+  try {
+    await session.open([]);
+    if (options.fresh) startFresh(session, paths, suite);
+    const estimator = new Estimator(session);
+    const scorer = await createScorer(allRules(suite), estimator.askJudge);
+    const match = recordingMatcher(suite);
+    for await (const recorded of readFor(suite, paths, () => {})) {
+      const { transcript, rules } = match(recorded);
+      await scoreTranscript(scorer, transcript, (turn) => rules[turn] ?? []);
+    }
+    return estimator.estimate;
+  } finally {
+    await session.close();
+  }
+}
+
+function suiteWithRules(source: string | Suite): Suite {
+  const suite = toSuite(source);
+  if (allRules(suite).length === 0) throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
+  return suite;
+}
+
+function startFresh(session: Session, paths: readonly string[], suite: Suite): void {
+  session.folder.startFresh(fingerprint([paths, suite.name]));
+}
+
+function readFor(
+  suite: Suite,
+  paths: readonly string[],
+  onWarning: (message: string) => void,
+): AsyncGenerator<Recorded> {
+  const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? "reminder"))];
+  return readRecorded(paths, { reminderTags, findTask: taskFinder(suite), onWarning });
+}
+
 interface Scored {
   recorder: Recorder;
   arms: RecordedArms;
@@ -93,10 +136,7 @@ async function scoreAll(
   };
   const scorer = await createScorer(allRules(suite), session.askJudge);
   const match = recordingMatcher(suite);
-  const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? "reminder"))];
-  const findTask = taskFinder(suite);
-  const read = (): AsyncGenerator<Recorded> =>
-    readRecorded(paths, { reminderTags, findTask, onWarning: (message) => scored.warnings.add(message) });
+  const read = (): AsyncGenerator<Recorded> => readFor(suite, paths, (message) => scored.warnings.add(message));
   // A judge costs money, so every line is checked before the first is scored.
   if (session.hasJudge) for await (const _ of read());
 

@@ -94,3 +94,22 @@ describe("--max-cost", () => {
     expect(stderr).toMatch(/price is unknown.*`prices`/);
   });
 });
+
+test("score --dry-run counts a judge's calls, and sends and writes nothing", async () => {
+  const server = await serve(() => JSON.stringify({ evidence: "", verdict: "pass" }));
+  const log = ["One.", "Two."].map((content) =>
+    JSON.stringify({
+      messages: [
+        { role: "user", content: "Count." },
+        { role: "assistant", content },
+      ],
+    }),
+  );
+  const suite = { judge: SONNET, rules: [{ id: "polite", check: "judge", rule: "The reply is polite." }] };
+  const project = makeProject({ "suite.json": suite, "log.jsonl": log.join("\n") }, server.env);
+  const score = (...flags) => project.cli("score", "log.jsonl", "--suite", "suite.json", "--json", ...flags);
+  expect((await score("--dry-run", "--fresh")).json()).toMatchObject({ calls: 2, cached: 0 });
+  expect([server.requests, readdirSync(project.dir).sort()]).toEqual([[], ["log.jsonl", "suite.json"]]);
+  await score();
+  expect([server.requests.length, (await score("--dry-run")).json()]).toMatchObject([2, { calls: 0, cached: 2 }]);
+});

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { ScoreOptions } from "../../api/score.js";
 import { CALLING, withFlags } from "../flags.js";
 import { interruptSignal } from "../interrupt.js";
+import { print, printJson } from "../output.js";
 import { ProgressLine } from "../progress.js";
 
 export function addScore(program: Command): void {
@@ -10,12 +11,16 @@ export function addScore(program: Command): void {
     .description("score recorded conversations or chat logs, and write a report; only a judge is ever called")
     .argument("<file...>", "JSON or JSON Lines logs, folders of them, or a report folder")
     .requiredOption("--suite <suite>", "the suite whose rules apply");
-  withFlags(command, ["baseline", "strict", ...CALLING, "out", "json"]).action(
-    async (files: string[], flags: ScoreOptions & { suite: string; json?: boolean }) => {
-      const [{ scoreConversations }, { present, reportFile }] = await Promise.all([
+  withFlags(command, ["baseline", "strict", ...CALLING, "dryRun", "out", "json"]).action(
+    async (files: string[], flags: ScoreOptions & { suite: string; dryRun?: boolean; json?: boolean }) => {
+      const [{ estimateScoring, scoreConversations }, { describeEstimate, present, reportFile }] = await Promise.all([
         import("../../api/score.js"),
         import("../present.js"),
       ]);
+      if (flags.dryRun) {
+        const estimate = await estimateScoring(files, flags.suite, flags);
+        return flags.json ? printJson(estimate) : print(describeEstimate(estimate));
+      }
       const progress = new ProgressLine();
       const options = { ...flags, signal: interruptSignal(), onActivity: progress.onActivity };
       const result = await scoreConversations(files, flags.suite, options).finally(() => progress.clear());
