@@ -80,10 +80,6 @@ export function lacksScriptOf(text: string, language: string): boolean {
   return runs.length > 0 && !runs.some((run) => scriptOf(run)?.languages.includes(language));
 }
 
-export function languageName(code: string): string {
-  return code.length === 2 ? (new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code) : `${code} script`;
-}
-
 function scriptOf(match: RegExpExecArray): Script | undefined {
   return WRITING_SYSTEMS[match.indexOf(match[0], 1) - 1];
 }

@@ -1,4 +1,5 @@
-import { lacksScriptOf, languageName, readLanguage } from "../../text/language.js";
+import { lacksScriptOf, readLanguage } from "../../text/language.js";
+import { languageName } from "../../text/language-name.js";
 import type { Finding } from "../types.js";
 import { absent, type LanguageInstruction, type Tests } from "./instructions.js";
 

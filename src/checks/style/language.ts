@@ -1,4 +1,5 @@
-import { findForeignScript, languageName, readLanguage } from "../../text/language.js";
+import { findForeignScript, readLanguage } from "../../text/language.js";
+import { languageName } from "../../text/language-name.js";
 import type { Passage } from "../../text/passage.js";
 import { findWords } from "../../text/words.js";
 import { offence } from "../findings.js";
