@@ -6,9 +6,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { seedFrom } from "../src/core/hash.js";
-import { seededRandom } from "../src/core/random.js";
 import { loadSuite, type RunOptions, runSuite, type Suite } from "../src/index.js";
 import { tablePrice } from "../src/providers/price-table.js";
+import { seededRandom } from "../test/support/random.js";
 import { startServer } from "../test/support/server.js";
 import { prose } from "./speed/workload.js";
 

@@ -109,7 +109,7 @@ export interface ScoringResult {
   scaling: { shape: string; milliseconds: number; ratio: number }[];
 }
 
-export async function measureScoring(): Promise<ScoringResult> {
+async function measureScoring(): Promise<ScoringResult> {
   const scoreFive = await scoringWith(FIVE_RULES);
   const replies = Array.from({ length: 2000 }, (_, index) => fill(`Reply ${index}.\n\n${MARKDOWN}`, KB));
   const millisecondsPerReply = fastest(5, () => replies.forEach(scoreFive)) / replies.length;
@@ -125,7 +125,7 @@ export async function measureScoring(): Promise<ScoringResult> {
   return { millisecondsPerReply, scaling };
 }
 
-export function printScoring({ millisecondsPerReply, scaling }: ScoringResult): void {
+function printScoring({ millisecondsPerReply, scaling }: ScoringResult): void {
   console.log(`Five rules on a 1 KB Markdown reply: ${millisecondsPerReply.toFixed(3)} ms of CPU`);
   console.log(`${MANY_RULES.length} rules on a 1 MB reply, and its time per byte over a 128 KB reply's:`);
   for (const { shape, milliseconds, ratio } of scaling)

@@ -1,6 +1,6 @@
 /** Prints the tables of docs/statistics.md, and exits 1 if a figure misses its target. Seeded: every run prints the same. */
 import { seedFrom } from "../src/core/hash.js";
-import { seededRandom } from "../src/core/random.js";
+import { seededRandom } from "../test/support/random.js";
 import { differenceIsCovered, rateIsCovered, shareOfRuns } from "./simulation/coverage.js";
 import { ablate, blamesIdleSection, driftIsCovered, gateEdit } from "./simulation/runs.js";
 import type { Change, Random, Size } from "./simulation/world.js";

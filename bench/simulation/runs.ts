@@ -16,7 +16,7 @@ const outcomes = (broken?: string): Score[] =>
 const PASS = outcomes();
 const FAILS = GROUPS.map(outcomes);
 
-export const armNamed = (variant: string): ArmId => ({ model: "imagined", variant, reminder: "none" });
+const armNamed = (variant: string): ArmId => ({ model: "imagined", variant, reminder: "none" });
 
 /** Every repeat of one task. A reply that fails breaks one of three rules, each in a group of its own. */
 export function addTask(

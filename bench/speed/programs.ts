@@ -10,7 +10,7 @@ import { CONCURRENCY } from "./workload.js";
 const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const promptstatCli = beside("../../dist/cli.js");
 
-export const PROGRAMS = {
+const PROGRAMS = {
   promptstat: [promptstatCli, "run", "suite.json", "--concurrency", `${CONCURRENCY}`, "--out", "out"],
   "bare loop": [beside("bare-loop.mjs")],
   promptfoo: [promptfooCli, "eval", "-j", `${CONCURRENCY}`, "--no-table", "--no-progress-bar", "-o", "out.json"],

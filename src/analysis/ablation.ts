@@ -97,7 +97,7 @@ function modelFindings(sections: readonly Section[]): string[] {
       quiet("equivalent"),
       (names) => `Removing ${names} left adherence within the margin, on these rules and tasks.`,
     ),
-    ...quietFinding(quiet("inconclusive"), (names) => `Can't tell what removing ${names} does.`),
+    ...quietFinding(quiet("inconclusive"), (names) => `Can't tell the effect of removing ${names}.`),
     ...(unscored.length > 0 ? [`Nothing was scored for ${quotedList(unscored.map(({ id }) => id))}.`] : []),
   ];
 }

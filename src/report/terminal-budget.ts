@@ -21,7 +21,7 @@ export function renderBudget(arms: readonly ArmBudget[], bounds: BudgetBounds, r
   ]);
 }
 
-export function describeExcess({ firstRequestBytes: bytes, sections }: ArmBudget, high: number, name: string): string {
+function describeExcess({ firstRequestBytes: bytes, sections }: ArmBudget, high: number, name: string): string {
   const [largest] = sections.toSorted((a, b) => b.bytes - a.bytes);
   const blame = largest ? ` Largest section: ${largest.id} (${formatCount(largest.bytes)} B).` : "";
   return `${name}: ${formatCount(bytes)} B, ${formatCount(bytes - high)} B over the ${formatBytes(high)} budget.${blame}`;

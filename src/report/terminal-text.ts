@@ -17,7 +17,7 @@ const CODES: Record<Tone, [on: number, off: number]> = {
   strong: [1, 22],
 };
 
-export function paint({ text, tone }: Styled, colour: boolean): string {
+function paint({ text, tone }: Styled, colour: boolean): string {
   return colour && tone && text ? `\x1b[${CODES[tone][0]}m${text}\x1b[${CODES[tone][1]}m` : text;
 }
 

@@ -20,7 +20,7 @@ export function requestFor({ setup, task, script }: Scene, step: Step, messages:
   return request;
 }
 
-export const UNKNOWN_REPLY = "[the model's reply]";
+const UNKNOWN_REPLY = "[the model's reply]";
 
 /** Each request of a conversation before any is sent, with a stand-in for each reply. */
 export function plannedRequests(scene: Scene): { step: Step; request: ChatRequest }[] {

@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { differenceIsCovered, rateIsCovered, shareOfRuns } from "../../bench/simulation/coverage.js";
 import { ablate, addTask, blamesIdleSection, driftIsCovered, gateEdit, reportOn } from "../../bench/simulation/runs.js";
 import { createTally } from "../../src/analysis/tally.js";
-import { seededRandom } from "../../src/core/random.js";
 import { differenceInterval } from "../../src/stats/difference.js";
 import { holm } from "../../src/stats/holm.js";
 import { estimateRate } from "../../src/stats/rate.js";
 import { signFlipP } from "../../src/stats/sign-flip.js";
+import { seededRandom } from "../support/random.js";
 
 const size = (tasks, repeats, turns = 1) => ({ tasks, repeats, turns });
 

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../src/core/random.js";
 import { makeProject, repository } from "../support/project.js";
+import { seededRandom } from "../support/random.js";
 import { serve } from "../support/serve.js";
 import { RUN, repliesOf, suiteOf, TWO_VARIANTS } from "./suites.js";
 

@@ -9,7 +9,7 @@ const onPath = (process.env.PATH ?? "")
 const executablePath = process.env.CHROME_PATH || onPath.find(existsSync);
 
 export const NO_BROWSER = "Chromium is not installed: put it on PATH, or name it in CHROME_PATH";
-/** CI must never pass for want of a browser. */
+/** A run of every test must never pass for want of a browser. */
 export const skipsBrowser = executablePath === undefined && !process.env.PROMPTSTAT_TEST_ALL;
 
 export function launchBrowser() {

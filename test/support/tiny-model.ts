@@ -1,4 +1,4 @@
-import { seededRandom } from "../../src/core/random.js";
+import { seededRandom } from "./random.js";
 
 const CHATML =
   "{% for message in messages %}{{ '<|im_start|>' + message['role'] + '\\n' + message['content'] + '<|im_end|>\\n' }}{% endfor %}" +
