@@ -1,10 +1,13 @@
+import { Table } from "./tables.js";
+
 /** A paragraph, list item or heading that speaks to the model, with what it stands under. */
 export interface Block {
   /** Wrapped lines are joined by a line feed, so that an offset still tells its line. */
   text: string;
   /** From 0. */
   line: number;
-  kind: "paragraph" | "item" | "heading";
+  /** A cell is the first of a table's row, and instructs only under a heading that bans it. */
+  kind: "paragraph" | "item" | "heading" | "cell";
   /** The headings and XML tags around it, outermost first. The document's title is not one. */
   headings: string[];
   /** The lines that introduce it, such as "Never:" above a list, outermost first. */
@@ -23,7 +26,6 @@ const EXAMPLES =
 const EXAMPLE_LABEL =
   /^\P{L}{0,8}(?:(?:bad|good|wrong|right|correct|incorrect|better|worse|before|after|not|yes|ok|example|sample|e\.g\.|for example|user|customer|human|assistant|ai|q|a|input)(?: (?:example|response|reply|answer|output|version))?(?: ?\d+| \([^)]*\))?)[*_ ]*(?:[:：—]|$)/iu;
 const SHOWING = /\b(?:bad|poor|wrong|ideal) (?:reply|response|answer|output)\b|\blike (?:this|so)\W*$/i;
-const BANNED_COLUMN = /^\W*(?:avoid|banned|instead of|(?:never|don'?t|do not) (?:say|use|write))\W*$/i;
 /** A line this long that ends no sentence was probably wrapped by an editor. */
 const WRAP_WIDTH = 60;
 
@@ -40,21 +42,20 @@ export function readBlocks(prompt: string): Block[] {
   const outline = new Outline(lines);
   let leads: Lead[] = [];
   let open: Block | undefined;
-  let bannedColumn = -1;
+  let table: Table | undefined;
 
   for (const [line, written] of lines.entries()) {
     const unquoted = written.replace(/^\s*(?:> ?)+/, "");
     const { text, isHeading, hasMoved } = outline.read(unquoted.trim(), line);
     if (hasMoved) [leads, open] = [[], undefined];
     const { headings } = outline;
-    if (!text.startsWith("|")) bannedColumn = -1;
+    if (!text.startsWith("|")) table = undefined;
     if (!/[\p{L}\p{N}]/u.test(text)) open = undefined;
     else if (isHeading) blocks.push({ text, line, kind: "heading", headings: headings.slice(0, -1), leads: [] });
     else if (text.startsWith("|")) {
-      const cells = text.split("|").map((cell) => cell.trim());
-      const banned = cells[bannedColumn];
-      if (banned) blocks.push({ text: banned, line, kind: "item", headings, leads: ["Banned words:"] });
-      else if (bannedColumn < 0) bannedColumn = cells.findIndex((cell) => BANNED_COLUMN.test(cell));
+      const above = leads.length > 0 ? introOf(blocks) : [];
+      if (table) blocks.push({ ...table.read(text, above), line, headings });
+      else [table, open] = [new Table(text), undefined];
     } else if (open && !ITEM.test(text) && continues(open, text)) open.text += `\n${text}`;
     else {
       const marker = ITEM.exec(text)?.[0];
@@ -69,6 +70,12 @@ export function readBlocks(prompt: string): Block[] {
     }
   }
   return withoutExamples(blocks);
+}
+
+/** The line that introduces a table, which its rows hand down. */
+function introOf(blocks: readonly Block[]): string[] {
+  const last = blocks.at(-1);
+  return last?.kind === "paragraph" && last.text.endsWith(":") ? [last.text] : (last?.leads ?? []);
 }
 
 /** A block's text is whole only once the next one starts. */

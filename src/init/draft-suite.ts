@@ -3,6 +3,7 @@ import { splitPrompt, WHOLE_PROMPT } from "../prompt/sections.js";
 import type { Draft } from "./drafters/draft.js";
 import type { LocatedPrompt } from "./located-prompt.js";
 import { type DraftedRule, draftRules } from "./rules.js";
+import { isException } from "./scope.js";
 import { readStatements, type Statement } from "./statements.js";
 import { uncheckedIn } from "./unchecked.js";
 
@@ -31,8 +32,7 @@ const DULL_WORD =
   /^(?:an?|the|your?|to|of|in|on|by|for|from|with|and|or|that|what|it|them|must|should|always|is|are|be|do|like)$/;
 
 export function draftSuite({ text, places }: LocatedPrompt, isAboutCode: boolean): SuiteDraft {
-  const statements = readStatements(text);
-  const drafted = draftRules(statements, isAboutCode);
+  const { statements, drafted } = readRules(text, isAboutCode);
   const sections = splitPrompt(text).filter(({ id }) => id !== WHOLE_PROMPT);
   const sourced = (rule: InitRule["rule"], from: readonly Statement[], remarks: string[]): InitRule => {
     const line = (from[0]?.line ?? 0) + 1;
@@ -40,12 +40,28 @@ export function draftSuite({ text, places }: LocatedPrompt, isAboutCode: boolean
     const sources = from.map((statement) => ({ place: places[statement.line] as Place, text: statement.text }));
     return { rule: { ...rule, ...(section && { section }) }, sources, remarks };
   };
-  const rules = drafted.map((rule) => sourced(keysOf(rule), rule.sources, remarksOn(rule)));
+  const exceptionTo = ({ sources }: DraftedRule): Place | undefined => {
+    const exception = sources.flatMap((source) => statements[statements.indexOf(source) + 1] ?? []).find(isException);
+    return exception && places[exception.line];
+  };
+  const rules = drafted.map((rule) => sourced(keysOf(rule), rule.sources, remarksOn(rule, exceptionTo(rule))));
   const uses = new Map<string, number>(drafted.map(({ id }) => [id, 1]));
   const judgeRules = uncheckedIn(statements, drafted).map(({ statement, rule }) =>
     sourced({ id: judgeId(statement, places, uses), check: "judge", rule }, [statement], []),
   );
   return { rules: rules.length > 0 ? rules : [GUESS], judgeRules };
+}
+
+/** A prompt that names the model and goes on to speak of it by that name is read a second time. */
+function readRules(text: string, isAboutCode: boolean): { statements: Statement[]; drafted: DraftedRule[] } {
+  const read = (name?: string): ReturnType<typeof readRules> => {
+    const statements = readStatements(text, name);
+    return { statements, drafted: draftRules(statements, isAboutCode) };
+  };
+  const first = read();
+  const name = first.drafted.find(({ check }) => check === "identity")?.options.name;
+  const isSpokenOf = typeof name === "string" && first.statements.some(({ cased }) => cased.startsWith(`${name} `));
+  return isSpokenOf ? read(name) : first;
 }
 
 function keysOf({ id, check, options, yieldsToUser }: DraftedRule): InitRule["rule"] {
@@ -54,11 +70,12 @@ function keysOf({ id, check, options, yieldsToUser }: DraftedRule): InitRule["ru
   return check === "language" && yieldsToUser ? { ...rule, unless: "other-language" } : rule;
 }
 
-function remarksOn({ remark, yieldsToUser, check }: DraftedRule): string[] {
-  const isExcused = yieldsToUser && check !== "language";
-  return [remark, isExcused && "where a task asks otherwise, tag it and add `unless: TAG`"].filter(
-    (text) => typeof text === "string",
-  );
+function remarksOn({ remark, yieldsToUser, check }: DraftedRule, exception: Place | undefined): string[] {
+  return [
+    remark,
+    yieldsToUser && check !== "language" && "where a task asks otherwise, tag it and add `unless: TAG`",
+    exception && `line ${exception.line} makes an exception: tag any task that it covers and add \`unless: TAG\``,
+  ].filter((text) => typeof text === "string");
 }
 
 function judgeId({ plain, line }: Statement, places: readonly Place[], uses: Map<string, number>): string {

@@ -1,3 +1,9 @@
+/** Matches the character that stands for a quotation in a statement. */
+export const QUOTE = "[\\ue000-\\uf8ff]";
+
+/** An optional "Tone: " before an instruction. */
+export const LABEL = "(?:[\\w ]{1,20}: )?";
+
 export function oneOf(...choices: string[]): string {
   return `(?:${choices.join("|")})`;
 }

@@ -2,6 +2,7 @@ import { draftBannedFeatures } from "./drafters/banned-features.js";
 import type { Draft } from "./drafters/draft.js";
 import { draftForm } from "./drafters/form.js";
 import { draftLimits } from "./drafters/limits.js";
+import { draftBannedMarks } from "./drafters/marks.js";
 import { draftName } from "./drafters/name.js";
 import { draftFromOtherLanguages } from "./drafters/other-languages.js";
 import { draftPhrases } from "./drafters/phrases.js";
@@ -21,6 +22,7 @@ const DRAFTERS: readonly ((instruction: Instruction) => Draft[])[] = [
   draftLimits,
   draftForm,
   draftBannedFeatures,
+  draftBannedMarks,
   draftPhrases,
   draftFromOtherLanguages,
 ];
@@ -63,7 +65,8 @@ function merge(first: DraftedRule, second: DraftedRule): DraftedRule | undefined
   }
   if (first.check === "forbid") return { ...both, options: { ...a, phrases: distinct([a.phrases, b.phrases]) } };
   if (first.check === "json") return a.fenced ? second : first;
-  if (Array.isArray(a.characters)) return { ...both, options: { characters: distinct([a.characters, b.characters]) } };
+  if (Array.isArray(a.characters))
+    return { ...both, options: { ...a, characters: distinct([a.characters, b.characters]) } };
   if (![a.min, a.max].some(Boolean)) return undefined;
   // Of a target and a hard limit, only the looser is sure to be meant for every reply.
   const loosest = (key: string, pick: typeof Math.max): Draft["options"] => {

@@ -1,4 +1,4 @@
-import { holdsOnly, oneOf, words } from "./patterns.js";
+import { holdsOnly, oneOf, QUOTE, words } from "./patterns.js";
 import { plainOf, type Statement } from "./statements.js";
 
 // Whether an instruction is about every reply. Each doubt is settled against drafting a rule.
@@ -23,6 +23,7 @@ const ALWAYS = new RegExp(
   oneOf(
     String.raw`\b(?:even (?:if|when|where|though|for)|regardless of|no matter|whatever|whether or not)\b[^,.;]*`,
     String.raw`\b(?:when(?:ever)?|while|before) (?:you )?(?:respond|reply|answer|speak|talk|chatt?|communicat|writ|send)(?:e|ing)?(?: (?:to|with))?(?: (?:the |a |any )?(?:users?|customers?|me|questions?|responses?|repl(?:y|ies)))?(?= ?[,.:;]|$)`,
+    String.raw`\bwhen (?:writing|generating|producing)(?: or \w+ing)? (?:any )?(?:content|text|prose|output|anything)(?: for (?:me|this \w+))?(?= ?[,.:;]|$)`,
     String.raw`\b(?:for|in|on) (?:all|any|every|each) (?:of )?(?:your )?(?:responses?|repl(?:y|ies)|answers?|messages?|questions?|turns?|cases?)\b`,
     String.raw`\b(?:in|throughout) (?:your|the) (?:entire |whole )?(?:responses?|repl(?:y|ies)|answers?)(?= ?[,.;]|$)`,
     String.raw`\b(?:if|when) (?:you are |you're )?asked (?:who|what|for|about)? ?(?:you are|your name)\b`,
@@ -30,6 +31,10 @@ const ALWAYS = new RegExp(
   ),
   "g",
 );
+
+/** A reason may hold a "when" that sets no condition: "because people read them when they are busy". */
+const REASON =
+  /(?<=\w|\p{Co}),? (because|since|(?:that|which) (?:doesn't|don't|won't|can't))\b(?:(?!unless|except)[^;])*/u;
 
 /** "Unless asked" leaves out only the turns that ask, which a tag can name. */
 const ON_REQUEST =
@@ -43,15 +48,25 @@ const CONDITION = new RegExp(
     String.raw`^(?:asked|given|for|on|with|after|before|in(?! (?:short|addition)\b)) [^,:]+[,:]`,
   ),
 );
-/** What someone else should do, or what the model once had to. */
+/** What someone else should do, or what the model once had to, or need not. */
 const NOT_AN_ORDER = new RegExp(
   oneOf(
     `^${words("ask, tell, help, teach, remind, encourage, advise")} (?:the |your )?\\w+ ${words("to, not to, write")}`,
     words("previously, used to, no longer (?!than)\\w+"),
+    words("(?:don't|do not) (?:have|need) to, no need to, need not, needn't, not (?:required|obliged|necessary) to"),
   ),
 );
-const SPECIAL_CASES = /\b(?:exceptions?|overrides?)\b|\((?:for|in|on) (?!all|every)/;
-const NEW_CLAUSE = /;|,? (?:and|but|or) (?=(?:if|when|whenever)\b)|(?<=\b(?:if|when)\b.*) ?— ?(?=no |never )/;
+const SPECIAL_CASES = /(?<!no |without )\b(?:exceptions?|overrides?)\b|\((?:for|in|on) (?!all|every)/;
+const EXCEPTION =
+  /^\W*(?:(?:the )?(?:only |one |sole )?exceptions?\b|except\b|(?:this|that)(?: \w+)? (?:does not|doesn't) apply\b)/;
+const NEW_CLAUSE = new RegExp(
+  oneOf(
+    // Not a semicolon that is shown, or one that parts quotations.
+    `(?<![ (]);(?! (?:or |and )?${QUOTE}(?:[;.]|$))`,
+    ",? (?:and|but|or) (?=(?:if|when|whenever)\\b)",
+    "(?<=\\b(?:if|when)\\b.*) ?— ?(?=no |never )",
+  ),
+);
 const REFERS_BACK = /\b(?:it|them|these|those|that|then|there)\b/;
 /** A condition that opens a paragraph this short is taken to govern all of it. */
 const SHORT_PARAGRAPH = 3;
@@ -68,13 +83,14 @@ export interface Instruction {
 
 /** The parts of a statement that no condition, heading or label narrows to some replies or to something else. */
 export function instructionsIn(statement: Statement, isAboutCode = false): Instruction[] {
-  if (statement.plain.endsWith("?") || isNarrowedByContext(statement)) return [];
+  if (statement.plain.endsWith("?") || isException(statement) || isNarrowedByContext(statement)) return [];
   const mayMeanCode = isAboutCode && !speaksOfProse(statement);
   const instructions: Instruction[] = [];
   for (const clause of statement.plain.split(NEW_CLAUSE)) {
     const always = clause
       .replace(/\b(?:in|under) no circumstances?,?(?: (?:should|may|must) you)?/, "never")
       .replace(ALWAYS, "")
+      .replace(REASON, (reason, opening) => (CONDITION.test(reason) ? ` ${opening}` : reason))
       .replace(/^[\s,]+/, "");
     const plain = always.replace(ON_REQUEST, "").trim();
     if (NOT_AN_ORDER.test(plain)) continue;
@@ -91,6 +107,11 @@ export function instructionsIn(statement: Statement, isAboutCode = false): Instr
   return instructions;
 }
 
+/** It lifts the instruction before it for some replies. */
+export function isException({ plain }: Statement): boolean {
+  return EXCEPTION.test(plain);
+}
+
 function isNarrowedByContext({ plain, block, previous, opener, company, followsQuestion }: Statement): boolean {
   const above = [...block.headings, ...block.leads.map(lastSentence)].map(plainOf);
   if (above.some((title) => isConditional(title) || SPECIAL_CASES.test(title))) return true;
@@ -99,11 +120,13 @@ function isNarrowedByContext({ plain, block, previous, opener, company, followsQ
   if (followsQuestion && (block.kind === "item" || previous?.plain.startsWith("asked"))) return true;
   if (!namesReply && above.some((title) => isAboutArtefact(title) && title.length < 60)) return true;
   if (previous && REFERS_BACK.test(plain) && !namesReply && isConditional(previous.plain)) return true;
+  if (previous && isException(previous) && !namesReply && !/^(?:always|never|no|don't|do not)\b/.test(plain))
+    return true;
   // What is left is whether the block's first sentence governs this one.
   if (!opener || !(block.kind === "item" || company <= SHORT_PARAGRAPH)) return false;
   if (/^(?:otherwise|always)\b/.test(plain) && block.kind !== "item") return false;
   const title = labelOf(opener.plain) || (opener.plain.split(" ").length <= 3 ? opener.plain : "");
-  return opensWithCondition(opener.plain) || (!namesReply && isAboutArtefact(title));
+  return opensWithCondition(opener.plain) || isException(opener) || (!namesReply && isAboutArtefact(title));
 }
 
 function lastSentence(text: string): string {

@@ -1,5 +1,9 @@
+import { banningLead, isWordList } from "./banning-leads.js";
 import { type Block, readBlocks } from "./blocks.js";
-import { firstMatch, oneOf } from "./patterns.js";
+import { QUOTE } from "./patterns.js";
+import { reworded } from "./rewordings.js";
+import { SETTING } from "./tables.js";
+import { inSecondPerson } from "./third-person.js";
 
 /** One sentence of a prompt, made ready for matching. */
 export interface Statement {
@@ -7,7 +11,7 @@ export interface Statement {
   text: string;
   /** From 0. */
   line: number;
-  /** Without emphasis, and with one `QUOTE` character for each quotation. An item under "Never:" starts with that. */
+  /** Reworded, without emphasis, and with one `QUOTE` character for each quotation. An item under "Never:" starts with that. */
   cased: string;
   /** The same in lower case. */
   plain: string;
@@ -28,53 +32,29 @@ export interface Quote {
 }
 
 const FIRST_QUOTE = 0xe000;
-/** Matches the character that stands for a quotation. */
-export const QUOTE = "[\\ue000-\\uf8ff]";
 const QUOTED =
   /`[^`]{1,200}`|"[^"]{1,300}"|“[^”]{1,300}”|„[^“”]{1,300}[“”]|«[^»]{1,300}»|「[^」]{1,300}」|(?<![\p{L}\p{N}])['‘](?=\S)(?:[^'‘’]|['’](?=\p{L})){1,200}['’](?![\p{L}\p{N}])/gu;
 /** In text whose quotations are masked, a masked stop is `␄`. */
 const SENTENCE_END =
-  /(?<!\b(?:e\.?g|i\.?e|vs|approx|max|min|incl|mr|mrs|ms|dr|st))[.!?]+[)*_]*(?=\s)|[。！？]|␄[*_]*(?=\s+[*_]*\p{Lu})/gu;
+  /(?<!\b(?:e\.?g|i\.?e|vs|approx|incl|[Mm]rs?|[Mm]s|[Dd]r|[Ss]t|Prof)|\(\.{0,2})[.!?]+[)*_]*(?=\s)(?!(?<=\b[Mm](?:ax|in)\.) (?:\d|of\b))|[。！？]|␄[*_]*(?=\s+[*_]*\p{Lu})/gu;
 /** No instruction is this long, and the patterns that read one are not all linear. */
 const LONGEST = 2000;
 
-const BANNED_KIND = oneOf("words", "phrases", "terms", "expressions", "vocabulary", "openers", "closers", "buzzwords");
-/** Each way to introduce a list of bans, and the words that its items are then read with. */
-const BANNING_LEADS: [RegExp, string][] = [
-  [
-    new RegExp(`\\b(?:banned|forbidden|prohibited|disallowed|blacklisted) (?:\\w+ )?(${BANNED_KIND})\\b[^.]*$`),
-    "banned $1:",
-  ],
-  [
-    new RegExp(`\\b(${BANNED_KIND}) (?:to avoid|(?:you must )?(?:to )?(?:never|not) (?:to )?(?:use|say))\\b[^.]*$`),
-    "banned $1:",
-  ],
-  [
-    new RegExp(
-      `\\b(?:never|don't|do not|must not|avoid)\\b[\\w ]{0,30} (${BANNED_KIND})(?: and \\w+)?(?: like| such as)?:?$`,
-    ),
-    "banned $1:",
-  ],
-  [
-    /\b(?:never|don't|do not|must not) ((?:use|say|write|include|(?:start|begin|open|end|close)\b[\w ]{0,24} with))(?: any of)?(?: these| the following)?:?$/,
-    "never $1",
-  ],
-  [
-    /(?:^|\byou (?:\w+ )?|things to |what )(?:never|don'?ts?|do not|not|must not)(?: to)?(?: do)?(?: any of)?(?: these| this| the following)?:?$/,
-    "never",
-  ],
-  [
-    /(?:^|\bto |\balways |strictly )(?:avoid|banned|forbidden|prohibited|not allowed)(?: these| the following| at all costs)?:?$/,
-    "avoid",
-  ],
-];
+/** A sentence about a list of words, and no part of it. */
+const REMARK = new RegExp(`:$|^(?!${QUOTE})[^,]* [^,]*\\.$|^(?:these|this|they|the following|if|use)\\b`, "i");
+/** As in `<language>Spanish</language>`. */
+const BARE_VALUE = /^\w+\.?$/;
 const OWN_NEGATION = /^(?:no|never|don't|do not|avoid)\b/i;
 
-export function readStatements(prompt: string): Statement[] {
-  return readBlocks(prompt.replace(new RegExp(QUOTE, "g"), " ")).flatMap(statementsOf);
+/** With the model's name, what is said of that name is read as said to the model. */
+export function readStatements(prompt: string, name?: string): Statement[] {
+  return readBlocks(prompt.replace(new RegExp(QUOTE, "g"), " ")).flatMap((block) =>
+    statementsOf(block, name ? [name] : []),
+  );
 }
 
-function statementsOf(block: Block): Statement[] {
+function statementsOf(block: Block, names: readonly string[]): Statement[] {
+  if (block.kind === "cell" && !leadOf(block)) return [];
   const masked = block.text.replace(
     QUOTED,
     (quote) => "x".repeat(quote.length - 1) + (/[.!?]$/.test(quote.slice(0, -1)) ? "␄" : "x"),
@@ -82,12 +62,15 @@ function statementsOf(block: Block): Statement[] {
   const ends = [...masked.matchAll(SENTENCE_END)].map((end) => end.index + end[0].length);
   const statements: Statement[] = [];
   let [start, line] = [0, block.line];
+  let isOfModel = false;
   for (const end of [...ends, masked.length]) {
     const written = block.text.slice(start, end);
     const text = written.replace(/\s+/g, " ").trim();
     if (text !== "" && text.length <= LONGEST) {
       const { cased, quotes } = takeQuotes(text);
-      const whole = statements.length === 0 ? withLead(cased, block) : cased;
+      const addressed = inSecondPerson(cased, isOfModel ? [...names, "it", "she", "he"] : names);
+      isOfModel = addressed !== undefined || /^the assistant(?:'s name)? is\b/i.test(cased);
+      const whole = reworded(addressed ?? (statements.length === 0 ? withLead(cased, block) : cased));
       const previous = statements.at(-1);
       const followsQuestion = previous !== undefined && (previous.followsQuestion || previous.plain.endsWith("?"));
       const context = { block, previous, opener: statements[0], company: ends.length, followsQuestion };
@@ -111,7 +94,7 @@ function takeQuotes(text: string): { cased: string; quotes: Quote[] } {
 
 function unadorned(text: string): string {
   return text
-    .replace(/\*{2,}|__|(?<![\w(])[*_](?=[^\s)])|(?<=[^\s(])[*_](?![\w)])/g, "")
+    .replace(/\*{2,}|__|(?<![\w(])[*_](?=[^\s),.])|(?<=[^\s(])[*_](?![\w)])/g, "")
     .replaceAll("’", "'")
     .trim();
 }
@@ -121,13 +104,20 @@ export function plainOf(text: string): string {
   return takeQuotes(text.slice(-LONGEST).replace(/\s+/g, " ")).cased.toLowerCase();
 }
 
-function withLead(text: string, { kind, leads, headings }: Block): string {
+function leadOf({ headings, leads }: Block): string | undefined {
+  return banningLead([...headings, ...leads].map(plainOf));
+}
+
+function withLead(text: string, block: Block): string {
+  const { kind, leads } = block;
   const isCrossed = /^[❌🚫✗]/u.test(text);
   const bare = text.replace(/^(?:[\p{Extended_Pictographic}✓✗]\ufe0f?\s*)+/u, "");
   if (kind === "heading" || OWN_NEGATION.test(bare)) return bare;
-  const lead = plainOf(leads.at(-1) ?? headings.at(-1) ?? "").replace(/^\P{L}+/u, "");
-  const banning = firstMatch(BANNING_LEADS, lead);
-  if (banning && (kind === "item" || leads.length > 0 || banning.startsWith("banned"))) return `${banning} ${bare}`;
+  const title = block.headings.at(-1) ?? "";
+  if (SETTING.test(title) && BARE_VALUE.test(block.text)) return `${title}: ${bare}`;
+  const lead = leadOf(block);
+  const isEntry = kind !== "paragraph" || leads.length > 0 || (isWordList(lead ?? "") && !REMARK.test(bare));
+  if (lead && isEntry) return `${lead} ${bare}`;
   // A crossed-out quotation is a bad example, not a phrase to ban.
   return isCrossed && !new RegExp(`^${QUOTE}`).test(bare) ? `avoid ${bare}` : bare;
 }

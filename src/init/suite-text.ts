@@ -1,4 +1,5 @@
 import { dirname, relative, sep } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { plural } from "../core/format.js";
 import { excerpt } from "../text/excerpt.js";
 import type { InitRule, SuiteDraft } from "./draft-suite.js";
@@ -42,9 +43,9 @@ export function suiteText(plan: SuitePlan): string {
     '  last-word: { place: after } # points back to the prompt after each message; add text: "…" for your own words',
     "",
     "rules:",
-    ...plan.rules.flatMap(({ rule, sources, remarks }) => [
+    ...plan.rules.flatMap(({ rule, sources, remarks }, index) => [
       ...sources
-        .slice(0, MOST_SOURCES)
+        .slice(0, isDeepStrictEqual(sources, plan.rules[index - 1]?.sources) ? 0 : MOST_SOURCES)
         .map(({ place, text }) => comment(`${cite(place)}: ${excerpt(text, LONGEST_QUOTATION).slice(1, -1)}`)),
       ...(sources.length === 0 ? remarks.map(comment) : []),
       `  - ${flow(rule)}${sources.length > 0 && remarks.length > 0 ? ` # ${remarks.join("; ")}` : ""}`,

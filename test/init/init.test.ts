@@ -187,7 +187,7 @@ describe.skipIf(!hasPublicData)("public prompt files", () => {
     ["UfoMiao+zcf", "nekomata-engineer.md", "name no-emoji"],
     ["ayghri+i-have-adhd", "GEMINI.md", ADHD],
     ["ayghri+i-have-adhd", "skills/i-have-adhd/SKILL.md", ADHD],
-    ["badlogic+pi-mono", "AGENTS.md", "no-stock-opener no-closing-offer"],
+    ["badlogic+pi-mono", "AGENTS.md", "no-stock-opener"],
     ["drona23+claude-token-efficient", "CLAUDE.md", "no-stock-opener no-closing-offer no-emoji no-em-dashes"],
     ["jeremy-newhouse+claude-output-styles", "plain-english-advanced.md", "sentence-length banned-phrases words"],
     ["smixs+awesome-claude-output-styles", "smart-brevity.md", "banned-phrases"],

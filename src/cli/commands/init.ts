@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import type { InitOptions, InitResult } from "../../api/init.js";
 import { displayPath } from "../../core/errors.js";
@@ -6,6 +7,8 @@ import { forTerminal } from "../../report/escape.js";
 import { excerpt } from "../../text/excerpt.js";
 import { asOptions, withFlags } from "../flags.js";
 import { print, printJson, warn } from "../output.js";
+
+type Rule = InitResult["rules"][number];
 
 export function addInit(program: Command): void {
   const command = program
@@ -26,19 +29,13 @@ export function addInit(program: Command): void {
 }
 
 function summaryOf({ suiteFile, promptFile, tasksFile, written, rules, judgeRules, next }: InitResult): string[] {
-  const idWidth = Math.max(...rules.map(({ rule }) => rule.id.length));
   const prompt = displayPath(promptFile);
   return [
     ...(written.includes(promptFile) ? [`Found no prompt file here, so wrote a starter: ${prompt}`] : []),
     `Wrote ${displayPath(suiteFile)}: ${prompt} against no prompt, with and without a reminder.`,
     `Its tasks are in ${displayPath(tasksFile)}. Its rules:`,
     "",
-    ...rules.map(({ rule, sources: [source], remarks }) => {
-      const from = source
-        ? `${lineOf(source.place, promptFile)}: ${excerpt(source.text, 72).slice(1, -1)}`
-        : remarks.join(" ");
-      return `  ${rule.id.padEnd(idWidth)}  ${from}`;
-    }),
+    ...rules.flatMap((rule, index) => ruleLines(rule, rules[index - 1], promptFile)),
     "",
     ...(judgeRules.length > 0
       ? [
@@ -49,6 +46,24 @@ function summaryOf({ suiteFile, promptFile, tasksFile, written, rules, judgeRule
     "Next, a short first run (leave out --limit for the whole answer):",
     ...next.map((line) => `  ${line}`),
   ];
+}
+
+/** A rule and its values, under the words that it came from, which rules from one sentence share. */
+function ruleLines(
+  { rule, sources: [source], remarks }: Rule,
+  previous: Rule | undefined,
+  promptFile: string,
+): string[] {
+  const { id, check, section, when, element, ...options } = rule;
+  const values = Object.entries(options).map(([key, value]) => `${key}: ${[value].flat().join(", ")}`);
+  const stated = `    ${id}${values.length > 0 ? `  ${clipped(values.join("; "))}` : ""}`;
+  if (!source) return [`  ${remarks.join(" ")}`, stated];
+  if (isDeepStrictEqual(source, previous?.sources[0])) return [stated];
+  return [`  ${lineOf(source.place, promptFile)}: ${clipped(source.text)}`, stated];
+}
+
+function clipped(text: string): string {
+  return excerpt(text, 80).slice(1, -1);
 }
 
 function lineOf({ file, line }: { file: string; line?: number }, promptFile: string): string {

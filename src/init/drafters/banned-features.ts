@@ -1,16 +1,21 @@
-import { oneOf, words } from "../patterns.js";
-import { type Instruction, REPLY } from "../scope.js";
-import { QUOTE, quotesIn, type Statement } from "../statements.js";
+import { LABEL, oneOf, QUOTE, words } from "../patterns.js";
+import { type Instruction, namesArtefact, REPLY } from "../scope.js";
+import type { Statement } from "../statements.js";
 import { type Ban, bansIn } from "./bans.js";
 import type { Draft } from "./draft.js";
-import { characters, FEATURES, type Feature, MARKDOWN } from "./features.js";
+import { FEATURES, type Feature, MARKDOWN } from "./features.js";
 
 const ANY_MARKDOWN = /^(?:markdown(?: formatting| syntax)?|(?:rich |special |text )?formatting)$/;
-const PLAIN_TEXT =
-  /^(?:[\w ]{1,20}: )?(?:(?:you|always|must|should|only|use|write|respond|reply|answer|output|responses?|replies|be|in|with|all|your) )*plain[- ]?text(?: only)?(?:$|[,.:(]| [—–-]| with(?:out| no)\b| and\b)/;
+const ORDERING = words(
+  "you, always, must, should, only, use, write, respond, reply, answer, output, responses?, replies, be, in, with, all, your",
+);
+const CLAUSE_ENDS = oneOf("$", "[,.:(]", " [—–-]", " with(?:out| no)\\b", " and\\b");
+const PLAIN_TEXT = new RegExp(`(?:^${LABEL}|, so )(?:${ORDERING} )*plain[- ]?text(?: only)?${CLAUSE_ENDS}`);
 /** In 'no filler ("just", "really")' the author says what filler is. */
 const DEFINED_FILLER = new RegExp(`\\b(?:filler|fluff)(?=[ (:,]*(?:like|such as|e\\.g\\.,?)? ?${QUOTE})`);
-const PROSE_INSTEAD = /(?<=^(?!prefer).*\b(?:prose|paragraphs|sentences)),? (?:not|rather than|instead of)\b/;
+/** "Write in prose, not bullets" and "use commas instead of dashes" ban the second thing. */
+const INSTEAD =
+  /(?<=^(?!prefer).*\b(?:prose|paragraphs|sentences)|^(?:always )?use [\w ,-]*\w),? (?:not|rather than|instead of)\b/;
 
 /** What follows "em dashes:" is a gloss, but what follows "Markdown:" is more that is banned. */
 const GLOSS =
@@ -21,35 +26,47 @@ const PADDING = new RegExp(
     words(`any, all, at the (?:end|start), the, an?, your, other, kind of, of any (?:kind|sort), etc, either, entirely,
       completely, altogether, (?:character|symbol)s?(?=\\W*$)`),
     `(?<!^ ?)${REPLY}`,
+    `(?<=\\w) ${QUOTE}`,
     "[.!]",
   ),
   "g",
 );
 const USING = new RegExp(
   `^${words(`uses?, includes?, adds?, want, put, insert, output, send, contain, have, write(?: with| in)?, produce, emit,
-    employ, using, including, adding, (?:respond|reply|answer|format|start|begin|open|end|close) (?:with|in|using|as)`)}(?: of)? ?`,
+    employ, using, including, adding, (?:respond|reply|answer|format|start|begin|open|end|close) (?:with|in|using|as|by)`)}(?: of\\b)? ?`,
 );
 /** Features whose names are verbs, and need no "use". */
 const ACT =
   /^(?:apologi|restat|repeat|echo|rephras|offer|ask|say(?:ing)? sorry|(?:end|clos|finish)\w* \w+ [\w -]*question)/;
 const NEGATION = /\b(?:no|not|never|avoid|without|instead|rather|only|skip|banned)\b|n't\b/;
 
+/** What comes before the thing that a sentence is about. */
+const TOPIC = `(?:^|${words("hate, dislike, stand, render, display, support")} )`;
+
 const BY_NAME = FEATURES.map((feature) => ({ feature, name: new RegExp(`^(?:markdown )?(?:${feature.names})$`) }));
 
 export function draftBannedFeatures({ plain, statement, mayMeanCode }: Instruction): Draft[] {
-  const items = bansIn(plain.replace(DEFINED_FILLER, "words").replace(PROSE_INSTEAD, ", no")).flatMap(itemsOf);
-  const named = items.flatMap((item) => BY_NAME.filter(({ name }) => name.test(item)).map(({ feature }) => feature));
+  const items = bansIn(plain.replace(DEFINED_FILLER, "words").replace(INSTEAD, ", no")).flatMap(itemsOf);
+  const named = items.flatMap((item) => (item === "them" ? lastMentioned(plain, statement) : featuresNamed(item)));
   // Beside "emoji", "semicolons" is about prose too.
   const isProse = !mayMeanCode || named.some(({ isAlsoCode }) => !isAlsoCode);
   const bansMarkdown = isProse && (PLAIN_TEXT.test(plain) || items.some((item) => ANY_MARKDOWN.test(item)));
   const features = [...(bansMarkdown ? MARKDOWN : []), ...(isProse ? named : [])];
-  const marks = items
-    .flatMap((item) => (item.length === 1 ? quotesIn(item, statement) : []))
-    .flatMap(({ text }) => (/^(?:[—–…]|--)$/.test(text) || (isProse && /^[;!]$/.test(text)) ? [text] : []));
-  if (features.length === 0 && marks.length > 0) return characters("characters", ...marks);
   return features.flatMap((feature) =>
     feature.drafts.map((draft) => ({ ...draft, isContradictedBy: (other: Statement) => asksFor(feature, other) })),
   );
+}
+
+function featuresNamed(item: string): Feature[] {
+  return BY_NAME.filter(({ name }) => name.test(item)).map(({ feature }) => feature);
+}
+
+/** What "them" stands for in "Emoji break the display, so never use them", where only one thing can be meant. */
+function lastMentioned(plain: string, { previous }: Statement): Feature[] {
+  const before = plain.slice(0, plain.lastIndexOf("them"));
+  const text = /,|\bso\b/.test(before) ? before : (previous?.plain ?? "");
+  const mentioned = FEATURES.filter(({ names }) => new RegExp(`${TOPIC}(?:${names})\\b`).test(text));
+  return mentioned.length === 1 && !namesArtefact(text) ? mentioned : [];
 }
 
 /** The things that a ban lists. In "never edit tables or links", the verb keeps both from being features. */

@@ -1,6 +1,5 @@
-import { oneOf, words } from "../patterns.js";
+import { LABEL, oneOf, QUOTE, words } from "../patterns.js";
 import { includesReply } from "../scope.js";
-import { QUOTE } from "../statements.js";
 
 /** What follows a "never" or a "no", up to where the sentence turns to something else. */
 export interface Ban {
@@ -25,8 +24,13 @@ const TURN = new RegExp(
     "→|->|=>",
   ),
 );
-const BANNED_AFTER =
-  /^(?:[\w ]{1,20}: )?(.+?)(?: (?:is|are) (?:strictly |absolutely )?(?:not (?:allowed|permitted)|never allowed|forbidden|banned|prohibited|off.limits)| (?:must|should) (?:not|never) (?:be used|appear)|: (?:never|none|no|off|forbidden|banned))\b(?! \w)(.*)/;
+const IS_BANNED = oneOf(
+  " (?:is|are) (?:strictly |absolutely )?(?:not (?:allowed|permitted)|never allowed|forbidden|banned|prohibited|off.limits)",
+  " (?:must|should) (?:not|never) (?:be used|appear)",
+  " (?:must|should|(?:is|are) to) be avoided",
+  ": (?:never|none|no|off|false|disabled|forbidden|banned|not allowed)",
+);
+const BANNED_AFTER = new RegExp(`^${LABEL}(.+?)${IS_BANNED}\\b(?! \\w)(.*)`);
 /** "Don't forget to use tables" and "avoid too many lists" ban nothing. */
 const NO_BAN = new RegExp(
   words(`forget, hesitate, afraid, shy, worry, fail, neglect, skip, omit, remove, strip, drop, avoid, stop, ban, need to,

@@ -1,3 +1,4 @@
+import { words } from "../patterns.js";
 import type { Draft } from "./draft.js";
 
 /** Something that a prompt can ban by name. */
@@ -35,6 +36,7 @@ export const MARKDOWN: Feature[] = [
 ];
 const CHEER =
   "(?:(?:sycophantic|flattering|cheerful|filler|stock|generic|canned|empty|conversational|polite|unnecessary|needless) )";
+const OFFERING_HELP = "offer(?:s|ing)? (?:of |to )?(?:more |further |additional )?(?:help|assistance)(?: further)?";
 
 export const FEATURES: Feature[] = [
   ...MARKDOWN,
@@ -43,6 +45,8 @@ export const FEATURES: Feature[] = [
   { names: "en[- ]?dash(?:es)?", drafts: characters("en-dashes", "–") },
   { names: "dashes", drafts: characters("dashes", "—", "–"), isAlsoCode: true },
   { names: "semi-?colons?", drafts: characters("semicolons", ";"), isAlsoCode: true },
+  { names: "colons?", drafts: characters("colons", ":"), isAlsoCode: true },
+  { names: "question marks?", drafts: characters("question-marks", "?") },
   { names: "commas?", drafts: characters("commas", ","), isAlsoCode: true },
   { names: "parenthes[ei]s", drafts: characters("parentheses", "("), isAlsoCode: true },
   { names: "exclamations?(?: (?:marks?|points?))?", drafts: characters("exclamations", "!") },
@@ -73,14 +77,15 @@ export const FEATURES: Feature[] = [
     askedFor: "(?:^|, )apologi[sz]e",
   },
   {
-    names: `${CHEER}*(?:preambles?|openers?|opening (?:pleasantries|fluff|filler)|flattery|sycophancy|compliments?|affirmations?)`,
+    names: `${CHEER}*${words(`preambles?, openers?, (?:opening )?(?:pleasantries|fluff|filler(?: text)?), flattery, sycophancy,
+      compliments?, affirmations?`)}`,
     drafts: [OPENER],
   },
   {
-    names: `${CHEER}*(?:postambles?|closers?|sign-?offs?|closing (?:fluff|filler|pleasantries|offers?|remarks)|(?:offers? (?:of|to)|offer(?:ing)?) (?:more |further |additional )?(?:help|assistance)(?: further)?|follow-up offers?)`,
+    names: `${CHEER}*${words(`postambles?, closers?, sign-?offs?, closing (?:fluff|filler|pleasantries|offers?|remarks),
+      follow-up offers?, ${OFFERING_HELP}`)}`,
     drafts: [CLOSER],
   },
-  { names: `${CHEER}*(?:pleasantries|fluff|filler(?: text)?)`, drafts: [OPENER, CLOSER] },
   {
     names:
       "(?:restat(?:e|ing)|repeat(?:ing)?|echo(?:ing)?|rephras(?:e|ing)) (?:my |their |user's )?(?:question|request|prompt)(?: back)?",

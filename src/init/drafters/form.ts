@@ -38,7 +38,11 @@ export function languageDraft(is: string): Draft {
 }
 
 const NO_OTHER_LANGUAGE = /\b(?:never|do not|don't) ([\w ]+? in) any (?:other )?language (?:other than|but|besides)/;
-const LABEL = /^(?:language|(?:output|response) (?:format|language)):/;
+const SETTING = /^(?:language|(?:output |response )?format|(?:output|response) language):/;
+/** A language named here is not one to reply in. */
+const NOT_A_CHOICE = /\b(?:(?:never|not|don't)(?: \w+)?(?: in)?|think in) \w+(?=[,.]|$| but\b| and\b)/g;
+const ORDER = /\b(?:write|use|only|always|type|return)\b|^all (?:lower|caps)/;
+const OF_RULES = /^(?:rules?|constraints?|style|important|format|output|note):/;
 const EVERY_REPLY = `^(?:you )?(?:(?:always|must|should) )*(?:(?:every|each|all|your) ${REPLY} (?:must|should) )?`;
 const IN_LISTS = new RegExp(
   `${EVERY_REPLY}(?:(?:answer|respond|reply)|format (?:\\w+ ){1,2}${REPLY}|(?<=always )use) (?:(?:only|with|in|as|using|a) )*(?:bullet(?:s| points|(?:ed)? lists?)|numbered lists?)(?: only)?\\W*$`,
@@ -50,12 +54,14 @@ const ENDS_ASKING = new RegExp(
 export function draftForm({ plain, mayMeanCode }: Instruction): Draft[] {
   if (IN_LISTS.test(plain)) return [{ id: "lists", check: "markdown", options: { element: "list", min: 1 } }];
   if (ENDS_ASKING.test(plain)) return [{ id: "closing-question", check: "regex", options: { pattern: "[?？]\\W*$" } }];
-  const clauses = plain.replace(NO_OTHER_LANGUAGE, "$1").replace(LABEL, "respond in").split(CLAUSE_END);
+  if (mayMeanCode && plain.startsWith("format:")) return [];
+  const clauses = plain.replace(NO_OTHER_LANGUAGE, "$1").replace(SETTING, "respond in").split(CLAUSE_END);
   const answers = (clause = ""): boolean => new RegExp(ANSWERING).test(clause);
   return clauses.flatMap((clause, index) => {
     // In "reply in English and in lower case" the second clause leans on the first.
     const isSequel = /^\s*(?:in|all)\b/.test(clause) && answers(clauses[0]);
-    const isOrder = index === 0 && /\b(?:write|use|only|always|type|return)\b/.test(clause) && !mayMeanCode;
+    const isOrder =
+      !mayMeanCode && (index === 0 ? ORDER.test(clause) : /^ \w+ only$/.test(clause) && OF_RULES.test(plain));
     return answers(clause) || isSequel || isOrder ? formIn(clause, plain) : [];
   });
 }
@@ -76,6 +82,9 @@ function formIn(clause: string, sentence: string): Draft[] {
   if (letterCase) return [{ id: "case", check: "case", options: { is: letterCase[1] ?? "upper" } }];
   const code = languageCode(form);
   if (!code || /\b(?:plain|simple|clear) english\b/.test(clause)) return [];
-  const leavesChoice = sentence.split(/\W+/).some((word) => (languageCode(word) ?? code) !== code);
+  const leavesChoice = sentence
+    .replace(NOT_A_CHOICE, "")
+    .split(/\W+/)
+    .some((word) => (languageCode(word) ?? code) !== code);
   return leavesChoice ? [] : [languageDraft(code)];
 }

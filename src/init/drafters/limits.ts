@@ -9,13 +9,13 @@ type Subject = "reply" | "sentence" | "list" | "unsaid" | "other";
 
 /** Words that may stand around a limit without changing what it is a limit on. */
 const NEUTRAL = new RegExp(
-  words(`you, your, yourself, i, my, me, the, a, an, all, any, each, every, per, whole, entire, total, overall, single, it,
+  words(`(?:user|customer)'s, explain, you, your, yourself, i, my, me, the, a, an, all, any, each, every, per, whole, entire, total, overall, single, it,
     them, things, everything, this, that, is, are, be, being, has, have, must, should, shall, will, can, cannot, can't, may,
     need, needs, to, of, in, at, with, for, between, and, but, do, don't, not, no, never, always, avoid, only, just, also,
     exactly, strict(?:ly)?, hard, absolute(?:ly)?, very, extremely, try, aim, target, make, sure, ensure, keep, keeping,
-    kept, stay, stick, fit, go, run, hold, limit(?:ed)?, cap(?:ped)?, restrict(?:ed)?, confine, use, using, write, writing,
+    kept, stay, stick, fit(?: on)?, go, run, hold, limit(?:ed)?, cap(?:ped)?, restrict(?:ed)?, confine, use, using, write, writing,
     give, provide, send, contain, consist, include, ask, long, length, count, max(?:imum)?, min(?:imum)?, short, brief(?:ly)?,
-    concise(?:ly)?, succinct(?:ly)?, terse, tight, clear(?:ly)?, direct(?:ly)?, simple, plain, friendly, warm, polite(?:ly)?,
+    concise(?:ly)?, succinct(?:ly)?, terse, tight, ultra, minimal, compact, crisp, snappy, punchy, casual, natural, clear(?:ly)?, direct(?:ly)?, simple, plain, friendly, warm, polite(?:ly)?,
     helpful, professional, conversational, focused, sweet, point, brevity, conciseness, verbosity, important, critical,
     note, rules?, remember, constraints?, style, format, tone, text, prose, english, users?, customers?, questions?, time,
     default, by, formatting, guidelines?, instructions?, requirements?, communication, behaviou?r, general, core, key,
@@ -49,7 +49,7 @@ const MANNER = /\bas \w+(?=,| in\b)|\bin (?:\w+ ){0,2}sentences(?=,? (?:and )?(?
 
 export function draftLimits({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const quantities = quantitiesIn(plain);
-  return quantities.flatMap((quantity) => {
+  return quantities.map(asMeant).flatMap((quantity) => {
     const unit = quantity.unit ?? impliedUnit(quantity, statement);
     const subject = subjectOf(quantity, statement);
     if (!unit || subject === "other") return [];
@@ -60,6 +60,13 @@ export function draftLimits({ plain, statement, mayMeanCode }: Instruction): Dra
     if (draft && COUNTS_CODE.test(plain) && draft.check === `${unit}s`) draft.options.in = "all";
     return draft ? [{ ...draft, remark: quantity.remark }] : [];
   });
+}
+
+/** "Answer in 100 words" is met by 97. */
+function asMeant(quantity: Quantity): Quantity {
+  const { min, max, unit, before } = quantity;
+  const isTarget = min === max && (unit === "word" || unit === "character") && !/\bexactly $/.test(before);
+  return isTarget ? { ...quantity, min: undefined, remark: `read as at most ${max}` } : quantity;
 }
 
 function draftOf(subject: Subject, unit: string, { min, max, isLimit, after }: Quantity): Draft | undefined {
@@ -94,6 +101,7 @@ function subjectOf(quantity: Quantity, statement: Statement): Subject {
     return "reply";
   const named = subjectIn(`${own} ${trailing}`);
   if (named === "unsaid" && /^ each\b/.test(trailing)) return earlier.map(subjectIn).find(isSaid) ?? "other";
+  if (named === "unsaid" && followsReason(quantity.before)) return "reply";
   return [named, ...earlier.map(subjectIn)].find(isSaid) ?? subjectFromContext(own, quantity, statement);
 }
 
@@ -101,6 +109,12 @@ function subjectOf(quantity: Quantity, statement: Statement): Subject {
 function describesReplies(before: string): boolean {
   const [, between] = OF_REPLIES.exec(before) ?? [];
   return between !== undefined && !PARTS.test(between) && !namesArtefact(between) && !NEW_SUBJECT.test(between);
+}
+
+/** "Long replies get cut off, so stay within…": the reason is about the reply, and picks none out. */
+function followsReason(before: string): boolean {
+  const reason = /^(.*), so [^,]*$/.exec(before)?.[1] ?? "";
+  return new RegExp(REPLY).test(reason) && !namesArtefact(reason);
 }
 
 /** An earlier limit in the sentence is not the subject of this one. */
@@ -136,7 +150,7 @@ function subjectFromContext(
   if (before) {
     const inherited = before.split(CLAUSE_END).map(subjectIn).findLast(isSaid) ?? "unsaid";
     if (inherited !== "other") return inherited === "reply" || /\b(?:it|them)\b/.test(clause) ? inherited : "unsaid";
-    const isAnswering = new RegExp(`^you are\\b|${REPLY}`).test(before) && !PARTS.test(before);
+    const isAnswering = new RegExp(`^you(?: are|'re| will|'ll)\\b|${REPLY}`).test(before) && !PARTS.test(before);
     if (isAnswering) return "unsaid";
     const isLabelled = (opener?.text ?? lead ?? "").startsWith("**") || (!previous && block.leads.length > 1);
     if (isLabelled || namesArtefact(before) || PARTS.test(before) || /\bthem\b/.test(clause)) return "other";

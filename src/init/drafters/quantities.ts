@@ -39,10 +39,12 @@ const ABOVE = /(?:\b(?:over|above|beyond|past|exceed(?:s|ing)?|(?:more|longer|gr
 const AT_MOST =
   /(?:\b(?:at most|up to|within|max(?:imum)?\.?(?: of)?|(?:limit|cap|ceiling|budget)(?: of| is)?):?|≤|<=) ?$/;
 const AT_LEAST = /(?:\b(?:at least|min(?:imum)?\.?(?: of)?):?|≥|>=) ?$/;
-const CAPPED = /\b(?:keep|kept|limit|limited|cap|capped|restrict|restricted|stick|confine|hold|max|maximum)\b/;
+const CAPPED = /\b(?:keep|kept|limit|limited|cap|capped|restrict|restricted|stick|fit|confine|hold|max|maximum)\b/;
 const OR_LESS =
-  /^,? ?\(?(?:or (?:less|fewer|under|shorter)|max(?:imum)?|at (?:the )?most|tops|limit|cap|and no more)\b\)?/;
+  /^,? ?\(?(?:or (?:less|fewer|under|shorter)|max(?:imum)?|at (?:the )?most|tops|only(?=\W*$)|limit|cap|and no more)\b\)?/;
 const OR_MORE = /^,? ?\(?(?:or (?:more|longer)|min(?:imum)?|at least)\b\)?/;
+/** "May run over 100 words" lifts a limit, and sets no least length. */
+const PERMITTED = /\b(?:can|may|might|could|fine|okay|ok|free|allowed)\b/;
 const ROUGHLY = /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|some|circa)|~|≈) ?$/;
 
 export function quantitiesIn(plain: string): Quantity[] {
@@ -74,6 +76,7 @@ function readBounds(before: string, after: string, { low, high }: { low: number;
     after: after.replace(OR_LESS, "").replace(OR_MORE, ""),
   });
   if (low > high || ROUGHLY.test(before) || /^ or so\b/.test(after)) return undefined;
+  if (ABOVE.test(before) && !isNegated && PERMITTED.test(clause)) return undefined;
   if (ABOVE.test(before)) return limit(isNegated ? { max: high } : { min: low + 1 }, ABOVE);
   if (BELOW.test(before)) {
     if (isNegated) return limit({ min: low }, BELOW);
@@ -81,10 +84,11 @@ function readBounds(before: string, after: string, { low, high }: { low: number;
     if (low < high || high <= 1) return limit({ max: high }, BELOW);
     return limit({ max: high - 1, remark: `under ${high} is at most ${high - 1}` }, BELOW);
   }
+  if (/\bexactly $/.test(before) && !isNegated) return { min: low, max: high, isLimit: false, before, after };
   if (AT_MOST.test(before) || OR_LESS.test(after)) return limit({ max: high }, AT_MOST);
   if (AT_LEAST.test(before) || OR_MORE.test(after)) return limit({ min: low }, AT_LEAST);
   if (isNegated) return undefined;
-  if (CAPPED.test(clause) && !/\b(?:between|exactly) $/.test(before)) return limit({ max: high });
+  if (CAPPED.test(clause) && !/\bbetween $/.test(before)) return limit({ max: high });
   return { ...(low > 1 && { min: low }), max: high, isLimit: false, before, after };
 }
 
