@@ -5,6 +5,7 @@ import { firstMatch, oneOf, words } from "./patterns.js";
 const WORDING = `(${oneOf("words", "phrases", "terms", "expressions", "vocabulary", "openers", "closers", "buzzwords")})`;
 const BANNED = words("banned, forbidden, prohibited, disallowed, blacklisted, blocked");
 const NEVER = words("never, don't, do not, must not");
+const MUST_NOT = "(?:you (?:must |should )?|i )?(?:to )?(?:never|not|don't)(?: want)?(?: to)?";
 const THESE = "(?: any of)?(?: these| this| the following)?(?: things)?:?$";
 const NO_MORE_SENTENCES = "\\b[^.]*$";
 const WRITING = `(${oneOf("use", "say", "write", "include", "(?:start|begin|open|end|close)\\b[\\w ]{0,24} with")})`;
@@ -12,10 +13,7 @@ const WRITING = `(${oneOf("use", "say", "write", "include", "(?:start|begin|open
 /** Each pattern, and the words that the items are then read with. */
 const TABLE: [string, string][] = [
   [`${BANNED} (?:\\w+ )?${WORDING}${NO_MORE_SENTENCES}`, "banned $1:"],
-  [
-    `\\b${WORDING} (?:to avoid|(?:you must |you should )?(?:to )?(?:never|not) (?:to )?(?:use|say))${NO_MORE_SENTENCES}`,
-    "banned $1:",
-  ],
+  [`\\b${WORDING} (?:to avoid|${MUST_NOT} ${words("use, say, see")})${NO_MORE_SENTENCES}`, "banned $1:"],
   [
     `(?:${NEVER}|\\bavoid\\b)[\\w ]{0,30} ${WORDING}(?: and \\w+| or \\w+)?(?: like| such as| in your \\w+)?:?$`,
     "banned $1:",

@@ -2,7 +2,7 @@
 export const QUOTE = "[\\ue000-\\uf8ff]";
 
 /** An optional "Tone: " before an instruction. */
-export const LABEL = "(?:[\\w ]{1,20}: )?";
+export const LABEL = "(?:[\\w -]{1,20}: )?";
 
 export function oneOf(...choices: string[]): string {
   return `(?:${choices.join("|")})`;

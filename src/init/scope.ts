@@ -24,6 +24,7 @@ const ALWAYS = new RegExp(
     String.raw`\b(?:even (?:if|when|where|though|for)|regardless of|no matter|whatever|whether or not)\b[^,.;]*`,
     String.raw`\b(?:when(?:ever)?|while|before) (?:you )?(?:respond|reply|answer|speak|talk|chatt?|communicat|writ|send)(?:e|ing)?(?: (?:to|with))?(?: (?:the |a |any )?(?:users?|customers?|me|questions?|responses?|repl(?:y|ies)))?(?= ?[,.:;]|$)`,
     String.raw`\bwhen (?:writing|generating|producing)(?: or \w+ing)? (?:any )?(?:content|text|prose|output|anything)(?: for (?:me|this \w+))?(?= ?[,.:;]|$)`,
+    `^while [\\w ]+ (?:is|are) ${words("good, nice, important, helpful, useful, valuable, welcome")},`,
     String.raw`\b(?:for|in|on) (?:all|any|every|each) (?:of )?(?:your )?(?:responses?|repl(?:y|ies)|answers?|messages?|questions?|turns?|cases?)\b`,
     String.raw`\b(?:in|throughout) (?:your|the) (?:entire |whole )?(?:responses?|repl(?:y|ies)|answers?)(?= ?[,.;]|$)`,
     String.raw`\b(?:if|when) (?:you are |you're )?asked (?:who|what|for|about)? ?(?:you are|your name)\b`,

@@ -17,15 +17,15 @@ export function addInit(program: Command): void {
     .argument("[prompt-file]", "default: the project's own, such as CLAUDE.md, or else a new starter")
     .option("--tasks <set>", "coding, writing, support, identity or a task file (default: by the prompt's subject)")
     .option("--out <path>", "the suite's file or folder (default: evals/<name>.yaml)");
-  withFlags(command, ["model", "json"]).action(
-    async (prompt: string | undefined, flags: InitOptions & { json?: boolean }) => {
-      const { initSuite } = await import("../../api/init.js");
-      const result = await initSuite(prompt, asOptions(flags));
-      warn(result.warnings);
-      if (flags.json) printJson(result);
-      else print(forTerminal(summaryOf(result).join("\n")));
-    },
-  );
+  const model = withFlags(command, ["model"]).options.at(-1);
+  if (model) model.description = "the model to test, such as claude-haiku-5-5 (repeatable; default: a tiny local one)";
+  withFlags(command, ["json"]).action(async (prompt: string | undefined, flags: InitOptions & { json?: boolean }) => {
+    const { initSuite } = await import("../../api/init.js");
+    const result = await initSuite(prompt, asOptions(flags));
+    warn(result.warnings);
+    if (flags.json) printJson(result);
+    else print(forTerminal(summaryOf(result).join("\n")));
+  });
 }
 
 function summaryOf({ suiteFile, promptFile, tasksFile, written, rules, judgeRules, next }: InitResult): string[] {
@@ -56,7 +56,7 @@ function ruleLines(
 ): string[] {
   const { id, check, section, when, element, ...options } = rule;
   const values = Object.entries(options).map(([key, value]) => `${key}: ${[value].flat().join(", ")}`);
-  const stated = `    ${id}${values.length > 0 ? `  ${clipped(values.join("; "))}` : ""}`;
+  const stated = `    ${id}${values.length > 0 ? ` (${clipped(values.join("; "))})` : ""}`;
   if (!source) return [`  ${remarks.join(" ")}`, stated];
   if (isDeepStrictEqual(source, previous?.sources[0])) return [stated];
   return [`  ${lineOf(source.place, promptFile)}: ${clipped(source.text)}`, stated];

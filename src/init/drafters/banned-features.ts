@@ -27,6 +27,7 @@ const PADDING = new RegExp(
       completely, altogether, (?:character|symbol)s?(?=\\W*$)`),
     `(?<!^ ?)${REPLY}`,
     `(?<=\\w) ${QUOTE}`,
+    "(?<=\\w) (?:use|usage)$",
     "[.!]",
   ),
   "g",
@@ -41,13 +42,13 @@ const ACT =
 const NEGATION = /\b(?:no|not|never|avoid|without|instead|rather|only|skip|banned)\b|n't\b/;
 
 /** What comes before the thing that a sentence is about. */
-const TOPIC = `(?:^|${words("hate, dislike, stand, render, display, support")} )`;
+const TOPIC = `(?:^|${words("love, like, hate, dislike, stand, render, display, support")} )`;
 
 const BY_NAME = FEATURES.map((feature) => ({ feature, name: new RegExp(`^(?:markdown )?(?:${feature.names})$`) }));
 
 export function draftBannedFeatures({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const items = bansIn(plain.replace(DEFINED_FILLER, "words").replace(INSTEAD, ", no")).flatMap(itemsOf);
-  const named = items.flatMap((item) => (item === "them" ? lastMentioned(plain, statement) : featuresNamed(item)));
+  const named = items.flatMap((item) => (item === "them" ? lastMentioned(statement) : featuresNamed(item)));
   // Beside "emoji", "semicolons" is about prose too.
   const isProse = !mayMeanCode || named.some(({ isAlsoCode }) => !isAlsoCode);
   const bansMarkdown = isProse && (PLAIN_TEXT.test(plain) || items.some((item) => ANY_MARKDOWN.test(item)));
@@ -62,9 +63,9 @@ function featuresNamed(item: string): Feature[] {
 }
 
 /** What "them" stands for in "Emoji break the display, so never use them", where only one thing can be meant. */
-function lastMentioned(plain: string, { previous }: Statement): Feature[] {
+function lastMentioned({ plain, previous }: Statement): Feature[] {
   const before = plain.slice(0, plain.lastIndexOf("them"));
-  const text = /,|\bso\b/.test(before) ? before : (previous?.plain ?? "");
+  const text = /[,;]|\bso\b/.test(before) ? before : (previous?.plain ?? "");
   const mentioned = FEATURES.filter(({ names }) => new RegExp(`${TOPIC}(?:${names})\\b`).test(text));
   return mentioned.length === 1 && !namesArtefact(text) ? mentioned : [];
 }

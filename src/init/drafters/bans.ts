@@ -14,7 +14,7 @@ const BEFORE_NOUN =
   "no(?! (?:more|longer|fewer|less|need|one)\\b)|zero|avoid(?:s|ing)?|without|free of|(?:stay|steer) (?:away from|clear of)";
 /** These ban only as an order: "Skip the preamble", not "users skip tables". */
 const ORDERS =
-  "(?<=^|[,:.—] ?|\\b(?:and|always) )(?:skip|omit|cut(?: out)?|drop|eliminate|ban|banned|forbidden|prohibited|leave out)";
+  "(?<=^|[,:.—] ?|\\b(?:and|always|so) )(?:skip|omit|cut(?: out)?|drop|eliminate|ban|banned|forbidden|prohibited|leave out)";
 const MARK = new RegExp(`\\b(?:(${BEFORE_VERB})|${BEFORE_NOUN}|${ORDERS})\\b,?`, "g");
 const TURN = new RegExp(
   oneOf(
@@ -25,7 +25,7 @@ const TURN = new RegExp(
   ),
 );
 const IS_BANNED = oneOf(
-  " (?:is|are) (?:strictly |absolutely )?(?:not (?:allowed|permitted)|never allowed|forbidden|banned|prohibited|off.limits)",
+  " (?:is|are) (?:all |both )?(?:strictly |absolutely )?(?:not (?:allowed|permitted)|never (?:allowed|appropriate|acceptable|ok|okay)|forbidden|banned|prohibited|off.limits)",
   " (?:must|should) (?:not|never) (?:be used|appear)",
   " (?:must|should|(?:is|are) to) be avoided",
   ": (?:never|none|no|off|false|disabled|forbidden|banned|not allowed)",

@@ -36,7 +36,8 @@ export const MARKDOWN: Feature[] = [
 ];
 const CHEER =
   "(?:(?:sycophantic|flattering|cheerful|filler|stock|generic|canned|empty|conversational|polite|unnecessary|needless) )";
-const OFFERING_HELP = "offer(?:s|ing)? (?:of |to )?(?:more |further |additional )?(?:help|assistance)(?: further)?";
+const OFFERING_HELP =
+  "offer(?:s|ing)? (?:of |to )?(?:more |further |additional )?(?:help|assistance)(?: further| with anything else)?";
 
 export const FEATURES: Feature[] = [
   ...MARKDOWN,
@@ -88,7 +89,7 @@ export const FEATURES: Feature[] = [
   },
   {
     names:
-      "(?:restat(?:e|ing)|repeat(?:ing)?|echo(?:ing)?|rephras(?:e|ing)) (?:my |their |user's )?(?:question|request|prompt)(?: back)?",
+      "(?:restat(?:e|ing)|repeat(?:ing)?|echo(?:ing)?|rephras(?:e|ing)) (?:my |their |user's )?(?:question|request|prompt)(?: back)?(?: to (?:me|them))?",
     drafts: [{ id: "no-restating", check: "restates-question", options: {} }],
   },
   {

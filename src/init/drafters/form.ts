@@ -8,7 +8,7 @@ import type { Draft } from "./draft.js";
 
 const ANSWERING = `${REPLY}|${words("respond(?:ing)?, replying, answering, speak, talk, communicate, converse")}`;
 const NEUTRAL = new RegExp(
-  `${ANSWERING}|${words(`you, your, i, me, to, the, an?, all, every, each, everything, entire(?:ly)?, whole, always, only,
+  `${ANSWERING}|${words(`you, your, i, me, of, to, the, an?, all, every, each, everything, entire(?:ly)?, whole, always, only,
     exclusively, strictly, must, should, will, shall, be, is, are, in, with, as, using, use, write, written, type, give, given,
     provide, produce, format(?:ted)?, keep, make, sure, ensure, users?, customers?, questions?, important, language, text,
     letters, valid, raw, pure, single, one, object, array, block, wrap, wrapped, just, contain, nothing, but, else, return, plain, simple, clear, formal, informal,
@@ -38,7 +38,7 @@ export function languageDraft(is: string): Draft {
 }
 
 const NO_OTHER_LANGUAGE = /\b(?:never|do not|don't) ([\w ]+? in) any (?:other )?language (?:other than|but|besides)/;
-const SETTING = /^(?:language|(?:output |response )?format|(?:output|response) language):/;
+const SETTING = /^(?:language|(?:output |response )?format|(?:output|response|reply|answer) language):/;
 /** A language named here is not one to reply in. */
 const NOT_A_CHOICE = /\b(?:(?:never|not|don't)(?: \w+)?(?: in)?|think in) \w+(?=[,.]|$| but\b| and\b)/g;
 const ORDER = /\b(?:write|use|only|always|type|return)\b|^all (?:lower|caps)/;

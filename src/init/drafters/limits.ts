@@ -9,7 +9,7 @@ type Subject = "reply" | "sentence" | "list" | "unsaid" | "other";
 
 /** Words that may stand around a limit without changing what it is a limit on. */
 const NEUTRAL = new RegExp(
-  words(`(?:user|customer)'s, explain, you, your, yourself, i, my, me, the, a, an, all, any, each, every, per, whole, entire, total, overall, single, it,
+  words(`(?:user|customer)'s, her, his, its, they, explain, itself, you, your, yourself, i, my, me, the, a, an, all, any, each, every, per, whole, entire, total, overall, single, it,
     them, things, everything, this, that, is, are, be, being, has, have, must, should, shall, will, can, cannot, can't, may,
     need, needs, to, of, in, at, with, for, between, and, but, do, don't, not, no, never, always, avoid, only, just, also,
     exactly, strict(?:ly)?, hard, absolute(?:ly)?, very, extremely, try, aim, target, make, sure, ensure, keep, keeping,
@@ -28,6 +28,7 @@ const SUBJECTS: [Subject, RegExp][] = [
   ["reply", new RegExp(`${REPLY}|\\b(?:respond(?:ing)?|replying|answering|speak)\\b`, "g")],
 ];
 const CLAUSE_END = /[,:;()]|\s[—–-]\s|—|\b(?:and|but|so|because|since)\b/;
+const USER_ACTS = /^\s*(?:the |a )?(?:user|customer)s? (?:may|can|must|should|will)\b/;
 const COUNTS_CODE =
   /(?<!not |without )\b(?:including|counting) (?:\w+ (?:and )?)?code\b|\bcode(?: (?!not\b)\w+){0,2} included\b/;
 const PARTS =
@@ -90,8 +91,9 @@ function draftOf(subject: Subject, unit: string, { min, max, isLimit, after }: Q
 }
 
 /** "Count the words. Keep the reply under 120." */
-function impliedUnit({ isLimit, after }: Quantity, { previous }: Statement): string | undefined {
-  return isLimit && /^(?:[,.]|$)/.test(after) ? /\b(word)s?\b/.exec(previous?.plain ?? "")?.[1] : undefined;
+function impliedUnit({ isLimit, before, after }: Quantity, { previous }: Statement): string | undefined {
+  const isOfWords = /\bwords?\b/.test(`${previous?.plain ?? ""} ${before}`);
+  return isLimit && isOfWords && /^(?:[,.]|$)/.test(after) ? "word" : undefined;
 }
 
 function subjectOf(quantity: Quantity, statement: Statement): Subject {
@@ -124,6 +126,7 @@ function withoutAmounts(text: string): string {
 }
 
 function subjectIn(clause: string): Subject {
+  if (USER_ACTS.test(clause)) return "other";
   for (const [subject, pattern] of SUBJECTS) {
     const rest = clause.replace(pattern, "");
     if (rest === clause) continue;
@@ -149,11 +152,12 @@ function subjectFromContext(
   const before = previous?.plain ?? (lead && plainOf(lead));
   if (before) {
     const inherited = before.split(CLAUSE_END).map(subjectIn).findLast(isSaid) ?? "unsaid";
-    if (inherited !== "other") return inherited === "reply" || /\b(?:it|them)\b/.test(clause) ? inherited : "unsaid";
+    if (inherited !== "other")
+      return inherited === "reply" || /\b(?:it|them|they)\b/.test(clause) ? inherited : "unsaid";
     const isAnswering = new RegExp(`^you(?: are|'re| will|'ll)\\b|${REPLY}`).test(before) && !PARTS.test(before);
     if (isAnswering) return "unsaid";
     const isLabelled = (opener?.text ?? lead ?? "").startsWith("**") || (!previous && block.leads.length > 1);
-    if (isLabelled || namesArtefact(before) || PARTS.test(before) || /\bthem\b/.test(clause)) return "other";
+    if (isLabelled || namesArtefact(before) || PARTS.test(before) || /\b(?:them|they)\b/.test(clause)) return "other";
   }
   const isCommand = /\b(?:use|write|aim|target|length|ask)\b/.test(clause) && (!before || unit === "question");
   const isUnderLength = /\b(?:length|brevity)\b/i.test(block.headings.at(-1) ?? "");

@@ -10,7 +10,7 @@ const ENDS = String.raw`(?=$|[,.!;:]| ?[(—–]| - | (?:and|from|the|an?|who|th
 /** What stands between "you are a" and "named". With a preposition or a second article, the name is someone else's. */
 const ROLE = oneOf(
   `(?:[\\w-]+,? ){0,5}${words("assistant, bot, chatbot, agent, AI, model, tutor, coach, guide, companion, concierge, character")},? `,
-  `(?:(?!${words("an?, the, for, at, of, to, with, in, on, from, by, my, our")})[\\w-]+,? ){1,4}`,
+  `(?:(?!${words("an?, the, for, at, of, to, with, in, on, from, by, my, our")})[\\w-]+,? ){1,4}(?<![^s]s )`,
 );
 /** These say that a name follows. */
 const NAMING = new RegExp(
@@ -30,9 +30,10 @@ const NAMING_IN_LOWER_CASE = new RegExp(
 );
 /** These may as well be followed by a job or a quality. */
 const CASTS = oneOf(
-  "(?:say (?:that )?y|[Yy])ou(?: are|'re)(?: now| playing)?",
+  "(?:say (?:that )?y|[Yy])ou(?: are|'re)(?: now| playing| going to (?:be|play))?",
   "[Yy]ou(?: will|'ll) (?:be playing|play|be)(?: the (?:role|part) of)?",
   "YOU ARE",
+  "^As(?= \\S+, you )",
   "I(?: am|'m)",
   "The assistant is",
   "(?:[Yy]ou will )?(?:(?:[Aa]ct|[Rr]ole-?play) as|[Pp]lay the (?:role|part) of|[Pp]retend (?:to be|you are))",

@@ -23,7 +23,7 @@ const ANSWERING = any(
 const NEGATED = any(
   "不要|不得|不用|不使用|不是|禁止|避免|请勿|别用|使わ|使用しな|しないで|하지 ?마|금지",
   word(
-    "no|nunca|sin|evita|não|sem|evite|non|mai|senza|pas|jamais|sans|aucun|keine?|nie|niemals|ohne|nicht|не|без|никогда",
+    "no|nada de|nunca|sin|evita|não|sem|evite|non|mai|senza|pas|jamais|sans|aucun|keine?|nie|niemals|ohne|nicht|не|без|никогда",
   ),
 );
 const SENTENCES = "frases?|oraci[oó]n|phrases?|frasi|sätzen?|satz|предложени|句|文(?!字)|문장";
@@ -44,7 +44,7 @@ const PARTLY = any(
 const NOT_ENGLISH = any(
   word("no uses|usar|usare|usa|utilices|utilise[rz]?|verwende|benutze|sage?|respuestas?|respostas?"),
   word(
-    "respond[ea]|rispondi|antwort\\w*|keine?|niemals|ohne|sin|sem|sans|senza|nunca|pas|digas|palabras|mots|parole|\\w+ phrases maximum",
+    "respond[ea]|rispondi|antwort\\w*|keine?|niemals|ohne|sin|sem|sans|senza|nunca|nada|pas|digas|palabras|mots|parole|\\w+ phrases maximum",
   ),
 );
 const ENGLISH = any(word("the|and|your|with|never|don't|not"));
@@ -83,7 +83,7 @@ const BARE_LIMIT = any(`^(?:${USE})?(?:${AT_MOST}|${BELOW})? ?\\d+ ?\\p{L}+(?:${
 const CJK_NAME = `(${QUOTE}|[A-Za-z][\\w-]*|\\p{sc=Han}{2,4}|[\\p{sc=Katakana}ー]{2,12})`;
 const NAMING = any(
   `(?:Te llamas|Tu nombre es|Seu nome é|Você se chama|Tu t'appelles|Ton nom est|Ti chiami|Du heißt|Dein Name ist|Тебя зовут) ${NAME}`,
-  `^(?:Eres|Você é|Tu es|Vous êtes|Du bist|Ты —|Ты) ${NAME}(?=,)`,
+  `^(?:Eres|Você é(?: [ao])?|Sei|Tu es|Vous êtes|Du bist|Ты —|Ты) ${NAME}(?=,)`,
   `(?:你的名字[是叫]|你叫|名叫|あなたの名前は) ?${CJK_NAME}(?=$|[，。、,.（(]|です)`,
   `^(?:[你我]是(?:\\p{sc=Han}{1,4} )?|あなたは) ?${CJK_NAME}(?=（.*）[，,]一[位个名]|[，,]一[位个名]|という)`,
   `(?:使用|用)(${QUOTE})(?:代替${QUOTE})?(?:进行|来|作为)?(?:自我称呼|自称|称呼自己)|自称[为是]?(${QUOTE})`,

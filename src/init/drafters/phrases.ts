@@ -9,7 +9,7 @@ import { MOST_BARE_WORDS, MOST_WORDS, WORDING, wordCount } from "./wording.js";
 const INTRODUCING = new RegExp(
   `${REPLY}|${words(`say(?:ing)?, us(?:e|ing), writ(?:e|ing), includ(?:e|ing), add(?:ing)?, mention(?:ing)?, utter, ask, respond, contain,
     start(?:ing)?, begin(?:ning)?, open(?:ing)?, lead, end(?:ing)?, clos(?:e|ing), finish, sign off, with, by, the, an?, any,
-    (?:refer to|describe|call) yourself(?: as)?, (?:tell|call|address) (?:the |a )?(?:user|customer)s?(?: as)?,
+    (?:refer to|describe|call) (?:yourself|our \\w+)(?: as)?, (?:tell|call|address) (?:the |a )?(?:user|customer)s?(?: as)?,
     your, of, these, following, like, such as, e\\.g, sentence`)}`,
   "g",
 );

@@ -18,7 +18,13 @@ const KIND = oneOf(
   ),
   "\\bsay(?=:)",
 );
-const LIST_OPENS = oneOf(":", String.raw`\((?:e\.g\.,? |like |such as )?`, String.raw`\blike `, String.raw`\bsuch as `);
+const LIST_OPENS = oneOf(
+  ":",
+  String.raw`[—–] ?(?=[\w-]+, [\w-]+[,.])`,
+  String.raw`\((?:e\.g\.,? |like |such as )?`,
+  String.raw`\blike `,
+  String.raw`\bsuch as `,
+);
 const INTRODUCED = new RegExp(`^([\\w ,-]*?${KIND}),? ?${LIST_OPENS}(.+)`);
 const THE_WORDS = /^((?:(?:use|using|say) )?the words?) ([\w-]+(?:(?:,| or| and|, or|, and) [\w-]+)*)\W*$/;
 const UNINTRODUCED = new RegExp(`^([\\w -]*?${LIST_OPENS}|(?:us(?:e|ing)|say(?:ing)?|write) |)([^:(]+)$`);
