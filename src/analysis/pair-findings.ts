@@ -109,7 +109,7 @@ export function lengthFinding(pair: ComparedPair, names: Names): string | undefi
   if (!words) return undefined;
   const { opening, baseline, candidate } = names.pair(pair);
   const change = `${amount(words.difference, "word")} ${words.difference < 0 ? "shorter" : "longer"}`;
-  const figures = `${figure(words.candidateMean)} against ${figure(words.baselineMean)}; ${intervalText(words, 1)}`;
+  const figures = `a mean of ${figure(words.candidateMean)} against ${figure(words.baselineMean)}; ${intervalText(words, 1)}`;
   return `${opening}${candidate} gives replies ${change} than ${baseline} (${figures}).`;
 }
 

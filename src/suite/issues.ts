@@ -77,7 +77,7 @@ function kindsWanted(issue: z.core.$ZodIssue): string[] {
 }
 
 function expected(kind: string, found: unknown): string {
-  if (found === undefined) return `is missing. Give ${kind}.`;
+  if (found === undefined) return `is missing. Add this key, with ${kind} as its value.`;
   if (found === null) return `has no value. Give ${kind}.`;
   if (Array.isArray(found)) return `must be ${kind}, not a list.`;
   const shown =

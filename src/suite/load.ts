@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { basename, extname, join, resolve } from "node:path";
 import * as z from "zod";
 import { describeProblem, InputError, type Problem } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
@@ -48,12 +48,14 @@ export function loadSuite(suite: string | object): Suite {
 }
 
 function locateSuite(name: string): string {
-  if (!/^[\w-]+$/.test(name) || statSync(name, { throwIfNoEntry: false })?.isFile()) return resolve(name);
+  const found = existsSync(name) ? statSync(name) : undefined;
+  if (found ? !found.isDirectory() : !/^[\w-]+$/.test(name)) return resolve(name);
   const bundled = readdirSync(packagePath("evals")).flatMap((file) =>
     file.endsWith(".yaml") ? [basename(file, ".yaml")] : [],
   );
   // Even where the project has a folder of that name, such as `context`.
   if (bundled.includes(name)) return packagePath("evals", `${name}.yaml`);
+  if (found) throw new InputError(`is a folder. Name the suites in it, as in ${join(name, "*.yaml")}.`, { file: name });
   throw new InputError(`"${name}" is neither a file nor a bundled suite. ${suggest(name, bundled)}`);
 }
 

@@ -1,12 +1,24 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { assistant, ONE_THREAD, openLocal, SMALL_MODEL, smallModelFile, user } from "../support/local-model.js";
+import {
+  assistant,
+  ONE_THREAD,
+  openLocal,
+  SMALL_MODEL,
+  smallModelFile,
+  smallModelObstacle,
+  user,
+} from "../support/local-model.js";
+import { needsPeer } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 import { tinyModel } from "../support/tiny-model.js";
 
+const obstacle = await smallModelObstacle();
+
 describe("the real 135M model", () => {
+  needsPeer(obstacle);
   let file: string;
   beforeAll(async () => {
-    file = await smallModelFile();
+    if (!obstacle) file = await smallModelFile();
   }, 900_000);
 
   const systems = [

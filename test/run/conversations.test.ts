@@ -103,6 +103,11 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
+test("a folder named in place of a suite is called one", async () => {
+  const { code, stderr } = await makeProject({ "evals/a.json": suiteOf(1) }).cli("run", "evals");
+  expect([code, stderr]).toEqual([2, "evals  is a folder. Name the suites in it, as in evals/*.yaml.\n"]);
+});
+
 test("show prints what run sends, and neither it nor budget calls a model or writes a file", async () => {
   const server = await serve();
   const reminders = { nudge: { place: "after", text: "Stay brief." } };

@@ -15,6 +15,13 @@ export function smallModelFile() {
   return obtainWeights(findSource(SMALL_MODEL), options, new AbortController().signal);
 }
 
+/** Why the real model can't be had here, if it can't. Any other failure is left for the tests to meet. */
+export const smallModelObstacle = () =>
+  smallModelFile().then(
+    () => undefined,
+    (error) => (/huggingface\.co|HF_ENDPOINT/.test(error.message) ? error.message : undefined),
+  );
+
 /** A local provider that closes when the test ends. `ask` takes a request, or one user message. */
 export async function openLocal(name: string, settings = {}, options = {}) {
   const events = [];

@@ -50,7 +50,11 @@ function armFields(report: Report): Field<ArmReport>[] {
     { title: "adherence", cell: (arm) => ({ text: percentOf(arm.adherence) ?? "–", tone: "strong" }) },
     { title: intervalTitle(report), cell: (arm) => interval(arm.adherence) },
     ...GROUP_ORDER.map((group) => ({ title: group, cell: (arm: ArmReport) => percentOf(arm.groups[group]) })),
-    { title: "words", breaksBefore: true, cell: (arm) => (arm.words ? formatCount(arm.words.median) : undefined) },
+    {
+      title: "median words",
+      breaksBefore: true,
+      cell: (arm) => (arm.words ? formatCount(arm.words.median) : undefined),
+    },
     { title: "pass", cell: (arm) => formatCount(arm.counts.passed) },
     { title: "fail", cell: (arm) => formatCount(arm.counts.failed) },
     { title: "error", cell: ({ counts }) => ({ text: formatCount(counts.error), tone: counts.error ? "bad" : "dim" }) },
