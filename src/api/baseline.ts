@@ -37,8 +37,17 @@ function isSameArm(earlier: ArmReport, tasks: ReadonlyMap<string, ReturnType<Exp
   );
 }
 
-/** Writes a report's figures to a file fit to commit. By default the latest run's, to `reports/baselines/<suite>.json`. */
-export function saveBaseline({ from, to }: { from?: string; to?: string } = {}): { from: string; to: string } {
+export interface BaselineOptions {
+  /** A report folder or file. By default, the latest run's. */
+  from?: string;
+  /** By default, `reports/baselines/<suite>.json`. */
+  to?: string;
+}
+
+export type BaselineResult = Required<BaselineOptions>;
+
+/** Writes a report's figures to a file fit to commit. */
+export function saveBaseline({ from, to }: BaselineOptions = {}): BaselineResult {
   const source = from ?? latestReport(REPORTS_ROOT, (folder) => ["run", "score"].includes(readReport(folder).kind));
   if (source === undefined)
     throw new InputError(`There is no report under ${REPORTS_ROOT}/. Run the suite first, or name a report folder.`);

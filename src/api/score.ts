@@ -75,8 +75,8 @@ export async function scoreConversations(
 /** What scoring would send to a judge, and cost. Nothing is sent or written. */
 export async function estimateScoring(
   paths: readonly string[],
-  source: string,
-  options: ScoreOptions,
+  source: string | Suite,
+  options: ScoreOptions = {},
 ): Promise<Estimate> {
   const suite = suiteWithRules(source);
   const session = new Session(suite, options);

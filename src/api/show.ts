@@ -30,7 +30,7 @@ export interface ShownTurn {
   question?: string;
 }
 
-export interface ShownTrial extends ArmId {
+export interface ShowResult extends ArmId {
   task: string;
   repeat: number;
   tools?: readonly ToolSpec[];
@@ -39,7 +39,7 @@ export interface ShownTrial extends ArmId {
 }
 
 /** Exactly what one trial would send, but for the model's own replies. No model is called. */
-export function showTrial(source: string | Suite, options: ShowOptions = {}): ShownTrial {
+export function showTrial(source: string | Suite, options: ShowOptions = {}): ShowResult {
   const suite = withSomeModel(select(toSuite(source), options));
   const { variant = suite.baseline.variant, reminder = suite.baseline.reminder, repeat = 1 } = options;
   requireCount("repeat", repeat);

@@ -10,6 +10,12 @@ import type { Reply } from "./types.js";
 /** A reply's text, with whatever else its check needs. */
 export type PartialReply = Pick<Reply, "text"> & Partial<Omit<Reply, "prose">>;
 
+/** A rule as a suite writes it, but with only its check and that check's options. */
+export interface InlineRule {
+  check: string;
+  [option: string]: unknown;
+}
+
 /** Nothing here reaches a model; `judge` is refused before it could ask. */
 const askJudge: CheckEnvironment["askJudge"] = () => Promise.reject(new Error("there is no judge outside a suite."));
 
@@ -19,7 +25,7 @@ const askJudge: CheckEnvironment["askJudge"] = () => Promise.reject(new Error("t
  */
 export async function checkReply(
   reply: string | PartialReply,
-  { check: name, ...given }: { check: string; [option: string]: unknown },
+  { check: name, ...given }: InlineRule,
 ): Promise<CheckOutcome> {
   const definition = findCheck(name);
   if (!definition) {

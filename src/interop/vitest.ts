@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { type BudgetOptions, measureBudget } from "../api/budget.js";
 import type { Result } from "../api/result.js";
 import { type RunOptions, runSuite } from "../api/run.js";
-import { checkReply, type PartialReply } from "../checks/check-reply.js";
+import { checkReply, type InlineRule, type PartialReply } from "../checks/check-reply.js";
 import { displayPath, InputError } from "../core/errors.js";
 import { EXIT } from "../core/exit-codes.js";
 import { forTerminal } from "../report/escape.js";
@@ -10,8 +10,6 @@ import { keepStart } from "../report/figures.js";
 import { renderTerminal } from "../report/terminal.js";
 import { renderBudget } from "../report/terminal-budget.js";
 import type { Suite } from "../suite/types.js";
-
-type InlineRule = Parameters<typeof checkReply>[1];
 
 declare module "vitest" {
   // biome-ignore lint/suspicious/noExplicitAny: an augmentation must repeat Vitest's own type parameter

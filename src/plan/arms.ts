@@ -2,7 +2,7 @@ import { InputError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
 import type { ArmId } from "../core/transcript.js";
 import type { Setup, Variant } from "../prompt/types.js";
-import type { Suite } from "../suite/types.js";
+import type { NamedBaseline, Suite } from "../suite/types.js";
 
 export interface Arm {
   id: ArmId;
@@ -28,7 +28,7 @@ export function withVariant(arm: Arm, name: string, variant: Variant): Arm {
 }
 
 /** What the suite names, else the first arm's. */
-export function baselineOf(named: Suite["baseline"], arms: readonly ArmId[]): Omit<ArmId, "model"> {
+export function baselineOf(named: NamedBaseline, arms: readonly ArmId[]): Omit<ArmId, "model"> {
   const fits = (arm: ArmId, kind: "variant" | "reminder"): boolean => (named[kind] ?? arm[kind]) === arm[kind];
   const arm = arms.find((candidate) => fits(candidate, "variant") && fits(candidate, "reminder"));
   if (arm) return { variant: arm.variant, reminder: arm.reminder };

@@ -6,8 +6,6 @@ import { DEFAULT_TAG } from "./strip.js";
 import { SEPARATOR, tagged, wording } from "./texts.js";
 import type { ContextState, Reminder, Texts } from "./types.js";
 
-export { stripReminder } from "./strip.js";
-
 const MARK_START = "<!-- reminder -->";
 const MARK_END = "<!-- /reminder -->";
 

@@ -10,7 +10,7 @@ export interface ChatRequest {
   tools?: readonly ToolSpec[];
   /** A JSON Schema that the reply must fit. */
   outputSchema?: Record<string, unknown>;
-  /** Only for a provider that is itself a host. */
+  /** @internal Only for a provider that is itself a host. */
   host?: { deliver?: Delivery; frontMatter?: string; workspace?: Workspace };
 }
 
@@ -24,7 +24,7 @@ export interface Completion {
   usage?: Usage;
   /** See `AssistantMessage.native`. */
   native?: unknown;
-  /** From a host: the tool rounds that it ran by itself before this text. */
+  /** @internal From a host: the tool rounds that it ran by itself before this text. */
   rounds?: Message[];
   /** US dollars, from a provider that knows better than the price table. */
   cost?: number;
@@ -36,13 +36,13 @@ export interface CallContext {
   seed: number;
   /** Names the conversation within this run. */
   conversation: string;
-  /** Whether a later request will extend this one, so that caching its messages pays. */
+  /** @internal Whether a later request will extend this one, so that caching its messages pays. */
   continues: boolean;
-  /** Whether other requests share this system prompt, so that caching it pays. */
+  /** @internal Whether other requests share this system prompt, so that caching it pays. */
   sharesSystem: boolean;
-  /** The response has begun, so its prompt-cache entry can be read. */
+  /** @internal The response has begun, so its prompt-cache entry can be read. */
   onStart(): void;
-  /** What the server's headers say is left, for whichever limit is nearest to running out. */
+  /** @internal What the server's headers say is left, for whichever limit is nearest to running out. */
   onRateLimit(state: { remainingShare: number; resetMs?: number }): void;
 }
 
@@ -52,25 +52,29 @@ export interface Provider {
   readonly server: string;
   /** The most calls that it can take at once. */
   readonly concurrency?: number;
-  /** It keeps each conversation's history itself, so a conversation can only be played from its first turn. */
-  readonly ownsHistory?: boolean;
-  /** Has a prompt cache that one request should fill before the others start. */
-  readonly cachesPrompts?: boolean;
-  /** Why this model can't take such a request, and the way out. Asked before anything is sent. */
-  objection?(request: ChatRequest): string | undefined;
-  /** What a reader of the report should know about such a request. */
-  remark?(request: ChatRequest): string | undefined;
   /** Loads code, credentials and weights, once, before the first call. */
   prepare?(signal: AbortSignal): Promise<void>;
   /** One attempt: the runner owns retries. Fails with a `ProviderError`. */
   complete(request: ChatRequest, context: CallContext): Promise<Completion>;
+  close?(): Promise<void>;
+}
+
+/** @internal What only the built-in providers do, which the published types leave out. */
+export interface Provider {
+  /** It keeps each conversation's history itself, so a conversation can only be played from its first turn. */
+  readonly ownsHistory?: boolean;
+  /** Has a prompt cache that one request should fill before the others start. */
+  readonly cachesPrompts?: boolean;
+  readonly batches?: Batches;
+  /** Why this model can't take such a request, and the way out. Asked before anything is sent. */
+  objection?(request: ChatRequest): string | undefined;
+  /** What a reader of the report should know about such a request. */
+  remark?(request: ChatRequest): string | undefined;
   /** The exact number of input tokens, at no cost. */
   countTokens?(request: ChatRequest): Promise<number>;
   /** From a host: the size of the request that it would really send, captured on loopback. */
   captureRequest?(request: ChatRequest): Promise<{ bytes: number }>;
-  readonly batches?: Batches;
   endConversation?(conversation: string): void;
-  close?(): Promise<void>;
 }
 
 export interface ProviderOptions {

@@ -23,6 +23,7 @@ export interface PromptFileOptions {
   allowOutside?: boolean;
   /** By default, the file's git repository, else the working directory, else the file's own folder. */
   projectRoot?: string;
+  /** @internal By default, the disk. */
   files?: PromptFiles;
 }
 

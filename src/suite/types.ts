@@ -4,16 +4,26 @@ import type { Model, Price } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
 import type { Reminder, Task, Texts, Variant } from "../prompt/types.js";
 
-/** A suite with every file that it names read and checked. */
+/** The first variant and reminder fill what it leaves out. */
+export interface NamedBaseline {
+  variant?: string;
+  reminder?: string;
+}
+
+/** A suite with every file that it names read and checked. Only `loadSuite` makes one. */
 export interface Suite {
   file: string;
   name: string;
   description?: string;
+  warnings: readonly string[];
+}
+
+/** @internal The rest of a suite, which the published types leave out so that it stays free to change. */
+export interface Suite {
   models: readonly Model[];
   variants: ReadonlyMap<string, Variant>;
   reminders: ReadonlyMap<string, readonly Reminder[]>;
-  /** As the suite names it; the first variant and reminder fill what it leaves out. */
-  baseline: { variant?: string; reminder?: string };
+  baseline: NamedBaseline;
   rules: readonly Rule[];
   tasks: readonly Task[];
   repeats: number;
@@ -24,5 +34,4 @@ export interface Suite {
   judge?: Model;
   prices: ReadonlyMap<string, Partial<Price>>;
   texts: Texts;
-  warnings: readonly string[];
 }

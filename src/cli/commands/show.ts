@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ShownTrial, ShownTurn, ShowOptions } from "../../api/show.js";
+import type { ShownTurn, ShowOptions, ShowResult } from "../../api/show.js";
 import { formatCount } from "../../core/format.js";
 import { forTerminal } from "../../report/escape.js";
 import { asOptions, wholeNumber, withFlags } from "../flags.js";
@@ -25,7 +25,7 @@ export function addShow(program: Command): void {
   );
 }
 
-function describeTrial({ model, variant, reminder, task, repeat, tools, turns }: Omit<ShownTrial, "warnings">): string {
+function describeTrial({ model, variant, reminder, task, repeat, tools, turns }: Omit<ShowResult, "warnings">): string {
   const parts = [`model ${model} · variant ${variant} · reminder ${reminder} · task ${task} · repeat ${repeat}`];
   if (tools) parts.push(block("tools", JSON.stringify(tools)));
   for (const [index, turn] of turns.entries()) {
