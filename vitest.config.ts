@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -15,6 +16,8 @@ export default defineConfig({
     exclude: ["**/node_modules/**"],
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/isolate.ts",
+    // Most tests wait on a child process, so even a machine with two cores has room for two.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -170,7 +170,10 @@ export const suiteKeys = {
   reminders: z.record(z.string(), oneOrMore(reminderSchema).nullable()),
   baseline: z.strictObject({ variant: text.optional(), reminder: text.optional() }),
   rules: z.array(ruleSlot),
-  tasks: z.union([z.array(z.union([text.describe("A task file."), taskSchema])), text.describe("A task file.")]),
+  tasks: z.union([
+    z.array(z.union([text.describe("A task file, or a prompt."), taskSchema])),
+    text.describe("A task file."),
+  ]),
   defaults: taskDefaultsSchema.describe("Keys for every task that does not set its own."),
   repeats: count,
   budget: z.strictObject({ low: size.optional(), high: size.optional() }).describe("Bytes, or a size such as 16KB."),

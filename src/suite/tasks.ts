@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { displayPath } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import type { Task } from "../prompt/types.js";
@@ -30,12 +31,19 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">
 
 function expandFile(item: Source): Source[] {
   if (typeof item.value !== "string") return [item];
+  if (item.key !== "tasks" && isPrompt(item.value, item)) return [item.with({ prompt: item.value })];
   const path = item.value;
   const problemsBefore = item.findings.problems.length;
   const tasks = item.attempt(() => readTaskFile(item.resolve(path), item.findings)) ?? [];
   if (tasks.length === 0 && item.findings.problems.length === problemsBefore)
     item.problem(`${path} holds no task. Add one.`);
   return tasks;
+}
+
+/** In a list, words are a task by themselves, unless they could be meant as a file. */
+function isPrompt(text: string, item: Source): boolean {
+  const looksLikePath = /^[\w./\\~-]*$|\.(csv|tsv|jsonl?|ndjson|ya?ml|xlsx?|ods|numbers|txt|md)$/i.test(text);
+  return !looksLikePath && /\S/.test(text) && !existsSync(item.resolve(text));
 }
 
 const LONGEST_SLUG = 32;

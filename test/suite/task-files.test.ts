@@ -125,3 +125,10 @@ describe("other task files", () => {
     expect([tasks.length, tasks[0]]).toMatchObject([80, { id: "81", tags: ["writing"], turns: [{}, {}] }]);
   });
 });
+
+test("in a suite's list, plain words are a prompt, and a mistyped file is never one", () => {
+  const prompts = ["Explain Node.js", "你是谁？", "Why? Say it in a/b form."];
+  expect(loadSuite({ tasks: prompts }).tasks.map(({ turns }) => turns[0].user)).toEqual(prompts);
+  for (const tasks of [["my tasks.csv"], ["tasks/coding"], ["my tasks.txt"], "my tasks"])
+    expect(() => loadSuite({ tasks })).toThrow(/tasks/);
+});
