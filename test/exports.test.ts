@@ -29,7 +29,9 @@ test("the manual names every exported value", () => {
 });
 
 test("the library's page lists every exported type", () => {
-  const exported = read("src", "index.ts").match(/\b[A-Z]\w+(?=,| \})/g);
+  const exported = read("src", "index.ts")
+    .replace(/^\/\/.*/gm, "")
+    .match(/\b[A-Z]\w+(?=,| \})/g);
   const types = exported.filter((name) => !(name in library));
   const page = read("docs", "library.md");
   expect(types).toContain("Report");

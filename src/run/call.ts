@@ -34,7 +34,8 @@ export function cacheKey(identity: string, { draw, request }: Call): string {
   return digest(`${JSON.stringify([identity, draw]).slice(0, -1)},${system},${JSON.stringify(afterSystem).slice(1)}`);
 }
 
-export function canonicalRequest({ system, messages, tools, outputSchema, host }: ChatRequest): unknown[] {
+export function canonicalRequest(request: ChatRequest): unknown[] {
+  const { system, messages, tools, outputSchema, host } = request;
   return [
     system,
     messages.map(canonicalMessage),
