@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { refuseNewer } from "../core/format-version.js";
 import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
 import { reportSchema } from "./report-schema.js";
 
@@ -42,12 +43,7 @@ export function parseReport(text: string, file: string): Report {
   const data = parseJson(text, file);
   const version = typeof data === "object" && data !== null && "formatVersion" in data ? data.formatVersion : undefined;
   if (typeof version !== "number") throw notAReport(file);
-  if (version > REPORT_FORMAT_VERSION) {
-    throw new InputError(
-      `has format version ${version}, and this promptstat reads up to ${REPORT_FORMAT_VERSION}. Update promptstat.`,
-      { file },
-    );
-  }
+  refuseNewer(version, REPORT_FORMAT_VERSION, { file });
   const [issue] = reportSchema.safeParse(data).error?.issues ?? [];
   if (issue) throw new InputError(`is damaged at ${issue.path.join(".")} (${issue.message}). ${REMEDY}`, { file });
   return data as Report;

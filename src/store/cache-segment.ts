@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { refuseNewer } from "./durable.js";
+import { refuseNewer } from "../core/format-version.js";
 
 // A segment is a JSON Lines file that one process appends to: a header, then an entry a line. Each entry starts with
 // its key and time, so that a segment is indexed without parsing its replies.
@@ -34,7 +34,7 @@ export function scanSegment(file: string, buffer: Buffer, found: (key: string, l
         head += chunk.toString("latin1", from, Math.min(end < 0 ? size : end, from + HEAD_BYTES - head.length));
         if (end < 0) break;
         if (lineStart === 0)
-          refuseNewer(file, Number(/^\{"formatVersion": ?(\d+)/.exec(head)?.[1] ?? 0), CACHE_FORMAT_VERSION);
+          refuseNewer(Number(/^\{"formatVersion": ?(\d+)/.exec(head)?.[1] ?? 0), CACHE_FORMAT_VERSION, { file });
         const [, key, time] = ENTRY_START.exec(head) ?? [];
         if (key) found(key, { file, offset: lineStart, length: position + end - lineStart, time: Number(time) });
         [from, lineStart, head] = [end + 1, position + end + 1, ""];

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, InputError } from "../core/errors.js";
+import { codeOf } from "../core/errors.js";
+import { refuseNewer } from "../core/format-version.js";
 
 /** A reader sees the old file or the new one, never part of one. */
 export function writeWhole(file: string, content: string): void {
@@ -28,14 +29,6 @@ export function readStored<T>(file: string, knownVersion: number): T | undefined
     if (error instanceof SyntaxError || codeOf(error) === "ENOENT") return undefined;
     throw error;
   }
-  refuseNewer(file, stored?.formatVersion, knownVersion);
+  refuseNewer(stored?.formatVersion, knownVersion, { file });
   return stored?.formatVersion === undefined ? undefined : (stored as T);
-}
-
-export function refuseNewer(file: string, version: number | undefined, knownVersion: number): void {
-  if (version === undefined || version <= knownVersion) return;
-  throw new InputError(
-    `has format version ${version}, and this promptstat reads up to ${knownVersion}. Upgrade promptstat.`,
-    { file },
-  );
 }

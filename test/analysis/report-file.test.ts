@@ -40,7 +40,7 @@ test.each([
   ["is not a promptstat report", () => "null"],
   ["is empty", () => ""],
   ["is cut short", (text) => text.slice(0, 900)],
-  ["Update promptstat", (text) => text.replace('"formatVersion": 1', '"formatVersion": 2')],
+  ["Upgrade promptstat", (text) => text.replace('"formatVersion": 1', '"formatVersion": 2')],
   ["b.json:3  has an unresolved merge conflict", (text) => text.replace('  "kind"', '<<<<<<< HEAD\n  "kind"')],
   ["is damaged at arms.0.tasks.0.adherence", (text) => text.replace('"adherence":[3,4]', '"adherence":[5,4]')],
   ["a task is listed twice", (text) => text.replace('"id":"t1"', '"id":"t0"')],

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { unreadVersion } from "../../core/format-version.js";
 import { GROUPS } from "../../core/rule.js";
 import type { Message, Turn } from "../../core/transcript.js";
 import { withTextAt } from "./native-text.js";
@@ -85,9 +86,7 @@ export function isOwnLine({ formatVersion, turns }: JsonObject): boolean {
 export function readOwnLine(record: JsonObject): Conversation {
   if (record.formatVersion !== TRANSCRIPT_FORMAT_VERSION) {
     const version = JSON.stringify(record.formatVersion).slice(0, 20);
-    throw new OtherVersion(
-      `has format version ${version}, and this promptstat reads version ${TRANSCRIPT_FORMAT_VERSION}. Upgrade promptstat.`,
-    );
+    throw new OtherVersion(unreadVersion(version, TRANSCRIPT_FORMAT_VERSION));
   }
   const parsed = line.safeParse(record);
   if (!parsed.success) {
