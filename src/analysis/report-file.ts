@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { refuseNewer } from "../core/format-version.js";
+import { isObject } from "../core/json.js";
 import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
 import { reportSchema } from "./report-schema.js";
 
@@ -41,7 +42,7 @@ function* layOut(value: unknown, levels: number, indent: string): Generator<stri
 
 export function parseReport(text: string, file: string): Report {
   const data = parseJson(text, file);
-  const version = typeof data === "object" && data !== null && "formatVersion" in data ? data.formatVersion : undefined;
+  const version = isObject(data) ? data.formatVersion : undefined;
   if (typeof version !== "number") throw notAReport(file);
   refuseNewer(version, REPORT_FORMAT_VERSION, { file });
   const [issue] = reportSchema.safeParse(data).error?.issues ?? [];

@@ -62,7 +62,7 @@ export class Source {
 
   at(...path: Path): Source {
     let value = this.value;
-    for (const part of path) value = isObject(value) && Object.hasOwn(value, part) ? value[part] : undefined;
+    for (const part of path) value = isCollection(value) && Object.hasOwn(value, part) ? value[part] : undefined;
     return new Source(this.document, this.findings, [...this.path, ...path], value);
   }
 
@@ -141,16 +141,16 @@ export class Source {
   }
 }
 
-function isObject(value: unknown): value is Record<string | number, unknown> {
+function isCollection(value: unknown): value is Record<string | number, unknown> {
   return typeof value === "object" && value !== null;
 }
 
 export function isMap(value: unknown): value is Record<string, unknown> {
-  return isObject(value) && !Array.isArray(value);
+  return isCollection(value) && !Array.isArray(value);
 }
 
 function replaceAt(value: unknown, [part, ...rest]: Path, replacement: string): unknown {
-  if (part === undefined || !isObject(value)) return replacement;
+  if (part === undefined || !isCollection(value)) return replacement;
   const inner = replaceAt(value[part], rest, replacement);
   return Array.isArray(value) ? value.with(Number(part), inner) : { ...value, [part]: inner };
 }

@@ -1,9 +1,10 @@
 import { plural } from "../../core/format.js";
+import { tryJson } from "../../core/json.js";
 import type { Span } from "../../core/rule.js";
 import { excerpt } from "../../text/excerpt.js";
 import { escapeRegExp, findMatches } from "../../text/matches.js";
 import { countFinding } from "../findings.js";
-import { parseJson, withoutFence } from "../style/json.js";
+import { withoutFence } from "../style/json.js";
 import type { Finding } from "../types.js";
 import type { Arguments, Instruction, Relation } from "./arguments.js";
 import { countCapitalWords, countSentences, findTokens, WORD_CHARACTER } from "./tokens.js";
@@ -49,7 +50,7 @@ export const TESTS: Tests<Exclude<Instruction, LanguageInstruction>> = {
     ),
 
   "detectable_format:json_format": (text) =>
-    holds(parseJson(withoutFence(text.trim())) !== undefined, `not valid JSON: ${excerpt(text)}`),
+    holds(tryJson(withoutFence(text.trim())) !== undefined, `not valid JSON: ${excerpt(text)}`),
 
   "detectable_format:multiple_sections": (text, args) => {
     const headings = findMatches(text, new RegExp(`${escapeRegExp(args.section_spliter.trim())}\\s?\\d`, "g"));

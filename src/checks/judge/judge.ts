@@ -1,8 +1,9 @@
+import { tryJson } from "../../core/json.js";
 import type { Span } from "../../core/rule.js";
 import { excerpt } from "../../text/excerpt.js";
 import { withoutThinking } from "../../text/thinking.js";
 import type { CheckEnvironment } from "../definition.js";
-import { parseJson, withoutFence } from "../style/json.js";
+import { withoutFence } from "../style/json.js";
 import type { Check, Finding, Reply } from "../types.js";
 
 const ATTEMPTS = 3;
@@ -53,7 +54,7 @@ export function judgeWith(ask: CheckEnvironment["askJudge"]): Check<{ rule: stri
 
 /** Only an answer that is wholly JSON counts: JSON found within prose may be the judge quoting the reply. */
 function readVerdict(text: string, reply: Reply): Finding | undefined {
-  const answer = parseJson(withoutFence(withoutThinking(text).trim()))?.value;
+  const answer = tryJson(withoutFence(withoutThinking(text).trim()))?.value;
   if (typeof answer !== "object" || answer === null || !("verdict" in answer)) return undefined;
   const verdict = typeof answer.verdict === "string" ? answer.verdict.trim().toLowerCase() : undefined;
   if (verdict !== "pass" && verdict !== "fail") return undefined;

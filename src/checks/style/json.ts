@@ -1,3 +1,4 @@
+import { isObject, tryJson } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { Finding, Reply } from "../types.js";
 
@@ -7,7 +8,7 @@ export function json(reply: Reply, options: { fenced?: boolean; keys?: readonly 
   if (isFenced && !options.fenced)
     return { pass: false, value: "fenced", evidence: 'in a code block, which only "fenced: true" allows', final: true };
 
-  const parsed = parseJson(isFenced ? withoutFence(text) : text);
+  const parsed = tryJson(isFenced ? withoutFence(text) : text);
   if (!parsed) {
     const final = !/^(?:$|[[{"`\d-]|(?:t|tr|tru|f|fa|fal|fals|n|nu|nul)$)/.test(text);
     return { pass: false, value: "invalid", evidence: `not valid JSON: ${excerpt(text)}`, final };
@@ -22,14 +23,6 @@ export function withoutFence(text: string): string {
   return text.replace(/^```(?:json)?/i, "").replace(/```$/, "");
 }
 
-export function parseJson(text: string): { value: unknown } | undefined {
-  try {
-    return { value: JSON.parse(text) };
-  } catch {
-    return undefined;
-  }
-}
-
 function hasKey(value: unknown, key: string): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && Object.hasOwn(value, key);
+  return isObject(value) && Object.hasOwn(value, key);
 }

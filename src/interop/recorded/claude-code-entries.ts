@@ -1,6 +1,7 @@
+import { isObject, type JsonObject } from "../../core/json.js";
 import { type Logged, readMessage } from "./messages.js";
 import { separateReminders } from "./turns.js";
-import { isObject, type JsonObject, textOrNothing } from "./types.js";
+import { textOrNothing } from "./types.js";
 
 /** A prompt and all that followed it. A rewind makes these a tree. */
 export interface Exchange {

@@ -1,4 +1,5 @@
 import { plural } from "../../core/format.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 import {
   addReply,
   addUserEntry,
@@ -8,7 +9,7 @@ import {
   type Thread,
 } from "./claude-code-entries.js";
 import { toConversation } from "./turns.js";
-import { type Found, isObject, type JsonObject, textOrNothing } from "./types.js";
+import { type Found, textOrNothing } from "./types.js";
 
 export interface ClaudeCodeLog {
   add(entry: JsonObject, line: number): void;

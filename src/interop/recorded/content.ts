@@ -1,5 +1,6 @@
 import { digest } from "../../core/hash.js";
-import { BadRecord, isObject, type JsonObject, textOrNothing } from "./types.js";
+import { isObject, type JsonObject } from "../../core/json.js";
+import { BadRecord, textOrNothing } from "./types.js";
 
 const TEXT_BLOCKS = new Set<unknown>(["text", "input_text", "output_text", undefined]);
 const ATTACHMENTS = /image|document|file|audio|video/;

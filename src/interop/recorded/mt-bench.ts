@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../../core/errors.js";
+import { isObject, type JsonObject } from "../../core/json.js";
 import { jsonValues } from "./json-values.js";
-import { isObject, type JsonObject } from "./types.js";
 
 export type Questions = ReadonlyMap<string, { turns: unknown[]; category: unknown }>;
 

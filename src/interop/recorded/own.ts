@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { unreadVersion } from "../../core/format-version.js";
+import type { JsonObject } from "../../core/json.js";
 import { GROUPS } from "../../core/rule.js";
 import type { Message, Turn } from "../../core/transcript.js";
 import { withTextAt } from "./native-text.js";
-import { BadRecord, type Conversation, type JsonObject, TRANSCRIPT_FORMAT_VERSION } from "./types.js";
+import { BadRecord, type Conversation, TRANSCRIPT_FORMAT_VERSION } from "./types.js";
 
 const AS_PLAIN_MESSAGES = 'To read an edited line by its messages alone, remove its "turns".';
 

@@ -1,4 +1,5 @@
 import { describeProblem, InputError, type Problem } from "../../core/errors.js";
+import { isObject } from "../../core/json.js";
 import { type ClaudeCodeLog, isClaudeCodeEntry, openClaudeCodeLog } from "./claude-code.js";
 import type { LogFile } from "./files.js";
 import { type JsonValue, jsonValues } from "./json-values.js";
@@ -6,7 +7,7 @@ import { isMessage, readMessage } from "./messages.js";
 import { isQuestion, type Questions } from "./mt-bench.js";
 import { isOwnLine, OtherVersion, readOwnLine } from "./own.js";
 import { readForeign, UnknownRecord } from "./shapes.js";
-import { BadRecord, type Conversation, type Found, isObject } from "./types.js";
+import { BadRecord, type Conversation, type Found } from "./types.js";
 
 export interface FileContext {
   reminderTags: readonly string[];

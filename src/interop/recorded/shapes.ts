@@ -1,8 +1,9 @@
+import { isObject, type JsonObject } from "../../core/json.js";
 import { blocksOf, promptText } from "./content.js";
 import { isMessage, type Logged, readMessages, stopOf } from "./messages.js";
 import type { Questions } from "./mt-bench.js";
 import { toConversation } from "./turns.js";
-import { BadRecord, type Conversation, isObject, type JsonObject, textOrNothing } from "./types.js";
+import { BadRecord, type Conversation, textOrNothing } from "./types.js";
 
 /** A record that is no conversation of any known form, as against a faulty one. */
 export class UnknownRecord extends BadRecord {}
