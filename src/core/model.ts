@@ -1,6 +1,9 @@
-export type ProviderName = "anthropic" | "openai" | "local" | "claude-code" | "promptfoo";
+/** The prefixes of a model's id. */
+export const PROVIDERS = ["anthropic", "openai", "local", "claude-code", "promptfoo"] as const;
+export type ProviderName = (typeof PROVIDERS)[number];
 
-export type Effort = "low" | "medium" | "high" | "xhigh" | "max";
+export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 export interface Model {
   /** In full, such as `anthropic:claude-haiku-5-5`. */

@@ -1,3 +1,5 @@
+import type { Env } from "./env.js";
+
 const HIDDEN = "[redacted]";
 
 /** Shorter values are placeholders such as `none`, and hiding them would garble ordinary words. */
@@ -11,7 +13,7 @@ export function namesSecret(name: string): boolean {
 }
 
 /** The values of the environment's variables that are named like secrets. */
-export function secretsIn(env: Readonly<Record<string, string | undefined>>): string[] {
+export function secretsIn(env: Env): string[] {
   return Object.entries(env).flatMap(([name, value]) =>
     value && /(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? [value.trim()] : [],
   );

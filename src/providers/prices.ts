@@ -1,7 +1,7 @@
+import type { Env } from "../core/env.js";
 import type { Model, Price, Usage } from "../core/model.js";
 import { cataloguePrice } from "./price-catalogue.js";
 import { CACHE_WRITE_FACTOR, type PriceList, tablePrice } from "./price-table.js";
-import type { ProviderOptions } from "./types.js";
 
 export type { PriceList };
 
@@ -12,7 +12,7 @@ const BATCH_SHARE = 0.5;
 export async function findPrice(
   model: Model,
   overrides: ReadonlyMap<string, Partial<Price>>,
-  env: ProviderOptions["env"] = process.env,
+  env: Env = process.env,
 ): Promise<PriceList | undefined> {
   const given = overrides.get(model.label) ?? overrides.get(model.id) ?? overrides.get(model.name);
   const listed = await listedPrice(model, env);
@@ -24,10 +24,7 @@ export async function findPrice(
   return { input, output, cacheRead: given.cacheRead ?? input, cacheWrite: given.cacheWrite ?? cacheWrite };
 }
 
-async function listedPrice(
-  { provider, name, baseUrl }: Model,
-  env: ProviderOptions["env"],
-): Promise<PriceList | undefined> {
+async function listedPrice({ provider, name, baseUrl }: Model, env: Env): Promise<PriceList | undefined> {
   switch (provider) {
     case "local":
       return FREE;

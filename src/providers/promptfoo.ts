@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
+import type { Env } from "../core/env.js";
 import { messageOf } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { Model, Usage } from "../core/model.js";
@@ -98,7 +99,7 @@ async function loadProvider(model: Model, secrets: readonly string[]): Promise<L
 }
 
 /** What decides who answers, beside the model's own settings: the provider's script, or its address variables. */
-function destinationOf({ name }: Model, env: ProviderOptions["env"]): unknown {
+function destinationOf({ name }: Model, env: Env): unknown {
   const script = /^file:\/\/(.+?)(?::[\w$.]+)?$/s.exec(name)?.[1];
   if (script) return existsSync(script) ? readFileSync(script, "utf8") : "";
   const vendor = `${name.split(":")[0]?.toUpperCase()}_`;

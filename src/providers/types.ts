@@ -1,3 +1,4 @@
+import type { Env } from "../core/env.js";
 import type { Usage } from "../core/model.js";
 import type { Message, ToolCall, ToolSpec } from "../core/transcript.js";
 import type { Delivery } from "../prompt/types.js";
@@ -78,7 +79,7 @@ export interface Provider {
 }
 
 export interface ProviderOptions {
-  env: Readonly<Record<string, string | undefined>>;
+  env: Env;
   /** The longest that a server may stay silent. */
   timeoutMs: number;
   /** Slow set-up, such as a download. `done` and `total` are bytes. */

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { JudgeQuestion } from "../checks/definition.js";
+import type { Env } from "../core/env.js";
 import { InputError } from "../core/errors.js";
 import { addCost, type Model } from "../core/model.js";
 import { requireCount } from "../plan/select.js";
@@ -31,7 +32,7 @@ export interface SessionOptions {
   /** Seconds for which a server may stay silent. Default 300. */
   timeout?: number;
   /** Where keys and base URLs are read. Default `process.env`. */
-  env?: Readonly<Record<string, string | undefined>>;
+  env?: Env;
   /** Interrupts the run. What finished is kept. */
   signal?: AbortSignal;
   /** Reaches a model in your own way; return undefined for the usual one. */

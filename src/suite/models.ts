@@ -2,15 +2,23 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../core/errors.js";
-import type { Model, ProviderName } from "../core/model.js";
+import { type Model, PROVIDERS, type ProviderName } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
 import { modelSchema } from "./schema.js";
 import type { Source } from "./source.js";
 
-const PROVIDERS: readonly ProviderName[] = ["anthropic", "openai", "local", "claude-code", "promptfoo"];
+const DEFAULT_MAX_TOKENS = 8192;
+const LOCAL_MAX_TOKENS = 256;
 
 /** Stands in where only what is sent matters, and no model is named. No notes match it, and it is never called. */
-export const ANY_MODEL: Model = { id: "any", provider: "openai", name: "", label: "any", maxTokens: 8192, tools: true };
+export const ANY_MODEL: Model = {
+  id: "any",
+  provider: "openai",
+  name: "",
+  label: "any",
+  maxTokens: DEFAULT_MAX_TOKENS,
+  tools: true,
+};
 
 export function withSomeModel<T extends { models: readonly Model[] }>(suite: T): T {
   return suite.models.length > 0 ? suite : { ...suite, models: [ANY_MODEL] };
@@ -29,7 +37,7 @@ export function toModel(spec: ModelSpec, resolvePath: (path: string) => string =
     provider,
     name: isPath ? resolvePath(name) : script ? `file://${resolvePath(script)}` : name,
     label: written.trim(),
-    maxTokens: provider === "local" ? 256 : 8192,
+    maxTokens: provider === "local" ? LOCAL_MAX_TOKENS : DEFAULT_MAX_TOKENS,
     tools: provider !== "local" && provider !== "promptfoo",
     ...settings,
   };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { EFFORTS } from "../core/model.js";
 import { GROUPS } from "../core/rule.js";
 import { CONTEXT_TYPES } from "../prompt/types.js";
 
@@ -37,7 +38,7 @@ export const modelSchema = z.union([
       .regex(/^[A-Z_][A-Z0-9_]*$/, "must name an environment variable, such as MY_KEY, and not hold the key.")
       .optional(),
     maxTokens: count.optional().describe("Default 8,192, and 256 for local."),
-    effort: z.enum(["low", "medium", "high", "xhigh", "max"]).optional(),
+    effort: z.enum(EFFORTS).optional(),
     temperature: z.number().min(0).max(2).optional(),
     tools: z.boolean().optional().describe("False puts a workspace in the first message."),
     config: z.record(z.string(), z.unknown()).optional().describe("More settings for an openai: or promptfoo: model."),

@@ -2,9 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readAll } from "node:stream/consumers";
+import type { Env } from "../../core/env.js";
 import { messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { ProviderError, type ProviderOptions } from "../types.js";
+import { ProviderError } from "../types.js";
 import type { Arrangement } from "./arrangement.js";
 import { anonymousEnv, planLaunch, programOf } from "./launch.js";
 import { Session } from "./session.js";
@@ -15,7 +16,7 @@ export interface CaptureJob {
   model: Model;
   arrangement: Arrangement;
   message: string;
-  env: ProviderOptions["env"];
+  env: Env;
   signal?: AbortSignal;
 }
 

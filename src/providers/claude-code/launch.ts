@@ -1,13 +1,11 @@
 import { execFile } from "node:child_process";
 import { basename, resolve } from "node:path";
 import { promisify } from "node:util";
+import type { Env } from "../../core/env.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Model } from "../../core/model.js";
-import type { ProviderOptions } from "../types.js";
 import type { Arrangement } from "./arrangement.js";
 import { type Folder, makeFolder } from "./folder.js";
-
-type Env = ProviderOptions["env"];
 
 const VERSION_TIMEOUT_MS = 30_000;
 

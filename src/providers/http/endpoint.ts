@@ -1,9 +1,10 @@
 import { unescape as decode } from "node:querystring";
+import type { Env } from "../../core/env.js";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/hash.js";
 import type { Model } from "../../core/model.js";
 import { namesSecret, redact, secretsIn } from "../../core/redact.js";
-import { ProviderError, type ProviderOptions } from "../types.js";
+import { ProviderError } from "../types.js";
 
 /** Where a provider's server and key are found when the suite names neither. */
 export interface Vendor {
@@ -27,7 +28,7 @@ export interface Endpoint {
   secrets: readonly string[];
 }
 
-export function findEndpoint(model: Model, env: ProviderOptions["env"], vendor: Vendor): Endpoint {
+export function findEndpoint(model: Model, env: Env, vendor: Vendor): Endpoint {
   const written = model.baseUrl ?? (env[vendor.baseUrlVariable]?.trim() || vendor.baseUrl);
   const url = URL.canParse(written) ? new URL(written) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { ProviderError, type ProviderOptions } from "../types.js";
+import type { Env } from "../../core/env.js";
+import { ProviderError } from "../types.js";
 
-export function chosenThreads(env: ProviderOptions["env"]): number | undefined {
+export function chosenThreads(env: Env): number | undefined {
   const written = env.PROMPTSTAT_LOCAL_THREADS?.trim();
   if (!written) return undefined;
   if (/^[1-9]\d{0,2}$/.test(written)) return Number(written);

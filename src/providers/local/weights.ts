@@ -3,6 +3,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Env } from "../../core/env.js";
 import { codeOf, displayPath, messageOf } from "../../core/errors.js";
 import { ProviderError, type ProviderOptions } from "../types.js";
 import { openRepository, type Repository } from "./hub.js";
@@ -43,7 +44,7 @@ export async function obtainWeights(source: Source, options: ProviderOptions, si
   }
 }
 
-function modelsFolder(env: ProviderOptions["env"]): string {
+function modelsFolder(env: Env): string {
   if (env.PROMPTSTAT_MODELS_DIR) return resolve(env.PROMPTSTAT_MODELS_DIR);
   const cache = env.XDG_CACHE_HOME && isAbsolute(env.XDG_CACHE_HOME) ? env.XDG_CACHE_HOME : undefined;
   return join(cache ?? join(env.HOME || homedir(), ".cache"), "promptstat", "models");
