@@ -23,8 +23,16 @@ const TAG = /^<(\/?)([\p{L}][\w -]{0,60})(?:=[^>]{0,200})?>/u;
 const ITEM = /^(?:[-*+•·–]|\d{1,3}[.)]|[a-z]\))\s+(?:\[[ x]\]\s+)?|^(?=[❌✅🚫✓✗])/u;
 const EXAMPLES =
   /\b(?:examples?|samples?|few.?shots?|demos?|transcripts?|templates?|before (?:and|&|\/) after)\b|示例|例子/i;
-const EXAMPLE_LABEL =
-  /^\P{L}{0,8}(?:(?:bad|good|wrong|right|correct|incorrect|better|worse|before|after|not|yes|ok|example|sample|e\.g\.|for example|user|customer|human|assistant|ai|q|a|input)(?: (?:example|response|reply|answer|output|version))?(?: ?\d+| \([^)]*\))?)[*_ ]*(?:[:：—]|$)/iu;
+const VERDICT = "bad|good|wrong|right|correct|incorrect|better|worse|before|after|not|yes|ok";
+const SPEAKER = "user|customer|human|assistant|ai|q|a|input";
+const SPECIMEN = "example|response|reply|answer|output|version";
+const NUMBER_OR_ASIDE = String.raw` ?\d+| \([^)]*\)`;
+/** "Bad:", "Good example 2:", "User:". */
+const EXAMPLE_LABEL = new RegExp(
+  String.raw`^\P{L}{0,8}(?:${VERDICT}|${SPEAKER}|example|sample|e\.g\.|for example)` +
+    `(?: (?:${SPECIMEN}))?(?:${NUMBER_OR_ASIDE})?[*_ ]*(?:[:：—]|$)`,
+  "iu",
+);
 const SHOWING = /\b(?:bad|poor|wrong|ideal) (?:reply|response|answer|output)\b|\blike (?:this|so)\W*$/i;
 /** A line this long that ends no sentence was probably wrapped by an editor. */
 const WRAP_WIDTH = 60;

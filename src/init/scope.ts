@@ -18,11 +18,13 @@ const ARTEFACT = words(`commits?, git, prs?, pull requests?, changelogs?, releas
   refusals?, handoffs?, reports?, plans?, alt text, notifications?`);
 const IS_ARTEFACT = new RegExp(ARTEFACT);
 
+const REPLYING = "(?:respond|reply|answer|speak|talk|chatt?|communicat|writ|send)(?:e|ing)?";
+const TO_WHOM = "(?: (?:to|with))?(?: (?:the |a |any )?(?:users?|customers?|me|questions?|responses?|repl(?:y|ies)))?";
 /** Words that sound like a condition, and leave no reply out. */
 const ALWAYS = new RegExp(
   oneOf(
     String.raw`\b(?:even (?:if|when|where|though|for)|regardless of|no matter|whatever|whether or not)\b[^,.;]*`,
-    String.raw`\b(?:when(?:ever)?|while|before) (?:you )?(?:respond|reply|answer|speak|talk|chatt?|communicat|writ|send)(?:e|ing)?(?: (?:to|with))?(?: (?:the |a |any )?(?:users?|customers?|me|questions?|responses?|repl(?:y|ies)))?(?= ?[,.:;]|$)`,
+    String.raw`\b(?:when(?:ever)?|while|before) (?:you )?${REPLYING}${TO_WHOM}(?= ?[,.:;]|$)`,
     String.raw`\bwhen (?:writing|generating|producing)(?: or \w+ing)? (?:any )?(?:content|text|prose|output|anything)(?: for (?:me|this \w+))?(?= ?[,.:;]|$)`,
     `^while [\\w ]+ (?:is|are) ${words("good, nice, important, helpful, useful, valuable, welcome")},`,
     String.raw`\b(?:for|in|on) (?:all|any|every|each) (?:of )?(?:your )?(?:responses?|repl(?:y|ies)|answers?|messages?|questions?|turns?|cases?)\b`,
@@ -37,9 +39,10 @@ const ALWAYS = new RegExp(
 const REASON =
   /(?<=\w|\p{Co}),? (because|since|(?:that|which) (?:doesn't|don't|won't|can't))\b(?:(?!unless|except)[^;])*/u;
 
+const UNLESS = oneOf("unless", "except (?:when|if)", String.raw`(?<=\bonly\b.*)(?:if|when)`);
+const ASKING = oneOf("ask|request|want|told|instruct", String.raw`(?:writes?|speaks?|uses?)\b[^.;]* language`);
 /** "Unless asked" leaves out only the turns that ask, which a tag can name. */
-const ON_REQUEST =
-  /,? ?\(?\b(?:unless|except (?:when|if)|(?<=\bonly\b.*)(?:if|when))\b(?: [\w']+){0,4} (?:ask|request|want|told|instruct|(?:writes?|speaks?|uses?)\b[^.;]* language)[^.;]*/;
+const ON_REQUEST = new RegExp(String.raw`,? ?\(?\b${UNLESS}\b(?: [\w']+){0,4} ${ASKING}[^.;]*`);
 
 const CONDITION = new RegExp(
   oneOf(

@@ -1,6 +1,6 @@
 import { banningLead, isWordList } from "./banning-leads.js";
 import { type Block, readBlocks } from "./blocks.js";
-import { QUOTE } from "./patterns.js";
+import { oneOf, QUOTE } from "./patterns.js";
 import { reworded } from "./rewordings.js";
 import { SETTING } from "./tables.js";
 import { inSecondPerson } from "./third-person.js";
@@ -32,11 +32,22 @@ export interface Quote {
 }
 
 const FIRST_QUOTE = 0xe000;
-const QUOTED =
-  /`[^`]{1,200}`|"[^"]{1,300}"|“[^”]{1,300}”|„[^“”]{1,300}[“”]|«[^»]{1,300}»|「[^」]{1,300}」|(?<![\p{L}\p{N}])['‘](?=\S)(?:[^'‘’]|['’](?=\p{L})){1,200}['’](?![\p{L}\p{N}])/gu;
-/** In text whose quotations are masked, a masked stop is `␄`. */
-const SENTENCE_END =
-  /(?<!\b(?:e\.?g|i\.?e|vs|approx|incl|[Mm]rs?|[Mm]s|[Dd]r|[Ss]t|Prof)|\(\.{0,2})[.!?]+[)*_]*(?=\s)(?!(?<=\b[Mm](?:ax|in)\.) (?:\d|of\b))|[。！？]|␄[*_]*(?=\s+[*_]*\p{Lu})/gu;
+/** An apostrophe neither opens nor closes one. */
+const IN_SINGLE_QUOTES = String.raw`(?<![\p{L}\p{N}])['‘](?=\S)(?:[^'‘’]|['’](?=\p{L})){1,200}['’](?![\p{L}\p{N}])`;
+const IN_PAIRED_QUOTES = '"[^"]{1,300}"|“[^”]{1,300}”|„[^“”]{1,300}[“”]|«[^»]{1,300}»|「[^」]{1,300}」';
+const QUOTED = new RegExp(oneOf("`[^`]{1,200}`", IN_PAIRED_QUOTES, IN_SINGLE_QUOTES), "gu");
+const ABBREVIATION = String.raw`\b(?:e\.?g|i\.?e|vs|approx|incl|[Mm]rs?|[Mm]s|[Dd]r|[Ss]t|Prof)`;
+/** The stop in "max. 40 words" ends nothing, but that in "40 words max." does. */
+const AMOUNT_FOLLOWS = String.raw`(?<=\b[Mm](?:ax|in)\.) (?:\d|of\b)`;
+const SENTENCE_END = new RegExp(
+  oneOf(
+    String.raw`(?<!${ABBREVIATION}|\(\.{0,2})[.!?]+[)*_]*(?=\s)(?!${AMOUNT_FOLLOWS})`,
+    "[。！？]",
+    // In text whose quotations are masked, this stands for the stop that ends one.
+    String.raw`␄[*_]*(?=\s+[*_]*\p{Lu})`,
+  ),
+  "gu",
+);
 /** No instruction is this long, and the patterns that read one are not all linear. */
 const LONGEST = 2000;
 

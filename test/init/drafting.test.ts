@@ -392,6 +392,7 @@ describe("language, form and name", () => {
     "You are Acme's support agent.",
     "You are NOT a doctor.",
     "You are French.",
+    "You are Ready for anything.",
     "You are a teacher helping students named Sam and Jo.",
     "You are a tutor who speaks French.",
     "You are a clerk for a shop called Acme.",

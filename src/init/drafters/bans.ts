@@ -9,7 +9,8 @@ export interface Ban {
 }
 
 const BEFORE_VERB =
-  "never|do(?:es)? not|do(?:esn|n)'?t|must not|mustn't|should not|shouldn't|may not|cannot|can't|will not|won't|not (?:allowed|permitted) to|refrain from";
+  words(`never, do(?:es)? not, do(?:esn|n)'?t, must not, mustn't, should not, shouldn't, may not, cannot,
+  can't, will not, won't, not (?:allowed|permitted) to, refrain from`);
 const BEFORE_NOUN =
   "no(?! (?:more|longer|fewer|less|need|one)\\b)|zero|avoid(?:s|ing)?|without|free of|(?:stay|steer) (?:away from|clear of)";
 /** These ban only as an order: "Skip the preamble", not "users skip tables". */
@@ -37,16 +38,21 @@ const NO_BAN = new RegExp(
     have to, over-?us\\w+, overdo, excess\\w*, too (?:many|much), heavy, more than, a lot, lots, multiple`),
 );
 const PLACE = /\b(?:in|inside|within|for|on|from|across|throughout)\b(?! (?:emphasis|any reason)\b)(.*)/;
+const SPEAKER = words("you, i, we, assistant, claude");
+const LINKING = words("and, but, so, also, always, must, should, to, with, \\w+ly");
+const REPLYING = words(`use, contains?, include, have, respond, write, text, prose, english, responses?, repl(?:y|ies),
+  answers?, messages?, output`);
 /** Someone else is the subject: "the widget does not render tables" is a fact, and "users never say" is no order. */
-const SPEAKS_TO_MODEL = new RegExp(
-  `(?:^|[,:.(—–-]|${QUOTE}|${words("you, i, we, and, but, so, also, always, absolutely, strictly, must, should, to, with, use, contains?, include, have, text, prose, responses?, repl(?:y|ies), answers?, messages?, output, assistant, claude, respond, write, \\w+ly, english")})\\s*$`,
-);
+const SPEAKS_TO_MODEL = new RegExp(`${oneOf("^", "[,:.(—–-]", QUOTE, SPEAKER, LINKING, REPLYING)}\\s*$`);
+/** No real sentence has more, and each is read against all of the sentence. */
+const MOST_BANS = 24;
 
 export function bansIn(plain: string): Ban[] {
   const [, subject, rest] =
     BANNED_AFTER.exec(plain.replace(/ in (?:your |any )?(?:responses?|repl(?:y|ies)|answers?)/, "")) ?? [];
   if (subject && !rest?.includes(":")) return placed({ text: subject, hasVerb: false });
   const marks = [...plain.matchAll(MARK)];
+  if (marks.length > MOST_BANS) return [];
   return marks.flatMap((mark, index) => {
     const before = plain.slice(0, mark.index);
     if (

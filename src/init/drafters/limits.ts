@@ -48,8 +48,12 @@ const FURTHER_LIMIT = /^ (?:of|with) [\w ]*\b(?:words|characters)\b.*/;
 /** Neither is what the limit is on, in "answer as Quill, in plain sentences, in 40 words". */
 const MANNER = /\bas \w+(?=,| in\b)|\bin (?:\w+ ){0,2}sentences(?=,? (?:and )?(?:with)?in\b)/g;
 
+/** A sentence with more is data, and slow to read: each amount is read against all before it. */
+const MOST_QUANTITIES = 8;
+
 export function draftLimits({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const quantities = quantitiesIn(plain);
+  if (quantities.length > MOST_QUANTITIES) return [];
   return quantities.map(asMeant).flatMap((quantity) => {
     const unit = quantity.unit ?? impliedUnit(quantity, statement);
     const subject = subjectOf(quantity, statement);

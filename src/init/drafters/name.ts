@@ -41,7 +41,8 @@ const CASTS = oneOf(
 const CASTING = new RegExp(`(?:^|[,:] )${CASTS} ${NAME}${ENDS}(, (?:an?|the|your)\\b)?`, "u");
 const JOB = new RegExp(
   `${words(`developer, engineer, expert, assistant, agent, specialist, architect, reviewer, writer, editor, analyst, manager,
-    designer, tutor, teacher, scientist, consultant, advisor, programmer, support, lead, ai, not, helpful, concise, responsible, here`)}$`,
+    designer, tutor, teacher, scientist, consultant, advisor, programmer, support, lead, ai, not, helpful, concise, responsible,
+    here, ready, based, good, great, available`)}$`,
 );
 const MAKER = new RegExp(`\\b(?:made|built|created|developed|trained) by ${NAME}`, "u");
 

@@ -73,8 +73,11 @@ const UNITS: [string, string][] = [
   ["sentences", SENTENCES],
   ["characters", "caracteres|caractères|zeichen|символов|个?字|文字|자"],
 ];
-const AT_MOST =
-  "máximo(?: de)?|no (?:uses |escribas )?más de|no superes(?: las)?|ne dépasse (?:pas|jamais)|(?:al )?massimo|no máximo|até|maximum(?: de)?|au plus|pas plus de|maximal|höchstens|не более|максимум|不超过|不要超过|不得超过|最多";
+const AT_MOST = [
+  "máximo(?: de)?|no (?:uses |escribas )?más de|no superes(?: las)?|no máximo|até|(?:al )?massimo",
+  "ne dépasse (?:pas|jamais)|maximum(?: de)?|au plus|pas plus de|maximal|höchstens",
+  "не более|максимум|不超过|不要超过|不得超过|最多",
+].join("|");
 const BELOW = "menos de|moins de|weniger als|unter|менее|少于";
 const WITHIN = "以内|以下| ?이내| ?이하| maximum| como máximo| no máximo";
 const USE = "(?:us[ae]|escribe|utilise|verwende|schreibe?)(?: como)? ";
@@ -108,10 +111,11 @@ export function draftFromOtherLanguages({ plain, statement }: Instruction): Draf
   return ANSWERING.test(plain) || BARE_LIMIT.test(inDigits) ? [...drafts, ...limitsIn(inDigits)] : drafts;
 }
 
-const SAYING = new RegExp(
-  `(?:不要说|禁止说|(?:no|nunca) digas|(?:não|nunca) diga|(?:ne dis|n'écris|n'utilise) (?:jamais|pas)|(?:sage?|schreibe?|verwende) nie(?:mals)?|не говори) ?((?:${QUOTE}(?: (?:o|ni|ou|oder|или) |或|和)?)+)[.。]?$`,
-  "u",
-);
+const NEVER_SAY = [
+  "不要说|禁止说|не говори|(?:no|nunca) digas|(?:não|nunca) diga",
+  "(?:ne dis|n'écris|n'utilise) (?:jamais|pas)|(?:sage?|schreibe?|verwende) nie(?:mals)?",
+].join("|");
+const SAYING = any(`(?:${NEVER_SAY}) ?((?:${QUOTE}(?: (?:o|ni|ou|oder|или) |或|和)?)+)[.。]?$`);
 
 function limitsIn(plain: string): Draft[] {
   return UNITS.flatMap(([check, unit]) => {
