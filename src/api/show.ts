@@ -1,8 +1,7 @@
 import { InputError } from "../core/errors.js";
-import { suggest } from "../core/suggest.js";
 import type { ArmId, Message, ToolSpec } from "../core/transcript.js";
-import { armsOf, baselineOf } from "../plan/arms.js";
-import { requireCount, type Selection, select } from "../plan/select.js";
+import { chooseArm } from "../plan/arms.js";
+import { requireAmong, requireCount, type Selection, select } from "../plan/select.js";
 import { promptWarnings } from "../prompt/lint.js";
 import { scriptConversation } from "../prompt/script.js";
 import { toSuite } from "../suite/load.js";
@@ -41,22 +40,15 @@ export interface ShowResult extends ArmId {
 /** Exactly what one trial would send, but for the model's own replies. No model is called. */
 export function showTrial(source: string | Suite, options: ShowOptions = {}): ShowResult {
   const suite = withSomeModel(select(toSuite(source), options));
-  const { variant = suite.baseline.variant, reminder = suite.baseline.reminder, repeat = 1 } = options;
+  const { repeat = 1 } = options;
   requireCount("repeat", repeat);
-  requireAmong("variant", variant, [...suite.variants.keys()]);
-  requireAmong("reminder", reminder, [...suite.reminders.keys()]);
+  const arm = chooseArm(suite, options);
   requireAmong(
     "task",
     options.task,
     suite.tasks.map(({ id }) => id),
   );
   const task = suite.tasks.find(({ id }) => id === (options.task ?? id));
-  const arms = armsOf(suite);
-  const chosen = baselineOf(
-    { variant, reminder },
-    arms.map(({ id }) => id),
-  );
-  const arm = arms.find(({ id }) => id.variant === chosen.variant && id.reminder === chosen.reminder);
   if (!task || !arm) throw new InputError("has no task to show. Add `tasks`.", { file: suite.file });
 
   const { steps, tools, warnings } = scriptConversation(arm.setup, task, repeat);
@@ -76,9 +68,4 @@ export function showTrial(source: string | Suite, options: ShowOptions = {}): Sh
     })),
     warnings: [...new Set([...suite.warnings, ...promptWarnings(arm.setup), ...warnings])],
   };
-}
-
-function requireAmong(kind: string, name: string | undefined, names: readonly string[]): void {
-  if (name !== undefined && !names.includes(name))
-    throw new InputError(`The suite has no ${kind} "${name}". ${suggest(name, names)}`);
 }

@@ -3,6 +3,7 @@ import { suggest } from "../core/suggest.js";
 import type { ArmId } from "../core/transcript.js";
 import type { Setup, Variant } from "../prompt/types.js";
 import type { NamedBaseline, Suite } from "../suite/types.js";
+import { requireAmong } from "./select.js";
 
 export interface Arm {
   id: ArmId;
@@ -35,4 +36,14 @@ export function baselineOf(named: NamedBaseline, arms: readonly ArmId[]): Omit<A
   const kind = arms.some((candidate) => fits(candidate, "variant")) ? "reminder" : "variant";
   const choices = [...new Set(arms.map((candidate) => candidate[kind]))];
   throw new InputError(`No arm has the baseline's ${kind}, "${named[kind]}". ${suggest(named[kind] ?? "", choices)}`);
+}
+
+/** The first model's arm. The suite's baseline fills what is not named. Undefined when the suite has no model. */
+export function chooseArm(suite: Suite, named: NamedBaseline): Arm | undefined {
+  const { variant = suite.baseline.variant, reminder = suite.baseline.reminder } = named;
+  requireAmong("variant", variant, [...suite.variants.keys()]);
+  requireAmong("reminder", reminder, [...suite.reminders.keys()]);
+  return armsOf(suite).find(
+    ({ id }) => id.variant === (variant ?? id.variant) && id.reminder === (reminder ?? id.reminder),
+  );
 }

@@ -113,3 +113,8 @@ function matches(name: string, pattern: string): boolean {
   }
   return name.startsWith(head) && name.slice(from).endsWith(tail);
 }
+
+export function requireAmong(kind: string, name: string | undefined, names: readonly string[]): void {
+  if (name !== undefined && !names.includes(name))
+    throw new InputError(`The suite has no ${kind} "${name}". ${suggest(name, names)}`);
+}

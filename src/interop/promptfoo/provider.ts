@@ -8,7 +8,7 @@ import { addCost, addUsage, NO_USAGE } from "../../core/model.js";
 import type { PromptfooResponse } from "../../core/promptfoo-package.js";
 import { suggest } from "../../core/suggest.js";
 import { replyText, type Transcript } from "../../core/transcript.js";
-import { type Arm, armsOf, baselineOf } from "../../plan/arms.js";
+import { type Arm, chooseArm } from "../../plan/arms.js";
 import { select } from "../../plan/select.js";
 import { scriptConversation } from "../../prompt/script.js";
 import type { Task } from "../../prompt/types.js";
@@ -53,7 +53,7 @@ export class ConversationProvider {
     const config = readConfig("ConversationProvider", configSchema, options.config);
     const whole = findSuite(config.suite, config.basePath);
     this.#suite = select(whole, { models: config.model === undefined ? undefined : [config.model] });
-    this.#arm = chooseArm(this.#suite, config);
+    this.#arm = requireArm(this.#suite, config);
     this.#cacheDir = config.cacheDir && resolve(config.basePath ?? "", config.cacheDir);
   }
 
@@ -124,22 +124,10 @@ export class ConversationProvider {
 }
 
 /** What the config leaves out is the suite's first model, and its baseline variant and reminder. */
-function chooseArm(suite: Suite, { variant, reminder }: z.infer<typeof configSchema>): Arm {
-  for (const [kind, name, known] of [
-    ["variant", variant, suite.variants],
-    ["reminder", reminder, suite.reminders],
-  ] as const) {
-    if (name !== undefined && !known.has(name))
-      throw new InputError(`The suite has no ${kind} "${name}". ${suggest(name, [...known.keys()])}`);
-  }
-  const arms = armsOf(suite);
-  if (arms.length === 0) throw new InputError("The suite names no model. Give the provider a `model`, such as local.");
-  const named = { variant: variant ?? suite.baseline.variant, reminder: reminder ?? suite.baseline.reminder };
-  const chosen = baselineOf(
-    named,
-    arms.map(({ id }) => id),
-  );
-  return arms.find(({ id }) => id.variant === chosen.variant && id.reminder === chosen.reminder) as Arm;
+function requireArm(suite: Suite, config: z.infer<typeof configSchema>): Arm {
+  const arm = chooseArm(suite, config);
+  if (!arm) throw new InputError("The suite names no model. Give the provider a `model`, such as local.");
+  return arm;
 }
 
 function taskFromTurns(written: unknown): Task {
