@@ -1,10 +1,11 @@
+import { ALPHA } from "../core/confidence.js";
 import { formatCount } from "../core/format.js";
 import { armKey } from "../core/transcript.js";
 import { type Ablation, ablationFindings, type MeasuredCut, sectionEffects } from "./ablation.js";
 import { reportArm } from "./arm-report.js";
 import { type ComparedPair, comparePairs } from "./comparison.js";
 import { detailsOf } from "./details.js";
-import { ALPHA, rounded } from "./figures.js";
+import { rounded } from "./figures.js";
 import { findingsOf } from "./findings.js";
 import { decideGate } from "./gate.js";
 import { alphaAt, type Look } from "./looks.js";

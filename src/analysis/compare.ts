@@ -1,6 +1,6 @@
+import { ALPHA } from "../core/confidence.js";
 import { InputError } from "../core/errors.js";
 import { comparePairs } from "./comparison.js";
-import { ALPHA } from "./figures.js";
 import { findingsOf } from "./findings.js";
 import { decideGate, type GateInput } from "./gate.js";
 import { asPlanned, checkComparable } from "./match.js";

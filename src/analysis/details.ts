@@ -1,5 +1,5 @@
+import { compareText } from "../core/compare-text.js";
 import { armKey } from "../core/transcript.js";
-import { compareText } from "./figures.js";
 import { mostBroken } from "./metrics.js";
 import { refOf } from "./pairs.js";
 import type { ArmReport, Details, Report } from "./report.js";

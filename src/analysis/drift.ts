@@ -1,3 +1,4 @@
+import { compareText } from "../core/compare-text.js";
 import { remembered } from "../core/memo.js";
 import { differenceInterval } from "../stats/difference.js";
 import { mean } from "../stats/moments.js";
@@ -18,7 +19,7 @@ export interface Slopes {
 /** Each task's slope of adherence on depth, from the best basis that the arm has. */
 export function taskSlopes(tally: ArmTally, places: Uint32Array): Slopes | undefined {
   const bases: [Drift["basis"], ByDepth[]][] = [
-    ["probes", [...tally.probes].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, byDepth]) => byDepth)],
+    ["probes", [...tally.probes].sort(([a], [b]) => compareText(a, b)).map(([, byDepth]) => byDepth)],
     ["rotated", [...tally.rotated].sort(([a], [b]) => a - b).map(([, byDepth]) => byDepth)],
     ["turns", [tally.turns]],
   ];

@@ -1,6 +1,6 @@
+import { compareText } from "../core/compare-text.js";
 import type { Score, Span } from "../core/rule.js";
 import { replyText, type Transcript, type Turn } from "../core/transcript.js";
-import { compareText } from "./figures.js";
 import type { Example } from "./report.js";
 
 const EXCERPT_LENGTH = 280;

@@ -1,6 +1,3 @@
-/** The chance of a false finding that a report allows itself: intervals are 95% ones. */
-export const ALPHA = 0.05;
-
 /**
  * Six significant digits. Figures are rounded as they are made, not as they are written, so that a verdict is decided
  * on the interval that the reader sees, and a report read back is the report that was in memory.
@@ -15,10 +12,4 @@ export function rounded(value: number): number {
 /** A p may be far smaller than the floating-point error that `rounded` takes for zero. */
 export function roundedP(p: number): number {
   return Number(p.toPrecision(6));
-}
-
-/** By code unit, so that the order is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  if (a === b) return 0;
-  return a < b ? -1 : 1;
 }

@@ -1,5 +1,6 @@
+import { ALPHA } from "../core/confidence.js";
 import { formatCount, plural } from "../core/format.js";
-import { ALPHA, rounded } from "./figures.js";
+import { rounded } from "./figures.js";
 import { ADHERENCE, hasStandards } from "./metrics.js";
 import type { Report } from "./report.js";
 import { points } from "./wording.js";

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { shortList } from "../core/shorten.js";
 import type { ArmId } from "../core/transcript.js";
 import type { ArmReport, Report, RuleInfo, TaskTally } from "./report.js";
 import { quotedList } from "./wording.js";
@@ -123,6 +124,6 @@ function ruleChanges(before: readonly RuleInfo[], after: readonly RuleInfo[]): s
 }
 
 function listArms(arms: readonly ArmId[]): string {
-  const names = arms.slice(0, MOST_NAMED).map(({ model, variant, reminder }) => `${model} / ${variant} / ${reminder}`);
-  return names.join(", ") + (arms.length > MOST_NAMED ? ` and ${arms.length - MOST_NAMED} more` : "");
+  const names = arms.map(({ model, variant, reminder }) => `${model} / ${variant} / ${reminder}`);
+  return shortList(names, MOST_NAMED);
 }

@@ -1,20 +1,10 @@
-import { formatCount, formatDollars, plural } from "../core/format.js";
+import { ALPHA } from "../core/confidence.js";
+import { capitalise, formatCount, formatDollars, plural } from "../core/format.js";
 import { fewestTasks } from "../stats/power.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { ALPHA } from "./figures.js";
 import { ADHERENCE, ruleOf } from "./metrics.js";
 import type { Comparison } from "./report.js";
-import {
-  amount,
-  capitalised,
-  figure,
-  intervalText,
-  metricName,
-  type Names,
-  percent,
-  points,
-  rateFigures,
-} from "./wording.js";
+import { amount, figure, intervalText, metricName, type Names, percent, points, rateFigures } from "./wording.js";
 
 /** Which arm is better, by how much and at what price; or why that can't be told. */
 export function verdictFinding(pair: ComparedPair, main: Comparison, margin: number, names: Names): string {
@@ -24,7 +14,7 @@ export function verdictFinding(pair: ComparedPair, main: Comparison, margin: num
   const ending = price ? `, for ${price}.` : ".";
   if (main.verdict === "inconclusive") {
     const doubt = `${opening}can't tell whether ${candidate} is better or worse than ${baseline} ${figures}${ending}`;
-    return `${capitalised(doubt)} ${reachOf(main)}`;
+    return `${capitalise(doubt)} ${reachOf(main)}`;
   }
   if (main.verdict === "equivalent") {
     return `${opening}${candidate} is as good as ${baseline}, to within ${points(margin)} ${figures}${ending}`;

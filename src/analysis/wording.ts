@@ -1,4 +1,5 @@
-import { formatCount, formatPercent } from "../core/format.js";
+import { formatConfidence } from "../core/confidence.js";
+import { capitalise, formatCount, formatPercent } from "../core/format.js";
 import { ADHERENCE, ruleOf } from "./metrics.js";
 import type { ArmRef, Comparison } from "./report.js";
 
@@ -36,7 +37,7 @@ export function nameArms(arms: readonly ArmRef[]): Names {
       !sameModel && sameSetup && setups && `with ${setup(candidate)}`,
     ];
     const context = shared.find(Boolean);
-    const opening = context ? `${capitalised(context)}, ` : "";
+    const opening = context ? `${capitalise(context)}, ` : "";
     if (baseline.source === candidate.source) return { opening, baseline: name(baseline), candidate: name(candidate) };
     const isTwin = sameModel && sameSetup;
     if (candidate.source === undefined) {
@@ -53,10 +54,6 @@ export function nameArms(arms: readonly ArmRef[]): Names {
     };
   };
   return { arm, pair };
-}
-
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Whole from 10 up; below that, as many decimals as it takes not to show a real change as 0. */
@@ -92,11 +89,11 @@ export function percent(rate: number, other?: number): string {
 
 /** As in `95% interval +3 to +19`. */
 export function intervalText(
-  { low, high, confidence = 0.95 }: Pick<Comparison, "low" | "high" | "confidence">,
+  { low, high, confidence }: Pick<Comparison, "low" | "high" | "confidence">,
   scale = 100,
 ): string {
   if (low === null || high === null) return "no interval";
-  return `${Number((confidence * 100).toFixed(2))}% interval ${signed(low * scale)} to ${signed(high * scale)}`;
+  return `${formatConfidence(confidence)} interval ${signed(low * scale)} to ${signed(high * scale)}`;
 }
 
 /** As in `82% against 71%; 95% interval +3 to +19`. */

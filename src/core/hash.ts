@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { compareText } from "./compare-text.js";
 import { isObject } from "./json.js";
 
 /** 128 bits of SHA-256, in hexadecimal. */
@@ -9,7 +10,7 @@ export function digest(text: string): string {
 /** A short digest of plain data, whatever the order of its keys. */
 export function fingerprint(value: unknown): string {
   const sorted = (_key: string, item: unknown): unknown =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
+    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b))) : item;
   return digest(JSON.stringify(value, sorted)).slice(0, 12);
 }
 

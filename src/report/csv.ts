@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { ArmRef, ArmReport, NoRate, Rate, Report } from "../analysis/report.js";
+import { CONFIDENCE } from "../core/confidence.js";
 import type { Transcript } from "../core/transcript.js";
 import { forTerminal } from "./escape.js";
 
@@ -115,7 +116,7 @@ export function renderComparisonsCsv(report: Report): string {
   const rows = report.comparisons.map((comparison) => [
     ...sides.flatMap((side) => [comparison[side].source, ...armCells(comparison[side])]),
     ...figures.map((figure) => comparison[figure]),
-    comparison.confidence ?? 0.95,
+    comparison.confidence ?? CONFIDENCE,
     String(comparison.gated),
   ]);
   return toCsv([[...header, ...figures, "confidence", "gated"], ...rows]);

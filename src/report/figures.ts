@@ -1,4 +1,5 @@
 import type { NoRate, Rate, Report } from "../analysis/report.js";
+import { formatConfidence } from "../core/confidence.js";
 import { formatPercent } from "../core/format.js";
 
 /** Never rounds to all or none, which would hide the one reply that differs. */
@@ -33,8 +34,8 @@ export const finePoints = (difference: number): string =>
   signed(difference * 100, Math.abs(difference) < 0.001 ? 2 : 1);
 
 /** Planned looks widen every interval of a report. */
-export function intervalTitle({ confidence = 0.95 }: Pick<Report, "confidence">): string {
-  return `${Number((confidence * 100).toFixed(2))}% CI`;
+export function intervalTitle({ confidence }: Pick<Report, "confidence">): string {
+  return `${formatConfidence(confidence)} CI`;
 }
 
 export function range(low: number | null, high: number | null, format: (end: number) => string): string | undefined {
@@ -43,18 +44,4 @@ export function range(low: number | null, high: number | null, format: (end: num
 
 export function pValue(p: number): string {
   return p < 0.001 ? "<0.001" : p.toFixed(p < 0.1 ? 3 : 2);
-}
-
-/** At most `most` UTF-16 units and an ellipsis, without splitting a character. */
-export function keepStart(text: string, most: number): string {
-  return text.length <= most + 1 ? text : `${text.slice(0, most).replace(/\p{Cs}$/u, "")}…`;
-}
-
-export function keepEnd(text: string, most: number): string {
-  return text.length <= most + 1 ? text : `…${text.slice(-most).replace(/^\p{Cs}/u, "")}`;
-}
-
-export function shortList(names: readonly string[], most: number): string {
-  const more = names.length - most;
-  return names.slice(0, most).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

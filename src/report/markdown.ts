@@ -1,7 +1,7 @@
 import type { Details, Report } from "../analysis/report.js";
+import { keepStart } from "../core/shorten.js";
 import { type Block, type Cell, firstOf, type Item, type Section, styled, type Table } from "./document.js";
 import { forMarkdown } from "./escape.js";
-import { keepStart } from "./figures.js";
 import { outline } from "./outline.js";
 import { activityLine, headline } from "./sections/overview.js";
 

@@ -1,7 +1,8 @@
 import type { ComparedReply, RuleAgreement } from "../analysis/agreement.js";
 import { formatCount } from "../core/format.js";
+import { keepEnd, keepStart } from "../core/shorten.js";
 import { type Block, type Field, firstOf, type Item, note, noteIf, type Section, tabulate } from "./document.js";
-import { keepEnd, keepStart, percent } from "./figures.js";
+import { percent } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
 import type { TerminalOptions } from "./terminal-text.js";
 

@@ -1,8 +1,9 @@
 import type { ArmBudget, BudgetBounds } from "../core/budget.js";
 import { formatBytes, formatCount } from "../core/format.js";
+import { shortList } from "../core/shorten.js";
 import { type ArmNames, nameArms, tabulateArms } from "./arm-names.js";
 import { type Block, type Field, groupBy, type Item, note, noteIf, type Section, tabulate } from "./document.js";
-import { percent, shortList } from "./figures.js";
+import { percent } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
 import type { TerminalOptions } from "./terminal-text.js";
 

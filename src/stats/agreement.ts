@@ -1,7 +1,6 @@
+import { ALPHA } from "../core/confidence.js";
 import type { Interval } from "./moments.js";
 import { estimateRate } from "./rate.js";
-
-const ALPHA = 0.05;
 
 /** How many replies fall in each cell of the table of label against outcome. */
 export interface Confusion {

@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { compareText } from "../core/compare-text.js";
 import { InputError } from "../core/errors.js";
 import { formatBytes, formatCount } from "../core/format.js";
 import { digest } from "../core/hash.js";
@@ -27,7 +28,7 @@ export function loadWorkspace(dir: string): Workspace {
   const root = requireFolder(dir).realPath;
   const snapshot: Snapshot = { dir, root, files: new Map(), folders: [], bytes: 0 };
   copyFolder(snapshot, root, "", []);
-  const files = new Map([...snapshot.files].sort(([a], [b]) => (a < b ? -1 : 1)));
+  const files = new Map([...snapshot.files].sort(([a], [b]) => compareText(a, b)));
   const folders = snapshot.folders.sort();
   return {
     files,

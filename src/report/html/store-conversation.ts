@@ -1,6 +1,6 @@
 import type { Score } from "../../core/rule.js";
+import { keepStart } from "../../core/shorten.js";
 import type { Message, Transcript, Turn } from "../../core/transcript.js";
-import { keepStart } from "../figures.js";
 import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
 import { detach, shorten } from "./shorten.js";
 

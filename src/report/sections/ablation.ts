@@ -1,7 +1,8 @@
 import type { Report, SectionEffect } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
+import { shortList } from "../../core/shorten.js";
 import { type Depth, type Field, noteIf, type Section, tabulate } from "../document.js";
-import { points, range, shortList } from "../figures.js";
+import { points, range } from "../figures.js";
 import { verdictCell } from "./comparisons.js";
 
 const FIELDS: Field<SectionEffect>[] = [

@@ -1,7 +1,8 @@
 import type { ArmReport, Mover, Report } from "../../analysis/report.js";
+import { shortList } from "../../core/shorten.js";
 import { type ArmNames, pairKey, refKey, setupName } from "../arm-names.js";
 import { type Field, firstOf, groupBy, type Item, noteIf, type Section, tabulate } from "../document.js";
-import { percent, percentOf, points, shortList } from "../figures.js";
+import { percent, percentOf, points } from "../figures.js";
 
 const MOST_GRID_MODELS = 12;
 const MOST_MOVERS = 5;

@@ -1,8 +1,8 @@
 import type { ArmReport, Details, Example, GateFailure, Report } from "../../analysis/report.js";
 import { formatCount, plural } from "../../core/format.js";
+import { keepEnd, keepStart } from "../../core/shorten.js";
 import { type ArmNames, refKey } from "../arm-names.js";
 import { type Depth, firstOf, groupBy, type Item, type Quote, type Section } from "../document.js";
-import { keepEnd, keepStart } from "../figures.js";
 
 const MOST_RULES: Record<Depth, number> = { brief: 3, full: 5 };
 const MOST_GATE_FAILURES = 10;

@@ -1,9 +1,10 @@
 import type { ArmReport, Counts, Details, Report } from "../../analysis/report.js";
 import { formatCount, formatDollars, formatDuration, plural } from "../../core/format.js";
 import type { Group } from "../../core/rule.js";
+import { keepStart, shortList } from "../../core/shorten.js";
 import { type ArmNames, tabulateArms } from "../arm-names.js";
 import { type Cell, type Field, firstOf, groupBy, type Item, noteIf, type Section } from "../document.js";
-import { interval, intervalTitle, keepStart, percentOf, shortList } from "../figures.js";
+import { interval, intervalTitle, percentOf } from "../figures.js";
 
 const GROUP_ORDER: readonly Group[] = ["style", "length", "identity", "content"];
 

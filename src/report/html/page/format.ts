@@ -28,11 +28,6 @@ export function interval(low: number | null, high: number | null, format: (value
   return range(low, high, format) ?? "no interval";
 }
 
-/** Of an interval. It is above 95% where a correction widened it. */
-export function level(confidence = 0.95): string {
-  return `${Number((confidence * 100).toFixed(2))}%`;
-}
-
 export function describeRate({ rate, low, high, failed, replies }: Rate): string {
   return `${percent(rate)} (${interval(low, high, percent)}); ${formatCount(failed)} of ${plural(replies, "reply", "replies")} failed`;
 }
@@ -40,10 +35,6 @@ export function describeRate({ rate, low, high, failed, replies }: Rate): string
 export function formatP(p: number): string {
   const value = pValue(p);
   return value.startsWith("<") ? `p < ${value.slice(1)}` : `p = ${value}`;
-}
-
-export function capitalise(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** A browser draws nothing for most control characters, such as a terminal's escape, so each becomes its symbol. */

@@ -1,11 +1,12 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import { BASELINE_SOURCE, type Counts } from "../../../../analysis/report.js";
+import { formatConfidence } from "../../../../core/confidence.js";
 import { formatCount } from "../../../../core/format.js";
 import { percent } from "../../../figures.js";
 import type { Arm } from "../arms.js";
 import { distinct } from "../distinct.js";
-import { interval, level } from "../format.js";
+import { interval } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { HeatMap } from "../parts/heat-map.js";
 import { failuresOf, RepliesLink } from "../parts/replies-link.js";
@@ -28,7 +29,7 @@ function Adherence(): JSX.Element {
   return (
     <>
       <p class="lede">
-        The share of scored replies that fail no rule, with its {level(page.report.confidence)} interval.
+        The share of scored replies that fail no rule, with its {formatConfidence(page.report.confidence)} interval.
       </p>
       <RowChart
         name="Adherence of each arm"

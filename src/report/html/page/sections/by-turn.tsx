@@ -1,8 +1,9 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import type { Drift } from "../../../../analysis/report.js";
+import { formatConfidence } from "../../../../core/confidence.js";
 import type { Arm } from "../arms.js";
-import { describeRate, formatP, interval, level, slope } from "../format.js";
+import { describeRate, formatP, interval, slope } from "../format.js";
 import { usePage } from "../page.js";
 import { adherenceScale, Frame, INSET } from "../parts/frame.js";
 import { type Panel, Panels } from "../parts/panels.js";
@@ -43,7 +44,7 @@ function ByTurn(): JSX.Element {
   return (
     <>
       <p class="lede">
-        Bands are {level(page.report.confidence)} intervals.
+        Bands are {formatConfidence(page.report.confidence)} intervals.
         {page.baselines.size > 0 && " The grey dashed line is the baseline."}
       </p>
       <Panels

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
 import { ruleOf } from "../../../../analysis/metrics.js";
 import type { Comparison } from "../../../../analysis/report.js";
-import { formatCount, plural } from "../../../../core/format.js";
+import { formatConfidence } from "../../../../core/confidence.js";
+import { capitalise, formatCount, plural } from "../../../../core/format.js";
 import { refKey } from "../../../arm-names.js";
 import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
 import { distinct } from "../distinct.js";
-import { capitalise, formatP, level, pointSize } from "../format.js";
+import { formatP, pointSize } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";
 import { metricView, repliesBehindChange } from "../parts/replies-link.js";
@@ -53,8 +54,8 @@ function Differences(): JSX.Element {
     <>
       <div class="intro">
         <p class="lede">
-          Lines are {level(page.report.confidence)} intervals; to the right is better. Within the shaded margin of ±
-          {pointSize(margin)} points, arms count as equivalent.
+          Lines are {formatConfidence(page.report.confidence)} intervals; to the right is better. Within the shaded
+          margin of ±{pointSize(margin)} points, arms count as equivalent.
           {!shown.every(({ gated }) => gated) &&
             shown.length > 1 &&
             " Rows that are not gated are not corrected for their number."}
@@ -121,7 +122,7 @@ function toEffect(comparison: Comparison, byMetric: boolean, page: Page): Effect
       <>
         {verdict && <VerdictLabel verdict={verdict} />}
         {!isMinor && <small>{strength(comparison)}</small>}
-        {comparison.confidence && <small>{level(comparison.confidence)} interval</small>}
+        {comparison.confidence && <small>{formatConfidence(comparison.confidence)} interval</small>}
       </>,
     ],
   };

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Rate } from "../../../../analysis/report.js";
-import { formatCount } from "../../../../core/format.js";
+import { capitalise, formatCount } from "../../../../core/format.js";
 import { GROUPS } from "../../../../core/rule.js";
 import { groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
-import { capitalise, describeRate } from "../format.js";
+import { describeRate } from "../format.js";
 import { usePage } from "../page.js";
 import { type HeatCell, HeatMap } from "../parts/heat-map.js";
 import type { Section } from "../parts/section.js";

@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import type { Gate, GateFailure } from "../../../../analysis/report.js";
-import { formatCount, plural } from "../../../../core/format.js";
+import { capitalise, formatCount, plural } from "../../../../core/format.js";
 import { distinct } from "../distinct.js";
-import { capitalise } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
 import { Table } from "../parts/table.js";
