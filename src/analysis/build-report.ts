@@ -2,6 +2,7 @@ import { ALPHA } from "../core/confidence.js";
 import { formatCount } from "../core/format.js";
 import { armKey } from "../core/transcript.js";
 import { type Ablation, ablationFindings, type MeasuredCut, sectionEffects } from "./ablation.js";
+import { phraseArms } from "./arm-phrases.js";
 import { reportArm } from "./arm-report.js";
 import { type ComparedPair, comparePairs } from "./comparison.js";
 import { detailsOf } from "./details.js";
@@ -16,7 +17,6 @@ import { type ArmReport, type Details, REPORT_FORMAT_VERSION, type Report } from
 import type { ReportInput } from "./report-input.js";
 import { pairRun } from "./run-pairs.js";
 import { warningsOf } from "./warnings.js";
-import { nameArms } from "./wording.js";
 
 export type { ReportInput };
 
@@ -28,7 +28,7 @@ export function buildReport(input: ReportInput): { report: Report; details: Deta
   const partial = !input.complete || input.shard !== undefined || stoppedEarly !== undefined;
 
   const { arms, ownArms } = reportArms(input, alpha);
-  const names = nameArms(ownArms);
+  const names = phraseArms(ownArms);
   const paired = pairRun(input, arms, ownArms, partial);
   const pairs = comparePairs(paired.pairs, settings.gate, alpha);
   const cuts = measuredCuts(input.ablation ?? [], pairs);

@@ -1,5 +1,6 @@
 import { ALPHA } from "../core/confidence.js";
 import { InputError } from "../core/errors.js";
+import { phraseArms } from "./arm-phrases.js";
 import { comparePairs } from "./comparison.js";
 import { findingsOf } from "./findings.js";
 import { decideGate, type GateInput } from "./gate.js";
@@ -9,7 +10,6 @@ import { type Across, pairReports } from "./pairs.js";
 import { bestOfEachModel } from "./ranking.js";
 import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
 import { incompleteSource, unmatchedArms, warningsOf } from "./warnings.js";
-import { nameArms } from "./wording.js";
 
 interface Loaded {
   source: string;
@@ -42,7 +42,7 @@ export function compareLoaded(
     ({ task, reason }) => `${reason}\n${task}`,
   );
   const arms = all.flatMap(({ report }) => report.arms);
-  const names = nameArms(arms);
+  const names = phraseArms(arms);
   const complete = all.every(({ report }) => report.complete);
   const { gate, warnings } = gateOf({ pairs, settings, strict: options.strict, partial: !complete, names }, last);
 

@@ -1,10 +1,11 @@
 import { formatCount, formatPercent, plural } from "../core/format.js";
+import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { ADHERENCE, mostBroken } from "./metrics.js";
 import { driftChangeFinding, hiddenLossFinding, lengthFinding, noiseFinding, verdictFinding } from "./pair-findings.js";
 import { byModel, leadAmong, ranked } from "./ranking.js";
 import type { ArmReport, Comparison, Verdict } from "./report.js";
-import { intervalText, listOf, type Names, percent, points } from "./wording.js";
+import { intervalText, listOf, percent, points } from "./wording.js";
 
 const MOST_VERDICTS = 2;
 const MOST_ARMS = 4;
@@ -15,7 +16,7 @@ interface Setting {
   pairs: readonly ComparedPair[];
   margin: number;
   alpha: number;
-  names: Names;
+  names: ArmPhrases;
 }
 
 interface Judged {
@@ -40,8 +41,10 @@ export function findingsOf(setting: Setting): string[] {
   const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
   // A run that checks a change is about that change. Its own arms' standing is in the table.
   const told = isAboutChange ? changes : contests;
-  const asides = (finding: (pair: ComparedPair, names: Names) => string | undefined, most = MOST_ASIDES): string[] =>
-    told.flatMap(({ pair }) => finding(pair, names) ?? []).slice(0, most);
+  const asides = (
+    finding: (pair: ComparedPair, names: ArmPhrases) => string | undefined,
+    most = MOST_ASIDES,
+  ): string[] => told.flatMap(({ pair }) => finding(pair, names) ?? []).slice(0, most);
 
   const findings = [
     ...noise.slice(0, MOST_ARMS).map(({ pair, main }) => noiseFinding(pair, main, names)),
@@ -100,13 +103,13 @@ function verdictFindings(judged: readonly Judged[], { margin, names }: Setting):
   return summaries.length > 0 ? [...sentences, `Of the others, ${summaries.join("; ")}.`] : sentences;
 }
 
-function sameRequestsFinding(arms: readonly ArmReport[], names: Names): string[] {
+function sameRequestsFinding(arms: readonly ArmReport[], names: ArmPhrases): string[] {
   const twins = arms.filter(({ sameAs }) => sameAs).map(names.arm);
   if (twins.length === 0) return [];
   return [`${listOf(twins)} sent the same requests as the baseline arm, so there is no difference to measure.`];
 }
 
-function unchangedFinding(pairs: readonly ComparedPair[], names: Names): string[] {
+function unchangedFinding(pairs: readonly ComparedPair[], names: ArmPhrases): string[] {
   const same = pairs
     .filter((pair) => pair.unchanged && pair.purpose === "change")
     .map(({ candidate }) => names.arm(candidate));
@@ -137,7 +140,7 @@ function leaderFindings(told: readonly Judged[], setting: Setting): string[] {
   return [`${opening}, but its lead over ${scored(second)} could be chance: ${intervalText(comparison)}.`];
 }
 
-function armFinding(arm: ArmReport, names: Names): string {
+function armFinding(arm: ArmReport, names: ArmPhrases): string {
   const { rate, low, high, tasks, replies } = arm.adherence;
   if (rate === null) return `${names.arm(arm)} has no scored reply.`;
   const doubt =
@@ -151,7 +154,7 @@ function armFinding(arm: ArmReport, names: Names): string {
 }
 
 /** Of the baseline arms, so that one of many arms isn't singled out by chance. */
-function driftFinding(arms: readonly ArmReport[], names: Names): string[] {
+function driftFinding(arms: readonly ArmReport[], names: ArmPhrases): string[] {
   const arm = arms.find(({ isBaseline, drift }) => isBaseline && drift && drift.high < 0);
   if (!arm?.drift) return [];
   const caveat = arm.drift.basis === "turns" ? " Later turns may only be harder: use rotate or probes to tell." : "";

@@ -1,11 +1,12 @@
 import { formatBytes, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
+import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { ADHERENCE, hasStandards, mostBroken, rateOf, ruleMetric, ruleOf, shareOf } from "./metrics.js";
 import { blameFor } from "./movers.js";
 import { type Pair, refOf } from "./pairs.js";
 import type { ArmRef, ArmReport, Gate, GateFailure, Report } from "./report.js";
-import { metricName, type Names, percent, points, quotedList, rateFigures } from "./wording.js";
+import { metricName, percent, points, quotedList, rateFigures } from "./wording.js";
 
 const MOST_BLAMED = 5;
 
@@ -23,7 +24,7 @@ export interface GateInput {
   partial: boolean;
   /** A shard's few tasks may be under a floor that the whole run clears, so floors are left to `merge`. */
   shard?: Report["shard"];
-  names: Names;
+  names: ArmPhrases;
 }
 
 /** The gate is null when there was nothing to check, or when a partial run can't yet be said to pass. */
@@ -68,7 +69,7 @@ function comparisonFailures(pair: ComparedPair, { settings, strict, names }: Gat
   });
 }
 
-function growthFailure(pair: Pair, limit: GateSettings["maxGrowth"], names: Names): GateFailure | undefined {
+function growthFailure(pair: Pair, limit: GateSettings["maxGrowth"], names: ArmPhrases): GateFailure | undefined {
   if (!limit) return undefined;
   const before = pair.baseline.firstRequestBytes;
   const after = pair.candidate.firstRequestBytes;
@@ -83,7 +84,7 @@ function growthFailure(pair: Pair, limit: GateSettings["maxGrowth"], names: Name
   return { kind: "growth", arm: refOf(pair.candidate), message };
 }
 
-function floorFailures(arm: ArmReport, { floors }: GateSettings, names: Names): GateFailure[] {
+function floorFailures(arm: ArmReport, { floors }: GateSettings, names: ArmPhrases): GateFailure[] {
   return Object.entries(floors).flatMap(([metric, floor]): GateFailure | [] => {
     const rate = rateOf(arm, metric)?.rate;
     if (rate === undefined) return unchecked(arm, `has no scored reply for the floor on ${metricName(metric)}`, names);
@@ -100,7 +101,7 @@ function floorFailures(arm: ArmReport, { floors }: GateSettings, names: Names): 
   });
 }
 
-function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings, names: Names): GateFailure[] {
+function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings, names: ArmPhrases): GateFailure[] {
   const ofRules = mustPass.rules.flatMap((id): GateFailure | [] => {
     const rate = rateOf(arm, ruleMetric(id));
     if (!rate) return unchecked(arm, `has no scored reply for the must-pass rule "${id}"`, names);
@@ -130,7 +131,7 @@ function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings, names: Nam
 export function budgetFailure(
   arm: ArmRef & Pick<ArmReport, "firstRequestBytes" | "budget">,
   high: number,
-  names: Names,
+  names: ArmPhrases,
 ): GateFailure | undefined {
   const bytes = arm.firstRequestBytes;
   if (bytes === null || bytes <= high) return undefined;
@@ -140,7 +141,7 @@ export function budgetFailure(
   return { kind: "budget", arm: refOf(arm), message };
 }
 
-function unchecked(arm: ArmReport, lack: string, names: Names): GateFailure {
+function unchecked(arm: ArmReport, lack: string, names: ArmPhrases): GateFailure {
   return { kind: "unchecked", arm: refOf(arm), message: `${names.arm(arm)} ${lack}, so that was not checked.` };
 }
 

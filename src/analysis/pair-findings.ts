@@ -1,13 +1,14 @@
 import { ALPHA } from "../core/confidence.js";
 import { capitalise, formatCount, formatDollars, plural } from "../core/format.js";
 import { fewestTasks } from "../stats/power.js";
+import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { ADHERENCE, ruleOf } from "./metrics.js";
 import type { Comparison } from "./report.js";
-import { amount, figure, intervalText, metricName, type Names, percent, points, rateFigures } from "./wording.js";
+import { amount, figure, intervalText, metricName, percent, points, rateFigures } from "./wording.js";
 
 /** Which arm is better, by how much and at what price; or why that can't be told. */
-export function verdictFinding(pair: ComparedPair, main: Comparison, margin: number, names: Names): string {
+export function verdictFinding(pair: ComparedPair, main: Comparison, margin: number, names: ArmPhrases): string {
   const { opening, baseline, candidate } = names.pair(pair);
   const figures = `(${rateFigures(main)})`;
   const price = priceOf(pair);
@@ -22,7 +23,7 @@ export function verdictFinding(pair: ComparedPair, main: Comparison, margin: num
   return `${opening}${candidate} is ${points(main.difference)} ${main.verdict} than ${baseline} ${figures}${ending}${driverOf(pair, main)}`;
 }
 
-export function noiseFinding(pair: ComparedPair, main: Comparison, names: Names): string {
+export function noiseFinding(pair: ComparedPair, main: Comparison, names: ArmPhrases): string {
   const runs = `Noise check: two runs of ${names.arm(pair.baseline)}`;
   const gap = main.difference === 0 ? "scored the same" : `differ by ${points(main.difference)}`;
   const isSignificant = main.verdict === "better" || main.verdict === "worse";
@@ -82,7 +83,7 @@ function ruleChange({ metric, baselineMean, candidateMean }: Comparison): string
 }
 
 /** A rate that fell while adherence as a whole did not, if it is gated or too clear to be one chance among many. */
-export function hiddenLossFinding(pair: ComparedPair, names: Names): string | undefined {
+export function hiddenLossFinding(pair: ComparedPair, names: ArmPhrases): string | undefined {
   if (comparisonOf(pair, ADHERENCE)?.verdict === "worse") return undefined;
   const rules = pair.comparisons.filter(({ metric }) => ruleOf(metric) !== undefined);
   const [loss] = [
@@ -94,7 +95,7 @@ export function hiddenLossFinding(pair: ComparedPair, names: Names): string | un
   return `${opening}${candidate} is ${points(loss.difference)} worse than ${baseline} on ${metricName(loss.metric)} (${rateFigures(loss)}).`;
 }
 
-export function lengthFinding(pair: ComparedPair, names: Names): string | undefined {
+export function lengthFinding(pair: ComparedPair, names: ArmPhrases): string | undefined {
   const words = shownChange(pair, "words");
   if (!words) return undefined;
   const { opening, baseline, candidate } = names.pair(pair);
@@ -103,7 +104,7 @@ export function lengthFinding(pair: ComparedPair, names: Names): string | undefi
   return `${opening}${candidate} gives replies ${change} than ${baseline} (${figures}).`;
 }
 
-export function driftChangeFinding(pair: ComparedPair, names: Names): string | undefined {
+export function driftChangeFinding(pair: ComparedPair, names: ArmPhrases): string | undefined {
   const drift = shownChange(pair, "drift");
   if (!drift) return undefined;
   const { opening, baseline, candidate } = names.pair(pair);

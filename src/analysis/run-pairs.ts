@@ -1,11 +1,11 @@
 import { type ArmId, armKey } from "../core/transcript.js";
+import { type ArmPhrases, phraseArms } from "./arm-phrases.js";
 import { asPlanned, checkComparable, matchArms } from "./match.js";
 import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
 import { type ArmReport, BASELINE_SOURCE, type Report, type RuleInfo } from "./report.js";
 import type { ReportInput } from "./report-input.js";
 import { incompleteSource, unmatchedArms } from "./warnings.js";
-import { type Names, nameArms } from "./wording.js";
 
 const SIDES = { baseline: "the baseline", candidate: "this run" };
 
@@ -14,7 +14,7 @@ interface Paired {
   leftOut: Report["leftOut"];
   warnings: string[];
   /** For the arms of the run and of its baseline together. */
-  names: Names;
+  names: ArmPhrases;
 }
 
 /** All that one run compares: first with its baseline report or earlier self, and then within itself. */
@@ -38,7 +38,7 @@ export function pairRun(
   const cuts = input.ablation?.flatMap(({ full, without }) => without.map(({ arm }) => pairOf("cut", full, arm)));
   const earlier = input.baselineReport
     ? pairWithBaseline(input.baselineReport, ownArms, input.rules, partial)
-    : { pairs: [], leftOut: [], warnings: [], names: nameArms(arms) };
+    : { pairs: [], leftOut: [], warnings: [], names: phraseArms(arms) };
   return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
 }
 
@@ -67,7 +67,7 @@ function pairWithBaseline(
   const earlier = report.arms.map((arm) => ({ ...arm, source: BASELINE_SOURCE }));
   const across = pairReports(earlier, arms, SIDES);
   const pairs = across.pairs.map((pair) => ({ ...pair, gated: true, unchanged: pair.candidate.unchanged === true }));
-  const names = nameArms([...earlier, ...arms]);
+  const names = phraseArms([...earlier, ...arms]);
   return {
     pairs,
     leftOut: across.leftOut.filter(({ reason }) => !partial || reason !== onlyIn(SIDES.baseline)),

@@ -1,7 +1,8 @@
 import { formatCount, plural } from "../core/format.js";
+import type { ArmPhrases } from "./arm-phrases.js";
 import type { Pair } from "./pairs.js";
 import type { ArmReport, Report } from "./report.js";
-import { listOf, type Names, quotedList } from "./wording.js";
+import { listOf, quotedList } from "./wording.js";
 
 const OLD_AFTER_DAYS = 30;
 const DAY = 86_400_000;
@@ -13,7 +14,7 @@ export function warningsOf(
   arms: readonly ArmReport[],
   pairs: readonly Pair[],
   leftOut: Report["leftOut"],
-  names: Names,
+  names: ArmPhrases,
 ): string[] {
   const live = pairs.filter((pair) => !pair.unchanged);
   const warnings = [
@@ -34,7 +35,7 @@ function losses({ counts }: ArmReport): { lost: number; turns: number; share: nu
   return { lost, turns, share: lost / Math.max(1, turns) };
 }
 
-function lopsidedErrors({ baseline, candidate }: Pair, names: Names): string | undefined {
+function lopsidedErrors({ baseline, candidate }: Pair, names: ArmPhrases): string | undefined {
   const [worse, other] =
     losses(candidate).share > losses(baseline).share ? [candidate, baseline] : [baseline, candidate];
   const [many, few] = [losses(worse), losses(other)];
@@ -45,7 +46,7 @@ function lopsidedErrors({ baseline, candidate }: Pair, names: Names): string | u
   );
 }
 
-function oldReplies(pairs: readonly Pair[], names: Names): string | undefined {
+function oldReplies(pairs: readonly Pair[], names: ArmPhrases): string | undefined {
   for (const { baseline, candidate } of pairs) {
     const days = (Date.parse(candidate.drawn ?? "") - Date.parse(baseline.drawn ?? "")) / DAY;
     if (!(Math.abs(days) > OLD_AFTER_DAYS) || baseline.model !== candidate.model) continue;
@@ -64,7 +65,7 @@ function otherModelBehindLabel({ baseline, candidate }: Pair): string | undefine
   return `The model labelled ${candidate.model} was ${baseline.modelId} and is now ${candidate.modelId}.`;
 }
 
-function nothingShared({ baseline, candidate, tasks }: Pair, names: Names): string | undefined {
+function nothingShared({ baseline, candidate, tasks }: Pair, names: ArmPhrases): string | undefined {
   if (tasks.length > 0 || baseline.tasks.length === 0 || candidate.tasks.length === 0) return undefined;
   return `${names.arm(candidate)} and ${names.arm(baseline)} have no task in common, so they were not compared.`;
 }
@@ -77,20 +78,20 @@ function tasksLeftOut(leftOut: Report["leftOut"]): string | undefined {
   return `Left out of the comparison: ${reasons.map((reason) => `${quotedList(tasksFor(reason))} (${reason})`).join("; ")}.`;
 }
 
-function truncation(arms: readonly ArmReport[], names: Names): string | undefined {
+function truncation(arms: readonly ArmReport[], names: ArmPhrases): string | undefined {
   const cut = arms.filter(({ counts }) => counts.truncated > 2 * NOTABLE_SHARE * (counts.passed + counts.failed));
   if (cut.length === 0) return undefined;
   return `Over a tenth of the replies of ${listOf(cut.map(names.arm))} were cut off at the token limit, and count as failures. If that is not meant, raise maxTokens.`;
 }
 
-function unexpectedPrompts(arm: ArmReport, names: Names): string | undefined {
+function unexpectedPrompts(arm: ArmReport, names: ArmPhrases): string | undefined {
   const { checked = 0, builtAsExpected = 0 } = arm.savedState ?? {};
   if (checked === builtAsExpected) return undefined;
   return `For ${names.arm(arm)}, ${formatCount(checked - builtAsExpected)} of ${plural(checked, "turn")} with an expect did not get the prompt that was expected.`;
 }
 
 /** Arms that one report has and the other lacks. */
-export function unmatchedArms(arms: readonly ArmReport[], pairs: readonly Pair[], names: Names): string[] {
+export function unmatchedArms(arms: readonly ArmReport[], pairs: readonly Pair[], names: ArmPhrases): string[] {
   const alone = arms.filter((arm) => !pairs.some(({ baseline, candidate }) => arm === baseline || arm === candidate));
   if (alone.length === 0) return [];
   return [`Not compared, for want of a matching arm in the other report: ${listOf(alone.map(names.arm))}.`];

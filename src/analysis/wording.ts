@@ -1,60 +1,9 @@
 import { formatConfidence } from "../core/confidence.js";
-import { capitalise, formatCount, formatPercent } from "../core/format.js";
+import { formatCount, formatPercent } from "../core/format.js";
 import { ADHERENCE, ruleOf } from "./metrics.js";
-import type { ArmRef, Comparison } from "./report.js";
+import type { Comparison } from "./report.js";
 
 const MOST_LISTED = 3;
-
-export interface Names {
-  /** By variant and reminder, and by model and report too where those differ among the arms. */
-  arm(arm: ArmRef): string;
-  /** Only what tells the two apart, and what both share that other arms don't, as in "On haiku, ". */
-  pair(pair: { baseline: ArmRef; candidate: ArmRef }): { opening: string; baseline: string; candidate: string };
-}
-
-export function nameArms(arms: readonly ArmRef[]): Names {
-  const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
-  const setup = ({ variant, reminder }: ArmRef): string =>
-    reminder === "none" ? `"${variant}"` : `"${variant} + ${reminder}"`;
-  const [models, setups] = [varies((arm) => arm.model), varies(setup)];
-  // A report's name adds nothing where no other report has the model.
-  const inSource = (name: string, { model, source }: ArmRef): string =>
-    source === undefined || arms.every((arm) => arm.model !== model || arm.source === source)
-      ? name
-      : `${name} in ${source}`;
-
-  const arm: Names["arm"] = (ref) => {
-    const name = models ? (setups ? `${setup(ref)} on ${ref.model}` : ref.model) : setup(ref);
-    return inSource(name, ref);
-  };
-  const pair: Names["pair"] = ({ baseline, candidate }) => {
-    const sameModel = baseline.model === candidate.model;
-    const sameSetup = setup(baseline) === setup(candidate);
-    const name = (ref: ArmRef): string =>
-      sameModel ? setup(ref) : sameSetup ? ref.model : `${setup(ref)} on ${ref.model}`;
-    const shared = [
-      sameModel && models && `on ${candidate.model}`,
-      !sameModel && sameSetup && setups && `with ${setup(candidate)}`,
-    ];
-    const context = shared.find(Boolean);
-    const opening = context ? `${capitalise(context)}, ` : "";
-    if (baseline.source === candidate.source) return { opening, baseline: name(baseline), candidate: name(candidate) };
-    const isTwin = sameModel && sameSetup;
-    if (candidate.source === undefined) {
-      return {
-        opening,
-        baseline: isTwin ? "the baseline" : `the baseline's ${name(baseline)}`,
-        candidate: name(candidate),
-      };
-    }
-    return {
-      opening,
-      baseline: isTwin ? `in ${baseline.source}` : inSource(name(baseline), baseline),
-      candidate: inSource(name(candidate), candidate),
-    };
-  };
-  return { arm, pair };
-}
 
 /** Whole from 10 up; below that, as many decimals as it takes not to show a real change as 0. */
 export function figure(value: number): string {

@@ -1,7 +1,7 @@
+import { phraseArms } from "../analysis/arm-phrases.js";
 import { budgetFailure, IDLE_STRICT } from "../analysis/gate.js";
 import { strictWarning } from "../analysis/looks.js";
 import type { Report } from "../analysis/report.js";
-import { nameArms } from "../analysis/wording.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { type Selection, select } from "../plan/select.js";
@@ -101,7 +101,7 @@ export async function prepareRun(source: string | Suite, options: RunOptions): P
 
 /** Known before any call, so said before any money is spent, and by a dry run too. */
 function oversizeWarnings({ suite, entries }: Experiment, ownArms: readonly Arm[]): string[] {
-  const names = nameArms(ownArms.map(({ id }) => id));
+  const names = phraseArms(ownArms.map(({ id }) => id));
   return entries.slice(0, ownArms.length).flatMap(({ id, budget }) => {
     const arm = { ...id, budget, firstRequestBytes: budget?.firstRequestBytes ?? null };
     return budgetFailure(arm, suite.budget.high, names)?.message ?? [];

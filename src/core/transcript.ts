@@ -97,6 +97,13 @@ export function armKey({ model, variant, reminder }: ArmId): string {
   return JSON.stringify([model, variant, reminder]);
 }
 
+/** The name of the one variant, or the one reminder, of a suite that gives none. */
+export const NONE = "none";
+
+export function setupName({ variant, reminder }: ArmId): string {
+  return reminder === NONE ? variant : `${variant} + ${reminder}`;
+}
+
 /** All that the user saw of a turn's reply. Spans point into this text. */
 export function replyText(turn: Pick<Turn, "messages">): string {
   let text = "";

@@ -1,5 +1,5 @@
 import type { ArmRef } from "../analysis/report.js";
-import { armKey } from "../core/transcript.js";
+import { armKey, setupName } from "../core/transcript.js";
 import { type Block, type Field, groupBy, tabulate } from "./document.js";
 
 export const refKey = (arm: ArmRef): string => `${armKey(arm)}${arm.source ?? ""}`;
@@ -14,10 +14,6 @@ export interface ArmNames {
   /** Its name under that heading. */
   short(arm: ArmRef): string;
   full(arm: ArmRef): string;
-}
-
-export function setupName({ variant, reminder }: ArmRef): string {
-  return reminder === "none" ? variant : `${variant} + ${reminder}`;
 }
 
 export function nameArms(arms: readonly ArmRef[]): ArmNames {

@@ -1,3 +1,4 @@
+import { NONE } from "../core/transcript.js";
 import { isMap, type Source } from "./source.js";
 
 /** Variants or reminders by name. A suite that gives none has one, called `none`; so does a faulty entry's name. */
@@ -7,7 +8,7 @@ export function readNamed<T>(
   none: T,
   read: (entry: Source) => T | undefined,
 ): Map<string, T> {
-  if (source.value === undefined) return new Map([["none", none]]);
+  if (source.value === undefined) return new Map([[NONE, none]]);
   if (!isMap(source.value) || Object.keys(source.value).length === 0) {
     source.problem(`${source.key}: must give each one a name, such as ${example}. Or leave the key out.`);
   }

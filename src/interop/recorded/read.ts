@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { describeProblem, displayPath, InputError, type Place } from "../../core/errors.js";
 import { plural } from "../../core/format.js";
 import { digest, fingerprint } from "../../core/hash.js";
-import type { Transcript } from "../../core/transcript.js";
+import { NONE, type Transcript } from "../../core/transcript.js";
 import { findLogs } from "./files.js";
 import { createQuestionFinder } from "./mt-bench.js";
 import { type FileContext, readLogFile } from "./read-file.js";
@@ -64,7 +64,7 @@ function withNames(
   task: string,
   takenRepeats: Map<string, Set<number>>,
 ): Transcript {
-  const { model = "recorded", variant = "default", reminder = "none" } = conversation;
+  const { model = "recorded", variant = "default", reminder = NONE } = conversation;
   const key = digest(JSON.stringify([model, variant, reminder, task]));
   const taken = takenRepeats.get(key) ?? new Set();
   let repeat =

@@ -1,6 +1,7 @@
 import type { ArmReport, Mover, Report } from "../../analysis/report.js";
 import { shortList } from "../../core/shorten.js";
-import { type ArmNames, pairKey, refKey, setupName } from "../arm-names.js";
+import { setupName } from "../../core/transcript.js";
+import { type ArmNames, pairKey, refKey } from "../arm-names.js";
 import { type Field, firstOf, groupBy, type Item, noteIf, type Section, tabulate } from "../document.js";
 import { percent, percentOf, points } from "../figures.js";
 

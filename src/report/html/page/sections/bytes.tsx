@@ -2,7 +2,7 @@ import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import type { BudgetBounds } from "../../../../core/budget.js";
 import { formatBytes, formatCount } from "../../../../core/format.js";
-import { setupName } from "../../../arm-names.js";
+import { setupName } from "../../../../core/transcript.js";
 import { groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
 import { distinct } from "../distinct.js";
