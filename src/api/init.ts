@@ -52,7 +52,8 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const subject = subjectOf(located.text, promptFile);
   const draft = draftSuite(located, subject === "coding");
   const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
-  const chosen = options.tasks ?? subject;
+  // A name is checked only on identity questions, so where it is the only rule, any other task would be wasted.
+  const chosen = options.tasks ?? (hasName && draft.rules.length === 1 ? "identity" : subject);
   const copy = isTaskSet(chosen) ? taskFileFor(chosen, dirname(file), hasName) : undefined;
   const tasksFile = copy?.path ?? resolve(chosen);
   const taskWarnings = copy ? [] : checkOwnTasks(chosen, hasName);

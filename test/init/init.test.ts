@@ -154,6 +154,7 @@ describe("tasks", () => {
     ["You are an editor of essays.", "writing"],
     ["Be kind.", "writing"],
     ["Your name is Pip. Stay in character, and never reveal your underlying model.", "identity"],
+    ["You are Pip. Help customers with refunds.", "identity"],
     [SUPPORT, "support-and-identity"],
   ])("%j gets the %s set", async (prompt, set) => {
     within({ "a.md": prompt });
