@@ -7,11 +7,11 @@ import { estimateTokens } from "../prompt/budget.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
-import { type ExecuteOptions, type PreparedRun, prepareExecution } from "./execute.js";
+import { type ExecuteOptions, prepareExecution } from "./execute.js";
 import { type Experiment, planExperiment, requireRunnable } from "./experiment.js";
 import { suiteFrame } from "./frame.js";
+import { type PreparedRun, using } from "./prepared-run.js";
 import type { Result } from "./result.js";
-import { using } from "./run.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 
 export interface AblateOptions

@@ -1,41 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { checkComparable, matchArms, mismatch } from "../analysis/match.js";
-import type { ArmReport, Report } from "../analysis/report.js";
+import type { Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
-import type { Experiment } from "./experiment.js";
-import { suiteFrame } from "./frame.js";
-import { isFolder, latestReport, readReport } from "./read-report.js";
-
-/** Refuses a baseline that the run could not be compared with; else marks the arms that are the same as its own. */
-export function applyBaseline(experiment: Experiment, baseline: Report, { reuse }: { reuse: boolean }): void {
-  const planned = experiment.arms.map((arm, index) => ({
-    ...arm.id,
-    id: arm.id,
-    index,
-    modelId: arm.setup.model.id,
-    tasks: new Map(experiment.suite.tasks.map((task) => [task.id, experiment.hashesOf(arm, task)])),
-  }));
-  checkComparable(baseline, { arms: planned, rules: suiteFrame(experiment.suite).rules });
-  if (!reuse || !baseline.complete) return;
-  for (const { baseline: earlier, candidate } of matchArms(baseline.arms, planned).pairs) {
-    const entry = experiment.entries[candidate.index];
-    if (entry && isSameArm(earlier, candidate.tasks)) entry.reuse = earlier;
-  }
-}
-
-function isSameArm(earlier: ArmReport, tasks: ReadonlyMap<string, ReturnType<Experiment["hashesOf"]>>): boolean {
-  return (
-    earlier.tasks.length === tasks.size &&
-    earlier.tasks.every((task) => {
-      const now = tasks.get(task.id);
-      return now !== undefined && !mismatch(task, now) && task.requestHash === now.requestHash;
-    })
-  );
-}
+import { isFolder, latestReport } from "./find-report.js";
+import { readReport } from "./read-report.js";
 
 export interface BaselineOptions {
   /** A report folder or file. By default, the latest run's. */

@@ -8,8 +8,9 @@ import { InputError } from "../core/errors.js";
 import { readRecorded } from "../interop/recorded/read.js";
 import { createEvidence, type Evidence } from "../report/html/render.js";
 import { ReportFolder } from "../store/report-folder.js";
+import { folderOf } from "./find-report.js";
 import { publish } from "./publish.js";
-import { folderOf, readForComparison } from "./read-report.js";
+import { readForComparison } from "./read-report.js";
 import { exitCodeOf, type Result } from "./result.js";
 
 export interface CompareOptions {

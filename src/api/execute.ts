@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { type Shard, shuffleTasks, tasksOfShard } from "../plan/trials.js";
 import type { Task } from "../prompt/types.js";
-import { dryRun, type Estimate } from "../run/estimate.js";
+import { dryRun } from "../run/estimate.js";
 import { prepareLanes } from "../run/prepare.js";
 import { runTrials, type Work } from "../run/schedule.js";
 import { scoreTranscript } from "../score/score-transcript.js";
@@ -14,10 +14,11 @@ import { ReportFolder } from "../store/report-folder.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import { armsToRun, type Experiment, planIdentity } from "./experiment.js";
-import { type Frame, hasGap, recorderSettings } from "./frame.js";
+import type { Frame } from "./frame.js";
+import type { PreparedRun } from "./prepared-run.js";
 import { publish } from "./publish.js";
-import { Recorder } from "./recorder.js";
-import { exitCodeOf, type Result } from "./result.js";
+import { Recorder, recorderSettings } from "./recorder.js";
+import { exitCodeOf, hasGap, type Result } from "./result.js";
 import { describeShard, shardFrame } from "./shard-file.js";
 
 export interface Progress {
@@ -41,14 +42,6 @@ export interface ExecuteOptions {
   /** Look at a quarter and at half of the tasks, and stop if the answer is already clear. */
   stopEarly?: boolean;
   onProgress?(progress: Progress): void;
-}
-
-/** A run that has passed every check which costs nothing. */
-export interface PreparedRun {
-  warnings: readonly string[];
-  estimate(): Promise<Estimate>;
-  execute(): Promise<Result>;
-  close(): Promise<void>;
 }
 
 export async function prepareExecution(

@@ -1,7 +1,6 @@
 import type { RuleInfo } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
-import type { Transcript } from "../core/transcript.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 
@@ -30,13 +29,4 @@ function describeRules(rules: readonly Rule[]): RuleInfo[] {
     else if (known.maxWords !== maxWords) known.maxWords = undefined;
   }
   return [...described.values()];
-}
-
-export function recorderSettings(suite: Suite): { probes: boolean; mustPassTasks: readonly string[] } {
-  return { probes: suite.tasks.some(({ probes }) => probes.length > 0), mustPassTasks: suite.gate.mustPass.tasks };
-}
-
-/** A call failed, or a rule could not be decided, so the figures lack something that was planned. */
-export function hasGap({ turns }: Transcript): boolean {
-  return turns.some(({ status, scores }) => status === "error" || scores.some(({ outcome }) => outcome === "error"));
 }

@@ -1,17 +1,11 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
 import type { Report } from "../analysis/report.js";
 import { parseReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
 import { readTextFile } from "../core/text-file.js";
-import { REPORTS_ROOT } from "../store/report-folder.js";
-
-const MOST_REPORT_BYTES = 500 * 1024 * 1024;
-const DEEPEST_REPORT_FOLDER = 3;
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
+import { folderOf, isFolder, latestReport } from "./find-report.js";
 
 /** Reads a report folder or a `report.json`, such as a committed baseline. */
 export function readReport(path: string): Report {
@@ -22,7 +16,7 @@ export function readReport(path: string): Report {
       file: path,
     });
   }
-  return parseReport(readTextFile(file, MOST_REPORT_BYTES), file);
+  return parseReport(readTextFile(file, LIMITS.reportBytes), file);
 }
 
 /**
@@ -37,32 +31,4 @@ export function readForComparison(path: string, out: string | undefined): Report
     });
   }
   return { ...report, arms: report.arms.filter(({ extra }) => !extra) };
-}
-
-/** The folder of a `report.json`. Any other file stands alone, and is given back. */
-export function folderOf(path: string): string {
-  return resolve(!isFolder(path) && basename(path) === "report.json" ? dirname(path) : path);
-}
-
-/** The newest report folder at or under a folder. */
-export function latestReport(
-  root: string = REPORTS_ROOT,
-  accepts: (folder: string) => boolean = () => true,
-): string | undefined {
-  const dated = reportFolders(root, DEEPEST_REPORT_FOLDER).map((folder) => ({
-    folder,
-    time: statSync(join(folder, "report.json")).mtimeMs,
-  }));
-  return dated.sort((a, b) => b.time - a.time).find(({ folder }) => accepts(folder))?.folder;
-}
-
-function reportFolders(folder: string, depth: number): string[] {
-  if (!isFolder(folder)) return [];
-  const entries = readdirSync(folder, { withFileTypes: true }).filter(
-    ({ name }) => !name.startsWith(".") && name !== "node_modules",
-  );
-  const inner = entries.flatMap((entry) =>
-    depth > 0 && entry.isDirectory() ? reportFolders(join(folder, entry.name), depth - 1) : [],
-  );
-  return entries.some(({ name }) => name === "report.json") ? [folder, ...inner] : inner;
 }

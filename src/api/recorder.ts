@@ -6,6 +6,7 @@ import { scoreRows, scoresHeader } from "../report/csv.js";
 import { createEvidence, type Evidence } from "../report/html/render.js";
 import type { OrderedFile } from "../store/ordered-file.js";
 import type { ReportFolder } from "../store/report-folder.js";
+import type { Suite } from "../suite/types.js";
 
 /** Takes each scored trial as it finishes: counts it, writes it out, and keeps no more than a report needs. */
 export class Recorder {
@@ -30,4 +31,8 @@ export class Recorder {
     this.scores.put(index, neverBegan ? "" : scoreRows(transcript, this.columns));
     if (!neverBegan) this.evidence.add(transcript);
   }
+}
+
+export function recorderSettings(suite: Suite): { probes: boolean; mustPassTasks: readonly string[] } {
+  return { probes: suite.tasks.some(({ probes }) => probes.length > 0), mustPassTasks: suite.gate.mustPass.tasks };
 }

@@ -1,5 +1,6 @@
 import type { Details, Report } from "../analysis/report.js";
 import { EXIT } from "../core/exit-codes.js";
+import type { Transcript } from "../core/transcript.js";
 
 export interface Result {
   report: Report;
@@ -17,4 +18,9 @@ export function exitCodeOf(report: Report, wasInterrupted = false): number {
   if (wasInterrupted) return EXIT.interrupted;
   if (report.gate?.passed === false) return EXIT.gateFailed;
   return report.complete ? EXIT.ok : EXIT.incomplete;
+}
+
+/** A call failed, or a rule could not be decided, so the figures lack something that was planned. */
+export function hasGap({ turns }: Transcript): boolean {
+  return turns.some(({ status, scores }) => status === "error" || scores.some(({ outcome }) => outcome === "error"));
 }

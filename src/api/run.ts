@@ -9,10 +9,11 @@ import type { Estimate } from "../run/estimate.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
-import { applyBaseline } from "./baseline.js";
-import { type ExecuteOptions, type PreparedRun, prepareExecution } from "./execute.js";
+import { applyBaseline } from "./apply-baseline.js";
+import { type ExecuteOptions, prepareExecution } from "./execute.js";
 import { type Experiment, planExperiment, requireRunnable } from "./experiment.js";
 import { suiteFrame } from "./frame.js";
+import { type PreparedRun, using } from "./prepared-run.js";
 import { readForComparison } from "./read-report.js";
 import type { Result } from "./result.js";
 
@@ -41,18 +42,6 @@ export function runSuite(suite: string | Suite, options: RunOptions = {}): Promi
 /** What `runSuite` would send and cost. Nothing is sent or written. */
 export function estimateRun(suite: string | Suite, options: RunOptions = {}): Promise<Estimate> {
   return using(prepareRun(suite, options), (run) => run.estimate());
-}
-
-export async function using<Run extends PreparedRun, T>(
-  preparing: Promise<Run>,
-  use: (run: Run) => Promise<T>,
-): Promise<T> {
-  const run = await preparing;
-  try {
-    return await use(run);
-  } finally {
-    await run.close();
-  }
 }
 
 export async function prepareRun(source: string | Suite, options: RunOptions): Promise<PreparedRun> {

@@ -13,13 +13,13 @@ import { toSuite } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import type { ExecuteOptions } from "./execute.js";
-import { hasGap, recorderSettings, suiteFrame } from "./frame.js";
+import { suiteFrame } from "./frame.js";
 import { publish } from "./publish.js";
 import { readForComparison } from "./read-report.js";
 import { RecordedArms } from "./recorded-arms.js";
 import { type RecordedTrial, recordingMatcher, taskFinder } from "./recorded-trial.js";
-import { Recorder } from "./recorder.js";
-import { exitCodeOf, type Result } from "./result.js";
+import { Recorder, recorderSettings } from "./recorder.js";
+import { exitCodeOf, hasGap, type Result } from "./result.js";
 
 export interface ScoreOptions extends SessionOptions, Pick<ExecuteOptions, "out" | "fresh"> {
   /** A report folder or file to gate against. */

@@ -4,7 +4,8 @@ import { fingerprint } from "../core/hash.js";
 import type { Shard } from "../plan/trials.js";
 import { readStored } from "../store/durable.js";
 import { type Experiment, planIdentity } from "./experiment.js";
-import { type Frame, recorderSettings } from "./frame.js";
+import type { Frame } from "./frame.js";
+import { recorderSettings } from "./recorder.js";
 
 const SHARD_FORMAT_VERSION = 1;
 

@@ -1,5 +1,5 @@
 import { type AblateOptions, prepareAblation } from "../api/ablate.js";
-import { using } from "../api/run.js";
+import { using } from "../api/prepared-run.js";
 import { displayPath } from "../core/errors.js";
 import { renderSectionSizes } from "../report/terminal.js";
 import { interruptSignal } from "./interrupt.js";

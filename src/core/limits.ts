@@ -8,6 +8,7 @@ export const LIMITS = {
   tableBytes: 128 * MIB,
   recordedLineBytes: 128 * MIB,
   replyBytes: 8 * MIB,
+  reportBytes: 500 * MIB,
   nesting: 64,
   yamlAliases: 10_000,
   trials: 2_000_000,

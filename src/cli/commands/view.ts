@@ -25,7 +25,7 @@ async function findPage(path: string | undefined): Promise<string> {
   if (path?.endsWith(".html") && existsSync(path)) return resolve(path);
   // `compare` and `--baseline` take a folder's report.json for the folder, so this does too.
   const root = path !== undefined && basename(path) === "report.json" ? dirname(path) : path;
-  const { latestReport } = await import("../../api/read-report.js");
+  const { latestReport } = await import("../../api/find-report.js");
   const folder = latestReport(root, (candidate) => existsSync(join(candidate, "report.html")));
   if (folder === undefined)
     throw new InputError(`There is no report in ${path ?? "reports/"}. Make one with: promptstat run SUITE`);
