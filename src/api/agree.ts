@@ -45,7 +45,7 @@ export async function measureAgreement(
     await session.open([]);
     const scorer = await createScorer(labelledRules, session.askJudge);
     if (options.fresh) session.folder.startFresh(fingerprint([labelsFile, suite.name]));
-    const limit = pLimit(Math.max(1, ...session.allLanes.map((lane) => lane.conversationsAtOnce)));
+    const limit = pLimit(session.judgedAtOnce);
     const scored = await limit.map(rows, async (row) => [row, await scoreRow(scorer, row)] as const);
     const halted = session.halt.reason;
     if (halted?.kind === "refused") throw new InputError(halted.message);

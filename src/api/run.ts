@@ -134,5 +134,6 @@ function strictWarnings(
   const arm = arms.find((_, index) => !entries[index]?.reuse);
   if (!arm) return [];
   const replies = suite.tasks.reduce((sum, task) => sum + repliesOf(arm, task), 0);
-  return [strictWarning(suite.tasks.length, replies / suite.tasks.length, suite.gate.margin) ?? []].flat();
+  const warning = strictWarning(suite.tasks.length, replies / suite.tasks.length, suite.gate.margin);
+  return warning === undefined ? [] : [warning];
 }

@@ -3,6 +3,7 @@ import { describeProblem, InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
+import { DEFAULT_TAG } from "../prompt/strip.js";
 import { type Estimate, Estimator } from "../run/estimate.js";
 import { RunStopped } from "../run/halt.js";
 import { Session, type SessionOptions } from "../run/session.js";
@@ -111,7 +112,7 @@ function readFor(
   paths: readonly string[],
   onWarning: (message: string) => void,
 ): AsyncGenerator<Recorded> {
-  const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? "reminder"))];
+  const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? DEFAULT_TAG))];
   return readRecorded(paths, { reminderTags, findTask: taskFinder(suite), onWarning });
 }
 
@@ -172,8 +173,7 @@ async function scoreAll(
       if (session.halt.reason) return;
     }
   };
-  const workers = Math.max(1, ...session.allLanes.map((lane) => lane.conversationsAtOnce));
-  for (const outcome of await Promise.allSettled(Array.from({ length: workers }, worker))) {
+  for (const outcome of await Promise.allSettled(Array.from({ length: session.judgedAtOnce }, worker))) {
     if (outcome.status === "rejected") throw outcome.reason;
   }
   for (const warning of idleRuleWarnings(suite, applied)) scored.warnings.add(warning);

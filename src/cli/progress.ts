@@ -1,5 +1,6 @@
 import type { Progress } from "../api/execute.js";
 import { formatCount, formatDollars, formatDuration, plural } from "../core/format.js";
+import type { ActivityEvent } from "../providers/types.js";
 import { onOneLine } from "../report/escape.js";
 
 const REDRAW_MS = 100;
@@ -32,7 +33,7 @@ export class ProgressLine {
     this.draw(parts.filter(Boolean).join(" · "));
   };
 
-  readonly onActivity = ({ activity, done, total }: { activity: string; done?: number; total?: number }): void => {
+  readonly onActivity = ({ activity, done, total }: ActivityEvent): void => {
     if (!this.isDue(activity.replace(/\d+/g, ""), performance.now(), total !== undefined && done === total)) return;
     const amount =
       done === undefined

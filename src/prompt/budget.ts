@@ -6,7 +6,7 @@ import { scriptConversation } from "./script.js";
 import type { Setup, Task } from "./types.js";
 
 /** The usual rule of thumb for English. Only a provider can give the true count. */
-const BYTES_PER_TOKEN = 4;
+export const BYTES_PER_TOKEN = 4;
 
 /** Stands in where no task sends anything, so that a variant and its reminders can be measured alone. */
 export const ONE_TURN: Task = {
@@ -30,8 +30,9 @@ interface TaskBytes {
 
 /** An arm's bytes. Each figure is the largest over the tasks. */
 export function measureSetup(setup: Setup, tasks: readonly Task[], bounds: BudgetBounds): Budget {
-  let measured = tasks.flatMap((task) => measureTask(setup, task) ?? []);
-  if (measured.length === 0) measured = [measureTask(setup, ONE_TURN) ?? []].flat();
+  const measure = (task: Task): TaskBytes | [] => measureTask(setup, task) ?? [];
+  let measured = tasks.flatMap(measure);
+  if (measured.length === 0) measured = [ONE_TURN].flatMap(measure);
   const most = (bytesOf: (task: TaskBytes) => number): number =>
     measured.reduce((largest, task) => Math.max(largest, bytesOf(task)), 0);
 

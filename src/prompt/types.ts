@@ -68,8 +68,6 @@ export interface Reminder {
   context?: "all" | readonly ContextType[];
 }
 
-export type { Todo };
-
 /** Times are milliseconds since 1970. */
 export interface ContextState {
   /** YYYY-MM-DD, or a full ISO time, which is then also "now" for `lastTest`. */

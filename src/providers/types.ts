@@ -78,12 +78,18 @@ export interface Provider {
   endConversation?(conversation: string): void;
 }
 
+/** Slow work other than calls, such as a download or the wait for a batch. `done` and `total` are bytes. */
+export interface ActivityEvent {
+  activity: string;
+  done?: number;
+  total?: number;
+}
+
 export interface ProviderOptions {
   env: Env;
   /** The longest that a server may stay silent. */
   timeoutMs: number;
-  /** Slow set-up, such as a download. `done` and `total` are bytes. */
-  onSetup(event: { activity: string; done?: number; total?: number }): void;
+  onActivity(event: ActivityEvent): void;
 }
 
 export interface BatchItem {

@@ -29,6 +29,7 @@ export function modelIdentity({ id, maxTokens, effort, temperature, config }: Mo
 
 /** Stored caches depend on this form: a new field must leave the keys of requests that lack it as they are. */
 export function cacheKey(identity: string, { draw, request }: Call): string {
+  // The JSON of [identity, draw, ...canonicalRequest(request)], spliced so that a long prompt is quoted only once.
   const [, ...afterSystem] = canonicalRequest(request);
   const system = request.system === undefined ? "null" : promptAsJson(request.system);
   return digest(`${JSON.stringify([identity, draw]).slice(0, -1)},${system},${JSON.stringify(afterSystem).slice(1)}`);

@@ -70,7 +70,7 @@ export async function playConversation(
     // Thinking is bound to the model and the system prompt that it came from; under others the API refuses it.
     const earlier =
       previous && (previous.system !== step.system || previous.model !== step.model)
-        ? history.map(withoutThinking)
+        ? history.map(withoutNative)
         : history;
     const isFollowed = !isProbe && script.steps.some((later, at) => at > index && later.kind === "live");
     try {
@@ -177,7 +177,7 @@ function endingAfter({ status, number, messages, contextLimit }: Turn): string |
   return /\S/.test(messages.at(-1)?.content ?? "") ? undefined : `Turn ${number} had no text.`;
 }
 
-function withoutThinking(message: Message): Message {
+function withoutNative(message: Message): Message {
   return message.role === "assistant" ? { ...message, native: undefined } : message;
 }
 

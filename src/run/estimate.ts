@@ -1,5 +1,6 @@
 import { addCost, NO_USAGE, type Usage } from "../core/model.js";
 import { trialsOf } from "../plan/trials.js";
+import { BYTES_PER_TOKEN } from "../prompt/budget.js";
 import { scriptConversation } from "../prompt/script.js";
 import { costOf } from "../providers/prices.js";
 import type { Draw } from "../store/reply-cache.js";
@@ -28,7 +29,7 @@ export interface Estimate {
 
 const SCENARIOS = {
   low: { bytesPerToken: 5, replyTokens: 1, readsCache: true },
-  typical: { bytesPerToken: 4, replyTokens: 300, readsCache: true },
+  typical: { bytesPerToken: BYTES_PER_TOKEN, replyTokens: 300, readsCache: true },
   high: { bytesPerToken: 2, replyTokens: Number.POSITIVE_INFINITY, readsCache: false },
 };
 type Scenario = (typeof SCENARIOS)[keyof typeof SCENARIOS];

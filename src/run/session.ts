@@ -6,7 +6,7 @@ import { addCost, type Model } from "../core/model.js";
 import { requireCount } from "../plan/select.js";
 import { createProvider } from "../providers/index.js";
 import { findPrice } from "../providers/prices.js";
-import type { Provider, ProviderOptions } from "../providers/types.js";
+import type { ActivityEvent, Provider, ProviderOptions } from "../providers/types.js";
 import { CacheFolder } from "../store/cache-folder.js";
 import type { Draw, ReplyCache } from "../store/reply-cache.js";
 import { findModel } from "../suite/models.js";
@@ -37,8 +37,8 @@ export interface SessionOptions {
   signal?: AbortSignal;
   /** Reaches a model in your own way; return undefined for the usual one. */
   provider?(model: Model): Provider | undefined;
-  /** Slow work other than calls: a download, or the wait for a batch. `done` and `total` are bytes. */
-  onActivity?(event: { activity: string; done?: number; total?: number }): void;
+  /** Slow work other than calls: a download, or the wait for a batch. */
+  onActivity?(event: ActivityEvent): void;
 }
 
 export interface Activity {
@@ -128,6 +128,11 @@ export class Session {
     return [...new Set(this.lanes.values())];
   }
 
+  /** For a command whose only calls are a judge's. */
+  get judgedAtOnce(): number {
+    return Math.max(1, ...this.allLanes.map((lane) => lane.conversationsAtOnce));
+  }
+
   get warnings(): string[] {
     const unbatched = this.context.batch ? this.allLanes.filter(({ isBatched }) => !isBatched) : [];
     return unbatched.map(
@@ -189,7 +194,7 @@ export class Session {
 
   private async makeLane(model: Model): Promise<Lane> {
     const { env = process.env, timeout = DEFAULT_TIMEOUT_SECONDS, onActivity = () => {} } = this.options;
-    const providerOptions: ProviderOptions = { env, timeoutMs: timeout * 1000, onSetup: onActivity };
+    const providerOptions: ProviderOptions = { env, timeoutMs: timeout * 1000, onActivity };
     const provider = this.options.provider?.(model) ?? (await createProvider(model, providerOptions));
     const price = await findPrice(model, this.suite.prices, env);
     if (this.cap && (!price || provider.ownsHistory)) {

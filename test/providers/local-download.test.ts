@@ -103,7 +103,7 @@ describe("downloading", () => {
     const files = tinyModel();
     const hub = await startHub(files, { fault: stallFirst });
     const interrupt = new AbortController();
-    const first = await hub.open("acme/tiny", {}, { onSetup: ({ done }) => done && interrupt.abort() });
+    const first = await hub.open("acme/tiny", {}, { onActivity: ({ done }) => done && interrupt.abort() });
     await expect(first.prepare(interrupt.signal)).rejects.toMatchObject({ name: "AbortError" });
     expect(hub.stored()).toEqual(["model.gguf.unfinished"]);
 

@@ -11,7 +11,7 @@ export const ONE_THREAD = { PROMPTSTAT_LOCAL_THREADS: "1" };
 
 /** The real model's GGUF file, downloaded and converted once for the machine. */
 export function smallModelFile() {
-  const options = { env: process.env, timeoutMs: 300_000, onSetup() {} };
+  const options = { env: process.env, timeoutMs: 300_000, onActivity() {} };
   return obtainWeights(findSource(SMALL_MODEL), options, new AbortController().signal);
 }
 
@@ -28,7 +28,7 @@ export async function openLocal(name: string, settings = {}, options = {}) {
   const provider = await createProvider(toModel({ id: `local:${name}`, maxTokens: 12, ...settings }), {
     env: ONE_THREAD,
     timeoutMs: 60_000,
-    onSetup: (event) => events.push(event),
+    onActivity: (event) => events.push(event),
     ...options,
   });
   onTestFinished(() => provider.close());

@@ -25,7 +25,7 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
       const activity = `Downloading ${repo}`;
       const isWeights = /\.(gguf|safetensors)$/i.test(name);
       const onProgress = (done: number, total?: number): void =>
-        options.onSetup(isWeights ? { activity, done, total } : { activity });
+        options.onActivity(isWeights ? { activity, done, total } : { activity });
       try {
         await download({ url, headers, target, sha256, timeoutMs, signal, onProgress });
         return true;

@@ -73,7 +73,7 @@ async function loadEngine(
     throw new ProviderError("setup", messageOf(error));
   });
   const weights = await obtainWeights(source, options, signal);
-  options.onSetup({ activity: `Loading ${model.label}` });
+  options.onActivity({ activity: `Loading ${model.label}` });
   const { Engine } = await import("./engine.js");
   return oneAtATime(() => Engine.load(runtime, weights, threads));
 }

@@ -76,7 +76,7 @@ async function lock(job: Job, onCompromised: (error: Error) => void): Promise<()
       return await lockfile.lock(job.target, { realpath: false, stale: LOCK_STALE_MS, update: 2000, onCompromised });
     } catch (error) {
       if (codeOf(error) !== "ELOCKED") throw error;
-      if (tries === 0) job.options.onSetup({ activity: `Waiting for another run to fetch ${job.name}` });
+      if (tries === 0) job.options.onActivity({ activity: `Waiting for another run to fetch ${job.name}` });
       await sleep(LOCK_POLL_MS, undefined, { signal: job.signal });
     }
   }
@@ -132,7 +132,7 @@ async function fetchGguf(repository: Repository, file: string, job: Job): Promis
 }
 
 async function convert(folder: string, job: Job): Promise<void> {
-  job.options.onSetup({ activity: `Converting ${job.name}` });
+  job.options.onActivity({ activity: `Converting ${job.name}` });
   const { convertToGguf } = await import("./convert.js");
   const converted = join(job.scratch, "converted.gguf");
   await convertToGguf(folder, converted, job.signal);
