@@ -1,4 +1,4 @@
-import { tryJson } from "../../core/json.js";
+import { isObject, tryJson } from "../../core/json.js";
 import type { Span } from "../../core/rule.js";
 import { excerpt } from "../../text/excerpt.js";
 import { withoutThinking } from "../../text/thinking.js";
@@ -55,10 +55,10 @@ export function judgeWith(ask: CheckEnvironment["askJudge"]): Check<{ rule: stri
 /** Only an answer that is wholly JSON counts: JSON found within prose may be the judge quoting the reply. */
 function readVerdict(text: string, reply: Reply): Finding | undefined {
   const answer = tryJson(withoutFence(withoutThinking(text).trim()))?.value;
-  if (typeof answer !== "object" || answer === null || !("verdict" in answer)) return undefined;
+  if (!isObject(answer)) return undefined;
   const verdict = typeof answer.verdict === "string" ? answer.verdict.trim().toLowerCase() : undefined;
   if (verdict !== "pass" && verdict !== "fail") return undefined;
-  const given = "evidence" in answer && typeof answer.evidence === "string" ? answer.evidence : "";
+  const given = typeof answer.evidence === "string" ? answer.evidence : "";
   const quoted = given.trim().replace(/^["“](.*)["”]$/s, "$1");
   const evidence = quoted ? `the judge cites ${excerpt(quoted, LONGEST_EVIDENCE)}` : "the judge gave no evidence";
   return { pass: verdict === "pass", value: verdict, evidence, span: locate(quoted, reply.text) };

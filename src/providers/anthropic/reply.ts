@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Usage } from "../../core/model.js";
-import { checkReplySize, readEventsOrJson } from "../http/body.js";
+import { checkReplySize, readEventsOrJson, replyMeter } from "../http/body.js";
 import { endedEarly, ServerError } from "../http/failure.js";
 import type { HttpResponse } from "../http/transport.js";
 import type { Completion } from "../types.js";
@@ -8,7 +8,7 @@ import type { Completion } from "../types.js";
 type TokenCounts = Partial<Anthropic.MessageDeltaUsage>;
 type StreamEvent = Anthropic.RawMessageStreamEvent | { type: "error" };
 
-interface Reply {
+interface WireReply {
   content: Anthropic.ContentBlock[];
   stop_reason: string | null;
   usage?: TokenCounts;
@@ -27,18 +27,21 @@ export function stopOf(reason: string | null): Completion["stop"] {
   return STOPS.get(reason) ?? "end";
 }
 
-export async function readReply({ body }: HttpResponse, onStart: () => void): Promise<Reply> {
+export async function readReply({ body }: HttpResponse, onStart: () => void): Promise<WireReply> {
   const stream = new ReplyStream();
-  const whole = await readEventsOrJson<StreamEvent, Reply>(body, { onStart, onEvent: (event) => stream.add(event) });
+  const whole = await readEventsOrJson<StreamEvent, WireReply>(body, {
+    onStart,
+    onEvent: (event) => stream.add(event),
+  });
   if (whole && !Array.isArray(whole.content)) throw new ServerError(whole);
   return whole ?? stream.finish();
 }
 
 /** Puts a message together from its events. */
 class ReplyStream {
-  private readonly reply: Reply = { content: [], stop_reason: null };
+  private readonly reply: WireReply = { content: [], stop_reason: null };
   private readonly toolInputs = new Map<Anthropic.ToolUseBlock, string>();
-  private size = 0;
+  private readonly metered = replyMeter();
   private stopped = false;
 
   add(event: StreamEvent): void {
@@ -55,7 +58,7 @@ class ReplyStream {
     }
   }
 
-  finish(): Reply {
+  finish(): WireReply {
     if (!this.stopped) throw endedEarly();
     if (stopOf(this.reply.stop_reason) === "end") {
       for (const [block, json] of this.toolInputs) block.input = JSON.parse(json || "{}");
@@ -64,23 +67,17 @@ class ReplyStream {
   }
 
   private extend(block: Anthropic.ContentBlock | undefined, delta: Anthropic.RawContentBlockDelta): void {
-    if (delta.type === "text_delta" && block?.type === "text") block.text += this.count(delta.text);
+    if (delta.type === "text_delta" && block?.type === "text") block.text += this.metered(delta.text);
     else if (delta.type === "thinking_delta" && block?.type === "thinking")
-      block.thinking += this.count(delta.thinking);
+      block.thinking += this.metered(delta.thinking);
     else if (delta.type === "signature_delta" && block?.type === "thinking") block.signature = delta.signature;
     else if (delta.type === "input_json_delta" && block?.type === "tool_use") {
-      this.toolInputs.set(block, (this.toolInputs.get(block) ?? "") + this.count(delta.partial_json));
+      this.toolInputs.set(block, (this.toolInputs.get(block) ?? "") + this.metered(delta.partial_json));
     }
-  }
-
-  private count(text: string): string {
-    this.size += text.length;
-    checkReplySize(this.size);
-    return text;
   }
 }
 
-export function toCompletion(reply: Reply): Completion {
+export function toCompletion(reply: WireReply): Completion {
   const stop = stopOf(reply.stop_reason);
   // A call in a reply that was cut short may be half written, and is never answered.
   const blocks = reply.content.filter(({ type }) => type !== "tool_use" || stop === "end");

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import { formatBytes } from "../../core/format.js";
+import { tryJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { ProviderError } from "../types.js";
 
@@ -12,6 +13,16 @@ export function checkReplySize(bytes: number): void {
     "request",
     `The reply is over the limit of ${formatBytes(LIMITS.replyBytes)}. Lower maxTokens.`,
   );
+}
+
+/** Returns a function that passes each piece of a streamed reply through, until together they are over the limit. */
+export function replyMeter(): (piece: string) => string {
+  let size = 0;
+  return (piece) => {
+    size += piece.length;
+    checkReplySize(size);
+    return piece;
+  };
 }
 
 function checkDocumentSize(text: string): void {
@@ -96,12 +107,9 @@ export async function readEventsOrJson<Event, Whole>(
 }
 
 function parseJson<Value>(text: string): Value {
-  try {
-    const value = JSON.parse(text);
-    if (value instanceof Object) return value;
-  } catch {
-    // The parser's message quotes the text, which might hold a key.
-  }
+  // The parser's own message is never shown: it quotes the text, which might hold a key.
+  const value = tryJson(text)?.value;
+  if (value instanceof Object) return value as Value;
   const cause = text.startsWith("<") ? "a web page, not JSON. Check the base URL" : "broken JSON";
   throw new ProviderError("transient", `The server answered with ${cause}.`);
 }

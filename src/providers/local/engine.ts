@@ -1,6 +1,7 @@
 import type * as Runtime from "node-llama-cpp";
 import { displayPath, messageOf } from "../../core/errors.js";
 import { formatCount } from "../../core/format.js";
+import { tryJson } from "../../core/json.js";
 import { withoutThinking } from "../../text/thinking.js";
 import { type ChatRequest, type Completion, ProviderError } from "../types.js";
 import { createPromptBuilder, type Prompt } from "./chat-template.js";
@@ -137,11 +138,5 @@ export class Engine {
 }
 
 function isJson(text: string): boolean {
-  if (!/[}\]"\n]\s*$/.test(text)) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return /[}\]"\n]\s*$/.test(text) && tryJson(text) !== undefined;
 }

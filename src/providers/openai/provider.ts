@@ -1,3 +1,4 @@
+import { tryJson } from "../../core/json.js";
 import { type Model, NO_USAGE } from "../../core/model.js";
 import { readText } from "../http/body.js";
 import { checkKeyCharacters, type Endpoint, findEndpoint, missingKey, type Vendor } from "../http/endpoint.js";
@@ -64,9 +65,6 @@ function headersFor({ key, basicAuth }: Endpoint): Record<string, string> {
 
 async function readError(response: HttpResponse): Promise<ServerError> {
   const text = await readText(response.body).catch(() => "");
-  try {
-    return new ServerError(JSON.parse(text), response);
-  } catch {
-    return new ServerError(text, response);
-  }
+  const json = tryJson(text);
+  return new ServerError(json ? json.value : text, response);
 }

@@ -1,6 +1,7 @@
+import { tryJson } from "../../core/json.js";
 import type { Usage } from "../../core/model.js";
 import { withoutThinking } from "../../text/thinking.js";
-import { checkReplySize, readEventsOrJson } from "../http/body.js";
+import { checkReplySize, readEventsOrJson, replyMeter } from "../http/body.js";
 import { endedEarly, ServerError } from "../http/failure.js";
 import type { HttpResponse } from "../http/transport.js";
 import type { Completion } from "../types.js";
@@ -41,7 +42,7 @@ const STOPS: ReadonlyMap<string | undefined, Completion["stop"]> = new Map([
 ]);
 
 export async function readCompletion({ body }: HttpResponse, onStart: () => void): Promise<Completion> {
-  const reply = new Reply();
+  const reply = new ReplyStream();
   const whole = await readEventsOrJson<Chunk, Chunk>(body, {
     onStart,
     onEvent: (chunk) => reply.add(chunk),
@@ -55,12 +56,12 @@ export async function readCompletion({ body }: HttpResponse, onStart: () => void
   return reply.toCompletion();
 }
 
-class Reply {
+class ReplyStream {
   finishReason?: string;
   private text = "";
   private reasoning = "";
   private refusal = "";
-  private size = 0;
+  private readonly metered = replyMeter();
   private usage?: TokenCounts;
   private readonly calls = new Map<number, WireCall>();
 
@@ -71,9 +72,9 @@ class Reply {
     if (choice?.finish_reason === "error") throw endedEarly();
     this.finishReason = choice?.finish_reason || this.finishReason;
     const piece = choice?.delta ?? choice?.message ?? {};
-    this.text += this.count(visibleText(piece.content));
-    this.reasoning += this.count(piece.reasoning_content ?? "");
-    this.refusal += this.count(piece.refusal ?? "");
+    this.text += this.metered(visibleText(piece.content));
+    this.reasoning += this.metered(piece.reasoning_content ?? "");
+    this.refusal += this.metered(piece.refusal ?? "");
     for (const call of piece.tool_calls ?? []) this.addCall(call);
   }
 
@@ -103,15 +104,9 @@ class Reply {
       function: { name: "", arguments: "" },
     };
     call.function.name ||= name ?? "";
-    call.function.arguments += this.count(input instanceof Object ? JSON.stringify(input) : (input ?? ""));
+    call.function.arguments += this.metered(input instanceof Object ? JSON.stringify(input) : (input ?? ""));
     call.extra_content ??= extra_content;
     this.calls.set(place, call);
-  }
-
-  private count(text: string): string {
-    this.size += text.length;
-    checkReplySize(this.size);
-    return text;
   }
 }
 
@@ -123,11 +118,8 @@ function visibleText(content: Piece["content"]): string {
 
 /** Arguments that are not JSON stay text, for the tool to refuse: that is the model's mistake, not the server's. */
 function parseInput(json: string): unknown {
-  try {
-    return JSON.parse(json || "{}");
-  } catch {
-    return json;
-  }
+  const parsed = tryJson(json || "{}");
+  return parsed ? parsed.value : json;
 }
 
 /** `prompt_tokens` includes the cached ones. */
