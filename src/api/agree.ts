@@ -1,6 +1,5 @@
 import pLimit from "p-limit";
 import { compareWithLabels, type RuleAgreement } from "../analysis/agreement.js";
-import { InputError } from "../core/errors.js";
 import { EXIT } from "../core/exit-codes.js";
 import { plural } from "../core/format.js";
 import { fingerprint } from "../core/hash.js";
@@ -47,8 +46,7 @@ export async function measureAgreement(
     if (options.fresh) session.folder.startFresh(fingerprint([labelsFile, suite.name]));
     const limit = pLimit(session.judgedAtOnce);
     const scored = await limit.map(rows, async (row) => [row, await scoreRow(scorer, row)] as const);
-    const halted = session.halt.reason;
-    if (halted?.kind === "refused") throw new InputError(halted.message);
+    session.halt.throwIfRefused();
 
     const isComplete = scored.every(([, { outcome }]) => outcome !== "error");
     if (isComplete) session.folder.finishFresh();
@@ -59,7 +57,7 @@ export async function measureAgreement(
       activity: { calls, cached, spent },
       warnings: [...suite.warnings, ...session.warnings, ...leftOut],
       stops: session.stops,
-      exitCode: halted?.kind === "interrupted" ? EXIT.interrupted : isComplete ? EXIT.ok : EXIT.incomplete,
+      exitCode: session.halt.wasInterrupted ? EXIT.interrupted : isComplete ? EXIT.ok : EXIT.incomplete,
     };
   } finally {
     await session.close();

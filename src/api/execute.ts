@@ -116,7 +116,7 @@ async function execute(
   for (let index = 0; ; index++) {
     const [from = 0, to = tasks.length] = [looks[index - 1], looks[index]];
     await runTrials(session, { ...work, tasks: tasks.slice(from, to), firstIndex: from * suite.repeats * arms.length });
-    if (session.halt.reason?.kind === "refused") throw new InputError(session.halt.reason.message);
+    session.halt.throwIfRefused();
     const complete = !hasGaps && session.stops.length === 0;
     const look = looks.length > 1 ? { index, tasks: to, of: tasks.length } : undefined;
     const { report, details } = buildReport({
@@ -144,7 +144,7 @@ function finish({ session }: Experiment, report: Report, details: Details, direc
     details,
     directory,
     stops: session.stops,
-    exitCode: exitCodeOf(report, session.halt.reason?.kind === "interrupted"),
+    exitCode: exitCodeOf(report, session.halt.wasInterrupted),
   };
 }
 

@@ -43,7 +43,7 @@ export async function scoreConversations(
     if (options.fresh) startFresh(session, paths, suite);
     const started = performance.now();
     const { recorder, arms, warnings, hasGaps } = await scoreAll(paths, suite, session, folder);
-    if (session.halt.reason?.kind === "refused") throw new InputError(session.halt.reason.message);
+    session.halt.throwIfRefused();
     const entries = arms.entries(suite);
     const complete = !hasGaps && session.stops.length === 0;
     const { report, details } = buildReport({
@@ -65,7 +65,7 @@ export async function scoreConversations(
       details,
       directory: folder.path,
       stops: session.stops,
-      exitCode: exitCodeOf(report, session.halt.reason?.kind === "interrupted"),
+      exitCode: exitCodeOf(report, session.halt.wasInterrupted),
     };
   } finally {
     folder.close();

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
+import { InputError } from "../core/errors.js";
 
 /** A call was not made because the run, or its model's part of it, is ending. The turn is unreached, not an error. */
 export class RunStopped extends Error {
@@ -36,6 +37,15 @@ export class Halt {
     if (reason.kind === "interrupted") this.calls.abort();
     else setTimeout(() => this.calls.abort(), GRACE_MS).unref();
     return new RunStopped(this.reason.message);
+  }
+
+  get wasInterrupted(): boolean {
+    return this.reason?.kind === "interrupted";
+  }
+
+  /** A refusal is the user's to mend, so it ends the command without a report. */
+  throwIfRefused(): void {
+    if (this.reason?.kind === "refused") throw new InputError(this.reason.message);
   }
 
   throwIfStopped(): void {
