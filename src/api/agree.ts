@@ -1,11 +1,11 @@
 import pLimit from "p-limit";
 import { compareWithLabels, type RuleAgreement } from "../analysis/agreement.js";
+import { RunStopped } from "../core/errors.js";
 import { EXIT } from "../core/exit-codes.js";
 import { plural } from "../core/format.js";
 import { fingerprint } from "../core/hash.js";
 import type { Score } from "../core/rule.js";
-import type { Turn } from "../core/transcript.js";
-import { RunStopped } from "../run/halt.js";
+import { loneTurn } from "../core/transcript.js";
 import { type Activity, Session, type SessionOptions } from "../run/session.js";
 import { createScorer, type Scorer } from "../score/scorer.js";
 import { type LabelledReply, readLabels } from "../suite/labels.js";
@@ -65,17 +65,9 @@ export async function measureAgreement(
 }
 
 async function scoreRow(scorer: Scorer, { rule, question, reply }: LabelledReply): Promise<Score> {
-  const turn: Turn = {
-    number: 1,
-    typed: question,
-    // A label says that the rule applies, whatever tags it asks for.
-    tags: rule.when.filter((tag) => !rule.unless.includes(tag)),
-    messages: [{ role: "assistant", content: reply }],
-    reminders: [],
-    toolsOffered: false,
-    status: reply.trim() === "" ? "empty" : "ok",
-    scores: [],
-  };
+  // A label says that the rule applies, whatever tags it asks for.
+  const tags = rule.when.filter((tag) => !rule.unless.includes(tag));
+  const turn = loneTurn(question, reply, tags);
   try {
     await scorer.score(turn, [rule], []);
   } catch (error) {

@@ -1,11 +1,10 @@
 import { buildReport } from "../analysis/build-report.js";
-import { describeProblem, InputError } from "../core/errors.js";
+import { describeProblem, InputError, RunStopped } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
 import { DEFAULT_TAG } from "../prompt/strip.js";
 import { type Estimate, Estimator } from "../run/estimate.js";
-import { RunStopped } from "../run/halt.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { scoreTranscript } from "../score/score-transcript.js";
 import { createScorer } from "../score/scorer.js";

@@ -1,4 +1,4 @@
-import { messageOf } from "../core/errors.js";
+import { messageOf, RunStopped } from "../core/errors.js";
 import type { Score, Span } from "../core/rule.js";
 import type { Check, CheckResult, Finding, Reply } from "./types.js";
 
@@ -57,7 +57,7 @@ function clamped(span: Span | undefined, length: number): Span {
 
 function toError(error: unknown, reply: Reply): CheckOutcome {
   // A judge's call ended the whole run, which is not this rule's outcome.
-  if (error instanceof Error && error.name === "RunStopped") throw error;
+  if (error instanceof RunStopped) throw error;
   return reply.status === "ok" ? { outcome: "error", evidence: messageOf(error) } : unfinished(reply);
 }
 

@@ -29,6 +29,11 @@ export class InputError extends Error {
   }
 }
 
+/** A call was not made because the run, or its model's part of it, is ending. The turn is unreached, not an error. */
+export class RunStopped extends Error {
+  override readonly name = "RunStopped";
+}
+
 export function describeProblem({ place, message }: Problem): string {
   if (!place) return message;
   const where = [displayPath(place.file), place.line, place.column].filter((part) => part !== undefined);

@@ -104,6 +104,20 @@ export function setupName({ variant, reminder }: ArmId): string {
   return reminder === NONE ? variant : `${variant} + ${reminder}`;
 }
 
+/** A question and its reply that come from outside any conversation, ready to be scored. */
+export function loneTurn(typed: string, reply: string, tags: readonly string[]): Turn {
+  return {
+    number: 1,
+    typed,
+    tags,
+    messages: [{ role: "assistant", content: reply }],
+    reminders: [],
+    toolsOffered: false,
+    status: reply.trim() === "" ? "empty" : "ok",
+    scores: [],
+  };
+}
+
 /** All that the user saw of a turn's reply. Spans point into this text. */
 export function replyText(turn: Pick<Turn, "messages">): string {
   let text = "";

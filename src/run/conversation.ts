@@ -1,3 +1,4 @@
+import { RunStopped } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { addCost, addUsage } from "../core/model.js";
 import type { AssistantMessage, Message, ReplyStatus, Transcript, Turn } from "../core/transcript.js";
@@ -7,7 +8,6 @@ import { type Completion, ProviderError } from "../providers/types.js";
 import type { Draw } from "../store/reply-cache.js";
 import { openTools, type WorkspaceTools } from "../workspace/tools.js";
 import type { Ask } from "./call.js";
-import { RunStopped } from "./halt.js";
 import { requestFor } from "./request.js";
 
 export interface Player {

@@ -1,10 +1,11 @@
 import type { LimitFunction } from "p-limit";
+import { RunStopped } from "../core/errors.js";
 import { seedFrom } from "../core/hash.js";
 import type { Completion, Provider, ProviderError } from "../providers/types.js";
 import type { Draw } from "../store/reply-cache.js";
 import type { Call } from "./call.js";
 import { backoffMs, comeBackAdvice, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
-import { type Halt, RunStopped } from "./halt.js";
+import type { Halt } from "./halt.js";
 import { Throttle } from "./throttle.js";
 
 /** Prompts under about 512 tokens are never cached, so there is nothing to wait for. */

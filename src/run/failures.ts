@@ -1,7 +1,7 @@
-import { InputError } from "../core/errors.js";
+import { InputError, RunStopped } from "../core/errors.js";
 import { formatDuration } from "../core/format.js";
 import { ProviderError } from "../providers/types.js";
-import { type Halt, RunStopped } from "./halt.js";
+import type { Halt } from "./halt.js";
 
 export const MOST_ATTEMPTS = 5;
 const FIRST_BACKOFF_MS = 500;

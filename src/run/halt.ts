@@ -1,11 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { InputError } from "../core/errors.js";
-
-/** A call was not made because the run, or its model's part of it, is ending. The turn is unreached, not an error. */
-export class RunStopped extends Error {
-  override readonly name = "RunStopped";
-}
+import { InputError, RunStopped } from "../core/errors.js";
 
 /** `refused` is the user's to mend: a bad key, an unknown model, a missing package. */
 export interface HaltReason {

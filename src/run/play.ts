@@ -1,10 +1,10 @@
+import { RunStopped } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { Transcript } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
 import type { Script } from "../prompt/types.js";
 import type { Ask, Call } from "./call.js";
 import { type Player, playConversation } from "./conversation.js";
-import { RunStopped } from "./halt.js";
 import type { Session } from "./session.js";
 
 /** Plays a trial through the cache and the models. `player.ask` is `session.ask`, or wraps it. */

@@ -1,7 +1,7 @@
+import { RunStopped } from "../core/errors.js";
 import type { Arm } from "../plan/arms.js";
 import { trialsOf } from "../plan/trials.js";
 import { scriptConversation } from "../prompt/script.js";
-import { RunStopped } from "./halt.js";
 import type { Lane } from "./lane.js";
 import { cacheOnly, playTrial } from "./play.js";
 import type { Plan } from "./schedule.js";

@@ -1,12 +1,11 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { messageOf } from "../core/errors.js";
+import { messageOf, RunStopped } from "../core/errors.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { type Trial, trialsOf } from "../plan/trials.js";
 import { scriptConversation } from "../prompt/script.js";
 import type { Script, Task } from "../prompt/types.js";
 import { blankTranscript } from "./conversation.js";
-import { RunStopped } from "./halt.js";
 import type { Lane } from "./lane.js";
 import { PairedSet } from "./paired-set.js";
 import { playTrial } from "./play.js";

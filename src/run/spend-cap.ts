@@ -1,5 +1,5 @@
+import { RunStopped } from "../core/errors.js";
 import { formatDollars } from "../core/format.js";
-import { RunStopped } from "./halt.js";
 
 /** What a task's trials under all of one model's arms could cost at most: in all, and for one call each. */
 export interface Ceilings {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import type { Grade } from "../../core/promptfoo-package.js";
-import type { Turn } from "../../core/transcript.js";
+import { loneTurn } from "../../core/transcript.js";
 import { Session } from "../../run/session.js";
 import { createScorer, type Scorer } from "../../score/scorer.js";
 import { loadSuite } from "../../suite/load.js";
@@ -53,16 +53,8 @@ async function scoreOutput(output: unknown, context: AssertionContext, config: C
   loaded.set(key, loading);
   const { suite, scorer } = await loading;
   const content = withoutThinking(typeof output === "string" ? output : (JSON.stringify(output) ?? ""));
-  const turn: Turn = {
-    number: 1,
-    typed: context.prompt ?? "",
-    tags: config.tags,
-    messages: [{ role: "assistant", content }],
-    reminders: [],
-    toolsOffered: false,
-    status: statusOf(content, context),
-    scores: [],
-  };
+  const turn = loneTurn(context.prompt ?? "", content, config.tags);
+  turn.status = earlyEndOf(context) ?? turn.status;
   await scorer.score(turn, suite.rules, []);
   return toScoredReply(turn);
 }
@@ -76,10 +68,9 @@ async function loadRules({ suite: name, rules }: Config): Promise<{ suite: Suite
   return { suite, scorer: await createScorer(suite.rules, session.askJudge) };
 }
 
-function statusOf(text: string, { providerResponse }: AssertionContext): Turn["status"] {
+function earlyEndOf({ providerResponse }: AssertionContext): "refused" | "truncated" | undefined {
   if (providerResponse?.isRefusal || providerResponse?.finishReason === "content_filter") return "refused";
-  if (providerResponse?.finishReason === "length") return "truncated";
-  return /\S/.test(text) ? "ok" : "empty";
+  return providerResponse?.finishReason === "length" ? "truncated" : undefined;
 }
 
 /** The score is adherence: the share of scored replies that fail no rule. Each rule's own share is a named score. */
