@@ -18,8 +18,6 @@ import type { ReportInput } from "./report-input.js";
 import { pairRun } from "./run-pairs.js";
 import { warningsOf } from "./warnings.js";
 
-export type { ReportInput };
-
 export function buildReport(input: ReportInput): { report: Report; details: Details } {
   const { settings, look } = input;
   const { margin } = settings.gate;

@@ -52,7 +52,8 @@ function largestFirstRequest(
   const largest = suite.tasks.find(
     (task) => measureSetup(setup, [task], suite.budget).firstRequestBytes === budget.firstRequestBytes,
   );
-  for (const task of [largest ?? [], { ...ONE_TURN, turns: [{ user: "Hello", tags: [], rules: [] }] }].flat()) {
+  const greeting = { ...ONE_TURN, turns: [{ user: "Hello", tags: [], rules: [] }] };
+  for (const task of largest ? [largest, greeting] : [greeting]) {
     const script = scriptConversation(setup, task, 1);
     const step = script.steps.find(({ kind }) => kind !== "blocked");
     if (!step) continue;
