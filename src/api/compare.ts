@@ -6,7 +6,7 @@ import type { Details, Report } from "../analysis/report.js";
 import { createTally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
 import { readRecorded } from "../interop/recorded/read.js";
-import { createEvidence, type Evidence } from "../report/html/render.js";
+import { Evidence } from "../report/html/evidence.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { folderOf } from "./find-report.js";
 import { publish } from "./publish.js";
@@ -36,7 +36,7 @@ export async function compareReports(
   );
   const folder = new ReportFolder("compare", out);
   try {
-    const evidence = createEvidence();
+    const evidence = new Evidence();
     const details: Details = { examples: [], errors: [], latency: [] };
     for (const [index, path] of paths.entries()) {
       const found = await repliesBehind(path, sources[index] ?? path, report, evidence);

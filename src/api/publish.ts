@@ -1,7 +1,8 @@
 import type { Details, Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { renderBudgetCsv, renderComparisonsCsv, renderSummaryCsv } from "../report/csv.js";
-import { type Evidence, renderHtml } from "../report/html/render.js";
+import type { Evidence } from "../report/html/evidence.js";
+import { renderHtml } from "../report/html/render.js";
 import { renderJunit } from "../report/junit.js";
 import { renderMarkdown } from "../report/markdown.js";
 import type { ReportFolder } from "../store/report-folder.js";

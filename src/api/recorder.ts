@@ -3,7 +3,7 @@ import { createTally, type Tally } from "../analysis/tally.js";
 import type { Transcript } from "../core/transcript.js";
 import { transcriptLine } from "../interop/recorded/write.js";
 import { scoreRows, scoresHeader } from "../report/csv.js";
-import { createEvidence, type Evidence } from "../report/html/render.js";
+import { Evidence } from "../report/html/evidence.js";
 import type { OrderedFile } from "../store/ordered-file.js";
 import type { ReportFolder } from "../store/report-folder.js";
 import type { Suite } from "../suite/types.js";
@@ -11,7 +11,7 @@ import type { Suite } from "../suite/types.js";
 /** Takes each scored trial as it finishes: counts it, writes it out, and keeps no more than a report needs. */
 export class Recorder {
   readonly tally: Tally;
-  readonly evidence: Evidence = createEvidence();
+  readonly evidence = new Evidence();
   private readonly transcripts: OrderedFile;
   private readonly scores: OrderedFile;
   private readonly columns: { probes: boolean };

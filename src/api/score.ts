@@ -1,5 +1,6 @@
 import { buildReport } from "../analysis/build-report.js";
 import { describeProblem, InputError, RunStopped } from "../core/errors.js";
+import { finishAll } from "../core/finish-all.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../interop/recorded/read.js";
@@ -172,9 +173,7 @@ async function scoreAll(
       if (session.halt.reason) return;
     }
   };
-  for (const outcome of await Promise.allSettled(Array.from({ length: session.judgedAtOnce }, worker))) {
-    if (outcome.status === "rejected") throw outcome.reason;
-  }
+  await finishAll(Array.from({ length: session.judgedAtOnce }, worker));
   for (const warning of idleRuleWarnings(suite, applied)) scored.warnings.add(warning);
   return scored;
 }

@@ -3,8 +3,6 @@ import type { Model, Price, Usage } from "../core/model.js";
 import { cataloguePrice } from "./price-catalogue.js";
 import { CACHE_WRITE_FACTOR, type PriceList, tablePrice } from "./price-table.js";
 
-export type { PriceList };
-
 const FREE: Price = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 const BATCH_SHARE = 0.5;
 

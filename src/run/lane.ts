@@ -1,7 +1,8 @@
 import type { LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors.js";
 import { type Model, NO_USAGE } from "../core/model.js";
-import { costOf, type PriceList } from "../providers/prices.js";
+import type { PriceList } from "../providers/price-table.js";
+import { costOf } from "../providers/prices.js";
 import { type ChatRequest, type Completion, type Provider, ProviderError, TurnedAway } from "../providers/types.js";
 import { BatchJournal } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";

@@ -1,5 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import { messageOf, RunStopped } from "../core/errors.js";
+import { finishAll } from "../core/finish-all.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { type Trial, trialsOf } from "../plan/trials.js";
@@ -46,7 +47,7 @@ export async function runTrials(session: Session, work: Work): Promise<void> {
     for (const lane of lanes) lane.setShare(Math.ceil(session.concurrency / lanes.size));
   };
   shareOut();
-  const outcomes = await Promise.allSettled(
+  await finishAll(
     [...models].map(async (model) => {
       await runArms(
         session,
@@ -58,7 +59,6 @@ export async function runTrials(session: Session, work: Work): Promise<void> {
       shareOut();
     }),
   );
-  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
 }
 
 async function runArms(session: Session, work: Work, arms: readonly Arm[], lane: Lane): Promise<void> {

@@ -1,3 +1,4 @@
+import { finishAll } from "../core/finish-all.js";
 import type { Rule } from "../core/rule.js";
 import type { Transcript } from "../core/transcript.js";
 import type { Scorer } from "./scorer.js";
@@ -16,8 +17,5 @@ export async function scoreTranscript(
     if (turn.probe === undefined && turn.reminders.length > 0)
       reminders = [...new Set([...reminders, ...turn.reminders])];
   }
-  // Every judge's call is waited for, so that none is paid for and then dropped.
-  for (const outcome of pending.length > 0 ? await Promise.allSettled(pending) : []) {
-    if (outcome.status === "rejected") throw outcome.reason;
-  }
+  if (pending.length > 0) await finishAll(pending);
 }

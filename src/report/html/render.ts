@@ -4,20 +4,14 @@ import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../.
 import { packagePath } from "../../core/package-root.js";
 import { refKey } from "../arm-names.js";
 import { embedJson } from "./embed.js";
-import { Evidence } from "./evidence.js";
+import type { Evidence } from "./evidence.js";
 import type { Figures, PageArm, PageData, TaskCounts } from "./page-data.js";
-
-export type { Evidence };
 
 /** Figures are never left out, so conversations get what remains of this, and never less than the least. */
 const PAGE_BYTES = 9_800_000;
 const LEAST_EVIDENCE_BYTES = 500_000;
 /** At most what one arm's `[passed,scored]` takes for one task. */
 const BYTES_PER_COUNT = 12;
-
-export function createEvidence(): Evidence {
-  return new Evidence();
-}
 
 /** One file that works offline, and whose policy lets it neither load nor send anything. */
 export function renderHtml(report: Report, details: Details, evidence: Evidence, baseline?: Report): string {
