@@ -1,6 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { ArmRef, ArmReport, NoRate, Rate, Report } from "../analysis/report.js";
 import { CONFIDENCE } from "../core/confidence.js";
+import { remembered } from "../core/memo.js";
 import type { Transcript } from "../core/transcript.js";
 import { forTerminal } from "./escape.js";
 
@@ -19,17 +20,23 @@ export function scoresHeader({ probes }: { probes: boolean }): string {
   return toCsv([probes ? [...SCORE_COLUMNS, "probe"] : SCORE_COLUMNS]);
 }
 
+const MOST_REMEMBERED_ENDS = 10_000;
+const rowEnds = new Map<string, string>();
+
+/** A turn's rows start alike, and most end as some earlier row did, so each part is escaped only once. */
 export function scoreRows(transcript: Transcript, { probes }: { probes: boolean }): string {
   const { model, variant, reminder, task, repeat } = transcript;
-  const rows: Value[][] = [];
-  for (const turn of transcript.turns) {
-    for (const { rule, outcome, value, evidence } of turn.scores) {
-      const row = [model, variant, reminder, task, repeat, turn.number, rule, outcome, value, evidence];
-      if (probes) row.push(turn.probe);
-      rows.push(row);
+  if (rowEnds.size > MOST_REMEMBERED_ENDS) rowEnds.clear();
+  let rows = "";
+  for (const { number, probe, scores } of transcript.turns) {
+    const start = toCsv([[model, variant, reminder, task, repeat, number]]).slice(0, -1);
+    for (const { rule, outcome, value, evidence } of scores) {
+      const cells = probes ? [rule, outcome, value, evidence, probe] : [rule, outcome, value, evidence];
+      const end = (): string => toCsv([cells]);
+      rows += `${start},${evidence === undefined ? remembered(rowEnds, JSON.stringify(cells), end) : end()}`;
     }
   }
-  return toCsv(rows);
+  return rows;
 }
 
 /** Rows under an arm's names, with a last column for its report where arms come from several. */

@@ -40,7 +40,8 @@ export function blankTranscript({ arm, task, repeat }: Trial, { steps, tools }: 
     }),
   );
   const workspace = task.workspace && (task.workspace.markers.length > 0 ? "foreign" : "clean");
-  return { ...arm.id, task: task.id, repeat, system, tools, workspace, turns };
+  const { model, variant, reminder } = arm.id;
+  return { model, variant, reminder, task: task.id, repeat, system, tools, workspace, turns };
 }
 
 /** Plays one trial, each turn seeing the model's own earlier replies. `wasStopped` when the run cut it short. */

@@ -8,7 +8,7 @@ import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
  * expects; `turns` says how it divides, and what else is known of each turn.
  */
 export function transcriptLine(transcript: Transcript, hashes: TrialHashes): string {
-  const { task, model, variant, reminder, repeat, system, turns, ...rest } = transcript;
+  const { task, model, variant, reminder, repeat, system, tools, workspace, turns } = transcript;
   const messages = system === undefined ? [] : [`{"role":"system","content":${promptAsJson(system)}}`];
   for (const turn of turns.filter(({ probe }) => probe === undefined))
     for (const message of turn.messages) messages.push(JSON.stringify(storeMessage(message)));
@@ -16,22 +16,41 @@ export function transcriptLine(transcript: Transcript, hashes: TrialHashes): str
   const known = JSON.stringify({
     formatVersion: TRANSCRIPT_FORMAT_VERSION,
     hashes,
-    ...rest,
+    tools,
+    workspace,
     turns: turns.map(storeTurn),
   });
   return `${names.slice(0, -1)},"messages":[${messages.join()}],${known.slice(1)}\n`;
 }
 
+type StoredTurn = Record<Exclude<keyof Turn, "messages"> | "messageCount" | "fork", unknown>;
+
 /** Leaves out whatever has its usual value. */
-function storeTurn({ messages, typed, tags, reminders, toolsOffered, scores, ...rest }: Turn): object {
+function storeTurn(turn: Turn): StoredTurn {
+  const { messages, probe, typed, tags, reminders, scores } = turn;
   const sent = messages.find((message) => message.role === "user")?.content ?? "";
   return {
-    ...rest,
-    ...(rest.probe === undefined ? { messageCount: messages.length } : { fork: messages.map(storeMessage) }),
+    number: turn.number,
+    probe,
+    origin: turn.origin,
+    system: turn.system,
+    model: turn.model,
+    status: turn.status,
+    reason: turn.reason,
+    contextLimit: turn.contextLimit,
+    builtAsExpected: turn.builtAsExpected,
+    usage: turn.usage,
+    cost: turn.cost,
+    saved: turn.saved,
+    milliseconds: turn.milliseconds,
+    drawn: turn.drawn,
+    words: turn.words,
+    messageCount: probe === undefined ? messages.length : undefined,
+    fork: probe === undefined ? undefined : messages.map(storeMessage),
     typed: typed === sent ? undefined : typed,
     tags: tags.length > 0 ? tags : undefined,
     reminders: reminders.length > 0 ? reminders : undefined,
-    toolsOffered: toolsOffered || undefined,
+    toolsOffered: turn.toolsOffered || undefined,
     scores: scores.length > 0 ? scores : undefined,
   };
 }

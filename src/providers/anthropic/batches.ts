@@ -3,7 +3,7 @@ import type { Model } from "../../core/model.js";
 import { readJsonLines } from "../http/body.js";
 import { ServerError } from "../http/failure.js";
 import { type Batches, type BatchStatus, type Completion, ProviderError } from "../types.js";
-import { type Connection, sourceOf } from "./client.js";
+import type { Connection } from "./client.js";
 import { toCompletion } from "./reply.js";
 import { betaHeaders, messageParams } from "./request.js";
 
@@ -49,6 +49,7 @@ export function createBatches(
     async *results(id, signal) {
       const { body } = await ask(signal, async (client, options) => {
         const batch = await client.messages.batches.retrieve(id, {}, options);
+        const { sourceOf } = await connection();
         return sourceOf(client.get(resultsAddress(batch, client.baseURL), options));
       });
       try {

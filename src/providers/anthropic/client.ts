@@ -17,6 +17,8 @@ export interface Connection {
     signal: AbortSignal | undefined,
     ask: (options: Anthropic.RequestOptions) => Promise<Result>,
   ): Promise<Result>;
+  /** The unread response to a call. */
+  sourceOf(call: { asResponse(): Promise<Response> }): Promise<HttpResponse>;
 }
 
 /** Has no web stream, which is the dearest part of a `Response`: the body is read from `source`. */
@@ -36,11 +38,6 @@ class DirectResponse extends Response {
   override async json(): Promise<unknown> {
     return JSON.parse(await this.text());
   }
-}
-
-/** The unread response to an SDK call. */
-export async function sourceOf(call: { asResponse(): Promise<Response> }): Promise<HttpResponse> {
-  return ((await call.asResponse()) as DirectResponse).source;
 }
 
 export async function connect(model: Model, endpoint: Endpoint, idleMs: number): Promise<Connection> {
@@ -71,6 +68,7 @@ export async function connect(model: Model, endpoint: Endpoint, idleMs: number):
   });
   return {
     client,
+    sourceOf: async (call) => ((await call.asResponse()) as DirectResponse).source,
     async call(signal, ask) {
       try {
         return await ask({ fetchOptions: { cancel: signal } as Anthropic.RequestOptions["fetchOptions"] });

@@ -4,7 +4,7 @@ import { explainFailure } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
 import type { Provider, ProviderOptions } from "../types.js";
 import { createBatches } from "./batches.js";
-import { type Connection, connect, sourceOf } from "./client.js";
+import type { Connection } from "./client.js";
 import { anthropicObjection } from "./models.js";
 import { readReply, toCompletion } from "./reply.js";
 import { betaHeaders, messageParams, promptParams } from "./request.js";
@@ -18,7 +18,9 @@ export const ANTHROPIC: Vendor = {
 export function createAnthropicProvider(model: Model, { env, timeoutMs }: ProviderOptions): Provider {
   const endpoint = findEndpoint(model, env, ANTHROPIC);
   let connecting: Promise<Connection> | undefined;
-  const connection = (): Promise<Connection> => (connecting ??= connect(model, endpoint, timeoutMs));
+  // A run that is wholly cached loads no HTTP client.
+  const connection = (): Promise<Connection> =>
+    (connecting ??= import("./client.js").then(({ connect }) => connect(model, endpoint, timeoutMs)));
   return {
     server: endpoint.server,
     cachesPrompts: true,
@@ -28,7 +30,7 @@ export function createAnthropicProvider(model: Model, { env, timeoutMs }: Provid
     },
     // Streamed, so that a long reply is never mistaken for silence, and others can read the prompt cache early.
     async complete(request, context) {
-      const { client, call } = await connection();
+      const { client, call, sourceOf } = await connection();
       const body = { ...messageParams(model, request, context), stream: true };
       return call(context.signal, async (options) => {
         // `messages.create` would print a warning on every call to a deprecated model.
