@@ -1,7 +1,7 @@
 import { formatBytes } from "../core/format.js";
+import { ADHERENCE, ruleOf } from "../core/metric.js";
 import type { ArmId } from "../core/transcript.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { ADHERENCE, ruleOf } from "./metrics.js";
 import { whatItTakes } from "./pair-findings.js";
 import { refOf } from "./pairs.js";
 import type { Comparison, SectionEffect, Verdict } from "./report.js";

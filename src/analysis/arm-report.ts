@@ -1,13 +1,13 @@
 import type { Budget } from "../core/budget.js";
 import { compareText } from "../core/compare-text.js";
 import { remembered } from "../core/memo.js";
+import { ruleMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
 import { estimateRate } from "../stats/rate.js";
 import { type ArmTally, type TaskTotals, UNITS_PER_DOLLAR } from "./arm-tally.js";
 import { estimateDrift, taskSlopes } from "./drift.js";
 import { rounded } from "./figures.js";
-import { ruleMetric } from "./metrics.js";
 import type { ArmReport, NoRate, Passes, Rate, TaskTally } from "./report.js";
 import type { Series, Visit } from "./series.js";
 import { summariseWords } from "./words.js";

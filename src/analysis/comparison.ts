@@ -1,11 +1,11 @@
 import { ALPHA } from "../core/confidence.js";
 import type { GateSettings } from "../core/gate.js";
+import { ADHERENCE } from "../core/metric.js";
 import { differenceInterval } from "../stats/difference.js";
 import { type Corrected, holm } from "../stats/holm.js";
 import { type Interval, mean, moments } from "../stats/moments.js";
 import { type Design, detectableChange, replyFactorNeeded, tasksNeeded } from "../stats/power.js";
 import { rounded, roundedP } from "./figures.js";
-import { ADHERENCE } from "./metrics.js";
 import { type Pair, refOf } from "./pairs.js";
 import type { Comparison, Verdict } from "./report.js";
 import { type Sample, samplesOf } from "./samples.js";

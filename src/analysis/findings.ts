@@ -1,7 +1,8 @@
 import { formatCount, formatPercent, plural } from "../core/format.js";
+import { ADHERENCE } from "../core/metric.js";
 import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { ADHERENCE, mostBroken } from "./metrics.js";
+import { mostBroken } from "./metrics.js";
 import { driftChangeFinding, hiddenLossFinding, lengthFinding, noiseFinding, verdictFinding } from "./pair-findings.js";
 import { byModel, leadAmong, ranked } from "./ranking.js";
 import type { ArmReport, Comparison, Verdict } from "./report.js";

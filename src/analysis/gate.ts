@@ -1,8 +1,9 @@
 import { formatBytes, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
+import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { ADHERENCE, hasStandards, mostBroken, rateOf, ruleMetric, ruleOf, shareOf } from "./metrics.js";
+import { hasStandards, mostBroken, rateOf, shareOf } from "./metrics.js";
 import { blameFor } from "./movers.js";
 import { type Pair, refOf } from "./pairs.js";
 import type { ArmRef, ArmReport, Gate, GateFailure, Report } from "./report.js";

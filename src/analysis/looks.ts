@@ -1,7 +1,8 @@
 import { ALPHA } from "../core/confidence.js";
 import { formatCount, plural } from "../core/format.js";
+import { ADHERENCE } from "../core/metric.js";
 import { rounded } from "./figures.js";
-import { ADHERENCE, hasStandards } from "./metrics.js";
+import { hasStandards } from "./metrics.js";
 import type { Report } from "./report.js";
 import { points } from "./wording.js";
 

@@ -1,17 +1,6 @@
 import type { GateSettings } from "../core/gate.js";
+import { ADHERENCE, ruleOf } from "../core/metric.js";
 import type { ArmReport, Passes, Rate, TaskTally } from "./report.js";
-
-export const ADHERENCE = "adherence";
-const RULE_PREFIX = "rule:";
-
-export function ruleMetric(id: string): string {
-  return RULE_PREFIX + id;
-}
-
-/** The rule's id, where the metric is a rule's rate. */
-export function ruleOf(metric: string): string | undefined {
-  return metric.startsWith(RULE_PREFIX) ? metric.slice(RULE_PREFIX.length) : undefined;
-}
 
 export function rateOf(arm: ArmReport, metric: string): Rate | undefined {
   if (metric === ADHERENCE) return arm.adherence.rate === null ? undefined : arm.adherence;

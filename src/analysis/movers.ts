@@ -1,6 +1,7 @@
+import { ADHERENCE, ruleOf } from "../core/metric.js";
 import type { ComparedPair } from "./comparison.js";
 import { rounded } from "./figures.js";
-import { ADHERENCE, ruleOf, shareOf } from "./metrics.js";
+import { shareOf } from "./metrics.js";
 import { refOf } from "./pairs.js";
 import type { Mover } from "./report.js";
 

@@ -1,9 +1,9 @@
 import { ALPHA } from "../core/confidence.js";
 import { capitalise, formatCount, formatDollars, plural } from "../core/format.js";
+import { ADHERENCE, ruleOf } from "../core/metric.js";
 import { fewestTasks } from "../stats/power.js";
 import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { ADHERENCE, ruleOf } from "./metrics.js";
 import type { Comparison } from "./report.js";
 import { amount, figure, intervalText, metricName, percent, points, rateFigures } from "./wording.js";
 

@@ -1,7 +1,7 @@
 import { remembered } from "../core/memo.js";
+import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import { signFlipP } from "../stats/sign-flip.js";
-import { ADHERENCE, ruleMetric } from "./metrics.js";
 import type { Pair } from "./pairs.js";
 import type { Passes } from "./report.js";
 

@@ -1,6 +1,6 @@
 import { formatConfidence } from "../core/confidence.js";
 import { formatCount, formatPercent } from "../core/format.js";
-import { ADHERENCE, ruleOf } from "./metrics.js";
+import { ADHERENCE, ruleOf } from "../core/metric.js";
 import type { Comparison } from "./report.js";
 
 const MOST_LISTED = 3;

@@ -1,3 +1,5 @@
+import { ADHERENCE } from "./metric.js";
+
 /** A metric is `adherence`, a group such as `style`, or `rule:ID`. */
 export interface GateSettings {
   /** Differences within ± this are `equivalent`. */
@@ -14,7 +16,7 @@ export interface GateSettings {
 
 export const DEFAULT_GATE: GateSettings = {
   margin: 0.05,
-  metrics: ["adherence"],
+  metrics: [ADHERENCE],
   floors: {},
   mustPass: { rules: [], tasks: [] },
 };

@@ -2,6 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type { ArmRef, ArmReport, NoRate, Rate, Report } from "../analysis/report.js";
 import { CONFIDENCE } from "../core/confidence.js";
 import { remembered } from "../core/memo.js";
+import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import type { Transcript } from "../core/transcript.js";
 import { forTerminal } from "./escape.js";
 
@@ -66,9 +67,9 @@ function rateRows(arm: ArmReport): Value[][] {
     rate ? [[metric, rate.rate, rate.low, rate.high, rate.tasks, rate.replies, rate.failed]] : [];
   const { drift } = arm;
   return [
-    ...row("adherence", arm.adherence),
+    ...row(ADHERENCE, arm.adherence),
     ...Object.entries(arm.groups).flatMap(([group, rate]) => row(group, rate)),
-    ...arm.rules.flatMap((rate) => row(`rule:${rate.id}`, rate)),
+    ...arm.rules.flatMap((rate) => row(ruleMetric(rate.id), rate)),
     ...arm.byTurn.flatMap((rate) => row(`turn:${rate.turn}`, rate)),
     ...arm.byTag.flatMap((rate) => row(`tag:${rate.tag}`, rate)),
     ...arm.byProbe.flatMap((rate) => row(`probe:${rate.probe}:${rate.turn}`, rate)),

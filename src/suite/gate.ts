@@ -1,6 +1,7 @@
 import type { BudgetBounds } from "../core/budget.js";
 import { formatBytes } from "../core/format.js";
 import { DEFAULT_GATE, type GateSettings } from "../core/gate.js";
+import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
 import type { Task } from "../prompt/types.js";
@@ -39,7 +40,7 @@ export function readGate(source: Source, known?: { rules: readonly Rule[]; tasks
   const gate = source.value === undefined ? undefined : source.parse(suiteKeys.gate.nullable());
   if (!gate) return DEFAULT_GATE;
   const ruleIds = [...new Set([COMPLETE_RULE, ...(known?.rules ?? []).map(({ id }) => id)])];
-  const rates = ["adherence", ...new Set(known?.rules.map(({ group }) => group))];
+  const rates = [ADHERENCE, ...new Set(known?.rules.map(({ group }) => group))];
 
   const checked = (at: Source, kind: string, name: string, choices: readonly string[]): string => {
     if (known && !choices.includes(name)) at.problem(`the suite has no ${kind} "${name}". ${suggest(name, choices)}`);
@@ -47,8 +48,8 @@ export function readGate(source: Source, known?: { rules: readonly Rule[]; tasks
   };
   const metric = (at: Source, name: string): string => {
     if (rates.includes(name)) return name;
-    const id = ruleIds.includes(name) ? name : name.replace(/^rule:/, "");
-    return `rule:${checked(at, "rule or group", id, id === name ? [...rates, ...ruleIds] : ruleIds)}`;
+    const id = ruleIds.includes(name) ? name : (ruleOf(name) ?? name);
+    return ruleMetric(checked(at, "rule or group", id, id === name ? [...rates, ...ruleIds] : ruleIds));
   };
   // A suite that only scores recorded conversations lists no tasks to check against.
   const taskIds = known?.tasks.length ? known.tasks.map(({ id }) => id) : toList(gate.mustPass?.tasks);

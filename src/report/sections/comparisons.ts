@@ -1,5 +1,6 @@
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
+import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
 import { type ArmNames, pairKey, refKey } from "../arm-names.js";
 import {
@@ -29,8 +30,6 @@ export function verdictCell(verdict: Verdict, suffix = ""): Styled {
   return { text: verdict + suffix, tone: TONES[verdict] };
 }
 
-const isMain = ({ metric, gated }: Comparison): boolean => gated || metric === "adherence";
-
 /** A row of adherence for each pair, and under it the few other metrics worth a look. comparisons.csv has them all. */
 export function comparisonsSection(report: Report, names: ArmNames, depth: Depth): Section {
   const pairs = pairsToShow(report, depth);
@@ -47,7 +46,7 @@ export function comparisonsSection(report: Report, names: ArmNames, depth: Depth
     const name = isNamedAbove ? names.short(candidate) : names.full(candidate);
     const parts = [
       firsts.has(row) && name,
-      metric !== "adherence" && `· ${scaleOf(metric).label}`,
+      metric !== ADHERENCE && `· ${scaleOf(metric).label}`,
       someGated && !gated && isMain(row) && "*",
     ];
     return { text: parts.filter(Boolean).join(" "), tone: isMain(row) ? undefined : "dim" };
@@ -72,7 +71,7 @@ export function comparisonsSection(report: Report, names: ArmNames, depth: Depth
 /** Never the same replies against themselves, nor a pair twice. In brief, a run that checks a change shows only that. */
 function pairsToShow({ arms, comparisons }: Report, depth: Depth): Comparison[][] {
   const twins = new Set(arms.filter(({ sameAs }) => sameAs).map(refKey));
-  const isUnchanged = ({ metric, low, high }: Comparison): boolean => metric === "adherence" && low === 0 && high === 0;
+  const isUnchanged = ({ metric, low, high }: Comparison): boolean => metric === ADHERENCE && low === 0 && high === 0;
   const isEcho = ({ candidate, gated }: Comparison): boolean => twins.has(refKey(candidate)) && !gated;
   const pairs = [...groupBy(comparisons, pairKey).values()].filter(
     (pair) => !pair.some(isUnchanged) && !pair.every(isEcho),
@@ -92,7 +91,7 @@ function asides(pair: readonly Comparison[], pairs: number, depth: Depth): Compa
   if (pairs > MOST_PAIRS_WITH_ASIDES[depth]) return [];
   if (pairs > MOST_PAIRS_WITH_RULES) return moved("words", "drift");
   const rules = others
-    .filter(({ metric, verdict }) => metric.startsWith("rule:") && (verdict === "better" || verdict === "worse"))
+    .filter(({ metric, verdict }) => ruleOf(metric) !== undefined && (verdict === "better" || verdict === "worse"))
     .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
   return [...rules.slice(0, MOST_RULES), ...moved("words", "drift"), ...(depth === "full" ? moved("cost") : [])];
 }
@@ -106,7 +105,8 @@ interface Scale {
 function scaleOf(metric: string): Scale {
   if (metric === "words") return { label: "mean words", unit: "", format: signed };
   if (metric === "drift") return { label: "drift a turn", unit: " pts", format: finePoints };
-  if (metric !== "cost") return { label: metric.replace(/^rule:/, "rule "), unit: " pts", format: points };
+  const rule = ruleOf(metric);
+  if (metric !== "cost") return { label: rule === undefined ? metric : `rule ${rule}`, unit: " pts", format: points };
   // One reply's cost is too small to read.
   return {
     label: "cost of 1,000 replies",

@@ -1,4 +1,5 @@
 import type { ArmRef, Comparison } from "../../../analysis/report.js";
+import { ADHERENCE } from "../../../core/metric.js";
 import { type ArmNames, refKey } from "../../arm-names.js";
 import { groupBy } from "../../document.js";
 import type { PageArm } from "../page-data.js";
@@ -35,7 +36,7 @@ export function armFinder(arms: readonly Arm[]): ArmFinder {
 /** For each arm that is compared with any, the arms that it is compared with. */
 export function baselinesOf(comparisons: readonly Comparison[], armOf: ArmFinder): Map<Arm, Arm[]> {
   const baselines = new Map<Arm, Arm[]>();
-  for (const comparison of comparisons.filter(({ metric }) => metric === "adherence")) {
+  for (const comparison of comparisons.filter(({ metric }) => metric === ADHERENCE)) {
     const [baseline, candidate] = [armOf(comparison.baseline), armOf(comparison.candidate)];
     if (baseline && candidate) baselines.set(candidate, [...(baselines.get(candidate) ?? []), baseline]);
   }

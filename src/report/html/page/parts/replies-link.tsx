@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { ruleOf } from "../../../../analysis/metrics.js";
 import type { ArmRef, Rate } from "../../../../analysis/report.js";
+import { ADHERENCE, ruleOf } from "../../../../core/metric.js";
 import type { Arm } from "../arms.js";
 import { type Page, usePage } from "../page.js";
 import { fragmentOf, type View } from "../view.js";
@@ -42,7 +42,7 @@ export function failuresOf({ failed }: Pick<Rate, "failed">): View {
 export function metricView(metric: string): View {
   const rule = ruleOf(metric);
   if (rule !== undefined) return { rule };
-  return metric === "adherence" ? {} : { group: metric };
+  return metric === ADHERENCE ? {} : { group: metric };
 }
 
 /** A loss is explained by the candidate's failures, and a gain by the baseline's, if the page holds those. */

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { SectionEffect } from "../../../../analysis/report.js";
 import { formatBytes, formatDollars } from "../../../../core/format.js";
+import { ADHERENCE } from "../../../../core/metric.js";
 import { refKey } from "../../../arm-names.js";
 import { pointSize } from "../format.js";
 import { type Page, usePage } from "../page.js";
@@ -40,7 +41,7 @@ function Ablation(): JSX.Element {
 function toEffect(section: SectionEffect, all: readonly SectionEffect[], page: Page): Effect {
   const { id, model, bytes, difference, low, high, verdict, holdsUp, untested, costPerThousand } = section;
   const comparison = page.report.comparisons.find(
-    ({ metric, candidate }) => metric === "adherence" && refKey(candidate) === refKey(section.arm),
+    ({ metric, candidate }) => metric === ADHERENCE && refKey(candidate) === refKey(section.arm),
   );
   const cost = costPerThousand ? `, ${formatDollars(costPerThousand)} per 1,000 requests` : "";
   return {

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { ruleOf } from "../../../../analysis/metrics.js";
 import type { Comparison } from "../../../../analysis/report.js";
 import { formatConfidence } from "../../../../core/confidence.js";
 import { capitalise, formatCount, plural } from "../../../../core/format.js";
+import { ADHERENCE, isMain, ruleOf } from "../../../../core/metric.js";
 import { refKey } from "../../../arm-names.js";
 import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
@@ -38,10 +38,10 @@ function Differences(): JSX.Element {
   const options: Option[] = [
     [
       "main",
-      rates.some(({ gated, metric }) => gated && metric !== "adherence") ? "Adherence and gated rates" : "Adherence",
+      rates.some(({ gated, metric }) => gated && metric !== ADHERENCE) ? "Adherence and gated rates" : "Adherence",
     ],
     ["all", "Every rate"],
-    ...metrics.filter((metric) => metric !== "adherence").map((metric): Option => [metric, metricName(metric)]),
+    ...metrics.filter((metric) => metric !== ADHERENCE).map((metric): Option => [metric, metricName(metric)]),
   ];
   const measure =
     options.find(([value]) => value === view.measure)?.[0] ?? (rates.length <= ROWS_AT_EASE ? "all" : "main");
@@ -84,10 +84,6 @@ function Differences(): JSX.Element {
 /** Not of an unchanged arm against its own earlier figures, which the page holds only once. */
 function ratesOf({ report, armOf }: Page): Comparison[] {
   return report.comparisons.filter(({ verdict, baseline }) => verdict && armOf(baseline));
-}
-
-function isMain({ metric, gated }: Comparison): boolean {
-  return gated || metric === "adherence";
 }
 
 function metricName(metric: string): string {

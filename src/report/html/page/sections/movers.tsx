@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Mover } from "../../../../analysis/report.js";
+import { ADHERENCE } from "../../../../core/metric.js";
 import { pairKey } from "../../../arm-names.js";
 import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
@@ -55,7 +56,7 @@ export function Movers(): JSX.Element | null {
 function pairsThatMoved({ report, nameOf }: Page): { name: string; movers: Mover[] }[] {
   const byPair = groupBy(report.movers, pairKey);
   return report.comparisons
-    .filter(({ metric }) => metric === "adherence")
+    .filter(({ metric }) => metric === ADHERENCE)
     .sort((a, b) => Number(b.gated) - Number(a.gated) || Math.abs(b.difference) - Math.abs(a.difference))
     .flatMap((pair) => {
       const movers = byPair.get(pairKey(pair));

@@ -1,0 +1,16 @@
+export const ADHERENCE = "adherence";
+const RULE_PREFIX = "rule:";
+
+export function ruleMetric(id: string): string {
+  return RULE_PREFIX + id;
+}
+
+/** The rule's id, where the metric is a rule's rate. */
+export function ruleOf(metric: string): string | undefined {
+  return metric.startsWith(RULE_PREFIX) ? metric.slice(RULE_PREFIX.length) : undefined;
+}
+
+/** The comparisons that a report shows first. */
+export function isMain({ metric, gated }: { metric: string; gated?: boolean }): boolean {
+  return gated || metric === ADHERENCE;
+}
