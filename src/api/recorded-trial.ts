@@ -2,7 +2,7 @@ import type { TaskHashes } from "../analysis/arm-tally.js";
 import type { Rule } from "../core/rule.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import type { Recorded } from "../interop/recorded/read.js";
-import { hashTask, hashWords, rulesHasher, wordsOf } from "../plan/hashes.js";
+import { hashTask, hashWords, questionsOf, rulesHasher } from "../plan/hashes.js";
 import { scriptConversation } from "../prompt/script.js";
 import type { Setup, Step, Task } from "../prompt/types.js";
 import { ANY_MODEL } from "../suite/models.js";
@@ -19,7 +19,7 @@ export interface RecordedTrial {
 }
 
 export function taskFinder({ tasks }: Suite): (questions: readonly string[]) => string | undefined {
-  const byWords = new Map(tasks.toReversed().map((task) => [hashWords(wordsOf(task).map(tidy)), task.id]));
+  const byWords = new Map(tasks.toReversed().map((task) => [hashWords(questionsOf(task).map(tidy)), task.id]));
   return (questions) => byWords.get(hashWords(questions.map(tidy)));
 }
 
@@ -58,6 +58,6 @@ function stepOf(turn: Turn, steps: readonly Step[]): Step | undefined {
 
 /** A recording may end early, or leave the questions out, and still be of this task. */
 function follows(typed: readonly string[], task: Task): boolean {
-  const words = new Set(["", ...wordsOf(task).map(tidy)]);
+  const words = new Set(["", ...questionsOf(task).map(tidy)]);
   return typed.every((text) => words.has(tidy(text)));
 }

@@ -12,7 +12,7 @@ export function hashWords(typed: readonly string[]): string {
   return digest(JSON.stringify(typed)).slice(0, HASH_LENGTH);
 }
 
-export function wordsOf(task: Task): string[] {
+export function questionsOf(task: Task): string[] {
   return [...task.history, ...task.turns].flatMap(({ user }) => user ?? []);
 }
 
@@ -27,7 +27,7 @@ export function hashTask(task: Task): string {
     task.state ? [task.state] : [],
     task.workspace ? [task.workspace.digest, task.edits] : [],
   ];
-  const words = hashWords(wordsOf(task));
+  const words = hashWords(questionsOf(task));
   return setting.every(({ length }) => length === 0) ? words : fingerprint([words, setting]);
 }
 
