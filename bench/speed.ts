@@ -41,17 +41,22 @@ async function runCase(scratch: string, subject: Case): Promise<Map<Program, Mea
   const folder = writeWorkload(scratch, subject);
   const programs = subject.programs.filter((program) => !(obstacle && program.startsWith("promptfoo")));
   const samples = new Map(programs.map((program) => [program, [] as Measure[]]));
-  if (cached) for (const program of programs) await measure(program, folder, server.env);
+  // A program that failed, or that missed its cache, must not be timed as if it had done the job.
+  async function measureMaking(expected: number, program: Program): Promise<Measure> {
+    const before = server.load.calls;
+    const measured = await measure(program, folder, server.env);
+    const calls = server.load.calls - before;
+    if (calls !== expected) throw new Error(`${program} made ${calls} calls, not ${expected}.`);
+    return measured;
+  }
+  if (cached) for (const program of programs) await measureMaking(tasks * turns, program);
   // In turns, so that a change in the machine's load falls on all alike.
   for (let run = 0; run < Number(flags.runs); run++) {
     for (const [program, taken] of samples) {
       if (taken[0]?.seconds > LONG_RUN_SECONDS) continue;
       if (!cached) forgetReplies(folder);
-      const before = server.load.calls;
-      taken.push(await measure(program, folder, server.env));
-      const calls = server.load.calls - before;
       const makesCalls = program === "bare loop" || (!cached && subject !== CASES.start);
-      if (calls !== (makesCalls ? tasks * turns : 0)) throw new Error(`${program} made ${calls} calls.`);
+      taken.push(await measureMaking(makesCalls ? tasks * turns : 0, program));
     }
   }
   await server.close();

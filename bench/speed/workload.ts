@@ -3,7 +3,8 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const CONCURRENCY = 32;
-const MODEL = "claude-haiku-5-5";
+/** promptfoo 0.121 sends newer models a temperature, which they refuse. */
+const MODEL = "claude-sonnet-5";
 
 const SENTENCES = [
   "A resolver asks the root servers first, and then follows each referral down to the zone that holds the name.",

@@ -5,7 +5,7 @@ import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { whatItTakes } from "./pair-findings.js";
 import { refOf } from "./pairs.js";
 import type { Comparison, SectionEffect, Verdict } from "./report.js";
-import { intervalText, listOf, points, quotedList } from "./wording.js";
+import { intervalText, listOf, pointsText, quotedList } from "./wording.js";
 
 const MOST_TOLD = 3;
 
@@ -109,11 +109,11 @@ function tellSome(sections: readonly Section[], tell: (section: Section) => stri
 
 function essentialFinding(section: Section): string {
   const rules = section.holdsUp.length > 0 ? ` It holds up ${rulesNamed(section)}.` : "";
-  return `${sized(section)} earns its place: without it adherence falls ${points(section.difference ?? 0)} (${intervalText(section)}).${rules}`;
+  return `${sized(section)} earns its place: without it adherence falls ${pointsText(section.difference ?? 0)} (${intervalText(section)}).${rules}`;
 }
 
 function harmfulFinding(section: Section): string {
-  return `${sized(section)} does harm: without it adherence rises ${points(section.difference ?? 0)} (${intervalText(section)}).`;
+  return `${sized(section)} does harm: without it adherence rises ${pointsText(section.difference ?? 0)} (${intervalText(section)}).`;
 }
 
 function quietFinding(sections: readonly Section[], opening: (names: string) => string): string[] {
@@ -122,7 +122,7 @@ function quietFinding(sections: readonly Section[], opening: (names: string) => 
   const { low, verdict, main } = sections.reduce((a, b) => ((b.low ?? -1) < (a.low ?? -1) ? b : a));
   const sentences = [
     opening(names),
-    (low ?? -1) < 0 && `A loss of up to ${points(low ?? -1)} could have been missed.`,
+    (low ?? -1) < 0 && `A loss of up to ${pointsText(low ?? -1)} could have been missed.`,
     verdict === "inconclusive" && main?.needed && `To see ${whatItTakes(main.needed)}.`,
   ];
   return [sentences.filter(Boolean).join(" ")];

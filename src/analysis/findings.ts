@@ -6,7 +6,7 @@ import { mostBroken } from "./metrics.js";
 import { driftChangeFinding, hiddenLossFinding, lengthFinding, noiseFinding, verdictFinding } from "./pair-findings.js";
 import { byModel, leadAmong, ranked } from "./ranking.js";
 import type { ArmReport, Comparison, Verdict } from "./report.js";
-import { intervalText, listOf, percent, points } from "./wording.js";
+import { intervalText, listOf, percentText, pointsText } from "./wording.js";
 
 const MOST_VERDICTS = 2;
 const MOST_ARMS = 4;
@@ -129,7 +129,7 @@ function leaderFindings(told: readonly Judged[], setting: Setting): string[] {
   const lead = isOpen ? leadAmong(field, setting.margin, setting.alpha) : undefined;
   if (!lead) return [];
   const { first, second, comparison } = lead;
-  const scored = (arm: ArmReport): string => `${setting.names.arm(arm)} (${percent(arm.adherence.rate ?? 0)})`;
+  const scored = (arm: ArmReport): string => `${setting.names.arm(arm)} (${percentText(arm.adherence.rate ?? 0)})`;
   if (first.adherence.rate === second.adherence.rate)
     return [`${scored(first)} and ${scored(second)} share the highest adherence.`];
   const opening = `${scored(first)} has the highest adherence`;
@@ -137,7 +137,7 @@ function leaderFindings(told: readonly Judged[], setting: Setting): string[] {
   if (comparison.verdict === "better")
     return [`${opening}, clearly ahead of ${scored(second)}: ${intervalText(comparison)}.`];
   if (comparison.verdict === "equivalent")
-    return [`${opening}, and ${scored(second)} is as good to within ${points(setting.margin)}.`];
+    return [`${opening}, and ${scored(second)} is as good to within ${pointsText(setting.margin)}.`];
   return [`${opening}, but its lead over ${scored(second)} could be chance: ${intervalText(comparison)}.`];
 }
 
@@ -151,7 +151,7 @@ function armFinding(arm: ArmReport, names: ArmPhrases): string {
   const broken = worst
     ? ` The most broken rule is "${worst.id}", in ${formatCount(worst.failed)} of ${plural(worst.replies, "reply", "replies")}.`
     : "";
-  return `${names.arm(arm)} has ${percent(rate)} adherence over ${basis} (${doubt}).${broken}`;
+  return `${names.arm(arm)} has ${percentText(rate)} adherence over ${basis} (${doubt}).${broken}`;
 }
 
 /** Of the baseline arms, so that one of many arms isn't singled out by chance. */
@@ -160,7 +160,7 @@ function driftFinding(arms: readonly ArmReport[], names: ArmPhrases): string[] {
   if (!arm?.drift) return [];
   const caveat = arm.drift.basis === "turns" ? " Later turns may only be harder: use rotate or probes to tell." : "";
   return [
-    `${names.arm(arm)} loses ${points(arm.drift.perTurn)} of adherence with each turn (${intervalText(arm.drift)}).${caveat}`,
+    `${names.arm(arm)} loses ${pointsText(arm.drift.perTurn)} of adherence with each turn (${intervalText(arm.drift)}).${caveat}`,
   ];
 }
 

@@ -7,7 +7,7 @@ import { hasStandards, mostBroken, rateOf, shareOf } from "./metrics.js";
 import { blameFor } from "./movers.js";
 import { type Pair, refOf } from "./pairs.js";
 import type { ArmRef, ArmReport, Gate, GateFailure, Report } from "./report.js";
-import { metricName, percent, points, quotedList, rateFigures } from "./wording.js";
+import { metricName, percentText, pointsText, quotedList, rateFigures } from "./wording.js";
 
 const MOST_BLAMED = 5;
 
@@ -61,11 +61,11 @@ function comparisonFailures(pair: ComparedPair, { settings, strict, names }: Gat
       return unchecked(pair.candidate, `has no task on which both sides scored ${metricName(metric)}`, names);
     const than = `worse than ${baseline} on ${metricName(metric)} (${rateFigures(comparison)})`;
     if (comparison.verdict === "worse") {
-      const message = `${opening}${candidate} is ${points(comparison.difference)} ${than}.`;
+      const message = `${opening}${candidate} is ${pointsText(comparison.difference)} ${than}.`;
       return { kind: "worse", arm, message, ...blameFor(pair, metric) };
     }
     if (!strict || pair.unchanged || (comparison.low ?? -1) > -margin) return [];
-    const message = `${opening}${candidate} could be ${points(comparison.low ?? 1)} ${than}. --strict needs less than ${points(margin)}.`;
+    const message = `${opening}${candidate} could be ${pointsText(comparison.low ?? 1)} ${than}. --strict needs less than ${pointsText(margin)}.`;
     return { kind: "strict", arm, message, ...blameFor(pair, metric) };
   });
 }
@@ -90,7 +90,7 @@ function floorFailures(arm: ArmReport, { floors }: GateSettings, names: ArmPhras
     const rate = rateOf(arm, metric)?.rate;
     if (rate === undefined) return unchecked(arm, `has no scored reply for the floor on ${metricName(metric)}`, names);
     if (rate >= floor) return [];
-    const message = `${names.arm(arm)} scores ${percent(rate, floor)} on ${metricName(metric)}, under the floor of ${percent(floor, rate)}.`;
+    const message = `${names.arm(arm)} scores ${percentText(rate, floor)} on ${metricName(metric)}, under the floor of ${percentText(floor, rate)}.`;
     const rule = ruleOf(metric);
     const rules =
       rule === undefined

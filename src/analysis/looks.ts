@@ -4,7 +4,7 @@ import { ADHERENCE } from "../core/metric.js";
 import { rounded } from "./figures.js";
 import { hasStandards } from "./metrics.js";
 import type { Report } from "./report.js";
-import { points } from "./wording.js";
+import { pointsText } from "./wording.js";
 
 /** The looks before the last, and the part of `ALPHA` that each spends. The last has what is left. */
 const EARLY_LOOKS = [
@@ -58,7 +58,7 @@ export function strictWarning(tasks: number, repliesPerTask: number, margin: num
   const replies = Math.round(tasks * repliesPerTask);
   if (tasks >= fewestTasks && replies >= fewestReplies) return undefined;
   return (
-    `--strict may fail even a harmless change. Ruling out a drop of ${points(margin)} takes about ` +
+    `--strict may fail even a harmless change. Ruling out a drop of ${pointsText(margin)} takes about ` +
     `${formatCount(fewestReplies)} replies an arm over at least ${plural(fewestTasks, "task")}, and this run has ` +
     `${formatCount(replies)} over ${formatCount(tasks)}. Add tasks or repeats, or widen gate.margin.`
   );

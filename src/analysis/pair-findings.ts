@@ -5,7 +5,7 @@ import { fewestTasks } from "../stats/power.js";
 import type { ArmPhrases } from "./arm-phrases.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import type { Comparison } from "./report.js";
-import { amount, figure, intervalText, metricName, percent, points, rateFigures } from "./wording.js";
+import { amount, figure, intervalText, metricName, percentText, pointsText, rateFigures } from "./wording.js";
 
 /** Which arm is better, by how much and at what price; or why that can't be told. */
 export function verdictFinding(pair: ComparedPair, main: Comparison, margin: number, names: ArmPhrases): string {
@@ -18,14 +18,14 @@ export function verdictFinding(pair: ComparedPair, main: Comparison, margin: num
     return `${capitalise(doubt)} ${reachOf(main)}`;
   }
   if (main.verdict === "equivalent") {
-    return `${opening}${candidate} is as good as ${baseline}, to within ${points(margin)} ${figures}${ending}`;
+    return `${opening}${candidate} is as good as ${baseline}, to within ${pointsText(margin)} ${figures}${ending}`;
   }
-  return `${opening}${candidate} is ${points(main.difference)} ${main.verdict} than ${baseline} ${figures}${ending}${driverOf(pair, main)}`;
+  return `${opening}${candidate} is ${pointsText(main.difference)} ${main.verdict} than ${baseline} ${figures}${ending}${driverOf(pair, main)}`;
 }
 
 export function noiseFinding(pair: ComparedPair, main: Comparison, names: ArmPhrases): string {
   const runs = `Noise check: two runs of ${names.arm(pair.baseline)}`;
-  const gap = main.difference === 0 ? "scored the same" : `differ by ${points(main.difference)}`;
+  const gap = main.difference === 0 ? "scored the same" : `differ by ${pointsText(main.difference)}`;
   const isSignificant = main.verdict === "better" || main.verdict === "worse";
   const reading = isSignificant
     ? "Chance alone does that about one time in twenty; if it happens again, the model is changing between runs."
@@ -50,13 +50,13 @@ function reachOf({ tasks, detectable, needed, confidence }: Comparison): string 
   const fewest = fewestTasks(confidence ? 1 - confidence : ALPHA);
   let reach = `With ${plural(tasks, "task")}, even a very large change could be missed`;
   if (tasks < fewest) reach = `${plural(tasks, "task")} can't show any change, since the test needs ${fewest}`;
-  if (detectable !== undefined) reach = `The smallest change this run could reliably see is ${points(detectable)}`;
+  if (detectable !== undefined) reach = `The smallest change this run could reliably see is ${pointsText(detectable)}`;
   return needed ? `${reach}; to see ${whatItTakes(needed)}.` : `${reach}.`;
 }
 
 /** As in `5 points, run about 300 tasks`. */
 export function whatItTakes({ toSee, tasks, repeats }: NonNullable<Comparison["needed"]>): string {
-  return `${points(toSee)}, run about ${roughly(tasks)} tasks${repeats === null ? "" : `, or ${repeats} repeats of these`}`;
+  return `${pointsText(toSee)}, run about ${roughly(tasks)} tasks${repeats === null ? "" : `, or ${repeats} repeats of these`}`;
 }
 
 /** Up to two significant digits. */
@@ -79,7 +79,7 @@ function byTasksMoved(a: Comparison, b: Comparison): number {
 }
 
 function ruleChange({ metric, baselineMean, candidateMean }: Comparison): string {
-  return `${metricName(metric)}, from ${percent(baselineMean, candidateMean)} to ${percent(candidateMean, baselineMean)}`;
+  return `${metricName(metric)}, from ${percentText(baselineMean, candidateMean)} to ${percentText(candidateMean, baselineMean)}`;
 }
 
 /** A rate that fell while adherence as a whole did not, if it is gated or too clear to be one chance among many. */
@@ -92,7 +92,7 @@ export function hiddenLossFinding(pair: ComparedPair, names: ArmPhrases): string
   ].filter(({ verdict }) => verdict === "worse");
   if (!loss) return undefined;
   const { opening, baseline, candidate } = names.pair(pair);
-  return `${opening}${candidate} is ${points(loss.difference)} worse than ${baseline} on ${metricName(loss.metric)} (${rateFigures(loss)}).`;
+  return `${opening}${candidate} is ${pointsText(loss.difference)} worse than ${baseline} on ${metricName(loss.metric)} (${rateFigures(loss)}).`;
 }
 
 export function lengthFinding(pair: ComparedPair, names: ArmPhrases): string | undefined {
@@ -109,7 +109,7 @@ export function driftChangeFinding(pair: ComparedPair, names: ArmPhrases): strin
   if (!drift) return undefined;
   const { opening, baseline, candidate } = names.pair(pair);
   const how = drift.difference > 0 ? "better" : "worse";
-  return `${opening}${candidate} holds up ${how} with depth than ${baseline}, by ${points(drift.difference)} a turn (${intervalText(drift)}).`;
+  return `${opening}${candidate} holds up ${how} with depth than ${baseline}, by ${pointsText(drift.difference)} a turn (${intervalText(drift)}).`;
 }
 
 function shownChange(pair: ComparedPair, metric: string): Comparison | undefined {

@@ -12,7 +12,7 @@ export function figure(value: number): string {
   return String(Number(size < 0.05 ? size.toPrecision(1) : size.toFixed(1)));
 }
 
-function signed(value: number): string {
+function signedText(value: number): string {
   if (value === 0) return "0";
   return (value < 0 ? "-" : "+") + figure(value);
 }
@@ -23,12 +23,12 @@ export function amount(value: number, unit: string): string {
 }
 
 /** The size of a difference between rates. */
-export function points(difference: number): string {
+export function pointsText(difference: number): string {
   return amount(difference * 100, "point");
 }
 
 /** With a decimal where rounding would claim all, none, or a tie with `other`. */
-export function percent(rate: number, other?: number): string {
+export function percentText(rate: number, other?: number): string {
   const misleads = [0, 1, other].some(
     (near) => near !== undefined && near !== rate && formatPercent(near) === formatPercent(rate),
   );
@@ -42,13 +42,13 @@ export function intervalText(
   scale = 100,
 ): string {
   if (low === null || high === null) return "no interval";
-  return `${formatConfidence(confidence)} interval ${signed(low * scale)} to ${signed(high * scale)}`;
+  return `${formatConfidence(confidence)} interval ${signedText(low * scale)} to ${signedText(high * scale)}`;
 }
 
 /** As in `82% against 71%; 95% interval +3 to +19`. */
 export function rateFigures(comparison: Comparison): string {
   const { baselineMean, candidateMean } = comparison;
-  return `${percent(candidateMean, baselineMean)} against ${percent(baselineMean, candidateMean)}; ${intervalText(comparison)}`;
+  return `${percentText(candidateMean, baselineMean)} against ${percentText(baselineMean, candidateMean)}; ${intervalText(comparison)}`;
 }
 
 export function metricName(metric: string): string {

@@ -8,7 +8,7 @@ import { memoised } from "../core/memo.js";
 import { decodeText, readTextFile } from "../core/text-file.js";
 import type { Variant } from "../prompt/types.js";
 import type { PromptFiles } from "./prompt-file.js";
-import { type Findings, parseDocument, Source } from "./source.js";
+import { type Diagnostics, parseDocument, Source } from "./source.js";
 import type { Suite } from "./types.js";
 import { readVariant } from "./variants.js";
 
@@ -34,11 +34,13 @@ export function variantsAtRef(suite: Suite, ref: string): { variants: Map<string
   const variants = new Map<string, Variant>();
   const warnings: string[] = [];
   for (const name of suite.variants.keys()) {
-    const findings: Findings = { problems: [], warnings: [] };
-    const entry = new Source(document, findings).at("variants", name);
+    const diagnostics: Diagnostics = { problems: [], warnings: [] };
+    const entry = new Source(document, diagnostics).at("variants", name);
     const variant = entry.value === undefined ? undefined : readVariant(entry, files);
     const isInline = isNew && hasInlineText(entry.value);
-    const cause = isInline ? "It is written in the suite, which is not in git there." : findings.problems[0]?.message;
+    const cause = isInline
+      ? "It is written in the suite, which is not in git there."
+      : diagnostics.problems[0]?.message;
     if (variant && cause === undefined) variants.set(name, variant);
     else warnings.push(`Variant "${name}" has no version at ${ref} to compare with.${cause ? ` ${cause}` : ""}`);
   }

@@ -2,6 +2,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import * as z from "zod";
 import { describeProblem, InputError, type Problem } from "../core/errors.js";
+import { refuseNewer } from "../core/format-version.js";
+import { isObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { packagePath } from "../core/package-root.js";
 import type { Rule } from "../core/rule.js";
@@ -14,7 +16,7 @@ import { readModel, readModels } from "./models.js";
 import { readReminders } from "./reminders.js";
 import { allRules, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
-import { type Findings, isMap, parseDocument, type Source, sourceOf } from "./source.js";
+import { type Diagnostics, parseDocument, type Source, sourceOf } from "./source.js";
 import { readTasks } from "./tasks.js";
 import type { Suite } from "./types.js";
 import { readVariants } from "./variants.js";
@@ -24,27 +26,24 @@ import { readVariants } from "./variants.js";
  * object, whose paths are then relative to the working directory. Throws one `InputError` with every problem.
  */
 export function loadSuite(suite: string | object): Suite {
-  const findings: Findings = { problems: [], warnings: [] };
+  const diagnostics: Diagnostics = { problems: [], warnings: [] };
   const file = typeof suite === "string" ? locateSuite(suite) : resolve("suite");
   const document =
     typeof suite === "string"
       ? parseDocument(readTextFile(file, LIMITS.tableBytes), file)
       : { file, data: suite, place: () => ({ file }) };
-  const root = sourceOf(document, findings);
-  if (!isMap(root.value)) {
+  const root = sourceOf(document, diagnostics);
+  if (!isObject(root.value)) {
     throw new InputError(
       "is not a suite, which has keys such as `rules` and `tasks`. To make one: promptstat init PROMPT_FILE",
       { file, line: 1 },
     );
   }
-  const version = optional(root, "formatVersion") ?? SUITE_FORMAT_VERSION;
-  if (version > SUITE_FORMAT_VERSION) {
-    const message = `this suite has format version ${version}, and this promptstat reads up to ${SUITE_FORMAT_VERSION}. Upgrade promptstat.`;
-    throw new InputError(message, root.at("formatVersion").place);
-  }
+  const version = optional(root, "formatVersion");
+  if (version !== undefined) refuseNewer(version, SUITE_FORMAT_VERSION, root.at("formatVersion").place);
   const loaded = readSuite(root, file);
-  if (findings.problems.length > 0) throw new InputError(inReadingOrder(findings.problems, file));
-  return { ...loaded, warnings: [...new Set(findings.warnings)] };
+  if (diagnostics.problems.length > 0) throw new InputError(inReadingOrder(diagnostics.problems, file));
+  return { ...loaded, warnings: [...new Set(diagnostics.warnings)] };
 }
 
 function locateSuite(name: string): string {
@@ -66,11 +65,11 @@ function readSuite(root: Source, file: string): Omit<Suite, "warnings"> {
   const models = readModels(root.at("models"));
   const variants = readVariants(root.at("variants"));
   const reminders = readReminders(root.at("reminders"));
-  const problemsBefore = root.findings.problems.length;
+  const problemsBefore = root.diagnostics.problems.length;
   const rules = readRules(root.at("rules"));
   const tasks = readTasks(root, { rules, models });
   const everyRule = allRules({ rules, tasks });
-  const isWhole = root.findings.problems.length === problemsBefore;
+  const isWhole = root.diagnostics.problems.length === problemsBefore;
   const judge = readModel(root.at("judge"), models);
   if (root.at("judge").value === undefined) requireJudges(root, everyRule);
   return {
@@ -126,7 +125,7 @@ function readTexts(root: Source): Suite["texts"] {
 
 function requireJudges(root: Source, rules: readonly Rule[]): void {
   for (const { id, place } of rules.filter(({ check, options }) => check === "judge" && options.model === undefined)) {
-    root.findings.problems.push({
+    root.diagnostics.problems.push({
       place,
       message: `rule "${id}" has no model to judge it. Add \`judge: MODEL\` to the suite.`,
     });

@@ -1,9 +1,10 @@
 import { CHECKS, findCheck } from "../checks/catalog.js";
+import { isObject } from "../core/json.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
 import type { Task } from "../prompt/types.js";
 import { ruleKeys } from "./schema.js";
-import { isMap, type Source } from "./source.js";
+import type { Source } from "./source.js";
 
 const COMMON_KEYS = Object.keys(ruleKeys.shape);
 
@@ -22,7 +23,7 @@ export function readRules(source: Source, alongside: readonly Rule[] = []): Rule
 }
 
 function readRule(source: Source): Rule | undefined {
-  if (!isMap(source.value)) return source.problem("a rule is a map, such as { id: short, check: words, max: 60 }.");
+  if (!isObject(source.value)) return source.problem("a rule is a map, such as { id: short, check: words, max: 60 }.");
   const common = source.parse(ruleKeys);
   const { check } = source.value;
   if (typeof check !== "string") return undefined;

@@ -1,13 +1,14 @@
 import { dirname, extname, resolve } from "node:path";
 import type { z } from "zod";
 import { describeProblem, InputError, type Place, type Problem } from "../core/errors.js";
+import { isObject } from "../core/json.js";
 import type { Document, Path } from "./document.js";
 import { explainIssue, flattenIssues } from "./issues.js";
 import { parseJson } from "./json-document.js";
 import { parseYaml } from "./yaml-document.js";
 
 /** Loading goes on past a problem, so that the user sees them all at once. */
-export interface Findings {
+export interface Diagnostics {
   problems: Problem[];
   warnings: string[];
 }
@@ -17,26 +18,26 @@ export function parseDocument(text: string, file: string): Document {
 }
 
 /** The whole of a document, with its doubts noted as warnings. */
-export function sourceOf(document: Document, findings: Findings): Source {
-  findings.warnings.push(...(document.doubts ?? []).map(describeProblem));
-  return new Source(document, findings);
+export function sourceOf(document: Document, diagnostics: Diagnostics): Source {
+  diagnostics.warnings.push(...(document.doubts ?? []).map(describeProblem));
+  return new Source(document, diagnostics);
 }
 
 /** One value in a document, against which problems are reported. */
 export class Source {
   private readonly document: Document;
   private readonly path: Path;
-  readonly findings: Findings;
+  readonly diagnostics: Diagnostics;
   readonly value: unknown;
 
   constructor(
     document: Document,
-    findings: Findings,
+    diagnostics: Diagnostics,
     path: Path = [],
     value: unknown = path.length ? undefined : document.data,
   ) {
     this.document = document;
-    this.findings = findings;
+    this.diagnostics = diagnostics;
     this.path = path;
     this.value = value;
   }
@@ -63,12 +64,12 @@ export class Source {
   at(...path: Path): Source {
     let value = this.value;
     for (const part of path) value = isCollection(value) && Object.hasOwn(value, part) ? value[part] : undefined;
-    return new Source(this.document, this.findings, [...this.path, ...path], value);
+    return new Source(this.document, this.diagnostics, [...this.path, ...path], value);
   }
 
   /** The same place with another value, for a form that is rewritten before it is read. */
   with(value: unknown): Source {
-    return new Source(this.document, this.findings, this.path, value);
+    return new Source(this.document, this.diagnostics, this.path, value);
   }
 
   /** A list's items; a lone value counts as a list of one, and nothing as a list of none. */
@@ -79,7 +80,7 @@ export class Source {
 
   /** A map's values in the order written, which JavaScript forgets for keys that are numbers. */
   entries(): Source[] {
-    if (!isMap(this.value)) return [];
+    if (!isObject(this.value)) return [];
     const entries = Object.keys(this.value).map((key) => this.at(key));
     if (!entries.some(({ key }) => /^\d+$/.test(key))) return entries;
     return entries.sort(
@@ -118,12 +119,12 @@ export class Source {
   }
 
   problem(message: string): undefined {
-    this.findings.problems.push({ place: this.place, message });
+    this.diagnostics.problems.push({ place: this.place, message });
     return undefined;
   }
 
   warn(message: string): void {
-    this.findings.warnings.push(describeProblem({ place: this.place, message }));
+    this.diagnostics.warnings.push(describeProblem({ place: this.place, message }));
   }
 
   /** Reads something that this value names. A problem that has no line of its own is reported here. */
@@ -134,7 +135,7 @@ export class Source {
       if (!(error instanceof InputError)) throw error;
       for (const problem of error.problems) {
         if (problem.place?.line === undefined) this.problem(describeProblem(problem).replace("  ", " "));
-        else this.findings.problems.push(problem);
+        else this.diagnostics.problems.push(problem);
       }
       return undefined;
     }
@@ -143,10 +144,6 @@ export class Source {
 
 function isCollection(value: unknown): value is Record<string | number, unknown> {
   return typeof value === "object" && value !== null;
-}
-
-export function isMap(value: unknown): value is Record<string, unknown> {
-  return isCollection(value) && !Array.isArray(value);
 }
 
 function replaceAt(value: unknown, [part, ...rest]: Path, replacement: string): unknown {

@@ -1,10 +1,11 @@
 import { extname } from "node:path";
 import { InputError } from "../core/errors.js";
+import { isObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { readTextFile } from "../core/text-file.js";
 import { parseJson } from "./json-document.js";
 import { looseName } from "./near-names.js";
-import { type Findings, isMap, Source, sourceOf } from "./source.js";
+import { type Diagnostics, Source, sourceOf } from "./source.js";
 import { readTable } from "./table.js";
 import { parseYaml } from "./yaml-document.js";
 
@@ -13,9 +14,9 @@ const JSON_FILES = [".jsonl", ".ndjson", ".json"];
 const SPREADSHEETS = [".xlsx", ".xls", ".ods", ".numbers"];
 
 /** Each task of a file, in the form that a suite would write it inline. */
-export function readTaskFile(file: string, findings: Findings): Source[] {
+export function readTaskFile(file: string, diagnostics: Diagnostics): Source[] {
   const extension = extname(file).toLowerCase();
-  if (extension === ".csv" || extension === ".tsv") return tasksOfTable(file, findings);
+  if (extension === ".csv" || extension === ".tsv") return tasksOfTable(file, diagnostics);
   if (SPREADSHEETS.includes(extension))
     throw new InputError("is a spreadsheet. Save it as CSV, and name that file.", { file });
   if (![...JSON_FILES, ".yaml", ".yml"].includes(extension)) {
@@ -26,9 +27,9 @@ export function readTaskFile(file: string, findings: Findings): Source[] {
   }
   const text = readTextFile(file, LIMITS.tableBytes);
   const isJson = JSON_FILES.includes(extension);
-  if (isJson && isJsonLines(text, extension)) return tasksOfLines(text, file, findings).map(inSuiteForm);
-  const root = sourceOf(isJson ? parseJson(text, file) : parseYaml(text, file), findings);
-  const holdsTasksKey = isMap(root.value) && Object.keys(root.value).join() === "tasks";
+  if (isJson && isJsonLines(text, extension)) return tasksOfLines(text, file, diagnostics).map(inSuiteForm);
+  const root = sourceOf(isJson ? parseJson(text, file) : parseYaml(text, file), diagnostics);
+  const holdsTasksKey = isObject(root.value) && Object.keys(root.value).join() === "tasks";
   return (holdsTasksKey ? root.at("tasks") : root).items().map(inSuiteForm);
 }
 
@@ -38,7 +39,7 @@ function isJsonLines(text: string, extension: string): boolean {
   return extension !== ".json" || /^\s*\{.*\}[ \t]*\n\s*\{/.test(text);
 }
 
-function tasksOfLines(text: string, file: string, findings: Findings): Source[] {
+function tasksOfLines(text: string, file: string, diagnostics: Diagnostics): Source[] {
   if (/^\s*\{[ \t]*\n/.test(text))
     throw new InputError("spreads a task over several lines. Put each on one line, as `jq -c .` does.", {
       file,
@@ -48,10 +49,10 @@ function tasksOfLines(text: string, file: string, findings: Findings): Source[] 
     if (line.trim() === "") return [];
     try {
       // Files that were joined end to end keep their byte-order marks.
-      return [new Source(parseJson(line.replace(/^\uFEFF/, ""), file, index + 1), findings)];
+      return [new Source(parseJson(line.replace(/^\uFEFF/, ""), file, index + 1), diagnostics)];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      findings.problems.push(...error.problems);
+      diagnostics.problems.push(...error.problems);
       return [];
     }
   });
@@ -61,7 +62,7 @@ function tasksOfLines(text: string, file: string, findings: Findings): Source[] 
 function inSuiteForm(source: Source): Source {
   const { value } = source;
   if (typeof value === "string" || typeof value === "number") return source.with({ prompt: value });
-  if (!isMap(value)) return source;
+  if (!isObject(value)) return source;
   if (Array.isArray(value.instruction_id_list)) {
     const instructions: unknown[] = value.instruction_id_list;
     const rules = instructions.map((instruction, index) => {
@@ -76,10 +77,10 @@ function inSuiteForm(source: Source): Source {
     : source;
 }
 
-function tasksOfTable(file: string, findings: Findings): Source[] {
+function tasksOfTable(file: string, diagnostics: Diagnostics): Source[] {
   const { columns, rows } = readTable(file, "prompt", TABLE_COLUMNS);
   const sourceAt = (line: number | undefined, data: unknown): Source =>
-    new Source({ file, data, place: () => ({ file, line }) }, findings);
+    new Source({ file, data, place: () => ({ file, line }) }, diagnostics);
   const unread = columns.filter((name) => !TABLE_COLUMNS.includes(name));
   if (unread.length > 0) sourceAt(undefined, null).warn(`only id, prompt and tags are read, not ${unread.join(", ")}.`);
 

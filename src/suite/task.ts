@@ -129,7 +129,7 @@ function readSettings(
 function readHistoryFile(source: Source, path: string): Task["history"] | undefined {
   const file = source.resolve(path);
   const document = source.attempt(() => parseDocument(readTextFile(file, LIMITS.tableBytes), file));
-  return document && sourceOf(document, source.findings).parse(historySchema);
+  return document && sourceOf(document, source.diagnostics).parse(historySchema);
 }
 
 function readProbes(source: Source, written: NonNullable<WrittenTask["probes"]>, taken: readonly Rule[]): Probe[] {
@@ -159,6 +159,6 @@ function readWorkspace(source: Source, path: string, { workspaces }: TaskContext
 
 function readSubagent(source: Source, path: string, context: TaskContext): Task["subagent"] {
   const file = source.at("prompt").attempt(() => loadPromptFile(source.resolve(path)));
-  source.findings.warnings.push(...(file?.warnings ?? []));
+  source.diagnostics.warnings.push(...(file?.warnings ?? []));
   return file && { prompt: file.text, fileModel: file.model, model: readModel(source.at("model"), context.models) };
 }

@@ -33,9 +33,9 @@ function expandFile(item: Source): Source[] {
   if (typeof item.value !== "string") return [item];
   if (item.key !== "tasks" && isPrompt(item.value, item)) return [item.with({ prompt: item.value })];
   const path = item.value;
-  const problemsBefore = item.findings.problems.length;
-  const tasks = item.attempt(() => readTaskFile(item.resolve(path), item.findings)) ?? [];
-  if (tasks.length === 0 && item.findings.problems.length === problemsBefore)
+  const problemsBefore = item.diagnostics.problems.length;
+  const tasks = item.attempt(() => readTaskFile(item.resolve(path), item.diagnostics)) ?? [];
+  if (tasks.length === 0 && item.diagnostics.problems.length === problemsBefore)
     item.problem(`${path} holds no task. Add one.`);
   return tasks;
 }

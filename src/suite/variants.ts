@@ -73,6 +73,6 @@ function readContent(
   const named = source.at("file").value === undefined ? source : source.at("file");
   const prompt = named.attempt(() => loadPromptFile(source.resolve(file), reading));
   if (prompt?.text === "") return named.problem(`${file} holds no prompt. Write one, or use null for no prompt.`);
-  source.findings.warnings.push(...(prompt?.warnings ?? []));
+  source.diagnostics.warnings.push(...(prompt?.warnings ?? []));
   return prompt;
 }

@@ -52,7 +52,7 @@ test.each([
   ["rules: []\nrules: []", "2:1", "given twice"],
   ["rules: []\n---\nrules: []", "2:1", "second document"],
   ["models:\n  - { id: local, config: &a { self: *a } }", "2:37", "inside the value that it names"],
-  ["tasks:\n  - What is DNS?", "2:5", "write `prompt:` first"],
+  ["tasks:\n  - Hello", "2:5", "write `prompt:` first"],
   ["tasks:\n  - { prompt: a, turns: [b] }", "2:5", "either `prompt`"],
   ["variants: { old: null }\nbaseline: { variant: odl }", "2:13", 'Did you mean "old"?'],
   ["rules: [{ id: a, check: emoji }, { id: a, check: emoji }]", "1:36", "Rename one"],
