@@ -53,7 +53,10 @@ export async function planExperiment(session: Session, suite: Suite, arms: reado
     arms,
     entries,
     warnings: [...suite.warnings, ...found.warnings, ...session.warnings],
-    hashesOf: (arm, task) => ({ ...taskHashes(task), requestHash: found.arms.get(arm)?.requestHashes.get(task.id) }),
+    hashesOf(arm, task) {
+      const { taskHash, rulesHash } = taskHashes(task);
+      return { taskHash, rulesHash, requestHash: found.arms.get(arm)?.requestHashes.get(task.id) };
+    },
     repliesOf: (arm, task) => found.arms.get(arm)?.replies.get(task.id) ?? 0,
   };
 }

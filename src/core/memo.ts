@@ -10,16 +10,11 @@ export function remembered<Key, Value>(store: Store<Key, Value>, key: Key, build
   return store.get(key) as Value;
 }
 
-export function memoised<Key, Value>(build: (key: Key) => Value): (key: Key) => Value {
+/** With `most`, all is forgotten on passing that many keys, so that memory does not grow with the input. */
+export function memoised<Key, Value>(build: (key: Key) => Value, most = Number.POSITIVE_INFINITY): (key: Key) => Value {
   const store = new Map<Key, Value>();
-  return (key) => remembered(store, key, () => build(key));
-}
-
-const MOST_PROMPTS = 64;
-const quotedPrompts = new Map<string, string>();
-
-/** `JSON.stringify`, for a system prompt that thousands of trials share. */
-export function promptAsJson(prompt: string): string {
-  if (quotedPrompts.size > MOST_PROMPTS) quotedPrompts.clear();
-  return remembered(quotedPrompts, prompt, () => JSON.stringify(prompt));
+  return (key) => {
+    if (store.size > most) store.clear();
+    return remembered(store, key, () => build(key));
+  };
 }

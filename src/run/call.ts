@@ -1,5 +1,5 @@
 import { digest, fingerprint } from "../core/hash.js";
-import { promptAsJson } from "../core/memo.js";
+import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import type { Message } from "../core/transcript.js";
 import type { ChatRequest } from "../providers/types.js";
@@ -30,15 +30,23 @@ export function modelIdentity({ id, maxTokens, effort, temperature, config }: Mo
 /** Stored caches depend on this form: a new field must leave the keys of requests that lack it as they are. */
 export function cacheKey(identity: string, { draw, request }: Call): string {
   // The JSON of [identity, draw, ...canonicalRequest(request)], spliced so that a long prompt is quoted only once.
-  const [, ...afterSystem] = canonicalRequest(request);
-  const system = request.system === undefined ? "null" : promptAsJson(request.system);
-  return digest(`${JSON.stringify([identity, draw]).slice(0, -1)},${system},${JSON.stringify(afterSystem).slice(1)}`);
+  return digest(JSON.stringify([identity, draw, ...requestIdentity(request)]));
 }
 
-export function canonicalRequest(request: ChatRequest): unknown[] {
-  const { system, messages, tools, outputSchema, host } = request;
+/** Thousands of calls share a few system prompts. */
+const promptDigest = memoised(digest, 64);
+
+/** All of a request that can change its reply. */
+export function requestIdentity(request: ChatRequest): unknown[] {
+  return [request.system && promptDigest(request.system), ...afterSystem(request)];
+}
+
+export function requestBytes(request: ChatRequest): number {
+  return Buffer.byteLength(JSON.stringify([request.system, ...afterSystem(request)]));
+}
+
+function afterSystem({ messages, tools, outputSchema, host }: ChatRequest): unknown[] {
   return [
-    system,
     messages.map(canonicalMessage),
     tools,
     outputSchema,

@@ -8,7 +8,7 @@ import { BatchJournal } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";
 import type { Draw, ReplyCache } from "../store/reply-cache.js";
 import { BatchSender, type BatchSenderParts, recoverBatches } from "./batch-sender.js";
-import { type Call, cacheKey, canonicalRequest, modelIdentity } from "./call.js";
+import { type Call, cacheKey, modelIdentity, requestBytes } from "./call.js";
 import { DirectSender } from "./direct-sender.js";
 import { escalate } from "./failures.js";
 import type { Halt } from "./halt.js";
@@ -120,7 +120,7 @@ export class Lane {
   ceiling(request: ChatRequest, moreTokens = 0): number {
     if (!this.price) return 0;
     const overhead = request.tools || request.outputSchema ? OVERHEAD_TOKENS : 0;
-    const tokens = Buffer.byteLength(JSON.stringify(canonicalRequest(request))) + overhead + moreTokens;
+    const tokens = requestBytes(request) + overhead + moreTokens;
     const dearer = this.price.cacheWrite > this.price.input ? "cacheWrite" : "input";
     return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.model.maxTokens }, this.price, {
       batch: this.isBatched,

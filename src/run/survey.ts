@@ -1,6 +1,5 @@
 import { describeProblem, InputError } from "../core/errors.js";
 import { digest } from "../core/hash.js";
-import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import type { Arm } from "../plan/arms.js";
@@ -9,7 +8,7 @@ import { scriptConversation } from "../prompt/script.js";
 import type { Task } from "../prompt/types.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
-import { canonicalRequest } from "./call.js";
+import { requestIdentity } from "./call.js";
 import { plannedRequests } from "./request.js";
 import type { Session } from "./session.js";
 
@@ -39,7 +38,6 @@ export function survey(
   const objections = new Set<string>();
   const idle = new Set(allRules(suite));
   const ruleCount = idle.size;
-  const digestOnce = memoised(digest);
 
   const surveyTask = (arm: Arm, task: Task, found: ArmSurvey): void => {
     const sent: unknown[] = [suite.repeats];
@@ -58,7 +56,7 @@ export function survey(
         const remark = provider.remark?.(request);
         if (remark) found.remarks.add(remark);
         if (idle.size > 0) strikeOff(idle, [...suite.rules, ...step.rules], step.tags);
-        sent.push(identity, canonicalRequest({ ...request, system: request.system && digestOnce(request.system) }));
+        sent.push(identity, requestIdentity(request));
       }
     }
     found.requestHashes.set(task.id, digest(JSON.stringify(sent)).slice(0, 12));

@@ -1,7 +1,10 @@
-import { promptAsJson } from "../../core/memo.js";
+import { memoised } from "../../core/memo.js";
 import type { Message, Transcript, Turn } from "../../core/transcript.js";
 import { pathOf, withTextAt } from "./native-text.js";
 import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
+
+/** Thousands of trials share a few system prompts. */
+const systemMessage = memoised((content: string) => JSON.stringify({ role: "system", content }), 64);
 
 /**
  * One line of `transcripts.jsonl`, with its newline. `messages` is the conversation that any reader of chat logs
@@ -9,7 +12,7 @@ import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
  */
 export function transcriptLine(transcript: Transcript, hashes: TrialHashes): string {
   const { task, model, variant, reminder, repeat, system, tools, workspace, turns } = transcript;
-  const messages = system === undefined ? [] : [`{"role":"system","content":${promptAsJson(system)}}`];
+  const messages = system === undefined ? [] : [systemMessage(system)];
   for (const turn of turns.filter(({ probe }) => probe === undefined))
     for (const message of turn.messages) messages.push(JSON.stringify(storeMessage(message)));
   const names = JSON.stringify({ task, model, variant, reminder, repeat });

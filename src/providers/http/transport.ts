@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { request as requestHttp } from "node:http";
 import { pipeline, Readable } from "node:stream";
+import { urlToHttpOptions } from "node:url";
+import { memoised } from "../../core/memo.js";
 import { ProviderError } from "../types.js";
 
 export interface HttpRequest {
@@ -21,6 +23,7 @@ export interface HttpResponse {
 }
 
 const MOST_REDIRECTS = 5;
+const addressOf = memoised((url: string) => urlToHttpOptions(new URL(url)), 64);
 
 /**
  * Resolves when the headers arrive. It uses Node's own keep-alive client, since `fetch` and its web streams cost
@@ -60,7 +63,9 @@ async function sendDirectly(
   const start = url.startsWith("https:") ? (await import("node:https")).request : requestHttp;
   const response = await new Promise<HttpResponse>((resolve, reject) => {
     let received: Readable | undefined;
-    const outgoing = start(url, { method, headers: { ...headers, "accept-encoding": "gzip" }, timeout: idleMs });
+    const { protocol, hostname, port, path } = addressOf(url);
+    const sent = { "accept-encoding": "gzip", ...headers };
+    const outgoing = start({ protocol, hostname, port, path, method, headers: sent, timeout: idleMs });
     const fail = (error: Error): void => void (received ?? outgoing).destroy(error);
     outgoing.on("timeout", () => fail(silence(url, idleMs)));
     outgoing.on("error", reject);
