@@ -2,7 +2,7 @@
 description: Which prompt keeps a small model terse and named Quill, and does a reminder on each turn help?
 
 models:
-  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 96 }
+  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 64 } # about 48 words
 
 variants:
   none: null
