@@ -8,8 +8,7 @@ import { Session, type SessionOptions } from "../run/session.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
 import { type ExecuteOptions, prepareExecution } from "./execute.js";
-import { type Experiment, planExperiment, requireRunnable } from "./experiment.js";
-import { suiteFrame } from "./frame.js";
+import { type Experiment, experimentFrame, planExperiment, requireRunnable } from "./experiment.js";
 import { type PreparedRun, using } from "./prepared-run.js";
 import type { Result } from "./result.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
@@ -64,12 +63,9 @@ export async function prepareAblation(source: string | Suite, options: AblateOpt
   const arms = lineups.flatMap(({ full, without }) => [full, ...without.map(({ arm }) => arm)]);
   const experiment = await planExperiment(new Session(suite, options), suite, arms);
   const ablation = lineups.map((lineup) => describeCuts(experiment, lineup));
-  const shared = suiteFrame(suite);
   const frame = {
-    ...shared,
+    ...experimentFrame(experiment),
     kind: "ablate" as const,
-    settings: { ...shared.settings, repeats: suite.repeats },
-    arms: experiment.entries,
     baseline,
     strict: false,
     ablation,

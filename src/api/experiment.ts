@@ -10,7 +10,7 @@ import type { Session } from "../run/session.js";
 import { modelsOf, survey } from "../run/survey.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
-import type { Frame } from "./frame.js";
+import { type Frame, type SuiteFrame, suiteFrame } from "./frame.js";
 
 /** Arms over a suite's tasks, checked from end to end, with nothing yet sent. */
 export interface Experiment {
@@ -59,6 +59,12 @@ export async function planExperiment(session: Session, suite: Suite, arms: reado
     },
     repliesOf: (arm, task) => found.arms.get(arm)?.replies.get(task.id) ?? 0,
   };
+}
+
+/** The part of a report's frame that every experiment fills in alike. */
+export function experimentFrame({ suite, entries }: Experiment): SuiteFrame & Pick<Frame, "arms"> {
+  const frame = suiteFrame(suite);
+  return { ...frame, settings: { ...frame.settings, repeats: suite.repeats }, arms: entries };
 }
 
 export function armsToRun({ arms, entries }: Experiment): Arm[] {

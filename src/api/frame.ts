@@ -7,9 +7,9 @@ import type { Suite } from "../suite/types.js";
 /** All of a report that is known before any reply. It is plain data, so a shard can store it for `merge`. */
 export type Frame = Omit<ReportInput, "tally" | "complete" | "look" | "shard">;
 
-export function suiteFrame(
-  suite: Suite,
-): Pick<Frame, "suite" | "description" | "rules" | "settings" | "enforceBudget"> {
+export type SuiteFrame = Pick<Frame, "suite" | "description" | "rules" | "settings" | "enforceBudget">;
+
+export function suiteFrame(suite: Suite): SuiteFrame {
   return {
     suite: suite.name,
     description: suite.description,

@@ -11,8 +11,7 @@ import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
 import { applyBaseline } from "./apply-baseline.js";
 import { type ExecuteOptions, prepareExecution } from "./execute.js";
-import { type Experiment, planExperiment, requireRunnable } from "./experiment.js";
-import { suiteFrame } from "./frame.js";
+import { type Experiment, experimentFrame, planExperiment, requireRunnable } from "./experiment.js";
 import { type PreparedRun, using } from "./prepared-run.js";
 import { readForComparison } from "./read-report.js";
 import type { Result } from "./result.js";
@@ -67,12 +66,9 @@ export async function prepareRun(source: string | Suite, options: RunOptions): P
     ...twins.map(({ twin }) => twin),
   ]);
   if (baselineReport) applyBaseline(experiment, baselineReport, { reuse: !options.fresh });
-  const shared = suiteFrame(suite);
   const frame = {
-    ...shared,
+    ...experimentFrame(experiment),
     kind: "run" as const,
-    settings: { ...shared.settings, repeats: suite.repeats },
-    arms: experiment.entries,
     baseline,
     strict,
     baselineReport,
