@@ -10,16 +10,24 @@ import { readTable } from "./table.js";
 import { parseYaml } from "./yaml-document.js";
 
 const TABLE_COLUMNS = ["id", "prompt", "tags"];
+const TABLES = [".csv", ".tsv"];
+const YAML_FILES = [".yaml", ".yml"];
 const JSON_FILES = [".jsonl", ".ndjson", ".json"];
 const SPREADSHEETS = [".xlsx", ".xls", ".ods", ".numbers"];
+const FILE_ENDINGS = [...TABLES, ...JSON_FILES, ...YAML_FILES, ...SPREADSHEETS, ".txt", ".md"];
+
+/** Whether text could be meant as a task file, even one of a kind that can't be read. */
+export function looksLikePath(text: string): boolean {
+  return /^[\w./\\~-]*$/.test(text) || FILE_ENDINGS.some((ending) => text.toLowerCase().endsWith(ending));
+}
 
 /** Each task of a file, in the form that a suite would write it inline. */
 export function readTaskFile(file: string, diagnostics: Diagnostics): Source[] {
   const extension = extname(file).toLowerCase();
-  if (extension === ".csv" || extension === ".tsv") return tasksOfTable(file, diagnostics);
+  if (TABLES.includes(extension)) return tasksOfTable(file, diagnostics);
   if (SPREADSHEETS.includes(extension))
     throw new InputError("is a spreadsheet. Save it as CSV, and name that file.", { file });
-  if (![...JSON_FILES, ".yaml", ".yml"].includes(extension)) {
+  if (![...JSON_FILES, ...YAML_FILES].includes(extension)) {
     throw new InputError(
       "is not a task file (.csv, .tsv, .jsonl, .json or .yaml). For a task, write `prompt:` first.",
       { file },

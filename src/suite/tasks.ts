@@ -5,7 +5,7 @@ import type { Task } from "../prompt/types.js";
 import { nearTagWarner } from "./near-names.js";
 import type { Source } from "./source.js";
 import { readDefaults, readTask, type TaskContext } from "./task.js";
-import { readTaskFile } from "./task-files.js";
+import { looksLikePath, readTaskFile } from "./task-files.js";
 
 export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">): Task[] {
   const context: TaskContext = { ...shared, workspaces: new Map() };
@@ -42,8 +42,7 @@ function expandFile(item: Source): Source[] {
 
 /** In a list, words are a task by themselves, unless they could be meant as a file. */
 function isPrompt(text: string, item: Source): boolean {
-  const looksLikePath = /^[\w./\\~-]*$|\.(csv|tsv|jsonl?|ndjson|ya?ml|xlsx?|ods|numbers|txt|md)$/i.test(text);
-  return !looksLikePath && /\S/.test(text) && !existsSync(item.resolve(text));
+  return !looksLikePath(text) && /\S/.test(text) && !existsSync(item.resolve(text));
 }
 
 const LONGEST_SLUG = 32;
