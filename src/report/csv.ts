@@ -14,7 +14,7 @@ const SCORE_COLUMNS = [...ARM_COLUMNS, "task", "repeat", "turn", "rule", "outcom
 /** Text that a spreadsheet would run gets a leading apostrophe; numbers, negative ones too, are left alone. */
 const OPTIONS = { escape_formulas: true, cast: { string: forTerminal } };
 
-const toCsv = (rows: Value[][]): string => (rows.length > 0 ? stringify(rows, OPTIONS) : "");
+const toCsv = (rows: Value[][]): string => stringify(rows, OPTIONS);
 
 /** With `probes`, a last column tells a probe from the turn of the same number. */
 export function scoresHeader({ probes }: { probes: boolean }): string {

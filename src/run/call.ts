@@ -29,7 +29,6 @@ export function modelIdentity({ id, maxTokens, effort, temperature, config }: Mo
 
 /** Stored caches depend on this form: a new field must leave the keys of requests that lack it as they are. */
 export function cacheKey(identity: string, { draw, request }: Call): string {
-  // The JSON of [identity, draw, ...canonicalRequest(request)], spliced so that a long prompt is quoted only once.
   return digest(JSON.stringify([identity, draw, ...requestIdentity(request)]));
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from "../core/memo.js";
 import { addCost, NO_USAGE, type Usage } from "../core/model.js";
 import { trialsOf } from "../plan/trials.js";
 import { BYTES_PER_TOKEN } from "../prompt/budget.js";
@@ -89,9 +90,9 @@ export class Estimator {
   };
 
   private count(lane: Lane, call: Call): void {
-    const warm = this.warmPrompts.get(lane) ?? new Set();
+    const warm = remembered(this.warmPrompts, lane, () => new Set<string>());
     const isWarm = warm.has(call.request.system ?? "");
-    this.warmPrompts.set(lane, warm.add(call.request.system ?? ""));
+    warm.add(call.request.system ?? "");
     for (const name of ["low", "typical", "high"] as const) {
       const usage = usageIn(SCENARIOS[name], lane, call, isWarm);
       this.costs[name] = addCost(

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { JudgeQuestion } from "../checks/definition.js";
 import type { Env } from "../core/env.js";
 import { InputError } from "../core/errors.js";
+import { remembered } from "../core/memo.js";
 import { addCost, type Model } from "../core/model.js";
 import { requireCount } from "../plan/select.js";
 import { createProvider } from "../providers/index.js";
@@ -207,8 +208,6 @@ export class Session {
   }
 
   private repliesOf({ id }: Model): ReplyCache {
-    const cache = this.caches.get(id) ?? this.folder.replies(id);
-    this.caches.set(id, cache);
-    return cache;
+    return remembered(this.caches, id, () => this.folder.replies(id));
   }
 }
