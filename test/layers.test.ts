@@ -5,7 +5,7 @@ import { repository } from "./support/project.js";
 
 /** A folder may import from those before it. docs/architecture.md says what each is for. */
 const LAYERS =
-  "core text stats workspace prompt checks suite init plan providers store run score analysis report interop api cli".split(
+  "core text stats workspace prompt checks logs providers suite init plan store score run analysis report api interop cli".split(
     " ",
   );
 

@@ -5,7 +5,7 @@ import { detailsOf } from "../analysis/details.js";
 import type { Details, Report } from "../analysis/report.js";
 import { createTally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
-import { readRecorded } from "../interop/recorded/read.js";
+import { readRecorded } from "../logs/read.js";
 import { Evidence } from "../report/html/evidence.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { folderOf } from "./find-report.js";

@@ -1,7 +1,7 @@
 import type { TaskHashes } from "../analysis/arm-tally.js";
 import type { Rule } from "../core/rule.js";
 import type { Transcript, Turn } from "../core/transcript.js";
-import type { Recorded } from "../interop/recorded/read.js";
+import type { Recorded } from "../logs/read.js";
 import { hashTask, hashWords, questionsOf, rulesHasher } from "../plan/hashes.js";
 import { scriptConversation } from "../prompt/script.js";
 import type { Setup, Step, Task } from "../prompt/types.js";

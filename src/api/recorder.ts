@@ -1,7 +1,7 @@
 import type { TaskHashes } from "../analysis/arm-tally.js";
 import { createTally, type Tally } from "../analysis/tally.js";
 import type { Transcript } from "../core/transcript.js";
-import { transcriptLine } from "../interop/recorded/write.js";
+import { transcriptLine } from "../logs/write.js";
 import { scoreRows, scoresHeader } from "../report/csv.js";
 import { Evidence } from "../report/html/evidence.js";
 import type { OrderedFile } from "../store/ordered-file.js";

@@ -3,7 +3,7 @@ import { describeProblem, InputError, RunStopped } from "../core/errors.js";
 import { finishAll } from "../core/finish-all.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
-import { type Recorded, readRecorded } from "../interop/recorded/read.js";
+import { type Recorded, readRecorded } from "../logs/read.js";
 import { DEFAULT_TAG } from "../prompt/strip.js";
 import { type Estimate, Estimator } from "../run/estimate.js";
 import { Session, type SessionOptions } from "../run/session.js";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { InputError } from "promptstat";
 import { expect, test } from "vitest";
-import { jsonValues } from "../../src/interop/recorded/json-values.js";
-import { readRecorded } from "../../src/interop/recorded/read.js";
+import { jsonValues } from "../../src/logs/json-values.js";
+import { readRecorded } from "../../src/logs/read.js";
 import { makeProject } from "../support/project.js";
 import { assistant, jsonLines, scoreFiles, scoreRecords, user } from "./score.js";
 

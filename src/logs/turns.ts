@@ -1,6 +1,6 @@
-import { addUsage } from "../../core/model.js";
-import { replyText, type Turn } from "../../core/transcript.js";
-import { stripReminder } from "../../prompt/strip.js";
+import { addUsage } from "../core/model.js";
+import { replyText, type Turn } from "../core/transcript.js";
+import { stripReminder } from "../prompt/strip.js";
 import type { Logged } from "./messages.js";
 import type { Conversation } from "./types.js";
 

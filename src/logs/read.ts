@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { describeProblem, displayPath, InputError, type Place } from "../../core/errors.js";
-import { plural } from "../../core/format.js";
-import { digest, fingerprint } from "../../core/hash.js";
-import { NONE, type Transcript } from "../../core/transcript.js";
+import { describeProblem, displayPath, InputError, type Place } from "../core/errors.js";
+import { plural } from "../core/format.js";
+import { digest, fingerprint } from "../core/hash.js";
+import { NONE, type Transcript } from "../core/transcript.js";
 import { findLogs } from "./files.js";
 import { createQuestionFinder } from "./mt-bench.js";
 import { type FileContext, readLogFile } from "./read-file.js";

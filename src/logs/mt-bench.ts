@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { InputError } from "../../core/errors.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { InputError } from "../core/errors.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import { jsonValues } from "./json-values.js";
 
 export type Questions = ReadonlyMap<string, { turns: unknown[]; category: unknown }>;

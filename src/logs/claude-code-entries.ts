@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import { type Logged, readMessage } from "./messages.js";
 import { separateReminders } from "./turns.js";
 import { textOrNothing } from "./types.js";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import { blocksOf, promptText } from "./content.js";
 import { isMessage, type Logged, readMessages, stopOf } from "./messages.js";
 import type { Questions } from "./mt-bench.js";

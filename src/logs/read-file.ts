@@ -1,5 +1,5 @@
-import { describeProblem, InputError, type Problem } from "../../core/errors.js";
-import { isObject } from "../../core/json.js";
+import { describeProblem, InputError, type Problem } from "../core/errors.js";
+import { isObject } from "../core/json.js";
 import { type ClaudeCodeLog, isClaudeCodeEntry, openClaudeCodeLog } from "./claude-code.js";
 import type { LogFile } from "./files.js";
 import { type JsonValue, jsonValues } from "./json-values.js";

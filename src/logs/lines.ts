@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
-import { InputError } from "../../core/errors.js";
-import { formatBytes } from "../../core/format.js";
-import { LIMITS } from "../../core/limits.js";
-import { decodeText, unreadable, utf16Encoding } from "../../core/text-file.js";
+import { InputError } from "../core/errors.js";
+import { formatBytes } from "../core/format.js";
+import { LIMITS } from "../core/limits.js";
+import { decodeText, unreadable, utf16Encoding } from "../core/text-file.js";
 
 const NEWLINE = 10;
 

@@ -1,9 +1,9 @@
-import { formatBytes } from "../../core/format.js";
-import { isObject, type JsonObject } from "../../core/json.js";
-import { LIMITS } from "../../core/limits.js";
-import type { Usage } from "../../core/model.js";
-import type { Message, ToolCall } from "../../core/transcript.js";
-import { withoutThinking } from "../../text/thinking.js";
+import { formatBytes } from "../core/format.js";
+import { isObject, type JsonObject } from "../core/json.js";
+import { LIMITS } from "../core/limits.js";
+import type { Usage } from "../core/model.js";
+import type { Message, ToolCall } from "../core/transcript.js";
+import { withoutThinking } from "../text/thinking.js";
 import { blocksOf, promptText, toolOutput, visibleText } from "./content.js";
 import { isTooDeep } from "./json-values.js";
 import { BadRecord, textOrNothing } from "./types.js";

@@ -1,5 +1,5 @@
-import { messageOf } from "../../core/errors.js";
-import { LIMITS } from "../../core/limits.js";
+import { messageOf } from "../core/errors.js";
+import { LIMITS } from "../core/limits.js";
 import { type TextLine, textLines, tooLong } from "./lines.js";
 
 /** A value, or why there is none. */

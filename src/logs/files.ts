@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Problem } from "../../core/errors.js";
-import { unreadable } from "../../core/text-file.js";
+import type { Problem } from "../core/errors.js";
+import { unreadable } from "../core/text-file.js";
 
 export interface LogFile {
   path: string;

@@ -1,4 +1,4 @@
-import type { Transcript, Turn } from "../../core/transcript.js";
+import type { Transcript, Turn } from "../core/transcript.js";
 
 export const TRANSCRIPT_FORMAT_VERSION = 1;
 

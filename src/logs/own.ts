@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { unreadVersion } from "../../core/format-version.js";
-import type { JsonObject } from "../../core/json.js";
-import { GROUPS } from "../../core/rule.js";
-import type { Message, Turn } from "../../core/transcript.js";
+import { unreadVersion } from "../core/format-version.js";
+import type { JsonObject } from "../core/json.js";
+import { GROUPS } from "../core/rule.js";
+import type { Message, Turn } from "../core/transcript.js";
 import { withTextAt } from "./native-text.js";
 import { BadRecord, type Conversation, TRANSCRIPT_FORMAT_VERSION } from "./types.js";
 

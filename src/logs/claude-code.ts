@@ -1,5 +1,5 @@
-import { plural } from "../../core/format.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { plural } from "../core/format.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import {
   addReply,
   addUserEntry,

@@ -1,5 +1,5 @@
-import { memoised } from "../../core/memo.js";
-import type { Message, Transcript, Turn } from "../../core/transcript.js";
+import { memoised } from "../core/memo.js";
+import type { Message, Transcript, Turn } from "../core/transcript.js";
 import { pathOf, withTextAt } from "./native-text.js";
 import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
 

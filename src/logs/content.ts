@@ -1,5 +1,5 @@
-import { digest } from "../../core/hash.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import { digest } from "../core/hash.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import { BadRecord, textOrNothing } from "./types.js";
 
 const TEXT_BLOCKS = new Set<unknown>(["text", "input_text", "output_text", undefined]);
