@@ -1,5 +1,5 @@
 import type { Budget } from "../core/budget.js";
-import { compareText } from "../core/compare-text.js";
+import { compareText } from "../core/format.js";
 import { remembered } from "../core/memo.js";
 import { ruleMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";

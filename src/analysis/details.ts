@@ -1,4 +1,4 @@
-import { compareText } from "../core/compare-text.js";
+import { compareText } from "../core/format.js";
 import { armKey } from "../core/transcript.js";
 import { mostBroken } from "./metrics.js";
 import { refOf } from "./pairs.js";

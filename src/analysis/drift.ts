@@ -1,4 +1,4 @@
-import { compareText } from "../core/compare-text.js";
+import { compareText } from "../core/format.js";
 import { remembered } from "../core/memo.js";
 import { differenceInterval } from "../stats/difference.js";
 import { mean } from "../stats/moments.js";

@@ -1,4 +1,4 @@
-import { compareText } from "../core/compare-text.js";
+import { compareText } from "../core/format.js";
 import type { Score, Span } from "../core/rule.js";
 import { replyText, type Transcript, type Turn } from "../core/transcript.js";
 import type { Example } from "./report.js";

@@ -1,4 +1,4 @@
-import { compareText } from "../core/compare-text.js";
+import { compareText } from "../core/format.js";
 import { matchArms, mismatch } from "./match.js";
 import type { ArmRef, ArmReport, Report, TaskTally } from "./report.js";
 

@@ -1,5 +1,4 @@
-import { InputError } from "../core/errors.js";
-import { refuseNewer } from "../core/format-version.js";
+import { InputError, refuseNewer } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
 import { reportSchema } from "./report-schema.js";

@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
 import { compareWithLabels, type RuleAgreement } from "../analysis/agreement.js";
-import { RunStopped } from "../core/errors.js";
-import { EXIT } from "../core/exit-codes.js";
+import { EXIT, RunStopped } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import { fingerprint } from "../core/hash.js";
 import type { Score } from "../core/rule.js";

@@ -1,5 +1,5 @@
 import type { Details, Report } from "../analysis/report.js";
-import { EXIT } from "../core/exit-codes.js";
+import { EXIT } from "../core/errors.js";
 import type { Transcript } from "../core/transcript.js";
 
 export interface Result {

@@ -1,6 +1,6 @@
 import { buildReport } from "../analysis/build-report.js";
+import { finishAll } from "../core/concurrency.js";
 import { describeProblem, InputError, RunStopped } from "../core/errors.js";
-import { finishAll } from "../core/finish-all.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../logs/read.js";

@@ -2,7 +2,6 @@ import { InputError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
 import { withoutThinking } from "../text/thinking.js";
 import { CHECKS, findCheck } from "./catalog.js";
-import type { CheckEnvironment } from "./definition.js";
 import { applyCheck, type CheckOutcome } from "./outcome.js";
 import { makeReply } from "./reply.js";
 import type { Reply } from "./types.js";
@@ -16,8 +15,7 @@ export interface InlineRule {
   [option: string]: unknown;
 }
 
-/** Nothing here reaches a model; `judge` is refused before it could ask. */
-const askJudge: CheckEnvironment["askJudge"] = () => Promise.reject(new Error("there is no judge outside a suite."));
+const NO_JUDGE = "a judge needs a model. Put the rule in a suite, and score with that.";
 
 /**
  * Applies one check to one reply, as a rule in a suite would. Paths are relative to the working directory.
@@ -32,14 +30,15 @@ export async function checkReply(
     const names = CHECKS.map((check) => check.name);
     throw new InputError(`unknown check "${name}". ${suggest(String(name), names)}`);
   }
-  if (name === "judge") throw new InputError("a judge needs a model. Put the rule in a suite, and score with that.");
   const { data: options, error } = definition.options.safeParse(given);
   if (error) {
     throw new InputError(
       error.issues.map(({ path, message }) => ({ message: `${[name, ...path].join(".")}: ${message}` })),
     );
   }
-  const check = await definition.load(options, { directory: process.cwd(), askJudge });
+  if (definition.asks?.(options)) throw new InputError(NO_JUDGE);
+  const ask = (): Promise<never> => Promise.reject(new Error(NO_JUDGE));
+  const check = await definition.load(options, { directory: process.cwd(), ask });
   return applyCheck(check, options, withDefaults(typeof reply === "string" ? { text: reply } : reply));
 }
 

@@ -2,9 +2,7 @@ import type { z } from "zod";
 import type { Group } from "../core/rule.js";
 import type { Check } from "./types.js";
 
-export interface JudgeQuestion {
-  /** A model id or label, in place of the suite's `judge`. */
-  model?: string;
+export interface Question {
   system: string;
   user: string;
   /** The JSON Schema of the answer. */
@@ -13,11 +11,17 @@ export interface JudgeQuestion {
   attempt: number;
 }
 
+export interface Answer {
+  text: string;
+  /** False where it was cut off or refused. */
+  complete: boolean;
+}
+
 export interface CheckEnvironment {
   /** The folder of the file in which the rule was written. */
   directory: string;
-  /** Cached, retried and costed like any call. Throws when the call fails. */
-  askJudge(question: JudgeQuestion): Promise<{ text: string; complete: boolean }>;
+  /** Asks the rule's judge. It is cached, retried and costed like any call, and throws when the call fails. */
+  ask(question: Question): Promise<Answer>;
 }
 
 /** How a suite names a check. Reading definitions must stay cheap: `budget` validates rules and never loads one. */
@@ -27,6 +31,8 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   summary: string;
   /** A strict object schema of the rule's own keys. */
   options: z.ZodType<Options>;
+  /** Where a rule with these options asks a model: the one that it names, or else the suite's `judge`. */
+  asks?(options: Options): { model?: string } | undefined;
   /** Called once for each rule before any model is; throws `InputError` when the rule can't work. */
   load(options: Options, environment: CheckEnvironment): Check<Options> | Promise<Check<Options>>;
   /** What else decides the outcome beside the options, such as the text of a user's check file. */

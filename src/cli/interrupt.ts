@@ -1,4 +1,4 @@
-import { EXIT } from "../core/exit-codes.js";
+import { EXIT } from "../core/errors.js";
 
 /** `npx` passes on a Ctrl-C that its child has already had, so two this close together are one. */
 const ECHO_MS = 1000;

@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
-import { codeOf, InputError, messageOf } from "../core/errors.js";
-import { EXIT } from "../core/exit-codes.js";
+import { codeOf, EXIT, InputError, messageOf } from "../core/errors.js";
 import { redact, secretsIn } from "../core/redact.js";
 import { note } from "./output.js";
 import { createProgram } from "./program.js";

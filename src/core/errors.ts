@@ -55,3 +55,15 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+export const EXIT = { ok: 0, gateFailed: 1, badInput: 2, incomplete: 3, interrupted: 130 } as const;
+
+export function refuseNewer(version: number | undefined, knownVersion: number, place: Place): void {
+  if (version !== undefined && version > knownVersion)
+    throw new InputError(unreadVersion(version, knownVersion), place);
+}
+
+/** Why a file or a line can't be read, and the way out. */
+export function unreadVersion(version: number | string, knownVersion: number): string {
+  return `has format version ${version}, and this promptstat reads up to ${knownVersion}. Upgrade promptstat.`;
+}

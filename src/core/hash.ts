@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { compareText } from "./compare-text.js";
+import { compareText } from "./format.js";
 import { isObject } from "./json.js";
 
 /** 128 bits of SHA-256, in hexadecimal. */

@@ -1,14 +1,11 @@
-/** The prefixes of a model's id. */
-export const PROVIDERS = ["anthropic", "openai", "local", "claude-code", "promptfoo"] as const;
-export type ProviderName = (typeof PROVIDERS)[number];
-
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
 export type Effort = (typeof EFFORTS)[number];
 
 export interface Model {
   /** In full, such as `anthropic:claude-haiku-5-5`. */
   id: string;
-  provider: ProviderName;
+  /** The prefix of its id. */
+  provider: string;
   /** The id without its provider; empty for plain `local`. */
   name: string;
   /** What reports call it: the suite's `label`, else the id as it was written. */
@@ -22,6 +19,8 @@ export interface Model {
   temperature?: number;
   /** Without tools, a workspace is put in the first message. */
   tools: boolean;
+  /** @internal It is reached through a program that has tools of its own, and is handed the workspace itself. */
+  isHost?: boolean;
   /** Passed as it is to a promptfoo provider, or added to an OpenAI-compatible request. */
   config?: Record<string, unknown>;
 }
@@ -52,3 +51,6 @@ export function addUsage(a: Usage, b: Usage): Usage {
 export function addCost(a: number | null, b: number | null): number | null {
   return a === null || b === null ? null : a + b;
 }
+
+/** Environment variables: `process.env`, or what a caller gave in its place. */
+export type Env = Readonly<Record<string, string | undefined>>;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError, messageOf } from "./errors.js";
 import { packagePath } from "./package-root.js";
 
-type OptionalPackage = "node-llama-cpp" | "promptfoo";
+export type OptionalPackage = "node-llama-cpp" | "promptfoo";
 
 /** The user's own copy is preferred, so that `npx promptstat` and a global install both find it. */
 export async function importOptional<Module>(name: OptionalPackage, neededBy: string): Promise<Module> {

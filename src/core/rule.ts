@@ -1,4 +1,5 @@
 import type { Place } from "./errors.js";
+import type { Model } from "./model.js";
 
 export const GROUPS = ["length", "style", "identity", "content"] as const;
 export type Group = (typeof GROUPS)[number];
@@ -18,6 +19,8 @@ export interface Rule {
   unless: readonly string[];
   /** The section of the prompt that this rule tests. */
   section?: string;
+  /** The model that its check asks, if it asks one. */
+  judge?: Model;
   /** Where it was written. Paths in its options are relative to this file. */
   place: Place;
 }

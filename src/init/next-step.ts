@@ -2,6 +2,7 @@ import { displayPath } from "../core/errors.js";
 import { formatBytes } from "../core/format.js";
 import type { Model } from "../core/model.js";
 import { missingInstall } from "../core/optional-package.js";
+import { kindOf } from "../providers/catalog.js";
 
 /** The quickstart's model, which is twice as fast as plain `local`. At the usual 256 tokens most replies are cut off. */
 export const FREE_MODEL = { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: "SmolLM2-135M", maxTokens: 512 };
@@ -23,7 +24,7 @@ export interface NextStep {
 /** A first run that ends within minutes. */
 export async function nextStep(suiteFile: string, models: readonly Model[], prompt: string): Promise<NextStep> {
   const run = `npx promptstat run ${forShell(displayPath(suiteFile))}`;
-  const local = models.filter(({ provider }) => provider === "local");
+  const local = models.filter((model) => kindOf(model).runsLocally);
   // A token is about four bytes of English, but under one and a half of most other scripts.
   const size = prompt.length + 3 * (Buffer.byteLength(prompt) - prompt.length);
   if (size > LOCAL_PROMPT_BYTES && local.some(({ id }) => id === FREE_MODEL.id || id === "local")) {
@@ -35,10 +36,9 @@ export async function nextStep(suiteFile: string, models: readonly Model[], prom
       warnings: [warning],
     };
   }
-  const installs = await Promise.all([
-    local.length > 0 ? missingInstall("node-llama-cpp") : undefined,
-    models.some(({ provider }) => provider === "promptfoo") ? missingInstall("promptfoo") : undefined,
-  ]);
+  const installs = await Promise.all(
+    [...new Set(models.flatMap((model) => kindOf(model).needs ?? []))].map(missingInstall),
+  );
   const localTasks = local.every(({ id }) => id === FREE_MODEL.id) ? FIRST_RUN_TASKS.free : FIRST_RUN_TASKS.otherLocal;
   const limit = local.length === 0 ? FIRST_RUN_TASKS.remote : localTasks / (size > LONG_PROMPT_BYTES ? 2 : 1);
   return {

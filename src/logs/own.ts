@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { unreadVersion } from "../core/format-version.js";
+import { unreadVersion } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { GROUPS } from "../core/rule.js";
 import type { Message, Turn } from "../core/transcript.js";

@@ -33,7 +33,7 @@ export function hashTask(task: Task): string {
 
 /** Gives a hash that changes when a task's replies would be scored otherwise. The rules' order is no part of it. */
 export function rulesHasher(suite: Suite): (task: Task | undefined) => string {
-  const hashRules = (rules: readonly Rule[]): string[] => rules.map((rule) => hashRule(rule, suite)).sort();
+  const hashRules = (rules: readonly Rule[]): string[] => rules.map((rule) => hashRule(rule)).sort();
   const shared = hashRules(suite.rules);
   const sharedHash = fingerprint(shared);
   return (task) => {
@@ -47,8 +47,7 @@ export function rulesHasher(suite: Suite): (task: Task | undefined) => string {
   };
 }
 
-function hashRule({ id, check, group, options, when, unless, place }: Rule, suite: Suite): string {
+function hashRule({ id, check, group, options, when, unless, place, judge }: Rule): string {
   const source = findCheck(check)?.source?.(options, dirname(place.file));
-  const judge = check === "judge" && options.model === undefined ? suite.judge?.id : undefined;
-  return fingerprint({ id, check, group, options, when, unless, source, judge });
+  return fingerprint({ id, check, group, options, when, unless, source, judge: options.model ? undefined : judge?.id });
 }

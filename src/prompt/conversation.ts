@@ -59,9 +59,9 @@ export class Conversation {
   fork(utterance: Utterance): Step {
     const step = this.#unsent("live", utterance);
     const { reminders, texts } = this.#setup;
-    const occasion = { turn: step.number, prompt: this.prompt, state: this.context, texts };
+    const at = { turn: step.number, prompt: this.prompt, state: this.context, texts };
     const workspace = this.#workspaceFor(utterance.typed);
-    const reminded = remind(workspace.text + utterance.typed, reminders, occasion);
+    const reminded = remind(workspace.text + utterance.typed, reminders, at);
     const content = this.#withSubagentBlock(reminded.text);
     for (const warning of reminded.warnings) this.warnings.add(`Task "${this.#task.id}": ${warning}`);
 

@@ -10,7 +10,7 @@ const MARK_START = "<!-- reminder -->";
 const MARK_END = "<!-- /reminder -->";
 
 /** What reminders are made from at one turn. */
-interface Occasion {
+interface ReminderTurn {
   turn: number;
   /** Undefined where a host has a system prompt but did not pass it. */
   prompt: ComposedPrompt | undefined;
@@ -60,12 +60,12 @@ export function isCommand(typed: string): boolean {
 }
 
 /** Several blocks on one side of the text keep the order of their settings. */
-export function remind(text: string, reminders: readonly Reminder[], occasion: Occasion): RemindedTurn {
+export function remind(text: string, reminders: readonly Reminder[], at: ReminderTurn): RemindedTurn {
   const turn: RemindedTurn = { text, asides: [], bodies: [], added: [], warnings: [] };
   if (isCommand(text)) return turn;
   let lead = "";
   for (const reminder of reminders) {
-    const body = isDue(reminder, occasion.turn) ? bodyOf(reminder, occasion, turn.warnings) : "";
+    const body = isDue(reminder, at.turn) ? bodyOf(reminder, at, turn.warnings) : "";
     if (body.trim() === "") continue;
     const block = tagged(reminder.tag ?? DEFAULT_TAG, body);
     let addition = block + SEPARATOR;
@@ -95,7 +95,7 @@ function isDue({ from = 1, every = 1 }: Reminder, turn: number): boolean {
   return turn >= from && (turn - from) % every === 0;
 }
 
-function bodyOf(reminder: Reminder, { prompt, state, texts }: Occasion, warnings: string[]): string {
+function bodyOf(reminder: Reminder, { prompt, state, texts }: ReminderTurn, warnings: string[]): string {
   if (!reminder.context) return standingBody(reminder, prompt, texts);
   const context = buildContextReminder(state, { types: reminder.context, texts });
   warnings.push(...context.warnings);

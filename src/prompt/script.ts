@@ -22,8 +22,7 @@ function exposureOf(setup: Setup, task: Task): Exposure {
   if (!task.workspace) return "none";
   if (task.expose === "inline") return "inline";
   const first = task.subagent?.model ?? setup.model;
-  // Claude Code is given the folder itself, and looks with its own tools.
-  if (first.provider === "claude-code") return "none";
+  if (first.isHost) return "none";
   return first.tools && task.turns.every(({ model }) => model?.tools !== false) ? "tools" : "inline";
 }
 

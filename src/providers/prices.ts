@@ -1,5 +1,5 @@
-import type { Env } from "../core/env.js";
-import type { Model, Price, Usage } from "../core/model.js";
+import type { Env, Model, Price, Usage } from "../core/model.js";
+import { kindOf } from "./catalog.js";
 import { cataloguePrice } from "./price-catalogue.js";
 import { CACHE_WRITE_FACTOR, type PriceList, tablePrice } from "./price-table.js";
 
@@ -18,21 +18,16 @@ export async function findPrice(
   if (listed) return withOverride(listed, given);
   const { input, output } = given;
   if (input === undefined || output === undefined) return undefined;
-  const cacheWrite = model.provider === "anthropic" ? input * CACHE_WRITE_FACTOR : input;
+  const { prices } = kindOf(model);
+  const cacheWrite = typeof prices === "object" && prices.maker === "anthropic" ? input * CACHE_WRITE_FACTOR : input;
   return { input, output, cacheRead: given.cacheRead ?? input, cacheWrite: given.cacheWrite ?? cacheWrite };
 }
 
-async function listedPrice({ provider, name, baseUrl }: Model, env: Env): Promise<PriceList | undefined> {
-  switch (provider) {
-    case "local":
-      return FREE;
-    case "promptfoo":
-      return undefined;
-    case "openai":
-      return tablePrice(name) ?? cataloguePrice(name, "openai", baseUrl ?? env.OPENAI_BASE_URL?.trim());
-    default:
-      return tablePrice(name) ?? cataloguePrice(name, "anthropic", baseUrl ?? env.ANTHROPIC_BASE_URL?.trim());
-  }
+async function listedPrice(model: Model, env: Env): Promise<PriceList | undefined> {
+  const { prices } = kindOf(model);
+  if (typeof prices !== "object") return prices && FREE;
+  const { name, baseUrl = env[prices.baseUrlVariable]?.trim() } = model;
+  return tablePrice(name) ?? cataloguePrice(name, prices.maker, baseUrl);
 }
 
 /** The result has no long-prompt tier. Cache prices that are not given keep their ratio to the input price. */

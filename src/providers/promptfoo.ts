@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { Env } from "../core/env.js";
 import { messageOf } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
-import type { Model, Usage } from "../core/model.js";
+import type { Env, Model, Usage } from "../core/model.js";
 import {
   importPromptfoo,
   type Promptfoo,

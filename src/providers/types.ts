@@ -1,5 +1,4 @@
-import type { Env } from "../core/env.js";
-import type { Usage } from "../core/model.js";
+import type { Env, Usage } from "../core/model.js";
 import type { Message, ToolCall, ToolSpec } from "../core/transcript.js";
 import type { Delivery } from "../prompt/types.js";
 import type { Workspace } from "../workspace/types.js";
@@ -139,4 +138,4 @@ export class ProviderError extends Error {
 }
 
 /** The server turned the call away, or was never reached, so nothing was billed. Any other failure may have been. */
-export class TurnedAway extends ProviderError {}
+export class UnbilledError extends ProviderError {}

@@ -32,7 +32,7 @@ export function blankTranscript({ arm, task, repeat }: Trial, { steps, tools }: 
       model: step.model === arm.setup.model ? undefined : step.model.label,
       messages: step.kind === "scripted" ? step.messages : [],
       reminders: step.reminders,
-      toolsOffered: tools !== undefined || step.model.provider === "claude-code",
+      toolsOffered: tools !== undefined || step.model.isHost === true,
       status: step.kind === "live" ? "unreached" : step.kind,
       reason: step.question,
       builtAsExpected: step.builtAsExpected,

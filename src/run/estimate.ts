@@ -84,9 +84,9 @@ export class Estimator {
   };
 
   /** A stand-in holds no verdict, but a real judge's first answer nearly always will, so retries are not counted. */
-  readonly askJudge: Session["askJudge"] = async (question) => {
+  readonly askJudge: Session["askJudge"] = async (model, question) => {
     if (question.attempt > 1) return { text: "", complete: false };
-    return { text: (await this.ask(this.session.judgeCall(question))).completion.text, complete: true };
+    return { text: (await this.ask(this.session.judgeCall(model, question))).completion.text, complete: true };
   };
 
   private count(lane: Lane, call: Call): void {

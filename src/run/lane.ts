@@ -3,7 +3,7 @@ import { messageOf } from "../core/errors.js";
 import { type Model, NO_USAGE } from "../core/model.js";
 import type { PriceList } from "../providers/price-table.js";
 import { costOf } from "../providers/prices.js";
-import { type ChatRequest, type Completion, type Provider, ProviderError, TurnedAway } from "../providers/types.js";
+import { type ChatRequest, type Completion, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
 import { BatchJournal } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";
 import type { Draw, ReplyCache } from "../store/reply-cache.js";
@@ -137,7 +137,7 @@ export class Lane {
       settle(draw.cost ?? ceiling);
       return draw;
     } catch (error) {
-      const isFree = this.isBatched || !(error instanceof ProviderError) || error instanceof TurnedAway;
+      const isFree = this.isBatched || !(error instanceof ProviderError) || error instanceof UnbilledError;
       settle(isFree ? 0 : ceiling);
       throw error;
     }

@@ -10,7 +10,7 @@ export interface Scene {
 
 export function requestFor({ setup, task, script }: Scene, step: Step, messages: readonly Message[]): ChatRequest {
   const request: ChatRequest = { system: step.system, messages, tools: script.tools };
-  if (step.model.provider === "claude-code") {
+  if (step.model.isHost) {
     request.host = {
       deliver: setup.variant.deliver,
       frontMatter: setup.variant.frontMatter,

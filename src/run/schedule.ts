@@ -1,6 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
+import { finishAll } from "../core/concurrency.js";
 import { messageOf, RunStopped } from "../core/errors.js";
-import { finishAll } from "../core/finish-all.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { type Trial, trialsOf } from "../plan/trials.js";

@@ -1,16 +1,15 @@
 import pLimit from "p-limit";
-import type { JudgeQuestion } from "../checks/definition.js";
-import type { Env } from "../core/env.js";
+import type { Question } from "../checks/definition.js";
 import { InputError } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
+import type { Env } from "../core/model.js";
 import { addCost, type Model } from "../core/model.js";
 import { requireCount } from "../plan/select.js";
-import { createProvider } from "../providers/index.js";
+import { createProvider } from "../providers/catalog.js";
 import { findPrice } from "../providers/prices.js";
 import type { ActivityEvent, Provider, ProviderOptions } from "../providers/types.js";
 import { CacheFolder } from "../store/cache-folder.js";
 import type { Draw, ReplyCache } from "../store/reply-cache.js";
-import { findModel } from "../suite/models.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import type { Call } from "./call.js";
@@ -64,7 +63,7 @@ export class Session {
   private readonly context: LaneContext;
   private readonly lanes = new Map<Model, Lane>();
   private readonly caches = new Map<string, ReplyCache>();
-  private readonly judges = new Map<string | undefined, Model>();
+  private readonly judges = new Set<Model>();
   private readonly started = Date.now();
   private readonly givenUp: string[] = [];
   private readonly interrupt = (): void =>
@@ -101,11 +100,7 @@ export class Session {
 
   /** Makes a lane for each model, and for the judges. It loads no SDK and reads no credentials. */
   async open(models: Iterable<Model>): Promise<void> {
-    for (const { check, options } of allRules(this.suite)) {
-      const name = options.model as string | undefined;
-      const judge = check === "judge" && !this.judges.has(name) && this.findJudge(name);
-      if (judge) this.judges.set(name, judge);
-    }
+    for (const { judge } of allRules(this.suite)) if (judge) this.judges.add(judge);
     const bySettings = new Map<string, Lane>();
     for (const model of [...models, ...this.judges.values()]) {
       const settings = JSON.stringify({ ...model, label: undefined, family: undefined, tools: undefined });
@@ -154,9 +149,7 @@ export class Session {
     return draw;
   }
 
-  judgeCall({ model: name, system, user, schema, attempt }: JudgeQuestion): Call {
-    const model = this.judges.get(name);
-    if (!model) throw new Error("The rule has no model to judge it.");
+  judgeCall(model: Model, { system, user, schema, attempt }: Question): Call {
     const request = { system, messages: [{ role: "user" as const, content: user }], outputSchema: schema };
     const conversation = `judge ${crypto.randomUUID()}`;
     return {
@@ -171,8 +164,8 @@ export class Session {
     };
   }
 
-  readonly askJudge = async (question: JudgeQuestion): Promise<{ text: string; complete: boolean }> => {
-    const call = this.judgeCall(question);
+  readonly askJudge = async (model: Model, question: Question): Promise<{ text: string; complete: boolean }> => {
+    const call = this.judgeCall(model, question);
     try {
       const { completion } = await this.ask(call);
       return { text: completion.text, complete: completion.stop === "end" };
@@ -186,11 +179,6 @@ export class Session {
     for (const cache of this.caches.values()) cache.close();
     this.folder.releaseReserve();
     await Promise.all(this.allLanes.map(({ provider }) => provider.close?.()));
-  }
-
-  private findJudge(name: string | undefined): Model | undefined {
-    const { judge, models } = this.suite;
-    return name === undefined ? judge : findModel(name, judge ? [judge, ...models] : models);
   }
 
   private async makeLane(model: Model): Promise<Lane> {

@@ -1,4 +1,4 @@
-import { finishAll } from "../core/finish-all.js";
+import { finishAll } from "../core/concurrency.js";
 import type { Rule } from "../core/rule.js";
 import type { Transcript } from "../core/transcript.js";
 import type { Scorer } from "./scorer.js";

@@ -1,10 +1,9 @@
-import type { CheckEnvironment } from "../checks/definition.js";
 import { applyCheck, type CheckOutcome } from "../checks/outcome.js";
 import { makeReply, passageOf } from "../checks/reply.js";
 import type { Reply } from "../checks/types.js";
 import { COMPLETE_RULE, type Rule, ruleApplies, type Score } from "../core/rule.js";
 import { replyText, type Turn } from "../core/transcript.js";
-import { loadChecks } from "./load-checks.js";
+import { type AskJudge, loadChecks } from "./load-checks.js";
 
 export interface Scorer {
   /** Fills `turn.scores` and `turn.words`. It returns a promise only when a check did. */
@@ -19,7 +18,7 @@ const WHY_INCOMPLETE = {
   empty: "the reply is empty",
 };
 
-export async function createScorer(allRules: readonly Rule[], askJudge: CheckEnvironment["askJudge"]): Promise<Scorer> {
+export async function createScorer(allRules: readonly Rule[], askJudge: AskJudge): Promise<Scorer> {
   const checks = await loadChecks(allRules, askJudge);
 
   function scoreRule(rule: Rule, reply: Reply, tags: readonly string[]): Score | Promise<Score> {

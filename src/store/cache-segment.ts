@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { refuseNewer } from "../core/format-version.js";
+import { refuseNewer } from "../core/errors.js";
 
 // A segment is a JSON Lines file that one process appends to: a header, then an entry a line. Each entry starts with
 // its key and time, so that a segment is indexed without parsing its replies.

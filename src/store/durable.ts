@@ -1,7 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf } from "../core/errors.js";
-import { refuseNewer } from "../core/format-version.js";
+import { codeOf, refuseNewer } from "../core/errors.js";
 
 /** A reader sees the old file or the new one, never part of one. */
 export function writeWhole(file: string, content: string): void {

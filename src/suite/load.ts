@@ -1,12 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import * as z from "zod";
-import { describeProblem, InputError, type Problem } from "../core/errors.js";
-import { refuseNewer } from "../core/format-version.js";
+import { describeProblem, InputError, type Problem, refuseNewer } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { packagePath } from "../core/package-root.js";
-import type { Rule } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
 import { readTextFile } from "../core/text-file.js";
 import { DEFAULT_TEXTS } from "../prompt/texts.js";
@@ -14,7 +12,7 @@ import { readBudget, readGate } from "./gate.js";
 import { unknownKey } from "./issues.js";
 import { readModel, readModels } from "./models.js";
 import { readReminders } from "./reminders.js";
-import { allRules, readRules } from "./rules.js";
+import { allRules, assignJudges, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
 import { type Diagnostics, parseDocument, type Source, sourceOf } from "./source.js";
 import { readTasks } from "./tasks.js";
@@ -71,7 +69,7 @@ function readSuite(root: Source, file: string): Omit<Suite, "warnings"> {
   const everyRule = allRules({ rules, tasks });
   const isWhole = root.diagnostics.problems.length === problemsBefore;
   const judge = readModel(root.at("judge"), models);
-  if (root.at("judge").value === undefined) requireJudges(root, everyRule);
+  assignJudges(root, everyRule, judge, models);
   return {
     file,
     name: optional(root, "name") ?? basename(file, extname(file)),
@@ -121,15 +119,6 @@ function readTexts(root: Source): Suite["texts"] {
     root.at("texts", key).problem(`unknown text "${key}". ${suggest(key, Object.keys(DEFAULT_TEXTS))}`);
   }
   return texts;
-}
-
-function requireJudges(root: Source, rules: readonly Rule[]): void {
-  for (const { id, place } of rules.filter(({ check, options }) => check === "judge" && options.model === undefined)) {
-    root.diagnostics.problems.push({
-      place,
-      message: `rule "${id}" has no model to judge it. Add \`judge: MODEL\` to the suite.`,
-    });
-  }
 }
 
 function inReadingOrder(problems: readonly Problem[], suiteFile: string): Problem[] {

@@ -1,14 +1,13 @@
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { z } from "zod";
 import { InputError } from "../core/errors.js";
-import { type Model, PROVIDERS, type ProviderName } from "../core/model.js";
+import type { Model } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
+import { kindOf, PROVIDERS } from "../providers/catalog.js";
 import { modelSchema } from "./schema.js";
 import type { Source } from "./source.js";
 
 const DEFAULT_MAX_TOKENS = 8192;
-const LOCAL_MAX_TOKENS = 256;
 
 /** Stands in where only what is sent matters, and no model is named. No notes match it, and it is never called. */
 export const ANY_MODEL: Model = {
@@ -30,15 +29,15 @@ type ModelSpec = z.infer<typeof modelSchema>;
 export function toModel(spec: ModelSpec, resolvePath: (path: string) => string = resolve): Model {
   const { id: written, ...settings } = typeof spec === "string" ? { id: spec } : spec;
   const { provider, name } = splitId(written.trim());
-  const isPath = provider === "local" && name !== "" && (name.startsWith(".") || existsSync(resolvePath(name)));
-  const script = provider === "promptfoo" ? /^file:\/\/(.+)/.exec(name)?.[1] : undefined;
+  const { locate, defaults } = kindOf({ provider });
   const model: Model = {
     id: name ? `${provider}:${name}` : provider,
     provider,
-    name: isPath ? resolvePath(name) : script ? `file://${resolvePath(script)}` : name,
+    name: locate?.(name, resolvePath) ?? name,
     label: written.trim(),
-    maxTokens: provider === "local" ? LOCAL_MAX_TOKENS : DEFAULT_MAX_TOKENS,
-    tools: provider !== "local" && provider !== "promptfoo",
+    maxTokens: DEFAULT_MAX_TOKENS,
+    tools: true,
+    ...defaults?.(name),
     ...settings,
   };
   if (model.baseUrl !== undefined && !(/^https?:\/\//i.test(model.baseUrl) && URL.canParse(model.baseUrl))) {
@@ -47,15 +46,17 @@ export function toModel(spec: ModelSpec, resolvePath: (path: string) => string =
   return model;
 }
 
-function splitId(id: string): { provider: ProviderName; name: string } {
-  if (id === "local") return { provider: "local", name: "" };
+function splitId(id: string): { provider: string; name: string } {
+  const prefixes = Object.keys(PROVIDERS);
   const colon = id.indexOf(":");
-  if (colon < 0 && id.startsWith("claude-") && id !== "claude-code") return { provider: "anthropic", name: id };
-  const [prefix, name] = colon < 0 ? [id, ""] : [id.slice(0, colon), id.slice(colon + 1).trim()];
-  const provider = PROVIDERS.find((known) => known === prefix);
-  if (provider && name) return { provider, name };
-  if (provider) throw new InputError(`"${id}" names no model. Write ${provider}:NAME.`);
-  if (colon >= 0) throw new InputError(`unknown provider "${prefix}" in "${id}". ${suggest(prefix, PROVIDERS)}`);
+  const [provider, name] = colon < 0 ? [id, ""] : [id.slice(0, colon), id.slice(colon + 1).trim()];
+  if (prefixes.includes(provider)) {
+    if (name || (colon < 0 && kindOf({ provider }).hasDefaultModel)) return { provider, name };
+    throw new InputError(`"${id}" names no model. Write ${provider}:NAME.`);
+  }
+  if (colon >= 0) throw new InputError(`unknown provider "${provider}" in "${id}". ${suggest(provider, prefixes)}`);
+  const [owner] = Object.entries(PROVIDERS).find(([, { bareIds }]) => bareIds && id.startsWith(bareIds)) ?? [];
+  if (owner) return { provider: owner, name: id };
   throw new InputError(
     `unknown model "${id}". Say where it runs: openai:${id}, anthropic:NAME, claude-code:NAME or local.`,
   );

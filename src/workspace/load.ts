@@ -1,8 +1,7 @@
 import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { compareText } from "../core/compare-text.js";
 import { InputError } from "../core/errors.js";
-import { formatBytes, formatCount } from "../core/format.js";
+import { compareText, formatBytes, formatCount } from "../core/format.js";
 import { digest } from "../core/hash.js";
 import { LIMITS } from "../core/limits.js";
 import { decodeText, unreadable } from "../core/text-file.js";

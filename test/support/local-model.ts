@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { createProvider } from "../../src/providers/index.js";
+import { createProvider } from "../../src/providers/catalog.js";
 import { findSource } from "../../src/providers/local/source.js";
 import { obtainWeights } from "../../src/providers/local/weights.js";
 import { toModel } from "../../src/suite/models.js";

@@ -12,5 +12,6 @@ export const judgeCheck = defineCheck({
       .describe("What a good reply does, in plain words."),
     model: z.string().min(1).optional().describe("The model that decides, in place of the suite's `judge`."),
   }),
-  load: async (_options, { askJudge }) => (await import("./judge.js")).judgeWith(askJudge),
+  asks: ({ model }) => ({ model }),
+  load: async (_options, { ask }) => (await import("./judge.js")).judgeWith(ask),
 });

@@ -35,15 +35,15 @@ Answer with one JSON object and nothing else. It has two keys, in this order:
 "verdict": "pass" if the reply follows the rule, and "fail" if it doesn't.`;
 }
 
-export function judgeWith(ask: CheckEnvironment["askJudge"]): Check<{ rule: string; model?: string }> {
-  return async (reply, { rule, model }) => {
+export function judgeWith(ask: CheckEnvironment["ask"]): Check<{ rule: string }> {
+  return async (reply, { rule }) => {
     // Its verdict could not count, so it isn't paid for.
     if (reply.status !== "ok") return { skip: `the reply is ${reply.status}` };
     // As JSON strings, neither text can close its own quotation and pose as the rule.
     const user = JSON.stringify({ question: reply.question, reply: reply.text }, null, 1);
     let last = "";
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const { text, complete } = await ask({ model, system: instructions(rule), user, schema: ANSWER_SCHEMA, attempt });
+      const { text, complete } = await ask({ system: instructions(rule), user, schema: ANSWER_SCHEMA, attempt });
       const finding = complete ? readVerdict(text, reply) : undefined;
       if (finding) return finding;
       last = text;

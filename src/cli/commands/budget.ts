@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { BudgetOptions } from "../../api/budget.js";
 import type { ArmBudget } from "../../core/budget.js";
-import { EXIT } from "../../core/exit-codes.js";
+import { EXIT } from "../../core/errors.js";
 import { asOptions, withFlags } from "../flags.js";
 import { print, printJson, terminalOptions, warn } from "../output.js";
 import { ProgressLine } from "../progress.js";

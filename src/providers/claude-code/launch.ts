@@ -1,9 +1,8 @@
 import { execFile } from "node:child_process";
 import { basename, resolve } from "node:path";
 import { promisify } from "node:util";
-import type { Env } from "../../core/env.js";
 import { LIMITS } from "../../core/limits.js";
-import type { Model } from "../../core/model.js";
+import type { Env, Model } from "../../core/model.js";
 import type { Arrangement } from "./arrangement.js";
 import { type Folder, makeFolder } from "./folder.js";
 

@@ -1,8 +1,7 @@
 import { unescape as decode } from "node:querystring";
-import type { Env } from "../../core/env.js";
 import { InputError } from "../../core/errors.js";
 import { digest } from "../../core/hash.js";
-import type { Model } from "../../core/model.js";
+import type { Env, Model } from "../../core/model.js";
 import { namesSecret, redact, secretsIn } from "../../core/redact.js";
 import { ProviderError } from "../types.js";
 

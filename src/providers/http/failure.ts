@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { redact } from "../../core/redact.js";
-import { type FailureKind, ProviderError, TurnedAway } from "../types.js";
+import { type FailureKind, ProviderError, UnbilledError } from "../types.js";
 import type { Endpoint } from "./endpoint.js";
 import { retryAfterMs } from "./rate-limit.js";
 import type { HttpResponse } from "./transport.js";
@@ -65,14 +65,14 @@ export function explainFailure(error: unknown, model: Model, endpoint: Endpoint)
   if (error instanceof ServerError) {
     const kind = failureKind(error.status, `${error.codes} ${error.message}`);
     const message = `${host} answered ${error.status}: ${quote(error.message)} ${wayOut(kind, model, endpoint)}`;
-    return new (error.isMidway ? ProviderError : TurnedAway)(kind, message.trim(), error.retryAfterMs);
+    return new (error.isMidway ? ProviderError : UnbilledError)(kind, message.trim(), error.retryAfterMs);
   }
   let cause = error;
   while (!(cause instanceof ProviderError) && cause instanceof Error && cause.cause) cause = cause.cause;
   if (cause instanceof ProviderError) return cause;
   const code = codeOf(cause) ?? "";
   if (/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/.test(code)) {
-    return new TurnedAway("transient", `Could not reach ${host} (${code}). Check the address, and that it is up.`);
+    return new UnbilledError("transient", `Could not reach ${host} (${code}). Check the address, and that it is up.`);
   }
   if (code === "ECONNRESET") return new ProviderError("transient", `${host} dropped the connection.`);
   if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {

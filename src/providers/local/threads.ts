@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import type { Env } from "../../core/env.js";
+import type { Env } from "../../core/model.js";
 import { ProviderError } from "../types.js";
 
 export function chosenThreads(env: Env): number | undefined {

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import type { Model } from "../core/model.js";
+import type { OptionalPackage } from "../core/optional-package.js";
+import type { Provider, ProviderOptions } from "./types.js";
+
+/** What is known of a provider before its code is loaded. The rest, it declares as a `Provider`. */
+export interface ProviderKind {
+  load(): Promise<(model: Model, options: ProviderOptions) => Provider | Promise<Provider>>;
+  /** What its models have unless the suite says otherwise. */
+  defaults?(name: string): Partial<Pick<Model, "maxTokens" | "tools" | "isHost">>;
+  /** Where its list prices are found. Without this, they are unknown. */
+  prices?: "free" | { maker: "anthropic" | "openai"; baseUrlVariable: string };
+  /** The prefix alone names a model. */
+  hasDefaultModel?: boolean;
+  /** An id that starts so needs no prefix. */
+  bareIds?: string;
+  /** The model's name, with any path in it resolved. */
+  locate?(name: string, resolvePath: (path: string) => string): string;
+  needs?: OptionalPackage;
+  /** Its models are downloaded and run on this machine, so they are slow to ready and slow to answer. */
+  runsLocally?: boolean;
+}
+
+const CLAUDE_PRICES = { maker: "anthropic", baseUrlVariable: "ANTHROPIC_BASE_URL" } as const;
+
+/** By the prefix of a model's id. */
+export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
+  anthropic: {
+    load: async () => (await import("./anthropic/provider.js")).createAnthropicProvider,
+    prices: CLAUDE_PRICES,
+    bareIds: "claude-",
+  },
+  openai: {
+    load: async () => (await import("./openai/provider.js")).createOpenAiProvider,
+    prices: { maker: "openai", baseUrlVariable: "OPENAI_BASE_URL" },
+  },
+  local: {
+    load: async () => (await import("./local/provider.js")).createLocalProvider,
+    defaults: () => ({ maxTokens: 256, tools: false }),
+    prices: "free",
+    hasDefaultModel: true,
+    locate: (name, resolvePath) =>
+      name !== "" && (name.startsWith(".") || existsSync(resolvePath(name))) ? resolvePath(name) : name,
+    needs: "node-llama-cpp",
+    runsLocally: true,
+  },
+  "claude-code": {
+    load: async () => (await import("./claude-code/provider.js")).createClaudeCodeProvider,
+    defaults: () => ({ isHost: true }),
+    prices: CLAUDE_PRICES,
+  },
+  promptfoo: {
+    load: async () => (await import("./promptfoo.js")).createPromptfooProvider,
+    defaults: () => ({ tools: false }),
+    locate: (name, resolvePath) => name.replace(/(?<=^file:\/\/).+/, (path) => resolvePath(path)),
+    needs: "promptfoo",
+  },
+};
+
+export function kindOf({ provider }: Pick<Model, "provider">): ProviderKind {
+  const kind = PROVIDERS[provider];
+  if (!kind) throw new Error(`There is no provider "${provider}".`);
+  return kind;
+}
+
+/** Loads only the code that this model needs. */
+export async function createProvider(model: Model, options: ProviderOptions): Promise<Provider> {
+  return (await kindOf(model).load())(model, options);
+}
