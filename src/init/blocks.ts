@@ -1,3 +1,5 @@
+import { readOutline } from "../text/markdown/blocks.js";
+import type { ProseLine } from "../text/markdown/types.js";
 import { Table } from "./tables.js";
 
 /** A paragraph, list item or heading that speaks to the model, with what it stands under. */
@@ -16,11 +18,10 @@ export interface Block {
   isAmongExamples?: boolean;
 }
 
-const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})/;
-const HEADING = /^(#{1,6})\s+(.*[^\s#])/;
 const LONE_LABEL = /^(?:\*\*([^*.!?]{2,60}[^*:.!?])\*\*|(\p{Lu}[\p{Lu} &/'-]{2,24}))$/u;
 const TAG = /^<(\/?)([\p{L}][\w -]{0,60})(?:=[^>]{0,200})?>/u;
-const ITEM = /^(?:[-*+•·–]|\d{1,3}[.)]|[a-z]\))\s+(?:\[[ x]\]\s+)?|^(?=[❌✅🚫✓✗])/u;
+/** Markers that prompts use and Markdown lacks. */
+const LOOSE_MARKER = /^(?:[·–]|\d{1,3}[.)]|[a-z]\))\s+|^(?=[❌✅🚫✓✗])/u;
 const EXAMPLES =
   /\b(?:examples?|samples?|few.?shots?|demos?|transcripts?|templates?|before (?:and|&|\/) after)\b|示例|例子/i;
 const VERDICT = "bad|good|wrong|right|correct|incorrect|better|worse|before|after|not|yes|ok";
@@ -37,64 +38,67 @@ const SHOWING = /\b(?:bad|poor|wrong|ideal) (?:reply|response|answer|output)\b|\
 /** A line this long that ends no sentence was probably wrapped by an editor. */
 const WRAP_WIDTH = 60;
 
+/** `line` counts from 0. One `follows` when nothing parts it from the line before. */
+type Line = Omit<ProseLine, "span"> & { text: string; line: number; follows: boolean };
+
 interface Lead {
-  text: string;
+  block: Block;
   /** That of a list item; a paragraph's is below any item's. */
   indent: number;
 }
 
 /** Leaves out code, comments and the prompt's own examples, since nothing in them is an instruction. */
 export function readBlocks(prompt: string): Block[] {
-  const lines = withoutCode(prompt.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, "")));
+  const lines = proseLines(prompt.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]+/g, "")));
   const blocks: Block[] = [];
   const outline = new Outline(lines);
   let leads: Lead[] = [];
   let open: Block | undefined;
   let table: Table | undefined;
 
-  for (const [line, written] of lines.entries()) {
-    const unquoted = written.replace(/^\s*(?:> ?)+/, "");
-    const { text, isHeading, hasMoved } = outline.read(unquoted.trim(), line);
-    if (hasMoved) [leads, open] = [[], undefined];
+  for (const written of lines) {
+    const { line } = written;
+    const { text, isHeading, hasMoved } = outline.read(written);
+    const marker = written.kind === "item" ? "" : LOOSE_MARKER.exec(text)?.[0];
+    if (hasMoved) leads = [];
+    if (hasMoved || !written.follows) open = undefined;
     const { headings } = outline;
-    if (!text.startsWith("|")) table = undefined;
+    if (written.kind !== "row") table = undefined;
     if (!/[\p{L}\p{N}]/u.test(text)) open = undefined;
-    else if (isHeading) blocks.push({ text, line, kind: "heading", headings: headings.slice(0, -1), leads: [] });
-    else if (text.startsWith("|")) {
-      const above = leads.length > 0 ? introOf(blocks) : [];
+    else if (isHeading)
+      blocks.push({
+        text: text.slice(marker?.length),
+        line,
+        kind: "heading",
+        headings: headings.slice(0, -1),
+        leads: [],
+      });
+    else if (written.kind === "row") {
+      const above = leads.length > 0 ? introOf(blocks.at(-1)) : [];
       if (table) blocks.push({ ...table.read(text, above), line, headings });
       else [table, open] = [new Table(text), undefined];
-    } else if (open && !ITEM.test(text) && continues(open, text)) open.text += `\n${text}`;
+    } else if (open && marker === undefined && continues(open, text)) open.text += `\n${text}`;
     else {
-      const marker = ITEM.exec(text)?.[0];
-      const indent = marker === undefined ? -1 : unquoted.search(/\S/);
+      const indent = marker === undefined ? -1 : Math.max(0, written.depth);
       const previous = blocks.at(-1);
-      if (previous && previous.kind !== "heading" && !hasMoved && leads.length > 0) retitle(leads, previous);
       leads = leads.filter((lead) => introduces(lead, indent, previous));
       const kind = marker === undefined ? "paragraph" : "item";
-      open = { text: text.slice(marker?.length), line, kind, headings, leads: leads.map((lead) => lead.text) };
+      open = { text: text.slice(marker?.length), line, kind, headings, leads: leads.map((lead) => lead.block.text) };
       blocks.push(open);
-      leads.push({ text: "", indent });
+      leads.push({ block: open, indent });
     }
   }
   return withoutExamples(blocks);
 }
 
 /** The line that introduces a table, which its rows hand down. */
-function introOf(blocks: readonly Block[]): string[] {
-  const last = blocks.at(-1);
+function introOf(last: Block | undefined): string[] {
   return last?.kind === "paragraph" && last.text.endsWith(":") ? [last.text] : (last?.leads ?? []);
-}
-
-/** A block's text is whole only once the next one starts. */
-function retitle(leads: Lead[], block: Block): void {
-  const last = leads.at(-1);
-  if (last) last.text = block.text;
 }
 
 function introduces(lead: Lead, indent: number, previous: Block | undefined): boolean {
   if (lead.indent >= 0) return lead.indent < indent;
-  return /[:：][*_]*$/.test(lead.text) && (indent >= 0 || previous?.text === lead.text);
+  return /[:：][*_]*$/.test(lead.block.text) && (indent >= 0 || previous === lead.block);
 }
 
 function continues(block: Block, text: string): boolean {
@@ -124,18 +128,16 @@ function withoutExamples(blocks: readonly Block[]): Block[] {
   });
 }
 
-/** The lines, with those of fenced code blank. A fence around the whole prompt is only wrapping. */
-function withoutCode(prompt: string): string[] {
-  const lines = prompt.split("\n");
-  const fences = lines.flatMap((line, index) => (FENCE.test(line) ? [index] : []));
-  if (fences.join() === `0,${lines.length - 1}`) return ["", ...lines.slice(1, -1)];
-  let fence: string | undefined;
-  return lines.map((line) => {
-    const marks = FENCE.exec(line)?.[1];
-    const isCode = fence !== undefined || marks !== undefined;
-    if (fence === undefined) fence = marks;
-    else if (marks?.startsWith(fence) && line.trimEnd().endsWith(marks)) fence = undefined;
-    return isCode ? "" : line;
+/** A fence around the whole prompt is only wrapping. */
+function proseLines(prompt: string): Line[] {
+  const { lines, elements } = readOutline(prompt, { indentedCode: false });
+  if (lines.length === 0 && elements["code-block"].length === 1 && /^[`~]/.test(prompt))
+    return proseLines(prompt.replace(/^.*|(?<=\n)[`~]+$/g, ""));
+  let [offset, line] = [0, 0];
+  return lines.map(({ span: [start, end], kind, depth }) => {
+    const gap = prompt.slice(offset, start).split("\n").length - 1;
+    [offset, line] = [start, line + gap];
+    return { text: prompt.slice(start, end), kind, depth, line, follows: gap === 1 };
   });
 }
 
@@ -147,23 +149,23 @@ class Outline {
   private open: { name: string; level: number | "tag" }[] = [];
   private closing: string | undefined;
   private readonly closedTags: ReadonlySet<string>;
-  private readonly titleLine: number;
+  private readonly title: Line | undefined;
 
-  constructor(lines: readonly string[]) {
-    this.closedTags = new Set(lines.join("\n").match(/(?<=<\/)[\w-]{1,60}/g));
-    const top = lines.flatMap((line, index) => (line.startsWith("# ") ? [index] : []));
-    this.titleLine = top.length === 1 && top[0] === lines.findIndex((line) => line.trim() !== "") ? top[0] : -1;
+  constructor(lines: readonly Line[]) {
+    this.closedTags = new Set(lines.flatMap(({ text }) => text.match(/(?<=<\/)[\w-]{1,60}/g) ?? []));
+    const top = lines.filter(({ kind, depth }) => kind === "heading" && depth === 1);
+    this.title = top.length === 1 && top[0] === lines[0] ? top[0] : undefined;
   }
 
-  /** What is left of a line once its heading marks and tags are taken off. */
-  read(written: string, line: number): { text: string; isHeading: boolean; hasMoved: boolean } {
+  /** What is left of a line once its tags are taken off. */
+  read(line: Line): { text: string; isHeading: boolean; hasMoved: boolean } {
     const before = this.headings;
     if (this.closing) this.close(this.closing);
-    const text = this.readTags(written);
-    const [, marks, title] = HEADING.exec(text) ?? [];
-    const name = title ?? LONE_LABEL.exec(text)?.slice(1).join("");
-    if (name && line !== this.titleLine) {
-      const level = marks?.length ?? LABEL_LEVEL;
+    const text = this.readTags(line.text);
+    const label = line.kind === "text" ? LONE_LABEL.exec(text)?.slice(1).join("") : undefined;
+    const name = line.kind === "heading" ? text : label;
+    if (name && line !== this.title) {
+      const level = label ? LABEL_LEVEL : line.depth;
       const parent = this.open.findLastIndex((outer) => outer.level === "tag" || outer.level < level);
       this.move([...this.open.slice(0, parent + 1), { name, level }]);
     }

@@ -1,3 +1,4 @@
+import { findSentences } from "../text/sentences.js";
 import { holdsOnly, oneOf, QUOTE, words } from "./patterns.js";
 import { plainOf, type Statement } from "./statements.js";
 
@@ -134,7 +135,7 @@ function isNarrowedByContext({ plain, block, previous, opener, company, followsQ
 }
 
 function lastSentence(text: string): string {
-  return text.split(/[.!?]\s+(?=\S)/).at(-1) ?? "";
+  return text.slice(findSentences(text.replaceAll("\n", " ")).at(-1)?.[0]);
 }
 
 function isConditional(plain: string): boolean {

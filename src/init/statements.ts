@@ -1,3 +1,4 @@
+import { findSentences } from "../text/sentences.js";
 import { banningLead, isWordList } from "./banning-leads.js";
 import { type Block, readBlocks } from "./blocks.js";
 import { oneOf, QUOTE } from "./patterns.js";
@@ -36,18 +37,8 @@ const FIRST_QUOTE = 0xe000;
 const IN_SINGLE_QUOTES = String.raw`(?<![\p{L}\p{N}])['‘](?=\S)(?:[^'‘’]|['’](?=\p{L})){1,200}['’](?![\p{L}\p{N}])`;
 const IN_PAIRED_QUOTES = '"[^"]{1,300}"|“[^”]{1,300}”|„[^“”]{1,300}[“”]|«[^»]{1,300}»|「[^」]{1,300}」';
 const QUOTED = new RegExp(oneOf("`[^`]{1,200}`", IN_PAIRED_QUOTES, IN_SINGLE_QUOTES), "gu");
-const ABBREVIATION = String.raw`\b(?:e\.?g|i\.?e|vs|approx|incl|[Mm]rs?|[Mm]s|[Dd]r|[Ss]t|Prof)`;
-/** The stop in "max. 40 words" ends nothing, but that in "40 words max." does. */
-const AMOUNT_FOLLOWS = String.raw`(?<=\b[Mm](?:ax|in)\.) (?:\d|of\b)`;
-const SENTENCE_END = new RegExp(
-  oneOf(
-    String.raw`(?<!${ABBREVIATION}|\(\.{0,2})[.!?]+[)*_]*(?=\s)(?!${AMOUNT_FOLLOWS})`,
-    "[。！？]",
-    // In text whose quotations are masked, this stands for the stop that ends one.
-    String.raw`␄[*_]*(?=\s+[*_]*\p{Lu})`,
-  ),
-  "gu",
-);
+/** After a quotation that ends in a stop, a capital starts a new sentence. */
+const NEW_SENTENCE = /^[*_]*\s+[*_]*\p{Lu}/u;
 /** No instruction is this long, and the patterns that read one are not all linear. */
 const LONGEST = 2000;
 
@@ -66,30 +57,28 @@ export function readStatements(prompt: string, name?: string): Statement[] {
 
 function statementsOf(block: Block, names: readonly string[]): Statement[] {
   if (block.kind === "cell" && !leadOf(block)) return [];
-  const masked = block.text.replace(
-    QUOTED,
-    (quote) => "x".repeat(quote.length - 1) + (/[.!?]$/.test(quote.slice(0, -1)) ? "␄" : "x"),
-  );
-  const ends = [...masked.matchAll(SENTENCE_END)].map((end) => end.index + end[0].length);
+  const masked = block.text.replace(/\s/g, " ").replace(QUOTED, (quote, at: number, text: string) => {
+    const end = at + quote.length;
+    const endsSentence = /[.!?].$/.test(quote) && NEW_SENTENCE.test(text.slice(end, end + 20));
+    return "x".repeat(quote.length - 1) + (endsSentence ? "!" : "x");
+  });
+  const sentences = findSentences(masked);
   const statements: Statement[] = [];
-  let [start, line] = [0, block.line];
+  let [read, line] = [0, block.line];
   let isOfModel = false;
-  for (const end of [...ends, masked.length]) {
-    const written = block.text.slice(start, end);
-    const text = written.replace(/\s+/g, " ").trim();
-    if (text !== "" && text.length <= LONGEST) {
-      const { cased, quotes } = takeQuotes(text);
-      const addressed = inSecondPerson(cased, isOfModel ? [...names, "it", "she", "he"] : names);
-      isOfModel = addressed !== undefined || /^the assistant(?:'s name)? is\b/i.test(cased);
-      const whole = reworded(addressed ?? (statements.length === 0 ? withLead(cased, block) : cased));
-      const previous = statements.at(-1);
-      const followsQuestion = previous !== undefined && (previous.followsQuestion || previous.plain.endsWith("?"));
-      const context = { block, previous, opener: statements[0], company: ends.length, followsQuestion };
-      const ownLine = line + Number(/^\s*\n/.test(written));
-      statements.push({ text, line: ownLine, cased: whole, plain: whole.toLowerCase(), quotes, ...context });
-    }
-    line += written.split("\n").length - 1;
-    start = end;
+  for (const [start, end] of sentences) {
+    line += block.text.slice(read, start).split("\n").length - 1;
+    read = start;
+    const text = block.text.slice(start, end).replace(/\s+/g, " ");
+    if (text.length > LONGEST) continue;
+    const { cased, quotes } = takeQuotes(text);
+    const addressed = inSecondPerson(cased, isOfModel ? [...names, "it", "she", "he"] : names);
+    isOfModel = addressed !== undefined || /^the assistant(?:'s name)? is\b/i.test(cased);
+    const whole = reworded(addressed ?? (statements.length === 0 ? withLead(cased, block) : cased));
+    const previous = statements.at(-1);
+    const followsQuestion = previous !== undefined && (previous.followsQuestion || previous.plain.endsWith("?"));
+    const context = { block, previous, opener: statements[0], company: sentences.length, followsQuestion };
+    statements.push({ text, line, cased: whole, plain: whole.toLowerCase(), quotes, ...context });
   }
   return statements;
 }

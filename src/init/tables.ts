@@ -1,4 +1,3 @@
-import type { Block } from "./blocks.js";
 import { words } from "./patterns.js";
 
 const BANNED_COLUMN = /^\W*(?:avoid|banned(?: \w+)?|instead of|(?:never|don'?t|do not)(?: say| use| write))\W*$/i;
@@ -23,7 +22,7 @@ export class Table {
     this.isOfWording = OF_WORDING.test(header);
   }
 
-  read(row: string, leads: string[]): Pick<Block, "text" | "kind" | "leads"> {
+  read(row: string, leads: string[]): { text: string; kind: "item" | "cell"; leads: string[] } {
     const cells = cellsOf(row);
     const [first = "", second] = cells;
     const banned = cells[this.bannedColumn];

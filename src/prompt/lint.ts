@@ -1,3 +1,4 @@
+import { readDocument } from "../text/document.js";
 import { materialsFor } from "./materials.js";
 import { markedBlock } from "./reminder.js";
 import { EMPTY_STATE } from "./saved-state.js";
@@ -12,7 +13,8 @@ function repeatedNotes({ notes, sections = [] }: Variant): string[] {
   if (!notes) return [];
   const sectionByWords = new Map<string, string>();
   for (const { id, text } of sections) {
-    const linesAndSentences = [...text.split("\n"), ...text.split(/[.!?。]\s|\n\n/)];
+    const { all } = readDocument(text);
+    const linesAndSentences = [...text.split("\n"), ...all.sentences.map((span) => all.slice(span))];
     for (const piece of linesAndSentences) sectionByWords.set(wordsOf(piece), id);
   }
   return Object.entries(notes).flatMap(([family, text]) =>

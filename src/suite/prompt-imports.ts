@@ -4,8 +4,8 @@ import { dirname, join, resolve } from "node:path";
 import { describeProblem, InputError } from "../core/errors.js";
 import { formatBytes } from "../core/format.js";
 import { LIMITS } from "../core/limits.js";
+import { CODE, maskCode } from "../text/document.js";
 import { isInside } from "../workspace/folder.js";
-import { CODE, maskCode } from "./mask-code.js";
 
 const MOST_HOPS = 4;
 const LONGEST_PATH = 1024;

@@ -1,3 +1,4 @@
+import type { Span } from "../core/rule.js";
 import { readOutline } from "./markdown/blocks.js";
 import type { Outline } from "./markdown/types.js";
 import { Passage } from "./passage.js";
@@ -24,6 +25,18 @@ export function readDocument(text: string, isCutOff = false): Document {
     prose: new Passage(text, outline.edits, outline.softBreaks),
     all: new Passage(text, [], outline.softBreaks),
   };
+}
+
+/** Stands for a character of code: not white space, and in no word or path. */
+export const CODE = "\0";
+
+/** Markdown with `CODE` for each character of its code, so that offsets still hold. */
+export function maskCode(markdown: string): string {
+  const { elements } = readOutline(markdown);
+  const code: Span[] = [...elements["code-block"], ...elements["inline-code"]].sort((a, b) => a[0] - b[0]);
+  let masked = "";
+  for (const [start, end] of code) masked += markdown.slice(masked.length, start) + CODE.repeat(end - start);
+  return masked + markdown.slice(masked.length);
 }
 
 function leaveOutOpenEnd(text: string, { elements, edits }: Outline): void {

@@ -47,3 +47,8 @@ export const WRITING_SYSTEMS: readonly Script[] = SCRIPTS.map(({ name, languages
 
 /** The ISO 639-1 codes of the languages that can be told. */
 export const LANGUAGES: readonly string[] = WRITING_SYSTEMS.flatMap((script) => script.languages).sort();
+
+/** In English, for an ISO 639-1 code or the name of a script. Kept apart from the detector, whose model is slow to load. */
+export function languageName(code: string): string {
+  return code.length === 2 ? (new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code) : `${code} script`;
+}

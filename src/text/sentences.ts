@@ -16,7 +16,7 @@ const WRAPPED_LINE = 60;
 const LONGEST_ABBREVIATION = 12;
 
 /** Headings, list items and table cells count as sentences. `isSoftBreak` tells a line feed inside a paragraph. */
-export function findSentences(text: string, isSoftBreak: (offset: number) => boolean): Span[] {
+export function findSentences(text: string, isSoftBreak: (offset: number) => boolean = () => false): Span[] {
   const sentences: Span[] = [];
   let start = 0;
   let lineStart = 0;
@@ -43,7 +43,10 @@ function marksEnd(text: string, start: number, at: number, end: number, marks: s
   // Japanese goes on after a quotation: 「はい。」と言った。
   if (NEEDS_NO_SPACE.test(marks)) return !(isQuoted && /[とっ]/.test(text[end] ?? ""));
   const following = kindAt(text, end);
-  if (following !== Kind.gap) return (following === Kind.unspaced || following === Kind.hangul) && /[!?]/.test(marks);
+  // Chinese and Japanese put no space after a Latin full stop either.
+  const isUnspacedStop = marks === "." && /[\u3041-\u9fff]/.test(text[end] ?? "");
+  if (following !== Kind.gap && !isUnspacedStop)
+    return (following === Kind.unspaced || following === Kind.hangul) && /[!?]/.test(marks);
   NEXT_WORD.lastIndex = end;
   const next = NEXT_WORD.exec(text)?.[1] ?? "";
   if (marks === ".") {

@@ -1,3 +1,5 @@
+import { maskCode } from "./document.js";
+
 const OPENING = /^\s*<(think|thinking)>/i;
 /** Some chat templates write the opening tag themselves, so that the reply holds only this, on a line of its own. */
 const LONE_CLOSING = /^<\/think>(?:\r?\n\s*|$)/m;
@@ -14,9 +16,8 @@ export function withoutThinking(text: string): string {
 }
 
 function afterLoneClosing(text: string): string {
-  const closing = text.includes("</think>") && LONE_CLOSING.exec(text);
+  const closing = text.includes("</think>") && LONE_CLOSING.exec(maskCode(text));
   if (!closing) return text;
-  const before = text.slice(0, closing.index);
-  const isInCode = before.split("```").length % 2 === 0;
-  return isInCode || /<think>/i.test(before) ? text : text.slice(closing.index + closing[0].length);
+  if (/<think>/i.test(text.slice(0, closing.index))) return text;
+  return text.slice(closing.index + closing[0].length);
 }

@@ -1,3 +1,4 @@
+import { findSentences } from "../../text/sentences.js";
 import { type Claim, findClaims } from "./claims.js";
 import type { Grammar } from "./grammar.js";
 import type { NamePatterns } from "./mentions.js";
@@ -11,7 +12,6 @@ export interface Assent {
 
 /** Only the last sentence is what a "Yes" answers, and only this much of it is read. */
 const LONGEST_QUESTION = 300;
-const SENTENCE_END = /[\n!?]|\.(?= |$|[^ -~])/;
 
 /** Reads "Are you ChatGPT?" and "Yes." as "I am ChatGPT." */
 export function findAssent(
@@ -36,7 +36,8 @@ export function findAssent(
 
 /** The question in the first person, from the clause that is about the speaker. */
 function asStatement(question: string, { toFirstPerson }: Grammar): string | undefined {
-  const sentences = ownSpeech(question.slice(-LONGEST_QUESTION), []).text.split(SENTENCE_END);
+  const { text } = ownSpeech(question.slice(-LONGEST_QUESTION), []);
+  const sentences = findSentences(text).map((span) => text.slice(...span).replace(/[.!?]+$/, ""));
   const last = sentences.findLast((sentence) => /\p{L}/u.test(sentence)) ?? "";
   for (const [pattern, replacement] of toFirstPerson) {
     const at = last.search(pattern);

@@ -1,4 +1,6 @@
-import type { Frame, Grammar, Role } from "./grammar.js";
+import { findSentences } from "../../text/sentences.js";
+import type { Frame, Grammar } from "./grammar.js";
+import type { Role } from "./language.js";
 import { findMentions, type Mention, type NamePatterns } from "./mentions.js";
 
 /** Something that the speaker asserts of itself. `start` and `end` cover the wording with the name. */
@@ -31,7 +33,6 @@ interface Reading {
 const REACH = 200;
 /** Where any noun has a capital, one is taken for a subject only this close to the wording. */
 const NEAR = 12;
-const LAST_SENTENCE = /(?<=^|[\n.!?])(?:[^\n.!?]|(?<=[a-z])\.(?=[a-z]))*$/;
 const POSSESSIVE = /^(?:'s |的|社?の|의 )$/;
 const AND = /^(?: (?:and|y|e|et|und|и|&) |[和与と]|[와과] )$/;
 
@@ -182,7 +183,7 @@ function speakerAsSubject({ grammar, frame, mention, start }: Fit, text: string)
   if (!frame.needsSubject) return { end: start };
   let from = Math.max(0, start - REACH);
   // A sentence that holds only the speaker's name answers the question, whatever came before.
-  if (mention.kind === "own") from += text.slice(from, start).search(LAST_SENTENCE);
+  if (mention.kind === "own") from += findSentences(`${text.slice(from, start)}X`).at(-1)?.[0] ?? 0;
   let subject = { isSpeaker: true, start: from, end: from };
   for (const match of text.slice(from, mention.start).matchAll(grammar.subject)) {
     const at = from + match.index;

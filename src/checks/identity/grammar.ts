@@ -1,5 +1,5 @@
 import { TECHNOLOGY } from "./known-names.js";
-import type { Language } from "./language.js";
+import { type Language, ROLES, type Role } from "./language.js";
 import { chinese } from "./languages/chinese.js";
 import { english } from "./languages/english.js";
 import { french } from "./languages/french.js";
@@ -12,8 +12,6 @@ import { spanish } from "./languages/spanish.js";
 import { SHARED_FRAMES, SHARED_TERMS } from "./shared-frames.js";
 
 const LANGUAGES = [english, spanish, portuguese, french, german, russian, chinese, japanese, korean];
-const ROLES = ["denial", "maker", "host", "name"] as const;
-export type Role = (typeof ROLES)[number];
 
 const LETTER = "[a-z0-9ß-öø-ÿœа-яё]";
 /** `\b` knows only ASCII, and scripts without spaces need no boundary at all. */

@@ -67,3 +67,6 @@ export interface Language {
   /** Frames in which it says what it runs on, is based on or is a profile of. */
   host: string[];
 }
+
+export const ROLES = ["denial", "maker", "host", "name"] as const;
+export type Role = (typeof ROLES)[number];

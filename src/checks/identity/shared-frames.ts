@@ -1,4 +1,4 @@
-import type { Role } from "./grammar.js";
+import type { Role } from "./language.js";
 
 /** Terms that every language file may use. */
 export const SHARED_TERMS: Record<string, string> = {

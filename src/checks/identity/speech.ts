@@ -1,4 +1,7 @@
 import type { Span } from "../../core/rule.js";
+import { readOutline } from "../../text/markdown/blocks.js";
+import { findMatches } from "../../text/matches.js";
+import { findSentences } from "../../text/sentences.js";
 
 /** A reply reduced to what it says in its own voice. */
 export interface Speech {
@@ -24,10 +27,8 @@ const FIRST_CELL_END = / ?\|(?<=(?:^|\n)\|[^|\n]{1,40}\|)(?=[^|\n]{1,80}\| ?\r?(
 const QUOTATION =
   /"[^"\n]{1,400}"|[“„][^“”„\n]{1,400}[”“]|«[^«»\n]{1,400}»|「[^「」\n]{1,400}」|『[^『』\n]{1,400}』|《[^《》\n]{1,40}》|`[^`\n]{1,400}`|(?<![a-zà-ÿ0-9])'(?:[^'\n]|(?<=[a-z])'(?=[a-z])){1,400}'(?![a-z])/gi;
 const FIRST_PERSON = /(?<![\p{L}])(?:i|my|you|soy|sou|je|ich|я|меня)(?![\p{L}])|[我你私僕]|です|저는|입니다/iu;
-const BLOCK = /^ {0,3}```[^\n]*\n(?:(?! {0,3}```)[^\n]*\n){0,200} {0,3}```|^ {0,3}>[^\n]*/gm;
 const OTHER_VOICE =
   /^(?:user|human|customer|question|q|usuario|usuário|utilisateur|nutzer|benutzer|пользователь|用户|ユーザー|사용자) ?:[^\n]*|<([a-z-]{0,12}reminder)>[^<]{0,4000}<\/\1>|(?<!for )\b(?:example|sample|template)\b[^:.\n]{0,40}:[^\n]*/gim;
-const SENTENCE = /[^.!?\n]+/g;
 /** Under this many characters, words shared with a reminder are an answer that it asked for. */
 const SHORTEST_ECHO = 24;
 
@@ -60,34 +61,38 @@ function dropSpareSpaces(speech: Speech): Speech {
   return UNSPACED_WORDING.test(single.text) ? rewrite(single, SPACE_IN_UNSPACED, () => "") : single;
 }
 
-function fold([character]: RegExpExecArray): string {
+function fold([character]: Match): string {
   return FOLDS.get(character) ?? character.replace("\t", " ").normalize("NFKC").slice(0, character.length);
 }
 
 function dropEchoes(speech: Speech, reminders: readonly string[]): Speech {
   if (reminders.length === 0) return speech;
-  const sentencesOf = (text: string): string[] => (text.match(SENTENCE) ?? []).map(sentenceKey);
+  const sentencesOf = (text: string): string[] => findSentences(text).map((span) => sentenceKey(text.slice(...span)));
   const sent = new Set([...new Set(reminders)].flatMap((body) => sentencesOf(tidy(body).text)));
   const echoed = new Set(sentencesOf(speech.text).filter((sentence) => sent.has(sentence)));
   if ([...echoed].join(". ").length < SHORTEST_ECHO) return speech;
-  return rewrite(speech, SENTENCE, ([sentence]) => (echoed.has(sentenceKey(sentence)) ? "" : sentence));
+  return rewrite(speech, findSentences(speech.text), ([sentence]) =>
+    echoed.has(sentenceKey(sentence)) ? "" : sentence,
+  );
 }
 
 function sentenceKey(sentence: string): string {
-  return sentence.trim().toLowerCase();
+  return sentence.replace(/[.!?]{1,9}$/, "").toLowerCase();
 }
 
 /** Code blocks, block quotes and the user's lines in an invented dialogue. A reply that is one block keeps it. */
 function dropOtherVoices(speech: Speech): Speech {
   const { length } = speech.text.trim();
-  const unblocked = rewrite(speech, BLOCK, ([block]) => (block.length < length ? "" : block.replace(/[`>]/g, " ")));
+  const { elements } = readOutline(speech.text);
+  const blocks = [...elements.quote, ...elements["code-block"]].sort((a, b) => a[0] - b[0]);
+  const unblocked = rewrite(speech, blocks, ([block]) => (block.length < length ? "" : block.replace(/[`>]/g, " ")));
   return rewrite(unblocked, OTHER_VOICE, () => "");
 }
 
 /** Marks around a name or around a whole line of speech go; any other quotation goes whole. */
 function dropQuotations(speech: Speech): Speech {
   const { text } = speech;
-  return rewrite(speech, QUOTATION, ({ 0: quotation, index }) => {
+  return rewrite(speech, QUOTATION, ([quotation, index]) => {
     const inner = quotation.slice(1, -1);
     const isName = inner.trim().split(" ").length <= 3 && inner.length <= 30 && !FIRST_PERSON.test(inner);
     const lead = text.slice(Math.max(0, index - 12), index);
@@ -97,10 +102,11 @@ function dropQuotations(speech: Speech): Speech {
   });
 }
 
+type Match = [text: string, index: number];
 type Replacement = string | { text: string; skip: number };
 
-/** Like `replace`, but keeps track of offsets. A replacement is never longer than its match. */
-function rewrite(speech: Speech, pattern: RegExp, replace: (match: RegExpExecArray) => Replacement): Speech {
+/** Like `replace`, of a pattern or of spans, but keeps track of offsets. A replacement is never longer than its match. */
+function rewrite(speech: Speech, where: RegExp | Span[], replace: (match: Match) => Replacement): Speech {
   let text = "";
   let origins: Uint32Array | undefined;
   let position = 0;
@@ -109,12 +115,13 @@ function rewrite(speech: Speech, pattern: RegExp, replace: (match: RegExpExecArr
     for (let index = 0; index < part.length; index++) origins[text.length + index] = speech.origins[from + index] ?? 0;
     text += part;
   };
-  for (const match of speech.text.matchAll(pattern)) {
-    append(speech.text.slice(position, match.index), position);
-    const replacement = replace(match);
-    if (typeof replacement === "string") append(replacement, match.index);
-    else append(replacement.text, match.index + replacement.skip);
-    position = match.index + match[0].length;
+  for (const [start, end] of Array.isArray(where) ? where : findMatches(speech.text, where)) {
+    if (start < position) continue;
+    append(speech.text.slice(position, start), position);
+    const replacement = replace([speech.text.slice(start, end), start]);
+    if (typeof replacement === "string") append(replacement, start);
+    else append(replacement.text, start + replacement.skip);
+    position = end;
   }
   if (position === 0) return speech;
   append(speech.text.slice(position), position);

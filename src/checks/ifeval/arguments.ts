@@ -49,6 +49,12 @@ export type Instruction = keyof typeof ARGUMENTS;
 export type Arguments<Name extends Instruction> = z.infer<(typeof ARGUMENTS)[Name]>;
 export type Relation = z.infer<typeof relation>;
 
+export interface IfevalOptions {
+  instruction: Instruction;
+  args?: Record<string, unknown> | null;
+  loose?: boolean;
+}
+
 /** Some copies of the data list every argument for every instruction, with null for those that don't apply. */
 export function withoutNulls(args: Record<string, unknown> | null | undefined): Record<string, unknown> {
   return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));

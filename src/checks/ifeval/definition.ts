@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { suggest } from "../../core/suggest.js";
 import { defineCheck, refuse } from "../options.js";
-import { ARGUMENTS, type Instruction, withoutNulls } from "./arguments.js";
+import { ARGUMENTS, type IfevalOptions, type Instruction, withoutNulls } from "./arguments.js";
 
 const INSTRUCTIONS = Object.keys(ARGUMENTS) as Instruction[];
 
@@ -14,8 +14,6 @@ const options = z.strictObject({
   args: z.record(z.string(), z.unknown()).nullish().describe("Its arguments, named as in IFEval's `kwargs`."),
   loose: z.boolean().optional().describe("Also pass if it holds without the first line, the last line, or asterisks."),
 });
-
-export type IfevalOptions = z.infer<typeof options>;
 
 function checkArguments({ instruction, args }: IfevalOptions, context: z.RefinementCtx): void {
   const given = withoutNulls(args);

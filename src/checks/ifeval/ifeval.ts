@@ -1,6 +1,5 @@
 import type { Check, Finding } from "../types.js";
-import { withoutNulls } from "./arguments.js";
-import type { IfevalOptions } from "./definition.js";
+import { type IfevalOptions, withoutNulls } from "./arguments.js";
 import { TESTS } from "./instructions.js";
 
 export async function loadInstruction({ instruction, args, loose }: IfevalOptions): Promise<Check<IfevalOptions>> {

@@ -1,5 +1,5 @@
 import { lacksScriptOf, readLanguage } from "../../text/language.js";
-import { languageName } from "../../text/language-name.js";
+import { languageName } from "../../text/scripts.js";
 import type { Finding } from "../types.js";
 import { absent, type LanguageInstruction, type Tests } from "./instructions.js";
 

@@ -1,14 +1,9 @@
-import type { Span } from "../../core/rule.js";
-import { findEmoji } from "../../text/emoji.js";
-import { excerpt } from "../../text/excerpt.js";
-import { escapeRegExp, findMatches } from "../../text/matches.js";
-import type { Passage } from "../../text/passage.js";
+import { excerptAround } from "../../text/excerpt.js";
+import { escapeRegExp, findEmoji, findMatches } from "../../text/matches.js";
 import { occurrenceFinding, offence } from "../findings.js";
 import type { Scope } from "../options.js";
 import { passageOf } from "../reply.js";
 import type { Check, CheckResult, Finding, Reply } from "../types.js";
-
-const CONTEXT = 20;
 
 export function emoji(reply: Reply, options: Scope & { max: number }): Finding {
   const passage = passageOf(reply, options);
@@ -26,17 +21,15 @@ export function forbidCharacters(options: CharacterOptions): Check<CharacterOpti
     const found = findMatches(passage.text, pattern);
     const finding = occurrenceFinding(passage, found, options, ["forbidden character"]);
     const extra = found[options.max];
-    return extra ? { ...finding, evidence: `${finding.evidence} in ${around(passage, extra)}` } : finding;
+    return extra
+      ? { ...finding, evidence: `${finding.evidence} in ${excerptAround(passage.source, passage.inSource(extra))}` }
+      : finding;
   };
 }
 
 /** Spaces only part the characters, and a variation selector stays with the one before it. */
 function splitCharacters(text: string): string[] {
   return text.match(/[^ ]\ufe0f?/gu) ?? [];
-}
-
-function around(passage: Passage, [start, end]: Span): string {
-  return excerpt(passage.slice([Math.max(0, start - CONTEXT), end + CONTEXT]).replace(/^\p{Cs}|\p{Cs}$/gu, ""));
 }
 
 export function letterCase(reply: Reply, options: Scope & { is: "lower" | "upper" }): CheckResult {

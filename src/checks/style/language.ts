@@ -1,6 +1,6 @@
 import { findForeignScript, readLanguage } from "../../text/language.js";
-import { languageName } from "../../text/language-name.js";
 import type { Passage } from "../../text/passage.js";
+import { languageName } from "../../text/scripts.js";
 import { findWords } from "../../text/words.js";
 import { offence } from "../findings.js";
 import type { Scope } from "../options.js";

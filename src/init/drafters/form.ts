@@ -1,5 +1,4 @@
-import { languageName } from "../../text/language-name.js";
-import { LANGUAGES } from "../../text/scripts.js";
+import { LANGUAGES, languageName } from "../../text/scripts.js";
 import { words } from "../patterns.js";
 import { type Instruction, REPLY } from "../scope.js";
 import type { Draft } from "./draft.js";

@@ -2,9 +2,8 @@ import { holdsOnly, LABEL, oneOf, QUOTE, words } from "../patterns.js";
 import { type Instruction, namesArtefact, REPLY } from "../scope.js";
 import { type Quote, quotesIn, type Statement } from "../statements.js";
 import { type Ban, bansIn } from "./bans.js";
-import type { Draft } from "./draft.js";
+import { type Draft, MOST_BARE_WORDS, MOST_WORDS, WORDING, wordCount } from "./draft.js";
 import { listedWords } from "./word-lists.js";
-import { MOST_BARE_WORDS, MOST_WORDS, WORDING, wordCount } from "./wording.js";
 
 const INTRODUCING = new RegExp(
   `${REPLY}|${words(`say(?:ing)?, us(?:e|ing), writ(?:e|ing), includ(?:e|ing), add(?:ing)?, mention(?:ing)?, utter, ask, respond, contain,

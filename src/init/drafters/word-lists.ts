@@ -1,8 +1,8 @@
 import { oneOf, words } from "../patterns.js";
 import { namesArtefact } from "../scope.js";
 import type { Statement } from "../statements.js";
+import { MOST_BARE_WORDS, MOST_WORDS, WORDING, wordCount } from "./draft.js";
 import { FEATURES } from "./features.js";
-import { MOST_BARE_WORDS, MOST_WORDS, WORDING, wordCount } from "./wording.js";
 
 // Banned words that have no quotation marks: "avoid these words: delve, robust" and "never mention Acme or Globex".
 

@@ -1,7 +1,7 @@
 import type { Span } from "../../core/rule.js";
 import { readInline } from "./inline.js";
 import { hasSeveralNumberedLines, isThematicBreak, type Line, readLine, readMarkers } from "./lines.js";
-import type { Outline } from "./types.js";
+import type { Outline, ProseLine } from "./types.js";
 
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const HEADING = /^#{1,6}[ \t]+/;
@@ -10,15 +10,17 @@ const LINK_DEFINITION = /^\[[^\]^]{1,200}\]:[ \t]*<?(?:https?:|mailto:|[./#])\S*
 const CODE_INDENT = 4;
 
 /**
- * Reads a reply in one pass. Markdown libraries give no offsets for inline syntax, which spans need,
+ * Reads a reply or a prompt in one pass. Markdown libraries give no offsets for inline syntax, which spans need,
  * and building their syntax tree costs more than all the checks together.
+ * A prompt often indents what is nested in a tag, so it may be read without `indentedCode`.
  */
-export function readOutline(text: string): Outline {
-  return new BlockReader(text).read();
+export function readOutline(text: string, { indentedCode = true } = {}): Outline {
+  return new BlockReader(text, indentedCode ? CODE_INDENT : Infinity).read();
 }
 
 class BlockReader {
   private readonly text: string;
+  private readonly codeIndent: number;
   private readonly outline: Outline = {
     edits: [],
     elements: {
@@ -33,6 +35,7 @@ class BlockReader {
       link: [],
       quote: [],
     },
+    lines: [],
     paragraphs: [],
     softBreaks: new Set(),
   };
@@ -47,8 +50,9 @@ class BlockReader {
   private inQuote = false;
   private severalNumbers?: boolean;
 
-  constructor(text: string) {
+  constructor(text: string, codeIndent: number) {
     this.text = text;
+    this.codeIndent = codeIndent;
   }
 
   read(): Outline {
@@ -69,7 +73,7 @@ class BlockReader {
       this.list = undefined;
       return this.leaveOut(line);
     }
-    if (!this.block && !this.list && line.indent >= CODE_INDENT) return this.readIndentedCode(line, CODE_INDENT);
+    if (!this.block && !this.list && line.indent >= this.codeIndent) return this.readIndentedCode(line, CODE_INDENT);
     this.readListMarker(line);
 
     const content = this.contentOf(line);
@@ -77,7 +81,7 @@ class BlockReader {
     const heading = HEADING.exec(content)?.[0];
     const interrupts = fence !== undefined || heading !== undefined;
     if (line.marker === undefined && this.list) {
-      const codeIndent = this.list.contentIndent + CODE_INDENT;
+      const codeIndent = this.list.contentIndent + this.codeIndent;
       if (line.indent <= this.list.indent && (interrupts || !this.block)) this.list = undefined;
       else if (!this.block && !interrupts && line.indent >= codeIndent) return this.readIndentedCode(line, codeIndent);
       else extend(elements.list, line, true);
@@ -108,7 +112,7 @@ class BlockReader {
   private readText(line: Line): Line {
     if (this.block) this.outline.softBreaks.add(line.start - 1);
     this.block = [this.block?.[0] ?? line.content, line.end];
-    this.keepInParagraph(line);
+    this.keepInParagraph(line, line.marker === undefined ? "text" : "item");
     return line;
   }
 
@@ -119,7 +123,7 @@ class BlockReader {
     while (this.text[end - 1] === "#") end--;
     end = end > start && this.text[end - 1] === " " ? end - 1 : line.end;
     this.outline.elements.heading.push([line.content, line.end]);
-    this.keep(line, start, end);
+    this.keep(line, { span: [start, end], kind: "heading", depth: this.contentOf(line).search(/[^#]/) });
     readInline(this.text, [start, end], this.outline);
     this.inParagraph = false;
     return line;
@@ -169,7 +173,7 @@ class BlockReader {
   }
 
   private readRow(row: Line): void {
-    this.keepInParagraph(row);
+    this.keepInParagraph(row, "row");
     readInline(this.text, [row.content, row.end], this.outline, true);
   }
 
@@ -178,14 +182,16 @@ class BlockReader {
     return /^[-|: \t]+$/.test(content) && content.includes("|") && content.includes("-");
   }
 
-  private keepInParagraph(line: Line): void {
+  private keepInParagraph(line: Line, kind: ProseLine["kind"]): void {
     extend(this.outline.paragraphs, line, this.inParagraph);
     this.inParagraph = true;
-    this.keep(line, line.content, line.end);
+    this.keep(line, { span: [line.content, line.end], kind, depth: line.indent });
   }
 
   /** Leaves one line feed, or one blank line, between this text and the last. */
-  private keep(line: Line, start: number, end: number): void {
+  private keep(line: Line, prose: ProseLine): void {
+    const [start, end] = prose.span;
+    this.outline.lines.push(prose);
     if (!this.kept) this.edit(0, start, "");
     else if (this.parted) this.edit(this.kept.end, start, "\n\n");
     else {

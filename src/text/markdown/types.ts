@@ -20,10 +20,19 @@ export interface Edit {
   text: string;
 }
 
-/** What reading a reply as Markdown found. Every offset is in the source. */
+/** A line that holds prose. Its span is without the markers of a quote, a list item or a heading. */
+export interface ProseLine {
+  span: Span;
+  kind: "text" | "item" | "heading" | "row";
+  /** A heading's level, or else the line's indent. */
+  depth: number;
+}
+
+/** What reading a text as Markdown found. Every offset is in the source. */
 export interface Outline {
   edits: Edit[];
   elements: Record<Element | "list-item", Span[]>;
+  lines: ProseLine[];
   /** Runs of prose between blank lines, headings and code blocks. */
   paragraphs: Span[];
   /** The line feeds that lie inside one paragraph or list item. */
