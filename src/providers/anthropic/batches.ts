@@ -2,6 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import type { Model } from "../../core/model.js";
 import { readJsonLines } from "../http/body.js";
 import { ServerError } from "../http/failure.js";
+import { fromFetch } from "../http/transport.js";
 import { type Batches, type BatchStatus, type Completion, ProviderError } from "../types.js";
 import type { Connection } from "./client.js";
 import { toCompletion } from "./reply.js";
@@ -9,18 +10,16 @@ import { betaHeaders, messageParams } from "./request.js";
 
 type Outcome = Anthropic.Messages.MessageBatchIndividualResponse;
 
-export function createBatches(
-  model: Model,
-  connection: () => Promise<Connection>,
-  explain: (error: unknown) => ProviderError,
-): Batches {
+export type Explain = (error: unknown, signal?: AbortSignal) => ProviderError;
+
+export function createBatches(model: Model, connection: () => Promise<Connection>, explain: Explain): Batches {
   async function ask<Result>(
     signal: AbortSignal,
     question: (client: Anthropic, options: Anthropic.RequestOptions) => Promise<Result>,
   ): Promise<Result> {
-    const { client, call } = await connection();
-    return call(signal, (options) => question(client, options)).catch((error: unknown) => {
-      if (!(error instanceof ProviderError) || error.kind !== "unknown-model") throw error;
+    return question((await connection()).client, { signal }).catch((error: unknown) => {
+      const failure = explain(error, signal);
+      if (failure.kind !== "unknown-model") throw failure;
       throw new ProviderError("request", "The server has no such batch, or takes no batches. Run without --batch.");
     });
   }
@@ -49,16 +48,14 @@ export function createBatches(
     async *results(id, signal) {
       const { body } = await ask(signal, async (client, options) => {
         const batch = await client.messages.batches.retrieve(id, {}, options);
-        const { sourceOf } = await connection();
-        return sourceOf(client.get(resultsAddress(batch, client.baseURL), options));
+        return fromFetch(await client.get(resultsAddress(batch, client.baseURL), options).asResponse());
       });
       try {
         for await (const { custom_id, result } of readJsonLines<Outcome>(body)) {
           yield { id: custom_id, result: toResult(result, explain) };
         }
       } catch (error) {
-        signal.throwIfAborted();
-        throw explain(error);
+        throw explain(error, signal);
       }
     },
   };
@@ -82,7 +79,7 @@ function toStatus(batch: Anthropic.Messages.MessageBatch): BatchStatus {
   };
 }
 
-function toResult(result: Outcome["result"], explain: (error: unknown) => ProviderError): Completion | ProviderError {
+function toResult(result: Outcome["result"], explain: Explain): Completion | ProviderError {
   if (result.type === "errored") return explain(new ServerError(result.error));
   if (result.type !== "succeeded") {
     return new ProviderError(

@@ -3,7 +3,7 @@ import { findEndpoint, type Vendor } from "../http/endpoint.js";
 import { explainFailure } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
 import type { Provider, ProviderOptions } from "../types.js";
-import { createBatches } from "./batches.js";
+import { createBatches, type Explain } from "./batches.js";
 import type { Connection } from "./client.js";
 import { anthropicObjection } from "./models.js";
 import { readReply, toCompletion } from "./reply.js";
@@ -21,6 +21,7 @@ export function createAnthropicProvider(model: Model, { env, timeoutMs }: Provid
   // A run that is wholly cached loads no HTTP client.
   const connection = (): Promise<Connection> =>
     (connecting ??= import("./client.js").then(({ connect }) => connect(model, endpoint, timeoutMs)));
+  const explain: Explain = (error, signal) => explainFailure(error, model, endpoint, signal);
   return {
     server: endpoint.server,
     cachesPrompts: true,
@@ -30,24 +31,25 @@ export function createAnthropicProvider(model: Model, { env, timeoutMs }: Provid
     },
     // Streamed, so that a long reply is never mistaken for silence, and others can read the prompt cache early.
     async complete(request, context) {
-      const { client, call, sourceOf } = await connection();
+      const { postMessage } = await connection();
       const body = { ...messageParams(model, request, context), stream: true };
-      return call(context.signal, async (options) => {
-        // `messages.create` would print a warning on every call to a deprecated model.
-        const response = await sourceOf(
-          client.post("/v1/messages", { ...options, body, headers: betaHeaders([request]) }),
-        );
+      try {
+        const response = await postMessage(body, betaHeaders([request]), context.signal);
         reportRateLimit(response.headers, context);
         return toCompletion(await readReply(response, () => context.onStart()));
-      });
+      } catch (error) {
+        throw explain(error, context.signal);
+      }
     },
     async countTokens(request) {
-      const { client, call } = await connection();
-      const count = await call(undefined, (options) =>
-        client.messages.countTokens(promptParams(model, request), { ...options, headers: betaHeaders([request]) }),
-      );
-      return count.input_tokens;
+      const { client } = await connection();
+      try {
+        return (await client.messages.countTokens(promptParams(model, request), { headers: betaHeaders([request]) }))
+          .input_tokens;
+      } catch (error) {
+        throw explain(error);
+      }
     },
-    batches: createBatches(model, connection, (error) => explainFailure(error, model, endpoint)),
+    batches: createBatches(model, connection, explain),
   };
 }

@@ -41,7 +41,7 @@ function readChunks(body: Readable, onText: (text: string) => void): Promise<voi
         body.destroy();
       }
     });
-    if (body.destroyed) reject(body.errored ?? new Error("aborted"));
+    if (body.resume().destroyed) reject(body.errored ?? new Error("aborted"));
   });
 }
 

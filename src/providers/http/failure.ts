@@ -1,7 +1,9 @@
 import { codeOf, messageOf } from "../../core/errors.js";
+import { tryJson } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { redact } from "../../core/redact.js";
 import { type FailureKind, ProviderError, UnbilledError } from "../types.js";
+import { readText } from "./body.js";
 import type { Endpoint } from "./endpoint.js";
 import { retryAfterMs } from "./rate-limit.js";
 import type { HttpResponse } from "./transport.js";
@@ -49,6 +51,20 @@ export class ServerError extends Error {
   }
 }
 
+/** Passes a good response on, and throws any other as a `ServerError`. */
+export async function accepted(response: HttpResponse): Promise<HttpResponse> {
+  if (response.status < 300) return response;
+  const text = await readText(response.body).catch(() => "");
+  throw new ServerError(tryJson(text)?.value ?? text, response);
+}
+
+/** Told by its shape, so that the SDK need not be loaded. */
+function fromSdk(thrown: unknown): unknown {
+  const { status, headers, error, message } = Object(thrown);
+  if (typeof status !== "number" || !(headers instanceof Headers)) return thrown;
+  return new ServerError(error ?? message.replace(/^\d+ /, ""), { status, headers: Object.fromEntries(headers) });
+}
+
 export function failureKind(status: number, said: string): FailureKind {
   if (status === 402 || SPEND_LIMIT.test(said)) return "spend-limit";
   if (status === 429) return "rate-limit";
@@ -58,8 +74,13 @@ export function failureKind(status: number, said: string): FailureKind {
   return status === 408 || status === 409 || status === 499 || status >= 500 ? "transient" : "request";
 }
 
-/** Whatever was thrown during a call, as a failure that the runner can act on and the user can be shown. */
-export function explainFailure(error: unknown, model: Model, endpoint: Endpoint): ProviderError {
+/**
+ * Whatever was thrown during a call, as a failure that the runner can act on and the user can be shown.
+ * A call that was cancelled throws as its signal does.
+ */
+export function explainFailure(thrown: unknown, model: Model, endpoint: Endpoint, signal?: AbortSignal): ProviderError {
+  signal?.throwIfAborted();
+  const error = fromSdk(thrown);
   const quote = (text: string): string => quoteSafely(text, endpoint.secrets);
   const host = new URL(endpoint.baseUrl).host;
   if (error instanceof ServerError) {

@@ -93,20 +93,23 @@ async function sendByFetch(url: string, { method, headers, body, signal, idleMs 
     clearTimeout(timer);
     stopListening();
   };
-  async function* chunksOf(response: Response): AsyncGenerator<Uint8Array> {
-    for await (const chunk of response.body ?? []) {
-      timer.refresh();
-      yield chunk;
-    }
-  }
   try {
-    const response = await fetch(url, { method, headers, body, signal: controller.signal, redirect: "manual" });
-    const stream = Readable.from(chunksOf(response), { objectMode: false }).on("close", finish);
-    return { status: response.status, headers: Object.fromEntries(response.headers), body: stream };
+    const response = fromFetch(
+      await fetch(url, { method, headers, body, signal: controller.signal, redirect: "manual" }),
+    );
+    response.body
+      .on("close", finish)
+      .pause()
+      .on("data", () => timer.refresh());
+    return response;
   } catch (error) {
     finish();
     throw error;
   }
+}
+
+export function fromFetch({ status, headers, body }: Response): HttpResponse {
+  return { status, headers: Object.fromEntries(headers), body: Readable.from(body ?? [], { objectMode: false }) };
 }
 
 /** Returns the function that stops listening. */

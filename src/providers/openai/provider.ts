@@ -1,10 +1,8 @@
-import { tryJson } from "../../core/json.js";
 import { type Model, NO_USAGE } from "../../core/model.js";
-import { readText } from "../http/body.js";
 import { checkKeyCharacters, type Endpoint, findEndpoint, missingKey, type Vendor } from "../http/endpoint.js";
-import { explainFailure, ServerError } from "../http/failure.js";
+import { accepted, explainFailure, ServerError } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
-import { type HttpResponse, send } from "../http/transport.js";
+import { send } from "../http/transport.js";
 import type { CallContext, ChatRequest, Completion, Provider, ProviderOptions } from "../types.js";
 import { readCompletion } from "./reply.js";
 import { chatBody, type Dialect, dialectAskedFor } from "./request.js";
@@ -24,17 +22,20 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs }: ProviderO
   async function ask(request: ChatRequest, context: CallContext): Promise<Completion> {
     const tried = dialect;
     const body = JSON.stringify(chatBody(model, request, tried));
-    const response = await send({ ...target, body, signal: context.signal });
-    reportRateLimit(response.headers, context);
-    if (response.status < 300) return readCompletion(response, () => context.onStart());
-    const error = await readError(response);
-    if (/content_filter|content_policy_violation/.test(error.codes))
-      return { text: "", stop: "refusal", usage: NO_USAGE };
-    // A refused request costs nothing, so it can be put again in the form that the server asked for.
-    const asked = (error.status === 400 || error.status === 422) && dialectAskedFor(error.message, tried);
-    if (!asked) throw error;
-    if (dialect === tried) dialect = asked;
-    return ask(request, context);
+    try {
+      const response = await send({ ...target, body, signal: context.signal });
+      reportRateLimit(response.headers, context);
+      return await readCompletion(await accepted(response), () => context.onStart());
+    } catch (error) {
+      const refusal = error instanceof ServerError && !error.isMidway ? error : undefined;
+      if (/content_filter|content_policy_violation/.test(refusal?.codes ?? ""))
+        return { text: "", stop: "refusal", usage: NO_USAGE };
+      // A refused request costs nothing, so it can be put again in the form that the server asked for.
+      const asked = (refusal?.status === 400 || refusal?.status === 422) && dialectAskedFor(refusal.message, tried);
+      if (!asked) throw explainFailure(error, model, endpoint, context.signal);
+      if (dialect === tried) dialect = asked;
+      return ask(request, context);
+    }
   }
 
   return {
@@ -44,11 +45,7 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs }: ProviderO
       checkKeyCharacters(endpoint);
       if (!endpoint.key && (!endpoint.isCustom || model.apiKeyEnv)) throw missingKey(model, endpoint);
     },
-    complete: (request, context) =>
-      ask(request, context).catch((error: unknown) => {
-        context.signal.throwIfAborted();
-        throw explainFailure(error, model, endpoint);
-      }),
+    complete: ask,
   };
 }
 
@@ -61,10 +58,4 @@ function chatUrl({ baseUrl, query }: Endpoint): string {
 function headersFor({ key, basicAuth }: Endpoint): Record<string, string> {
   const authorization = key ? `Bearer ${key}` : basicAuth;
   return { "content-type": "application/json", "user-agent": "promptstat", ...(authorization && { authorization }) };
-}
-
-async function readError(response: HttpResponse): Promise<ServerError> {
-  const text = await readText(response.body).catch(() => "");
-  const json = tryJson(text);
-  return new ServerError(json ? json.value : text, response);
 }
