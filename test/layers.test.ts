@@ -5,7 +5,7 @@ import { repository } from "./support/project.js";
 
 /** A folder may import from those before it. docs/architecture.md says what each is for. */
 const LAYERS =
-  "core text stats workspace prompt checks logs providers suite init plan store score run analysis report api interop cli".split(
+  "core text stats workspace prompt checks logs providers suite init plan store score run analysis wording report api interop cli".split(
     " ",
   );
 

@@ -1,5 +1,5 @@
 /** Imagined runs, put through the product's own tally, comparisons and gate. */
-import { buildReport } from "../../src/analysis/build-report.js";
+
 import { isDecided, plannedLooks } from "../../src/analysis/looks.js";
 import type { Report } from "../../src/analysis/report.js";
 import type { ReportInput } from "../../src/analysis/report-input.js";
@@ -7,6 +7,7 @@ import { createTally, type Tally } from "../../src/analysis/tally.js";
 import { DEFAULT_GATE } from "../../src/core/gate.js";
 import type { Score } from "../../src/core/rule.js";
 import type { ArmId, Turn } from "../../src/core/transcript.js";
+import { buildReport } from "../../src/report/build.js";
 import { CHANGES, type Change, drawChance, nextLuck, type Random, type Size } from "./world.js";
 
 const GROUPS = ["length", "style", "identity"] as const;

@@ -1,11 +1,8 @@
-import { formatBytes } from "../core/format.js";
 import { ADHERENCE, ruleOf } from "../core/metric.js";
 import type { ArmId } from "../core/transcript.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { whatItTakes } from "./pair-findings.js";
 import { refOf } from "./pairs.js";
 import type { Comparison, SectionEffect, Verdict } from "./report.js";
-import { intervalText, listOf, pointsText, quotedList } from "./wording.js";
 
 const MOST_TOLD = 3;
 
@@ -59,96 +56,58 @@ function rulesHeldUp({ comparisons }: ComparedPair, alpha: number): string[] {
     .flatMap(({ metric }) => ruleOf(metric) ?? []);
 }
 
-export function ablationFindings(sections: readonly SectionEffect[], cuts: readonly MeasuredCut[]): string[] {
+/** `model` is given where the ablation ran on several. */
+export type CutConclusion = { model?: string } & (
+  | { kind: "section-matters"; section: SectionEffect; comparison: Comparison }
+  | { kind: "more-sections-matter"; sections: SectionEffect[]; verdict: Verdict }
+  | { kind: "section-holds-rules"; section: SectionEffect }
+  /** With the comparison that leaves room for the largest loss. */
+  | { kind: "quiet-sections"; sections: SectionEffect[]; comparison: Comparison }
+  | { kind: "unscored-sections" | "untested-sections"; ids: string[] }
+  | { kind: "sections-may-overlap" }
+);
+
+export function concludeCuts(sections: readonly SectionEffect[], cuts: readonly MeasuredCut[]): CutConclusion[] {
   const models = [...new Set(sections.map(({ model }) => model))];
-  const told = sections.map((section, index): Section => {
-    const pair = cuts[index]?.pair;
-    const main = pair && comparisonOf(pair, ADHERENCE);
-    return { ...section, confidence: main?.confidence, main };
+  const cutOf = (section: SectionEffect): MeasuredCut | undefined => cuts[sections.indexOf(section)];
+  const found = models.flatMap((model) => {
+    const own = sections.filter((section) => section.model === model);
+    const measured = own.flatMap((section) => {
+      const pair = cutOf(section)?.pair;
+      const comparison = pair && comparisonOf(pair, ADHERENCE);
+      return comparison ? { section, comparison } : [];
+    });
+    const ids = own.filter(({ difference }) => difference === null).map(({ id }) => id);
+    const all = [
+      ...concludeMeasured(measured),
+      ...(ids.length > 0 ? [{ kind: "unscored-sections" as const, ids }] : []),
+    ];
+    return all.map((each): CutConclusion => (models.length > 1 ? { ...each, model } : each));
   });
-  const findings = models.flatMap((model) =>
-    modelFindings(told.filter((section) => section.model === model)).map((text) =>
-      models.length > 1 ? `${model}: ${text}` : text,
-    ),
-  );
-  return [...findings, ...caveats(sections, cuts, sections.length > models.length)];
-}
-
-type Section = SectionEffect & Pick<Comparison, "confidence"> & { main: Comparison | undefined };
-
-function modelFindings(sections: readonly Section[]): string[] {
-  const withVerdict = (verdict: Verdict): Section[] =>
-    sections
-      .filter((section) => section.verdict === verdict && section.difference !== null)
-      .sort((a, b) => Math.abs(b.difference ?? 0) - Math.abs(a.difference ?? 0));
-  const quiet = (verdict: Verdict): Section[] => withVerdict(verdict).filter(({ holdsUp }) => holdsUp.length === 0);
-  const narrow = [...withVerdict("equivalent"), ...withVerdict("inconclusive")].filter(
-    ({ holdsUp }) => holdsUp.length > 0,
-  );
-  const unscored = sections.filter(({ difference }) => difference === null);
-  return [
-    ...tellSome(withVerdict("worse"), essentialFinding, "Adherence also falls without"),
-    ...tellSome(withVerdict("better"), harmfulFinding, "Adherence also rises without"),
-    ...narrow.map(
-      (section) =>
-        `${sized(section)} holds up ${rulesNamed(section)}, though overall adherence shows no clear loss without it.`,
-    ),
-    ...quietFinding(
-      quiet("equivalent"),
-      (names) => `Removing ${names} left adherence within the margin, on these rules and tasks.`,
-    ),
-    ...quietFinding(quiet("inconclusive"), (names) => `Can't tell the effect of removing ${names}.`),
-    ...(unscored.length > 0 ? [`Nothing was scored for ${quotedList(unscored.map(({ id }) => id))}.`] : []),
-  ];
-}
-
-function tellSome(sections: readonly Section[], tell: (section: Section) => string, rest: string): string[] {
-  const others = sections.slice(MOST_TOLD).map(sized);
-  return [...sections.slice(0, MOST_TOLD).map(tell), ...(others.length > 0 ? [`${rest} ${listOf(others)}.`] : [])];
-}
-
-function essentialFinding(section: Section): string {
-  const rules = section.holdsUp.length > 0 ? ` It holds up ${rulesNamed(section)}.` : "";
-  return `${sized(section)} earns its place: without it adherence falls ${pointsText(section.difference ?? 0)} (${intervalText(section)}).${rules}`;
-}
-
-function harmfulFinding(section: Section): string {
-  return `${sized(section)} does harm: without it adherence rises ${pointsText(section.difference ?? 0)} (${intervalText(section)}).`;
-}
-
-function quietFinding(sections: readonly Section[], opening: (names: string) => string): string[] {
-  if (sections.length === 0) return [];
-  const names = (sections.length > 1 ? "any one of " : "") + listOf(sections.map(sized));
-  const { low, verdict, main } = sections.reduce((a, b) => ((b.low ?? -1) < (a.low ?? -1) ? b : a));
-  const sentences = [
-    opening(names),
-    (low ?? -1) < 0 && `A loss of up to ${pointsText(low ?? -1)} could have been missed.`,
-    verdict === "inconclusive" && main?.needed && `To see ${whatItTakes(main.needed)}.`,
-  ];
-  return [sentences.filter(Boolean).join(" ")];
-}
-
-function caveats(sections: readonly SectionEffect[], cuts: readonly MeasuredCut[], hasSeveral: boolean): string[] {
   const quiet = sections.filter(
     ({ verdict, holdsUp }) => verdict !== "worse" && verdict !== "better" && holdsUp.length === 0,
   );
-  const untested = [...new Set(quiet.flatMap((section) => cuts[sections.indexOf(section)]?.cut.untested ?? []))];
-  return [
-    ...(untested.length > 0
-      ? [
-          `Untested: no rule names ${quotedList(untested)}, so these rules may not measure what ${untested.length > 1 ? "they are" : "it is"} for.`,
-        ]
-      : []),
-    ...(hasSeveral && quiet.length > 1
-      ? ["Two sections that say the same thing each look idle. Before removing several, test them together with --cut."]
-      : []),
-  ];
+  const ids = [...new Set(quiet.flatMap((section) => cutOf(section)?.cut.untested ?? []))];
+  if (ids.length > 0) found.push({ kind: "untested-sections", ids });
+  if (sections.length > models.length && quiet.length > 1) found.push({ kind: "sections-may-overlap" });
+  return found;
 }
 
-function sized({ id, bytes }: SectionEffect): string {
-  return `"${id}" (${formatBytes(bytes)})`;
-}
-
-function rulesNamed({ holdsUp }: SectionEffect): string {
-  return `the ${holdsUp.length > 1 ? "rules" : "rule"} ${quotedList(holdsUp)}`;
+function concludeMeasured(all: readonly { section: SectionEffect; comparison: Comparison }[]): CutConclusion[] {
+  const bySize = all.toSorted((a, b) => Math.abs(b.comparison.difference) - Math.abs(a.comparison.difference));
+  const having = (verdict: Verdict): typeof all => bySize.filter(({ section }) => section.verdict === verdict);
+  const mattering = (verdict: Verdict): CutConclusion[] => {
+    const told = having(verdict).map((each) => ({ kind: "section-matters" as const, ...each }));
+    const sections = told.splice(MOST_TOLD).map(({ section }) => section);
+    return sections.length > 0 ? [...told, { kind: "more-sections-matter", sections, verdict }] : told;
+  };
+  const quiet = (verdict: Verdict): CutConclusion[] => {
+    const some = having(verdict).filter(({ section }) => section.holdsUp.length === 0);
+    const [comparison] = some.map((each) => each.comparison).sort((a, b) => (a.low ?? -1) - (b.low ?? -1));
+    return comparison ? [{ kind: "quiet-sections", sections: some.map(({ section }) => section), comparison }] : [];
+  };
+  const narrow = [...having("equivalent"), ...having("inconclusive")].flatMap(({ section }) =>
+    section.holdsUp.length > 0 ? { kind: "section-holds-rules" as const, section } : [],
+  );
+  return [...mattering("worse"), ...mattering("better"), ...narrow, ...quiet("equivalent"), ...quiet("inconclusive")];
 }

@@ -7,10 +7,10 @@ import type { ArmId } from "../core/transcript.js";
 import { estimateRate } from "../stats/rate.js";
 import { type ArmTally, type TaskTotals, UNITS_PER_DOLLAR } from "./arm-tally.js";
 import { estimateDrift, taskSlopes } from "./drift.js";
-import { rounded } from "./figures.js";
+import { summariseWords } from "./reply-lengths.js";
 import type { ArmReport, NoRate, Passes, Rate, TaskTally } from "./report.js";
+import { rounded } from "./rounding.js";
 import type { Series, Visit } from "./series.js";
-import { summariseWords } from "./words.js";
 
 const NO_RATE: NoRate = { rate: null, low: null, high: null, tasks: 0, replies: 0, failed: 0 };
 

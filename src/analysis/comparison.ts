@@ -5,9 +5,9 @@ import { differenceInterval } from "../stats/difference.js";
 import { type Corrected, holm } from "../stats/holm.js";
 import { type Interval, mean, moments } from "../stats/moments.js";
 import { type Design, detectableChange, replyFactorNeeded, tasksNeeded } from "../stats/power.js";
-import { rounded, roundedP } from "./figures.js";
 import { type Pair, refOf } from "./pairs.js";
 import type { Comparison, Verdict } from "./report.js";
+import { rounded, roundedP } from "./rounding.js";
 import { type Sample, samplesOf } from "./samples.js";
 
 /** Past this, more tasks are the better advice. */

@@ -12,7 +12,7 @@ export function detailsOf({ arms, gate }: Report, tally: Tally): Details {
     tally
       .of(arm)
       .examples.choose(
-        mostBroken(arm).map(({ id }) => id),
+        mostBroken([arm]).map(({ id }) => id),
         blamedTasks(arm),
       )
       .map((example) => ({ ...example, arm: refOf(arm) })),

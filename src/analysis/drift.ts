@@ -4,8 +4,8 @@ import { differenceInterval } from "../stats/difference.js";
 import { mean } from "../stats/moments.js";
 import { signFlipP } from "../stats/sign-flip.js";
 import type { ArmTally, ByDepth } from "./arm-tally.js";
-import { rounded, roundedP } from "./figures.js";
 import type { Drift, TaskTally } from "./report.js";
+import { rounded, roundedP } from "./rounding.js";
 import type { Series } from "./series.js";
 
 type Slope = NonNullable<TaskTally["drift"]>;

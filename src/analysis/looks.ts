@@ -1,10 +1,8 @@
 import { ALPHA } from "../core/confidence.js";
-import { formatCount, plural } from "../core/format.js";
 import { ADHERENCE } from "../core/metric.js";
-import { rounded } from "./figures.js";
 import { hasStandards } from "./metrics.js";
 import type { Report } from "./report.js";
-import { pointsText } from "./wording.js";
+import { rounded } from "./rounding.js";
 
 /** The looks before the last, and the part of `ALPHA` that each spends. The last has what is left. */
 const EARLY_LOOKS = [
@@ -50,16 +48,10 @@ export function isDecided(report: Report): boolean {
   return deciding.length > 0 && deciding.every(({ verdict }) => verdict !== "inconclusive");
 }
 
-/** Said before any money is spent, where a harmless change would probably fail `--strict`. */
-export function strictWarning(tasks: number, repliesPerTask: number, margin: number): string | undefined {
-  if (margin <= 0) return "With a margin of 0, --strict passes only a change that is shown to be better.";
-  const fewestTasks = Math.ceil(Math.log(ALPHA) / Math.log(1 - Math.min(margin, 0.99)));
-  const fewestReplies = Math.round(REPLIES_FOR_FIVE_POINTS * (0.05 / margin) ** 2);
-  const replies = Math.round(tasks * repliesPerTask);
-  if (tasks >= fewestTasks && replies >= fewestReplies) return undefined;
-  return (
-    `--strict may fail even a harmless change. Ruling out a drop of ${pointsText(margin)} takes about ` +
-    `${formatCount(fewestReplies)} replies an arm over at least ${plural(fewestTasks, "task")}, and this run has ` +
-    `${formatCount(replies)} over ${formatCount(tasks)}. Add tasks or repeats, or widen gate.margin.`
-  );
+/** About what it takes for a harmless change to pass `--strict`, for each arm. */
+export function strictNeeds(margin: number): { tasks: number; replies: number } {
+  return {
+    tasks: Math.ceil(Math.log(ALPHA) / Math.log(1 - Math.min(margin, 0.99))),
+    replies: Math.round(REPLIES_FOR_FIVE_POINTS * (0.05 / margin) ** 2),
+  };
 }

@@ -2,7 +2,6 @@ import { InputError } from "../core/errors.js";
 import { shortList } from "../core/shorten.js";
 import type { ArmId } from "../core/transcript.js";
 import type { ArmReport, Report, RuleInfo, TaskTally } from "./report.js";
-import { quotedList } from "./wording.js";
 
 const MOST_NAMED = 5;
 
@@ -118,7 +117,12 @@ function ruleChanges(before: readonly RuleInfo[], after: readonly RuleInfo[]): s
     edited: after.filter(isEdited),
   };
   const changes = Object.entries(kinds).flatMap(([kind, changed]) =>
-    changed.length > 0 ? `${quotedList(changed.map(({ id }) => id))} ${kind}` : [],
+    changed.length > 0
+      ? `${shortList(
+          changed.map(({ id }) => `"${id}"`),
+          MOST_NAMED,
+        )} ${kind}`
+      : [],
   );
   return changes.join("; ") || "the same ids, with other options";
 }

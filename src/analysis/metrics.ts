@@ -1,6 +1,8 @@
 import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleOf } from "../core/metric.js";
-import type { ArmReport, Passes, Rate, TaskTally } from "./report.js";
+import type { ArmReport, Comparison, Passes, Rate, TaskTally } from "./report.js";
+
+export type BrokenRule = { id: string } & Pick<Rate, "failed" | "replies">;
 
 export function rateOf(arm: ArmReport, metric: string): Rate | undefined {
   if (metric === ADHERENCE) return arm.adherence.rate === null ? undefined : arm.adherence;
@@ -16,8 +18,25 @@ export function shareOf(task: TaskTally, metric: string): number | undefined {
   return passes && passes[1] > 0 ? passes[0] / passes[1] : undefined;
 }
 
-export function mostBroken(arm: ArmReport): ArmReport["rules"] {
-  return arm.rules.filter(({ failed }) => failed > 0).sort((a, b) => b.failed - a.failed);
+/** Over all these arms, most failures first. */
+export function mostBroken(arms: readonly Pick<ArmReport, "rules">[]): BrokenRule[] {
+  const rules = new Map<string, BrokenRule>();
+  for (const { id, failed, replies } of arms.flatMap((arm) => arm.rules)) {
+    const known = rules.get(id);
+    rules.set(id, { id, failed: failed + (known?.failed ?? 0), replies: replies + (known?.replies ?? 0) });
+  }
+  return [...rules.values()].filter(({ failed }) => failed > 0).sort((a, b) => b.failed - a.failed);
+}
+
+/** One figure for several rates of an arm, such as those of a run of turns. */
+export function pooledRate(rates: readonly Rate[]): number {
+  const replies = rates.reduce((sum, rate) => sum + rate.replies, 0);
+  return rates.reduce((sum, rate) => sum + rate.rate * rate.replies, 0) / replies;
+}
+
+/** Its interval leaves out zero. */
+export function hasMoved({ low, high }: Comparison): boolean {
+  return (low ?? 0) > 0 || (high ?? 0) < 0;
 }
 
 /** Whether the gate asks anything of an arm's replies by themselves, with no baseline. */

@@ -1,9 +1,9 @@
 import { ADHERENCE, ruleOf } from "../core/metric.js";
 import type { ComparedPair } from "./comparison.js";
-import { rounded } from "./figures.js";
 import { shareOf } from "./metrics.js";
 import { refOf } from "./pairs.js";
 import type { Mover } from "./report.js";
+import { rounded } from "./rounding.js";
 
 const MOST_MOVERS = 5;
 
@@ -21,6 +21,7 @@ export function moversOf(pair: ComparedPair): Mover[] {
         id,
         baselineRate: rounded(baselineRate),
         candidateRate: rounded(candidateRate),
+        difference: rounded(candidateRate - baselineRate),
       }));
   return [...largest("rule", ruleMoves(pair)), ...largest("task", taskMoves(pair, ADHERENCE))];
 }

@@ -192,6 +192,7 @@ export interface Mover {
   id: string;
   baselineRate: number;
   candidateRate: number;
+  difference: number;
 }
 
 export interface SectionEffect {
@@ -258,8 +259,15 @@ export interface Example {
   evidence: string;
 }
 
+/** The main finding in two parts, for a page to set apart. */
+export interface Headline {
+  claim: string;
+  support: string;
+}
+
 /** What renderers show beside a report, and `report.json` leaves out: reply text and facts about one run. */
 export interface Details {
+  headline?: Headline;
   /** One for each arm and broken rule, and for each task that a gate failure names. */
   examples: Example[];
   /** Why calls failed, commonest first. */

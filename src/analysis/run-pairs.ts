@@ -1,20 +1,17 @@
 import { type ArmId, armKey } from "../core/transcript.js";
-import { type ArmPhrases, phraseArms } from "./arm-phrases.js";
 import { asPlanned, checkComparable, matchArms } from "./match.js";
 import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
 import { type ArmReport, BASELINE_SOURCE, type Report, type RuleInfo } from "./report.js";
 import type { ReportInput } from "./report-input.js";
-import { incompleteSource, unmatchedArms } from "./warnings.js";
 
 const SIDES = { baseline: "the baseline", candidate: "this run" };
 
 interface Paired {
   pairs: Pair[];
   leftOut: Report["leftOut"];
-  warnings: string[];
-  /** For the arms of the run and of its baseline together. */
-  names: ArmPhrases;
+  /** The arms of its baseline report. */
+  earlier: ArmReport[];
 }
 
 /** All that one run compares: first with its baseline report or earlier self, and then within itself. */
@@ -38,7 +35,7 @@ export function pairRun(
   const cuts = input.ablation?.flatMap(({ full, without }) => without.map(({ arm }) => pairOf("cut", full, arm)));
   const earlier = input.baselineReport
     ? pairWithBaseline(input.baselineReport, ownArms, input.rules, partial)
-    : { pairs: [], leftOut: [], warnings: [], names: phraseArms(arms) };
+    : { pairs: [], leftOut: [], earlier: [] };
   return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
 }
 
@@ -67,11 +64,9 @@ function pairWithBaseline(
   const earlier = report.arms.map((arm) => ({ ...arm, source: BASELINE_SOURCE }));
   const across = pairReports(earlier, arms, SIDES);
   const pairs = across.pairs.map((pair) => ({ ...pair, gated: true, unchanged: pair.candidate.unchanged === true }));
-  const names = phraseArms([...earlier, ...arms]);
   return {
     pairs,
     leftOut: across.leftOut.filter(({ reason }) => !partial || reason !== onlyIn(SIDES.baseline)),
-    warnings: [...unmatchedArms(arms, pairs, names), ...incompleteSource("The baseline", report)],
-    names,
+    earlier,
   };
 }

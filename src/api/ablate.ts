@@ -1,5 +1,5 @@
 import type { Ablation } from "../analysis/ablation.js";
-import { rounded } from "../analysis/figures.js";
+import { rounded } from "../analysis/rounding.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { type CutSelection, type PlannedCut, planCuts } from "../plan/cuts.js";
 import { type Selection, select } from "../plan/select.js";

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { compareLoaded } from "../analysis/compare.js";
 import { detailsOf } from "../analysis/details.js";
 import type { Details, Report } from "../analysis/report.js";
 import { createTally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
 import { readRecorded } from "../logs/read.js";
+import { compareLoaded } from "../report/build-comparison.js";
 import { Evidence } from "../report/html/evidence.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { folderOf } from "./find-report.js";
@@ -30,14 +30,14 @@ export async function compareReports(
   if (margin !== undefined && !(margin >= 0 && margin <= 1))
     throw new InputError("The margin is a share from 0 to 1, such as 0.05.");
   const sources = nameSources(paths);
-  const { report, isUndecided } = compareLoaded(
+  const { report, headline, isUndecided } = compareLoaded(
     paths.map((path, index) => ({ source: sources[index] ?? path, report: readForComparison(path, out) })),
     { strict, margin },
   );
   const folder = new ReportFolder("compare", out);
   try {
     const evidence = new Evidence();
-    const details: Details = { examples: [], errors: [], latency: [] };
+    const details: Details = { headline, examples: [], errors: [], latency: [] };
     for (const [index, path] of paths.entries()) {
       const found = await repliesBehind(path, sources[index] ?? path, report, evidence);
       details.examples.push(...found.examples);

@@ -1,10 +1,10 @@
-import { buildReport } from "../analysis/build-report.js";
 import { isDecided, plannedLooks } from "../analysis/looks.js";
 import type { Details, Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { type Shard, shuffleTasks, tasksOfShard } from "../plan/trials.js";
 import type { Task } from "../prompt/types.js";
+import { buildReport } from "../report/build.js";
 import { dryRun } from "../run/estimate.js";
 import { prepareLanes } from "../run/prepare.js";
 import { runTrials, type Work } from "../run/schedule.js";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { buildReport } from "../analysis/build-report.js";
 import { displayPath, InputError } from "../core/errors.js";
 import { type Recorded, readRecorded } from "../logs/read.js";
+import { buildReport } from "../report/build.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { publish } from "./publish.js";
 import { readForComparison, readReport } from "./read-report.js";

@@ -1,6 +1,4 @@
-import { phraseArms } from "../analysis/arm-phrases.js";
-import { budgetFailure, IDLE_STRICT } from "../analysis/gate.js";
-import { strictWarning } from "../analysis/looks.js";
+import { overBudget } from "../analysis/gate.js";
 import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
@@ -9,6 +7,8 @@ import type { Estimate } from "../run/estimate.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
+import { phraseArms } from "../wording/arms.js";
+import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
 import { applyBaseline } from "./apply-baseline.js";
 import { type ExecuteOptions, prepareExecution } from "./execute.js";
 import { type Experiment, experimentFrame, planExperiment, requireRunnable } from "./experiment.js";
@@ -89,7 +89,8 @@ function oversizeWarnings({ suite, entries }: Experiment, ownArms: readonly Arm[
   const names = phraseArms(ownArms.map(({ id }) => id));
   return entries.slice(0, ownArms.length).flatMap(({ id, budget }) => {
     const arm = { ...id, budget, firstRequestBytes: budget?.firstRequestBytes ?? null };
-    return budgetFailure(arm, suite.budget.high, names)?.message ?? [];
+    const excess = overBudget(arm, suite.budget.high);
+    return excess ? describeShortfall(excess, names) : [];
   });
 }
 

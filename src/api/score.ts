@@ -1,10 +1,10 @@
-import { buildReport } from "../analysis/build-report.js";
 import { finishAll } from "../core/concurrency.js";
 import { describeProblem, InputError, RunStopped } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import { type Recorded, readRecorded } from "../logs/read.js";
 import { DEFAULT_TAG } from "../prompt/strip.js";
+import { buildReport } from "../report/build.js";
 import { type Estimate, Estimator } from "../run/estimate.js";
 import { Session, type SessionOptions } from "../run/session.js";
 import { scoreTranscript } from "../score/score-transcript.js";

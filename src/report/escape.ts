@@ -33,3 +33,8 @@ export function forMarkdown(text: string): string {
     .replace(/^( ?)(#|[-+=](?=[-= ]|$))/, "$1\\$2")
     .replace(/^( ?\d+)([.)])(?= |$)/, "$1\\$2");
 }
+
+/** JSON that is safe inside a script element: with no `<`, nothing in it can end the element or open a comment. */
+export function embedJson(value: unknown): string {
+  return JSON.stringify(value).replaceAll("<", "\\u003c");
+}

@@ -1,11 +1,12 @@
+import { mostBroken } from "../analysis/metrics.js";
 import type { ArmRef, ArmReport, Details, GateFailure, Report } from "../analysis/report.js";
 import { plural } from "../core/format.js";
-import { type ArmNames, nameArms, refKey } from "./arm-names.js";
+import { type ArmLabels, labelArms, refKey } from "./arm-labels.js";
 import { groupBy } from "./document.js";
 import { forXml, onOneLine } from "./escape.js";
 import { rateWithInterval } from "./figures.js";
 import { describeComparison } from "./sections/comparisons.js";
-import { brokenRules, describeBroken, failingReply } from "./sections/failures.js";
+import { describeBroken, failingReply } from "./sections/failures.js";
 
 interface TestCase {
   name: string;
@@ -27,7 +28,7 @@ const CASE_NAMES: Record<GateFailure["kind"], string> = {
 
 /** A suite for each arm. Only the gate fails a case: a broken rule alone is a measurement. */
 export function renderJunit(report: Report, details: Details): string {
-  const names = nameArms(report.arms);
+  const names = labelArms(report.arms);
   const failures = groupBy(report.gate?.failures ?? [], (failure) => refKey(failure.arm));
   const measured = new Map(report.arms.map((arm) => [refKey(arm), arm]));
   const arms = new Map<string, ArmRef>([
@@ -54,14 +55,14 @@ export function renderJunit(report: Report, details: Details): string {
 }
 
 /** The arm's measurement, and each part of the gate that applies to it. */
-function casesOf(arm: ArmReport, report: Report, names: ArmNames): TestCase[] {
+function casesOf(arm: ArmReport, report: Report, names: ArmLabels): TestCase[] {
   const { passed, failed, error } = arm.counts;
   const rate = rateWithInterval(arm.adherence);
   const figures = `Adherence ${rate ?? "unknown"}: ${passed} passed, ${failed} failed, ${plural(error, "error")}.`;
   const measurement = {
     name: "measured",
     skipped: rate ? undefined : "No reply was scored.",
-    output: [figures, ...brokenRules([arm]).map(describeBroken)],
+    output: [figures, ...mostBroken([arm]).map(describeBroken)],
   };
   if (!report.gate) return [measurement];
   const { floors, mustPass, maxGrowth } = report.settings.gate;

@@ -1,5 +1,5 @@
 import type { Details, Report } from "../analysis/report.js";
-import { nameArms } from "./arm-names.js";
+import { labelArms } from "./arm-labels.js";
 import type { Depth, Section } from "./document.js";
 import { intervalTitle } from "./figures.js";
 import { ablationSection } from "./sections/ablation.js";
@@ -20,7 +20,7 @@ export interface Outline {
 }
 
 export function outline(report: Report, details: Details, depth: Depth): Outline {
-  const names = nameArms(report.arms);
+  const names = labelArms(report.arms);
   const present = (...sections: (Section | false)[]): Section[] =>
     sections.filter((section): section is Section => section && section.blocks.length > 0);
   const isCompare = report.kind === "compare";

@@ -1,7 +1,7 @@
 import type { ArmBudget, BudgetBounds } from "../core/budget.js";
 import { formatBytes, formatCount } from "../core/format.js";
 import { shortList } from "../core/shorten.js";
-import { type ArmNames, nameArms, tabulateArms } from "./arm-names.js";
+import { type ArmLabels, labelArms, tabulateArms } from "./arm-labels.js";
 import { type Block, type Field, groupBy, type Item, note, noteIf, type Section, tabulate } from "./document.js";
 import { percent } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
@@ -9,7 +9,7 @@ import type { TerminalOptions } from "./terminal-text.js";
 
 export function renderBudget(arms: readonly ArmBudget[], bounds: BudgetBounds, requested: TerminalOptions): string {
   const options = usable(requested);
-  const names = nameArms(arms);
+  const names = labelArms(arms);
   const over = arms.filter((arm) => arm.status === "over");
   return joinParts([
     drawBlocks(totals(arms, bounds, names), options),
@@ -28,7 +28,7 @@ function describeExcess({ firstRequestBytes: bytes, sections }: ArmBudget, high:
   return `${name}: ${formatCount(bytes)} B, ${formatCount(bytes - high)} B over the ${formatBytes(high)} budget.${blame}`;
 }
 
-function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: ArmNames): Block[] {
+function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: ArmLabels): Block[] {
   const whereAny = (title: string, bytes: (arm: ArmBudget) => number): Field<ArmBudget> => ({
     title,
     cell: (arm) => (bytes(arm) > 0 ? formatCount(bytes(arm)) : undefined),
@@ -62,7 +62,7 @@ function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: 
 }
 
 /** Arms that send the same sections are listed once. */
-function bySection(arms: readonly ArmBudget[], names: ArmNames): Section {
+function bySection(arms: readonly ArmBudget[], names: ArmLabels): Section {
   const alike = groupBy(
     arms.filter((arm) => arm.sections.length > 0),
     (arm) => JSON.stringify(arm.sections),
@@ -82,7 +82,7 @@ function bySection(arms: readonly ArmBudget[], names: ArmNames): Section {
   return { title: "By section", blocks: tabulate(rows, fields, (row) => row.heading) };
 }
 
-function remarks(arms: readonly ArmBudget[], names: ArmNames): Section {
+function remarks(arms: readonly ArmBudget[], names: ArmLabels): Section {
   const all = arms.flatMap((arm) => arm.remarks.map((remark) => ({ remark, name: names.full(arm) })));
   const blocks = [...groupBy(all, ({ remark }) => remark)].map(
     ([remark, group]): Item => ({

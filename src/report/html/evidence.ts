@@ -1,7 +1,7 @@
 import type { ArmRef } from "../../analysis/report.js";
 import type { Transcript } from "../../core/transcript.js";
+import { embedJson } from "../escape.js";
 import { type Candidate, type Choice, chooseConversations, type SharedText } from "./choose-conversations.js";
-import { embedJson } from "./embed.js";
 import type { ConversationCount, StoredConversation, StoredEvidence } from "./page-data.js";
 import { detach } from "./shorten.js";
 import { storeConversation } from "./store-conversation.js";

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../../analysis/report.js";
 import { packagePath } from "../../core/package-root.js";
-import { refKey } from "../arm-names.js";
-import { embedJson } from "./embed.js";
+import { refKey } from "../arm-labels.js";
+import { embedJson } from "../escape.js";
 import type { Evidence } from "./evidence.js";
 import type { Figures, PageArm, PageData, TaskCounts } from "./page-data.js";
 

@@ -1,7 +1,7 @@
 import type { ArmReport, Mover, Report } from "../../analysis/report.js";
 import { shortList } from "../../core/shorten.js";
 import { setupName } from "../../core/transcript.js";
-import { type ArmNames, pairKey, refKey } from "../arm-names.js";
+import { type ArmLabels, pairKey, refKey } from "../arm-labels.js";
 import { type Field, firstOf, groupBy, type Item, noteIf, type Section, tabulate } from "../document.js";
 import { percent, percentOf, points } from "../figures.js";
 
@@ -36,7 +36,7 @@ export function modelGridSection(report: Report): Section {
   };
 }
 
-export function bestSection(report: Report, names: ArmNames): Section {
+export function bestSection(report: Report, names: ArmLabels): Section {
   const toItem = ({ arm, clear }: Report["best"][number]): Item => ({
     kind: "item",
     text: `${arm.model}: ${names.short(arm)}, ${clear ? "shown to beat the next" : "but not shown to beat the next"}`,
@@ -48,13 +48,12 @@ export function bestSection(report: Report, names: ArmNames): Section {
   };
 }
 
-export function moversSection(report: Report, names: ArmNames): Section {
-  const change = (mover: Mover): number => mover.candidateRate - mover.baselineRate;
+export function moversSection(report: Report, names: ArmLabels): Section {
   // Where a change is gated, how the run's own arms differ from each other is beside the point.
   const gated = new Set(report.comparisons.filter((each) => each.gated).map(pairKey));
   const largest = report.movers
     .filter((mover) => gated.size === 0 || gated.has(pairKey(mover)))
-    .sort((a, b) => Math.abs(change(b)) - Math.abs(change(a)));
+    .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
   const shown = ["rule", "task"].flatMap((kind) =>
     largest.filter((mover) => mover.kind === kind).slice(0, MOST_MOVERS),
   );
@@ -63,7 +62,7 @@ export function moversSection(report: Report, names: ArmNames): Section {
     { title: "rule or task", isText: true, cell: ({ kind, id }) => `${kind} ${id}` },
     { title: "from", cell: (mover) => percent(mover.baselineRate) },
     { title: "to", cell: (mover) => percent(mover.candidateRate) },
-    { title: "change", cell: (mover) => `${points(change(mover))} pts` },
+    { title: "change", cell: (mover) => `${points(mover.difference)} pts` },
   ];
   const isOnePair = new Set(report.comparisons.map(pairKey)).size === 1;
   return {

@@ -1,6 +1,7 @@
+import { pooledRate } from "../../analysis/metrics.js";
 import type { ArmReport, Rate } from "../../analysis/report.js";
 import { formatCount } from "../../core/format.js";
-import { type ArmNames, tabulateArms } from "../arm-names.js";
+import { type ArmLabels, tabulateArms } from "../arm-labels.js";
 import { type Depth, type Field, groupBy, noteIf, type Section } from "../document.js";
 import { finePoints, percent, percentOf, range, rateWithInterval } from "../figures.js";
 
@@ -12,7 +13,7 @@ type Arms = readonly ArmReport[];
 type AtTurn = Rate & { turn: number };
 
 /** In brief, only those that a suite asks for: by rotating its turns, or with probes, workspaces or saved state. */
-export function breakdownSections(arms: Arms, names: ArmNames, intervalTitle: string, depth: Depth): Section[] {
+export function breakdownSections(arms: Arms, names: ArmLabels, intervalTitle: string, depth: Depth): Section[] {
   const isRotated = arms.some(({ drift }) => drift?.basis === "rotated");
   return [
     ...(depth === "full" || isRotated ? [byTurn(arms, names, intervalTitle)] : []),
@@ -23,7 +24,7 @@ export function breakdownSections(arms: Arms, names: ArmNames, intervalTitle: st
   ];
 }
 
-function byTurn(arms: Arms, names: ArmNames, intervalTitle: string): Section {
+function byTurn(arms: Arms, names: ArmLabels, intervalTitle: string): Section {
   const turns = turnFields(arms, (arm) => arm.byTurn);
   const drifting = (arm: ArmReport): boolean => arm.drift !== undefined && arm.drift.basis !== "probes";
   const confounded = arms.some((arm) => arm.drift?.basis === "turns");
@@ -39,7 +40,7 @@ function byTurn(arms: Arms, names: ArmNames, intervalTitle: string): Section {
   };
 }
 
-function byProbe(arms: Arms, names: ArmNames, intervalTitle: string): Section[] {
+function byProbe(arms: Arms, names: ArmLabels, intervalTitle: string): Section[] {
   const probes = [...new Set(arms.flatMap((arm) => arm.byProbe.map(({ probe }) => probe)))];
   const shown = probes.slice(0, MOST_PROBES);
   const more = probes.length - shown.length;
@@ -70,16 +71,11 @@ function turnFields(arms: Arms, ratesOf: (arm: ArmReport) => readonly AtTurn[]):
       title: first === last ? `${first}` : `${first}–${last}`,
       cell: (arm) => {
         const rates = ratesOf(arm).filter(({ turn }) => turn >= first && turn <= last);
-        return rates.length > 0 ? percent(pooled(rates)) : undefined;
+        return rates.length > 0 ? percent(pooledRate(rates)) : undefined;
       },
     });
   }
   return fields;
-}
-
-function pooled(rates: readonly Rate[]): number {
-  const replies = rates.reduce((sum, rate) => sum + rate.replies, 0);
-  return rates.reduce((sum, rate) => sum + rate.rate * rate.replies, 0) / replies;
 }
 
 function driftFields(intervalTitle: string, applies: (arm: ArmReport) => boolean): Field<ArmReport>[] {
@@ -100,14 +96,14 @@ function driftFields(intervalTitle: string, applies: (arm: ArmReport) => boolean
   ];
 }
 
-function byTag(arms: Arms, names: ArmNames): Section {
+function byTag(arms: Arms, names: ArmLabels): Section {
   const tags = [
     ...groupBy(
       arms.flatMap((arm) => arm.byTag),
       ({ tag }) => tag,
     ),
   ]
-    .sort(([, a], [, b]) => pooled(a) - pooled(b))
+    .sort(([, a], [, b]) => pooledRate(a) - pooledRate(b))
     .map(([tag]) => tag);
   const fields = tags.slice(0, MOST_TAGS).map((title) => ({
     title,
@@ -123,7 +119,7 @@ function byTag(arms: Arms, names: ArmNames): Section {
   };
 }
 
-function byWorkspace(arms: Arms, names: ArmNames): Section {
+function byWorkspace(arms: Arms, names: ArmLabels): Section {
   return {
     title: "Identity by workspace",
     blocks: tabulateArms(arms, names, [
@@ -133,7 +129,7 @@ function byWorkspace(arms: Arms, names: ArmNames): Section {
   };
 }
 
-function bySavedState(arms: Arms, names: ArmNames): Section {
+function bySavedState(arms: Arms, names: ArmLabels): Section {
   return {
     title: "Saved state",
     blocks: tabulateArms(arms, names, [

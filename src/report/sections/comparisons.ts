@@ -1,8 +1,9 @@
+import { hasMoved } from "../../analysis/metrics.js";
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
 import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
-import { type ArmNames, pairKey, refKey } from "../arm-names.js";
+import { type ArmLabels, pairKey, refKey } from "../arm-labels.js";
 import {
   type Depth,
   type Field,
@@ -31,7 +32,7 @@ export function verdictCell(verdict: Verdict, suffix = ""): Styled {
 }
 
 /** A row of adherence for each pair, and under it the few other metrics worth a look. comparisons.csv has them all. */
-export function comparisonsSection(report: Report, names: ArmNames, depth: Depth): Section {
+export function comparisonsSection(report: Report, names: ArmLabels, depth: Depth): Section {
   const pairs = pairsToShow(report, depth);
   const rowsByPair = pairs.map((pair) => [...pair.filter(isMain), ...asides(pair, pairs.length, depth)]);
   const baselineName = ({ baseline, candidate }: Comparison): string =>
@@ -84,7 +85,6 @@ function pairsToShow({ arms, comparisons }: Report, depth: Depth): Comparison[][
 
 /** The more pairs there are, the less each gets. */
 function asides(pair: readonly Comparison[], pairs: number, depth: Depth): Comparison[] {
-  const hasMoved = ({ low, high }: Comparison): boolean => low !== null && high !== null && (low > 0 || high < 0);
   const others = pair.filter((row) => !isMain(row));
   const moved = (...metrics: string[]): Comparison[] =>
     others.filter((row) => metrics.includes(row.metric) && hasMoved(row));
@@ -125,7 +125,7 @@ function figureFields(interval: string): Field<Comparison>[] {
   ];
 }
 
-export function describeComparison(row: Comparison, names: ArmNames): string {
+export function describeComparison(row: Comparison, names: ArmLabels): string {
   const { label, unit, format } = scaleOf(row.metric);
   const interval = range(row.low, row.high, format) ?? "no interval";
   const figures = `${format(row.difference)}${unit} (${interval}), p ${pValue(row.adjustedP ?? row.p)}`;

@@ -1,36 +1,15 @@
+import { type BrokenRule, mostBroken } from "../../analysis/metrics.js";
 import type { ArmReport, Details, Example, GateFailure, Report } from "../../analysis/report.js";
 import { formatCount, plural } from "../../core/format.js";
 import { keepEnd, keepStart } from "../../core/shorten.js";
-import { type ArmNames, refKey } from "../arm-names.js";
-import { type Depth, firstOf, groupBy, type Item, type Quote, type Section } from "../document.js";
+import { type ArmLabels, refKey } from "../arm-labels.js";
+import { type Depth, firstOf, type Item, type Quote, type Section } from "../document.js";
 
 const MOST_RULES: Record<Depth, number> = { brief: 3, full: 5 };
 const MOST_GATE_FAILURES = 10;
 const MOST_BLAMED = 3;
 const QUOTE_LENGTH = 110;
 const LEAD_IN_LENGTH = 40;
-
-interface BrokenRule {
-  id: string;
-  failed: number;
-  replies: number;
-}
-
-export function brokenRules(arms: readonly ArmReport[]): BrokenRule[] {
-  return [
-    ...groupBy(
-      arms.flatMap((arm) => arm.rules),
-      (rule) => rule.id,
-    ),
-  ]
-    .map(([id, rates]) => ({
-      id,
-      failed: rates.reduce((sum, rate) => sum + rate.failed, 0),
-      replies: rates.reduce((sum, rate) => sum + rate.replies, 0),
-    }))
-    .filter((rule) => rule.failed > 0)
-    .sort((a, b) => b.failed - a.failed);
-}
 
 export function describeBroken({ id, failed, replies }: BrokenRule): string {
   return `${id}: broken in ${formatCount(failed)} of ${plural(replies, "reply", "replies")}`;
@@ -39,7 +18,7 @@ export function describeBroken({ id, failed, replies }: BrokenRule): string {
 export function brokenRulesSection(
   shown: readonly ArmReport[],
   details: Details,
-  names: ArmNames,
+  names: ArmLabels,
   depth: Depth,
 ): Section {
   const arms = shown.filter(({ extra }) => !extra);
@@ -51,10 +30,10 @@ export function brokenRulesSection(
     const arm = example && shown.length > 1 ? `${names.full(example.arm)}, ` : "";
     return { kind: "item", text: describeBroken(rule), quote: example && quoteOf(example, arm) };
   };
-  return { title: "Most-broken rules", blocks: firstOf(brokenRules(arms), MOST_RULES[depth], toItem, "summary.csv") };
+  return { title: "Most-broken rules", blocks: firstOf(mostBroken(arms), MOST_RULES[depth], toItem, "summary.csv") };
 }
 
-export function gateSection(report: Report, details: Details, names: ArmNames, depth: Depth): Section {
+export function gateSection(report: Report, details: Details, names: ArmLabels, depth: Depth): Section {
   const items = (report.gate?.failures ?? []).map(
     (failure): Item => ({
       kind: "item",
@@ -68,7 +47,7 @@ export function gateSection(report: Report, details: Details, names: ArmNames, d
   return { title: "Gate failed", blocks: firstOf(distinct, MOST_GATE_FAILURES, (item) => item, "report.json") };
 }
 
-function blame({ arm, rules = [], tasks = [] }: GateFailure, names: ArmNames): string {
+function blame({ arm, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
   const some = (kind: string, ids: readonly string[]): string[] =>
     ids.length > 0 ? [`${kind}${ids.length > 1 ? "s" : ""} ${ids.slice(0, MOST_BLAMED).join(", ")}`] : [];
   return `${names.full(arm)} got worse, most of all on ${[...some("rule", rules), ...some("task", tasks)].join("; ")}.`;

@@ -2,7 +2,7 @@ import type { ArmReport, Counts, Details, Report } from "../../analysis/report.j
 import { formatCount, formatDollars, formatDuration, plural } from "../../core/format.js";
 import type { Group } from "../../core/rule.js";
 import { keepStart, shortList } from "../../core/shorten.js";
-import { type ArmNames, tabulateArms } from "../arm-names.js";
+import { type ArmLabels, tabulateArms } from "../arm-labels.js";
 import { type Cell, type Field, firstOf, groupBy, type Item, noteIf, type Section } from "../document.js";
 import { interval, intervalTitle, percentOf } from "../figures.js";
 
@@ -25,7 +25,7 @@ export function headline(report: Report): string {
     .join(" · ");
 }
 
-export function armsSection(report: Report, shown: readonly ArmReport[], names: ArmNames): Section {
+export function armsSection(report: Report, shown: readonly ArmReport[], names: ArmLabels): Section {
   const unchanged = shown.filter((arm) => arm.unchanged).map(names.full);
   const twins = shown.flatMap((arm) =>
     arm.sameAs ? `${names.full(arm)} = ${names.short({ ...arm, ...arm.sameAs })}` : [],
@@ -98,7 +98,7 @@ function countsAside(arms: readonly ArmReport[]): string {
   ].join(" ");
 }
 
-export function errorsSection(report: Report, details: Details, names: ArmNames): Section {
+export function errorsSection(report: Report, details: Details, names: ArmLabels): Section {
   const reasons = [...groupBy(details.errors, (error) => error.reason)]
     .map(([reason, errors]) => ({ reason, errors, count: errors.reduce((sum, error) => sum + error.count, 0) }))
     .sort((a, b) => b.count - a.count);

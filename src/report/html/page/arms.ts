@@ -1,6 +1,6 @@
 import type { ArmRef, Comparison } from "../../../analysis/report.js";
 import { ADHERENCE } from "../../../core/metric.js";
-import { type ArmNames, refKey } from "../../arm-names.js";
+import { type ArmLabels, refKey } from "../../arm-labels.js";
 import { groupBy } from "../../document.js";
 import type { PageArm } from "../page-data.js";
 
@@ -17,7 +17,7 @@ export interface Arm extends PageArm {
 export type ArmFinder = (ref: ArmRef) => Arm | undefined;
 
 /** With the arms of one model together. */
-export function withNames(arms: readonly PageArm[], names: ArmNames): Arm[] {
+export function withNames(arms: readonly PageArm[], names: ArmLabels): Arm[] {
   const named = arms.map((arm, index) => ({
     ...arm,
     index,

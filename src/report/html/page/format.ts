@@ -41,3 +41,12 @@ export function formatP(p: number): string {
 export function showControls(text: string): string {
   return text.replace(/[^\t\n\r -\uffff]/g, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
 }
+
+/** A name in quotation marks is the user's own text, so each pattern here takes it whole and looks only around it. */
+const PLAIN_SIGNS = /"([^"]*)"|(?<=[ (])-(?=\$?\d)|(?<=\w)'|(?<=\d) (?=K?B\b)/g;
+const FINE_SIGNS: Record<string, string> = { "-": "−", "'": "’", " ": "\u00a0" };
+
+/** A sentence that was written for a terminal, with real quotation marks and minus signs, and sizes kept whole. */
+export function typeset(sentence: string): string {
+  return sentence.replace(PLAIN_SIGNS, (sign, name) => FINE_SIGNS[sign] ?? `“${name}”`);
+}

@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { ArmRef } from "../../../analysis/report.js";
-import { nameArms } from "../../arm-names.js";
+import { labelArms } from "../../arm-labels.js";
 import type { Figures, PageData } from "../page-data.js";
 import { type Arm, type ArmFinder, armFinder, baselinesOf, partnersOf, withNames } from "./arms.js";
 import { type Library, openLibrary } from "./conversations/library.js";
@@ -19,7 +19,7 @@ export interface Page extends Figures {
 
 export function createPage({ figures, evidence, tasks }: PageData): Page {
   const all = [...figures.earlierArms, ...figures.report.arms];
-  const names = nameArms(all);
+  const names = labelArms(all);
   const arms = withNames(all, names);
   const armOf = armFinder(arms);
   const baselines = baselinesOf(figures.report.comparisons, armOf);

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { capitalise } from "../../../../core/format.js";
 import { GROUPS } from "../../../../core/rule.js";
-import { distinct } from "../distinct.js";
+import { distinct } from "../../../document.js";
 import { type Page, usePage } from "../page.js";
 import { type Option, Select } from "../parts/select.js";
 import { useView, type View } from "../view.js";

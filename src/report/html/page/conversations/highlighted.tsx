@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { distinct } from "../../../document.js";
 import type { Mark } from "../../page-data.js";
-import { distinct } from "../distinct.js";
 import { showControls } from "../format.js";
 import { useView } from "../view.js";
 import { searchPattern } from "./search.js";

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { SectionEffect } from "../../../../analysis/report.js";
 import { formatBytes, formatDollars } from "../../../../core/format.js";
 import { ADHERENCE } from "../../../../core/metric.js";
-import { refKey } from "../../../arm-names.js";
+import { refKey } from "../../../arm-labels.js";
 import { pointSize } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";

@@ -3,13 +3,12 @@ import type { JSX } from "preact";
 import type { BudgetBounds } from "../../../../core/budget.js";
 import { formatBytes, formatCount } from "../../../../core/format.js";
 import { setupName } from "../../../../core/transcript.js";
-import { groupBy } from "../../../document.js";
+import { distinct, groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
-import { distinct } from "../distinct.js";
+import { typeset } from "../format.js";
 import { usePage } from "../page.js";
 import { extent, type Row, RowChart, type Scale } from "../parts/row-chart.js";
 import type { Section } from "../parts/section.js";
-import { typeset } from "../typeset.js";
 import { TradeOff } from "./trade-off.js";
 
 export const bytes: Section = {

@@ -1,8 +1,8 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import { formatCount, plural } from "../../../../core/format.js";
+import { distinct } from "../../../document.js";
 import type { Arm } from "../arms.js";
-import { distinct } from "../distinct.js";
 import { signedBy } from "../format.js";
 import { usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Mover } from "../../../../analysis/report.js";
 import { ADHERENCE } from "../../../../core/metric.js";
-import { pairKey } from "../../../arm-names.js";
+import { pairKey } from "../../../arm-labels.js";
 import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
 import { type Page, usePage } from "../page.js";
@@ -66,7 +66,7 @@ function pairsThatMoved({ report, nameOf }: Page): { name: string; movers: Mover
 
 function Move({ mover }: { mover: Mover }): JSX.Element {
   const { kind, id, baselineRate, candidateRate } = mover;
-  const isGain = candidateRate > baselineRate;
+  const isGain = mover.difference > 0;
   return (
     <li>
       <span>

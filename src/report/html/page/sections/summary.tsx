@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import type { Gate, GateFailure } from "../../../../analysis/report.js";
-import { capitalise, formatCount, plural } from "../../../../core/format.js";
-import { distinct } from "../distinct.js";
+import { formatCount, plural } from "../../../../core/format.js";
+import { distinct } from "../../../document.js";
+import { typeset } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
 import { Table } from "../parts/table.js";
 import { useFirst } from "../parts/use-first.js";
-import { splitClaim, typeset } from "../typeset.js";
 
 const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Ablation" };
 /** Characters. A longer claim is set smaller. */
@@ -15,9 +15,9 @@ const LONG_CLAIM = 100;
 const REMARKS_AT_EASE = 320;
 
 export function Summary(): JSX.Element {
-  const { report } = usePage();
-  const [main = report.suite, ...findings] = report.findings;
-  const [claim, support] = splitClaim(main);
+  const { report, details } = usePage();
+  const findings = report.findings.slice(1);
+  const { claim, support } = details.headline ?? { claim: report.suite };
   return (
     <header id="summary">
       <div class="kicker">
@@ -31,7 +31,7 @@ export function Summary(): JSX.Element {
       <h1 tabIndex={-1} class={claim.length > LONG_CLAIM ? "long" : undefined}>
         {typeset(claim)}
       </h1>
-      {support && <p class="support">{typeset(capitalise(support))}</p>}
+      {support && <p class="support">{typeset(support)}</p>}
       {report.gate && report.gate.failures.length > 0 && <Failures failures={report.gate.failures} />}
       <div class="remarks">
         {findings.length > 0 && <Findings findings={findings} />}

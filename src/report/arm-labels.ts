@@ -8,7 +8,7 @@ export const pairKey = (pair: { baseline: ArmRef; candidate: ArmRef }): string =
   refKey(pair.baseline) + refKey(pair.candidate);
 
 /** Names that say only what tells a report's arms apart. */
-export interface ArmNames {
+export interface ArmLabels {
   /** What the arm shares with its neighbours in a table. */
   group(arm: ArmRef): string | undefined;
   /** Its name under that heading. */
@@ -16,7 +16,7 @@ export interface ArmNames {
   full(arm: ArmRef): string;
 }
 
-export function nameArms(arms: readonly ArmRef[]): ArmNames {
+export function labelArms(arms: readonly ArmRef[]): ArmLabels {
   const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
   const [models, setups] = [varies((arm) => arm.model), varies(setupName)];
   // A report's name adds nothing where no other report has the model.
@@ -34,7 +34,7 @@ export function nameArms(arms: readonly ArmRef[]): ArmNames {
 }
 
 /** A row for each arm, with those of one model together. */
-export function tabulateArms<T extends ArmRef>(arms: readonly T[], names: ArmNames, fields: Field<T>[]): Block[] {
+export function tabulateArms<T extends ArmRef>(arms: readonly T[], names: ArmLabels, fields: Field<T>[]): Block[] {
   const ordered = [...groupBy(arms, (arm) => names.group(arm) ?? "").values()].flat();
   return tabulate(ordered, [{ title: "arm", isText: true, cell: names.short }, ...fields], names.group);
 }

@@ -1,15 +1,17 @@
+import { comparePairs } from "../analysis/comparison.js";
+import { conclude } from "../analysis/conclusions.js";
+import { decideGate, type GateInput } from "../analysis/gate.js";
+import { asPlanned, checkComparable } from "../analysis/match.js";
+import { moversOf } from "../analysis/movers.js";
+import { type Across, pairReports } from "../analysis/pairs.js";
+import { bestOfEachModel } from "../analysis/ranking.js";
+import { type Headline, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
 import { ALPHA } from "../core/confidence.js";
 import { InputError } from "../core/errors.js";
-import { phraseArms } from "./arm-phrases.js";
-import { comparePairs } from "./comparison.js";
-import { findingsOf } from "./findings.js";
-import { decideGate, type GateInput } from "./gate.js";
-import { asPlanned, checkComparable } from "./match.js";
-import { moversOf } from "./movers.js";
-import { type Across, pairReports } from "./pairs.js";
-import { bestOfEachModel } from "./ranking.js";
-import { REPORT_FORMAT_VERSION, type Report } from "./report.js";
-import { incompleteSource, unmatchedArms, warningsOf } from "./warnings.js";
+import { phraseArms } from "../wording/arms.js";
+import { wordFindings } from "../wording/conclusions.js";
+import { wordGate } from "../wording/gate.js";
+import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
 interface Loaded {
   source: string;
@@ -23,7 +25,7 @@ interface Loaded {
 export function compareLoaded(
   reports: readonly Loaded[],
   options: { strict: boolean; margin?: number },
-): { report: Report; isUndecided: boolean } {
+): { report: Report; headline?: Headline; isUndecided: boolean } {
   const all = reports.map((loaded, index) => markSource(loaded, reports.slice(0, index)));
   const [first, ...later] = all;
   const last = later.at(-1)?.report;
@@ -44,14 +46,19 @@ export function compareLoaded(
   const arms = all.flatMap(({ report }) => report.arms);
   const names = phraseArms(arms);
   const complete = all.every(({ report }) => report.complete);
-  const { gate, warnings } = gateOf({ pairs, settings, strict: options.strict, partial: !complete, names }, last);
+  const { gate, warnings } = wordGate(
+    gateOf({ pairs, settings, strict: options.strict, partial: !complete }, last),
+    names,
+  );
+  const conclusions = conclude({ arms: later.flatMap(({ report }) => report.arms), pairs, margin, alpha: ALPHA });
+  const { findings, headline } = wordFindings(conclusions, names, margin);
 
   const report: Report = {
     formatVersion: REPORT_FORMAT_VERSION,
     kind: "compare",
     suite: last.suite,
     description: last.description,
-    findings: findingsOf({ arms: later.flatMap(({ report }) => report.arms), pairs, margin, alpha: ALPHA, names }),
+    findings,
     gate,
     settings,
     complete,
@@ -71,7 +78,7 @@ export function compareLoaded(
       ...warningsOf([], pairs, leftOut, names),
     ],
   };
-  return { report, isUndecided: gate === null && pairs.some(({ gated }) => gated) };
+  return { report, headline, isUndecided: gate === null && pairs.some(({ gated }) => gated) };
 }
 
 /** A source named twice is numbered, so that its arms can still be told apart. */
@@ -96,8 +103,8 @@ function gateOf(input: Omit<GateInput, "arms" | "enforceBudget">, last: Report):
   const arms = [...new Set(input.pairs.filter(({ gated }) => gated).map(({ candidate }) => candidate))];
   // A report doesn't say whether its suite set a budget, except by having failed it.
   const enforceBudget = last.gate?.failures.some(({ kind }) => kind === "budget") ?? false;
-  const { gate, warnings } = decideGate({ ...input, arms, enforceBudget });
-  return { gate: arms.length > 0 ? gate : null, warnings };
+  const decision = decideGate({ ...input, arms, enforceBudget });
+  return { ...decision, checksSomething: arms.length > 0 };
 }
 
 function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {

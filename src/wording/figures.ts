@@ -1,7 +1,7 @@
+import type { Comparison } from "../analysis/report.js";
 import { formatConfidence } from "../core/confidence.js";
 import { formatCount, formatPercent } from "../core/format.js";
 import { ADHERENCE, ruleOf } from "../core/metric.js";
-import type { Comparison } from "./report.js";
 
 const MOST_LISTED = 3;
 
@@ -45,10 +45,17 @@ export function intervalText(
   return `${formatConfidence(confidence)} interval ${signedText(low * scale)} to ${signedText(high * scale)}`;
 }
 
-/** As in `82% against 71%; 95% interval +3 to +19`. */
-export function rateFigures(comparison: Comparison): string {
-  const { baselineMean, candidateMean } = comparison;
-  return `${percentText(candidateMean, baselineMean)} against ${percentText(baselineMean, candidateMean)}; ${intervalText(comparison)}`;
+/** As in `82% against 71%` and `95% interval +3 to +19`. */
+export function rateFigures(comparison: Comparison): string[] {
+  const { baselineMean: from, candidateMean: to } = comparison;
+  return [`${percentText(to, from)} against ${percentText(from, to)}`, intervalText(comparison)];
+}
+
+/** As in `5 points, run about 300 tasks`. */
+export function whatItTakes({ toSee, tasks, repeats }: NonNullable<Comparison["needed"]>): string {
+  const unit = 10 ** Math.max(0, String(tasks).length - 2);
+  const roughly = formatCount(Math.ceil(tasks / unit) * unit);
+  return `${pointsText(toSee)}, run about ${roughly} tasks${repeats === null ? "" : `, or ${repeats} repeats of these`}`;
 }
 
 export function metricName(metric: string): string {

@@ -1,6 +1,6 @@
 import type { Histogram } from "../stats/histogram.js";
-import { rounded } from "./figures.js";
 import type { ArmReport } from "./report.js";
+import { rounded } from "./rounding.js";
 
 type Words = NonNullable<ArmReport["words"]>;
 

@@ -1,22 +1,23 @@
+import { type Ablation, concludeCuts, type MeasuredCut, sectionEffects } from "../analysis/ablation.js";
+import { reportArm } from "../analysis/arm-report.js";
+import { type ComparedPair, comparePairs } from "../analysis/comparison.js";
+import { conclude } from "../analysis/conclusions.js";
+import { detailsOf } from "../analysis/details.js";
+import { decideGate } from "../analysis/gate.js";
+import { alphaAt } from "../analysis/looks.js";
+import { moversOf } from "../analysis/movers.js";
+import { sharesEveryCall } from "../analysis/pairs.js";
+import { bestOfEachModel, byModel, isUnbeaten } from "../analysis/ranking.js";
+import { type ArmReport, type Details, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
+import type { ReportInput } from "../analysis/report-input.js";
+import { rounded } from "../analysis/rounding.js";
+import { pairRun } from "../analysis/run-pairs.js";
 import { ALPHA } from "../core/confidence.js";
-import { formatCount } from "../core/format.js";
 import { armKey } from "../core/transcript.js";
-import { type Ablation, ablationFindings, type MeasuredCut, sectionEffects } from "./ablation.js";
-import { phraseArms } from "./arm-phrases.js";
-import { reportArm } from "./arm-report.js";
-import { type ComparedPair, comparePairs } from "./comparison.js";
-import { detailsOf } from "./details.js";
-import { rounded } from "./figures.js";
-import { findingsOf } from "./findings.js";
-import { decideGate } from "./gate.js";
-import { alphaAt, type Look } from "./looks.js";
-import { moversOf } from "./movers.js";
-import { sharesEveryCall } from "./pairs.js";
-import { bestOfEachModel, byModel, isUnbeaten } from "./ranking.js";
-import { type ArmReport, type Details, REPORT_FORMAT_VERSION, type Report } from "./report.js";
-import type { ReportInput } from "./report-input.js";
-import { pairRun } from "./run-pairs.js";
-import { warningsOf } from "./warnings.js";
+import { phraseArms } from "../wording/arms.js";
+import { wordFindings } from "../wording/conclusions.js";
+import { wordGate } from "../wording/gate.js";
+import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
 export function buildReport(input: ReportInput): { report: Report; details: Details } {
   const { settings, look } = input;
@@ -33,17 +34,22 @@ export function buildReport(input: ReportInput): { report: Report; details: Deta
   const sections = input.ablation && sectionEffects(cuts, alpha);
   // A prompt with a section cut out is meant to fall short.
   const heldToGate = ownArms.filter((arm) => !cuts.some(({ pair }) => pair.candidate === arm));
-  const { gate, warnings } = decideGate({ ...input, arms: heldToGate, pairs, partial, names });
-  const findings = sections?.length
-    ? ablationFindings(sections, cuts)
-    : findingsOf({ arms: ownArms, pairs, margin, alpha, names });
+  const { gate, warnings } = wordGate(decideGate({ ...input, arms: heldToGate, pairs, partial }), names);
+  const conclusions = sections?.length
+    ? concludeCuts(sections, cuts)
+    : conclude({ arms: ownArms, pairs, margin, alpha });
+  const looks = look && alpha < ALPHA ? [{ kind: "looks" as const, look, alpha }] : [];
+  const { findings, headline } = wordFindings([...conclusions, ...looks], names, margin);
+  const allNames = phraseArms([...paired.earlier, ...arms]);
+  const { baselineReport } = input;
+  const gated = pairs.filter((pair) => pair.gated);
 
   const report: Report = {
     formatVersion: REPORT_FORMAT_VERSION,
     kind: input.kind,
     suite: input.suite,
     description: input.description,
-    findings: [...findings, ...lookFinding(look, alpha)],
+    findings,
     gate,
     settings,
     complete: input.complete,
@@ -61,12 +67,14 @@ export function buildReport(input: ReportInput): { report: Report; details: Deta
       ...new Set([
         ...input.warnings,
         ...warnings,
-        ...paired.warnings,
-        ...warningsOf(ownArms, pairs, paired.leftOut, paired.names),
+        ...(baselineReport
+          ? [...unmatchedArms(ownArms, gated, allNames), ...incompleteSource("The baseline", baselineReport)]
+          : []),
+        ...warningsOf(ownArms, pairs, paired.leftOut, allNames),
       ]),
     ],
   };
-  return { report, details: detailsOf(report, input.tally) };
+  return { report, details: { ...detailsOf(report, input.tally), headline } };
 }
 
 function reportArms(input: ReportInput, alpha: number): { arms: ArmReport[]; ownArms: ArmReport[] } {
@@ -104,13 +112,4 @@ function measuredCuts(ablation: readonly Ablation[], pairs: readonly ComparedPai
       const pair = cutPairs.get(armKey(cut.arm));
       return pair ? { cut, pair } : [];
     });
-}
-
-function lookFinding(look: Look | undefined, alpha: number): string[] {
-  if (!look || alpha === ALPHA) return [];
-  const level = `${rounded(100 * (1 - alpha))}%`;
-  if (look.tasks >= look.of) return [`Intervals are ${level} or wider, to allow for the earlier looks at this run.`];
-  return [
-    `Stopped early, after ${formatCount(look.tasks)} of ${formatCount(look.of)} tasks. Intervals are ${level} or wider, to allow for that.`,
-  ];
 }

@@ -1,8 +1,8 @@
+import type { Pair } from "../analysis/pairs.js";
+import type { ArmReport, Report } from "../analysis/report.js";
 import { formatCount, plural } from "../core/format.js";
-import type { ArmPhrases } from "./arm-phrases.js";
-import type { Pair } from "./pairs.js";
-import type { ArmReport, Report } from "./report.js";
-import { listOf, quotedList } from "./wording.js";
+import type { ArmPhrases } from "./arms.js";
+import { listOf, quotedList } from "./figures.js";
 
 const OLD_AFTER_DAYS = 30;
 const DAY = 86_400_000;

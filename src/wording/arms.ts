@@ -1,6 +1,6 @@
+import type { ArmRef } from "../analysis/report.js";
 import { capitalise } from "../core/format.js";
 import { setupName } from "../core/transcript.js";
-import type { ArmRef } from "./report.js";
 
 /** How a sentence refers to arms. */
 export interface ArmPhrases {

@@ -1,0 +1,168 @@
+import { ALPHA } from "../core/confidence.js";
+import { ADHERENCE, ruleOf } from "../core/metric.js";
+import type { CutConclusion } from "./ablation.js";
+import { type ComparedPair, comparisonOf } from "./comparison.js";
+import type { Look } from "./looks.js";
+import { hasMoved } from "./metrics.js";
+import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
+import type { ArmRef, ArmReport, Comparison, Drift, Verdict } from "./report.js";
+
+const MOST_VERDICTS = 2;
+const MOST_ARMS = 4;
+const MOST_ASIDES = 2;
+
+/** One of a report's findings, before `wording/` makes a sentence of it. */
+export type Conclusion =
+  /** On adherence, with what the candidate adds to a request and to a reply's cost, and the rule that moved most. */
+  | { kind: "verdict"; comparison: Comparison; bytes: number; cost: number; driver?: Comparison }
+  | { kind: "other-verdicts"; comparisons: Comparison[] }
+  | { kind: "noise" | "hidden-loss" | "length" | "drift-change"; comparison: Comparison }
+  | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
+  | ({ kind: "leader" } & Lead)
+  | { kind: "standing"; arm: ArmReport }
+  | { kind: "drift"; arm: ArmRef; drift: Drift }
+  | { kind: "all-passed" | "all-failed" }
+  | { kind: "looks"; look: Look; alpha: number }
+  | CutConclusion;
+
+interface Setting {
+  arms: readonly ArmReport[];
+  pairs: readonly ComparedPair[];
+  margin: number;
+  alpha: number;
+}
+
+interface Judged {
+  pair: ComparedPair;
+  main: Comparison;
+}
+
+/** What a reader should take away, the main thing first. */
+export function conclude(setting: Setting): Conclusion[] {
+  const { arms, pairs } = setting;
+  if (ranked(arms).length === 0) return [{ kind: "nothing-scored", arms }];
+  const judged = pairs.flatMap((pair): Judged | [] => {
+    const main = comparisonOf(pair, ADHERENCE);
+    return main && !pair.unchanged && !isEcho(pair) ? { pair, main } : [];
+  });
+  const noise = judged.filter(({ pair }) => pair.purpose === "noise").slice(0, MOST_ARMS);
+  const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
+  // A run that checks a change is about that change. Its own arms' standing is in the table.
+  const told = judged
+    .filter(({ pair }) => (isAboutChange ? pair.purpose === "change" : pair.purpose !== "noise"))
+    .sort(byInterest);
+  const asides = (
+    kind: "hidden-loss" | "length" | "drift-change",
+    find: (pair: ComparedPair) => Comparison | undefined,
+    most = MOST_ASIDES,
+  ): Conclusion[] =>
+    told
+      .flatMap(({ pair }) => find(pair) ?? [])
+      .slice(0, most)
+      .map((comparison) => ({ kind, comparison }));
+  const about = (kind: "unchanged" | "same-requests", some: ArmRef[]): Conclusion[] =>
+    some.length > 0 ? [{ kind, arms: some }] : [];
+  const unchanged = pairs.flatMap((pair) => (pair.unchanged && pair.purpose === "change" ? pair.candidate : []));
+  const sharingCalls = told.length === 0 && !isAboutChange ? arms.filter(({ sameAs }) => sameAs) : [];
+
+  const main: Conclusion[] = [
+    ...noise.map(({ main }) => ({ kind: "noise" as const, comparison: main })),
+    ...verdicts(told),
+    ...about("unchanged", unchanged),
+    ...(isAboutChange ? [] : leader(told, setting)),
+    ...asides("hidden-loss", hiddenLoss),
+  ];
+  const standings = ranked(arms).map((arm) => ({ kind: "standing" as const, arm }));
+  return [
+    ...(main.length > 0 ? main : standings.slice(0, MOST_ARMS)),
+    ...about("same-requests", sharingCalls),
+    ...asides("length", (pair) => shownChange(pair, "words"), 1),
+    ...(told.length === 0 && isAboutChange ? [] : baselineDrift(arms)),
+    ...asides("drift-change", (pair) => shownChange(pair, "drift")),
+    ...ceiling(told),
+  ];
+}
+
+/** Another pair sets the very same replies against each other. */
+function isEcho({ purpose, baseline, candidate }: ComparedPair): boolean {
+  return candidate.sameAs !== undefined && (purpose === "within" || baseline.sameAs !== undefined);
+}
+
+/** Of a change, the worst news comes first; of an experiment, the arm most likely to replace the baseline. */
+function byInterest(a: Judged, b: Judged): number {
+  const rank = ({ pair, main }: Judged): number => {
+    const order: Verdict[] =
+      pair.purpose === "change"
+        ? ["worse", "better", "inconclusive", "equivalent"]
+        : ["better", "equivalent", "inconclusive", "worse"];
+    return order.indexOf(main.verdict ?? "inconclusive");
+  };
+  const size = ({ pair, main }: Judged): number =>
+    pair.purpose === "change" ? Math.abs(main.difference) : main.difference;
+  return rank(a) - rank(b) || size(b) - size(a);
+}
+
+/** The first in full, the next where it is a clear gain or loss, and the rest by their verdicts alone. */
+function verdicts(judged: readonly Judged[]): Conclusion[] {
+  const inFull = judged
+    .slice(0, MOST_VERDICTS)
+    .filter(({ main }, index) => index === 0 || main.verdict === "better" || main.verdict === "worse")
+    .map(verdict);
+  const comparisons = judged.slice(inFull.length).map(({ main }) => main);
+  return comparisons.length > 0 ? [...inFull, { kind: "other-verdicts", comparisons }] : inFull;
+}
+
+function verdict({ pair, main }: Judged): Conclusion {
+  const [before, after] = [pair.baseline.firstRequestBytes, pair.candidate.firstRequestBytes];
+  const rules = rulesByTasksMoved(pair);
+  return {
+    kind: "verdict",
+    comparison: main,
+    bytes: before === null || after === null ? 0 : after - before,
+    cost: comparisonOf(pair, "cost")?.difference ?? 0,
+    // The built-in rule and one other are no choice.
+    driver: rules.length > 2 ? rules.find((rule) => rule.verdict === main.verdict) : undefined,
+  };
+}
+
+function rulesByTasksMoved({ comparisons }: ComparedPair): Comparison[] {
+  return comparisons
+    .filter(({ metric }) => ruleOf(metric) !== undefined)
+    .sort((a, b) => Math.abs(b.difference) * b.tasks - Math.abs(a.difference) * a.tasks);
+}
+
+/** A rate that fell while adherence as a whole did not, if it is gated or too clear to be one chance among many. */
+function hiddenLoss(pair: ComparedPair): Comparison | undefined {
+  if (comparisonOf(pair, ADHERENCE)?.verdict === "worse") return undefined;
+  const rules = rulesByTasksMoved(pair);
+  return [...pair.comparisons.filter(({ gated }) => gated), ...rules.filter(({ p }) => p * rules.length < ALPHA)].find(
+    ({ verdict }) => verdict === "worse",
+  );
+}
+
+function shownChange(pair: ComparedPair, metric: string): Comparison | undefined {
+  return pair.comparisons.find((comparison) => comparison.metric === metric && hasMoved(comparison));
+}
+
+/** Across models, and where several arms of one model beat its baseline. */
+function leader(told: readonly Judged[], { arms, margin, alpha }: Setting): Conclusion[] {
+  const models = byModel(arms);
+  const field = models.length > 1 ? models.flatMap((rivals) => ranked(rivals).slice(0, 1)) : arms;
+  const isOpen = models.length > 1 || told.filter(({ main }) => main.verdict === "better").length > 1;
+  const lead = isOpen ? leadAmong(field, margin, alpha) : undefined;
+  return lead ? [{ kind: "leader", ...lead }] : [];
+}
+
+/** Of the baseline arms, so that one of many arms isn't singled out by chance. */
+function baselineDrift(arms: readonly ArmReport[]): Conclusion[] {
+  const arm = arms.find(({ isBaseline, drift }) => isBaseline && drift && drift.high < 0);
+  return arm?.drift ? [{ kind: "drift", arm, drift: arm.drift }] : [];
+}
+
+function ceiling(judged: readonly Judged[]): Conclusion[] {
+  const allAt = (rate: number): boolean =>
+    judged.every(({ main }) => main.baselineMean === rate && main.candidateMean === rate);
+  if (judged.length === 0 || judged.some(({ pair }) => pair.gated)) return [];
+  if (allAt(1)) return [{ kind: "all-passed" }];
+  return allAt(0) ? [{ kind: "all-failed" }] : [];
+}

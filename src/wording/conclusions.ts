@@ -1,0 +1,198 @@
+import type { Conclusion } from "../analysis/conclusions.js";
+import { mostBroken } from "../analysis/metrics.js";
+import type { Lead } from "../analysis/ranking.js";
+import type { ArmReport, Comparison, Headline } from "../analysis/report.js";
+import { ALPHA, formatConfidence } from "../core/confidence.js";
+import { capitalise, formatCount, formatDollars, formatPercent, plural } from "../core/format.js";
+import { fewestTasks } from "../stats/power.js";
+import { cutSentence } from "./ablation.js";
+import type { ArmPhrases } from "./arms.js";
+import {
+  amount,
+  figure,
+  intervalText,
+  listOf,
+  metricName,
+  percentText,
+  pointsText,
+  rateFigures,
+  whatItTakes,
+} from "./figures.js";
+import { headlineOf, type Sentence, sentenceText } from "./sentence.js";
+
+/** `report.json`'s sentences, and the first of them in two parts. */
+export function wordFindings(
+  conclusions: readonly Conclusion[],
+  names: ArmPhrases,
+  margin: number,
+): { findings: string[]; headline?: Headline } {
+  const sentences = conclusions.map((found) => sentenceFor(found, names, margin));
+  return { findings: sentences.map(sentenceText), headline: sentences[0] && headlineOf(sentences[0]) };
+}
+
+function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sentence {
+  switch (found.kind) {
+    case "verdict":
+      return verdict(found, names, margin);
+    case "other-verdicts":
+      return otherVerdicts(found.comparisons, names);
+    case "noise":
+      return noise(found.comparison, names);
+    case "hidden-loss":
+      return rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`);
+    case "length": {
+      const { difference, candidateMean, baselineMean } = found.comparison;
+      const { opening, baseline, candidate } = names.pair(found.comparison);
+      return {
+        claim: `${opening}${candidate} gives replies ${amount(difference, "word")} ${difference < 0 ? "shorter" : "longer"} than ${baseline}`,
+        figures: [
+          `a mean of ${figure(candidateMean)} against ${figure(baselineMean)}`,
+          intervalText(found.comparison, 1),
+        ],
+      };
+    }
+    case "drift-change": {
+      const { difference } = found.comparison;
+      const { opening, baseline, candidate } = names.pair(found.comparison);
+      return {
+        claim: `${opening}${candidate} holds up ${difference > 0 ? "better" : "worse"} with depth than ${baseline}, by ${pointsText(difference)} a turn`,
+        figures: [intervalText(found.comparison)],
+      };
+    }
+    case "unchanged":
+      return {
+        claim: `${are(found.arms.map(names.arm))} unchanged: the same requests and rules, and so the same figures`,
+      };
+    case "same-requests":
+      return {
+        claim: `${listOf(found.arms.map(names.arm))} sent the same requests as the baseline arm, so there is no difference to measure`,
+      };
+    case "nothing-scored": {
+      const sources = listOf([...new Set(found.arms.flatMap(({ source }) => source ?? []))]);
+      return { claim: `No reply was scored${sources && ` in ${sources}`}, so there is nothing to find` };
+    }
+    case "leader":
+      return leader(found, names, margin);
+    case "standing":
+      return standing(found.arm, names);
+    case "drift":
+      return {
+        claim: `${names.arm(found.arm)} loses ${pointsText(found.drift.perTurn)} of adherence with each turn`,
+        figures: [intervalText(found.drift)],
+        remarks: [found.drift.basis === "turns" && "Later turns may only be harder: use rotate or probes to tell."],
+      };
+    case "all-passed":
+      return {
+        claim: "No reply broke a rule",
+        remarks: ["Tighter rules or harder tasks would tell the arms apart sooner than more of these."],
+      };
+    case "all-failed":
+      return {
+        claim: "Every reply broke a rule, so adherence can't tell the arms apart",
+        remarks: ["The rates of single rules may."],
+      };
+    case "looks": {
+      const { tasks, of } = found.look;
+      const wider = `Intervals are ${formatConfidence(1 - found.alpha)} or wider, to allow for`;
+      if (tasks >= of) return { claim: `${wider} the earlier looks at this run` };
+      return {
+        claim: `Stopped early, after ${formatCount(tasks)} of ${formatCount(of)} tasks`,
+        remarks: [`${wider} that.`],
+      };
+    }
+    default:
+      return cutSentence(found);
+  }
+}
+
+const are = (names: readonly string[]): string => `${listOf(names)} ${names.length > 1 ? "are" : "is"}`;
+
+/** Of a comparison that is `better` or `worse`. */
+export function rateChange(comparison: Comparison, names: ArmPhrases, scope = ""): Sentence {
+  const { opening, baseline, candidate } = names.pair(comparison);
+  return {
+    claim: `${opening}${candidate} is ${pointsText(comparison.difference)} ${comparison.verdict} than ${baseline}${scope}`,
+    figures: rateFigures(comparison),
+  };
+}
+
+/** Which arm is better, by how much and at what price; or why that can't be told. */
+function verdict(found: Conclusion & { kind: "verdict" }, names: ArmPhrases, margin: number): Sentence {
+  const { comparison, bytes, cost, driver } = found;
+  const { opening, baseline, candidate } = names.pair(comparison);
+  const prices = [
+    bytes !== 0 &&
+      `${formatCount(Math.abs(bytes))} ${bytes > 0 ? "more" : "fewer"} ${Math.abs(bytes) === 1 ? "byte" : "bytes"}`,
+    cost !== 0 && `${formatDollars(Math.abs(cost) * 1000)} ${cost > 0 ? "more" : "less"} per 1,000 replies`,
+  ];
+  const sentence = { ...rateChange(comparison, names), price: prices.filter(Boolean).join(" and ") };
+  if (comparison.verdict === "equivalent")
+    return { ...sentence, claim: `${opening}${candidate} is as good as ${baseline}, to within ${pointsText(margin)}` };
+  if (comparison.verdict === "inconclusive") {
+    const claim = capitalise(`${opening}can't tell whether ${candidate} is better or worse than ${baseline}`);
+    return { ...sentence, claim, remarks: [reach(comparison)] };
+  }
+  if (!driver) return sentence;
+  const { metric, baselineMean: from, candidateMean: to } = driver;
+  const change = `${metricName(metric)}, from ${percentText(from, to)} to ${percentText(to, from)}`;
+  return { ...sentence, remarks: [`The largest ${driver.verdict === "better" ? "gain" : "loss"} is on ${change}.`] };
+}
+
+function otherVerdicts(comparisons: readonly Comparison[], names: ArmPhrases): Sentence {
+  const summaries = ["better", "worse", "equivalent", "inconclusive"].flatMap((verdict) => {
+    const arms = comparisons.filter((each) => each.verdict === verdict).map(({ candidate }) => names.arm(candidate));
+    return arms.length > 0 ? `${are(arms)} ${verdict}` : [];
+  });
+  return { claim: `Of the others, ${summaries.join("; ")}` };
+}
+
+function noise(comparison: Comparison, names: ArmPhrases): Sentence {
+  const { baseline, difference, verdict } = comparison;
+  const gap = difference === 0 ? "scored the same" : `differ by ${pointsText(difference)}`;
+  return {
+    claim: `Noise check: two runs of ${names.arm(baseline)} ${gap}`,
+    figures: rateFigures(comparison),
+    remarks:
+      verdict === "better" || verdict === "worse"
+        ? ["Chance alone does that about one time in twenty; if it happens again, the model is changing between runs."]
+        : ["That is within chance.", reach(comparison)],
+  };
+}
+
+/** What the run could have seen, and what it would take to see less. */
+function reach({ tasks, detectable, needed, confidence }: Comparison): string {
+  const fewest = fewestTasks(confidence ? 1 - confidence : ALPHA);
+  let seen = `With ${plural(tasks, "task")}, even a very large change could be missed`;
+  if (tasks < fewest) seen = `${plural(tasks, "task")} can't show any change, since the test needs ${fewest}`;
+  if (detectable !== undefined) seen = `The smallest change this run could reliably see is ${pointsText(detectable)}`;
+  return needed ? `${seen}; to see ${whatItTakes(needed)}.` : `${seen}.`;
+}
+
+function leader({ first, second, comparison }: Lead, names: ArmPhrases, margin: number): Sentence {
+  const [top, next] = [first, second].map((arm) => `${names.arm(arm)} (${percentText(arm.adherence.rate ?? 0)})`);
+  if (first.adherence.rate === second.adherence.rate)
+    return { claim: `${top} and ${next} share the highest adherence` };
+  const opening = `${top} has the highest adherence`;
+  if (!comparison) return { claim: `${opening}, but shares no task with ${next}` };
+  if (comparison.verdict === "equivalent")
+    return { claim: `${opening}, and ${next} is as good to within ${pointsText(margin)}` };
+  const lead =
+    comparison.verdict === "better" ? `clearly ahead of ${next}` : `but its lead over ${next} could be chance`;
+  return { claim: `${opening}, ${lead}: ${intervalText(comparison)}` };
+}
+
+function standing(arm: ArmReport, names: ArmPhrases): Sentence {
+  const { rate, low, high, tasks, replies } = arm.adherence;
+  if (rate === null) return { claim: `${names.arm(arm)} has no scored reply` };
+  const [worst] = mostBroken([arm]);
+  return {
+    claim: `${names.arm(arm)} has ${percentText(rate)} adherence over ${plural(replies, "reply", "replies")} to ${plural(tasks, "task")}`,
+    figures: [
+      tasks > 1 ? `likely ${formatPercent(low)} to ${formatPercent(high)}` : "one task says little about others",
+    ],
+    remarks: [
+      worst &&
+        `The most broken rule is "${worst.id}", in ${formatCount(worst.failed)} of ${plural(worst.replies, "reply", "replies")}.`,
+    ],
+  };
+}
