@@ -1,3 +1,4 @@
+import type { Message } from "../core/transcript.js";
 import type { ChatRequest } from "./types.js";
 
 export interface PlainMessage {
@@ -5,11 +6,14 @@ export interface PlainMessage {
   content: string;
 }
 
-/** One list of text messages, for a model without tools. A `clear` message is gone once the user has spoken again. */
-export function plainMessages({ system, messages }: ChatRequest): PlainMessage[] {
+/** The system prompt and the messages as one list. A `clear` message is gone once the user has spoken again. */
+export function shownMessages({ system, messages }: ChatRequest): Message[] {
   const lastUser = messages.findLastIndex(({ role }) => role === "user");
-  const shown = messages
-    .filter((message, index) => !(message.role === "system" && message.clear && index < lastUser))
-    .map(({ role, content }) => ({ role, content }));
+  const shown = messages.filter((message, index) => !(message.role === "system" && message.clear && index < lastUser));
   return system ? [{ role: "system", content: system }, ...shown] : shown;
+}
+
+/** Their text alone, for a model without tools. */
+export function plainMessages(request: ChatRequest): PlainMessage[] {
+  return shownMessages(request).map(({ role, content }) => ({ role, content }));
 }

@@ -2,28 +2,45 @@ import { randomUUID } from "node:crypto";
 import { Template } from "@huggingface/jinja";
 import type { LlamaModel, Token } from "node-llama-cpp";
 import { messageOf } from "../../core/errors.js";
-import { type PlainMessage, plainMessages } from "../plain-messages.js";
+import type { Message, ToolSpec } from "../../core/transcript.js";
+import { shownMessages } from "../plain-messages.js";
 import { type ChatRequest, ProviderError } from "../types.js";
+import { type CallFormat, callFormatOf, NO_TOOLS } from "./call-formats.js";
 
 export interface Prompt {
   tokens: Token[];
   /** The template has already opened a thinking block for the model. */
   isThinking: boolean;
+  /** How the model will write a call, when it is offered tools. */
+  callFormat?: CallFormat;
 }
+
+/** A conversation in the shape that Transformers gives to a template. */
+interface TemplateInput {
+  messages: readonly object[];
+  tools?: readonly object[];
+}
+
+type Render = (input: TemplateInput) => string;
 
 /** GGUF's types for the unknown token and for control tokens. */
 const SPECIAL_TYPES: ReadonlySet<number> = new Set([2, 3]);
+/** Tags such as `</tool_response>` frame a message too, but are often typed as ordinary added tokens. */
+const TOOL_TAG = /^<\/?tool_\w+>$/;
 
 /** Lays out requests by the model's own chat template. Messages are only ever its data. */
 export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) => Prompt {
   const render = compileTemplate(model);
   const specialTokenStart = findSpecialTokens(model);
+  const callFormat = callFormatOf(model.fileInfo.metadata.tokenizer.chat_template ?? "");
   const seam = randomUUID();
   const showsSystem = lazily(() => showsSystemMessage(render, 0));
   const showsLaterSystem = lazily(() => showsSystemMessage(render, 2));
 
   return (request) => {
-    const lines = plainMessages(request);
+    const lines = shownMessages(request);
+    const tools = request.tools?.length ? request.tools : undefined;
+    if (!callFormat && (tools || lines.some(({ role }) => role === "tool"))) throw new ProviderError("setup", NO_TOOLS);
     if (lines[0]?.role === "system" && !showsSystem())
       throw new ProviderError("request", "This model's chat template has no system prompt. Use another model.");
     if (lines.slice(1).some(({ role }) => role === "system") && !showsLaterSystem()) {
@@ -33,25 +50,44 @@ export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) =
       );
     }
     // A special token that someone typed gets a seam, and each side is tokenised alone, so it stays text.
+    const input = { messages: lines.map(templateMessage), tools: tools?.map(templateTool) };
     const text = render(
-      lines.map(({ role, content }) => ({ role, content: content.replace(specialTokenStart, `$&${seam}`) })),
+      JSON.parse(JSON.stringify(input), (_, value) =>
+        typeof value === "string" ? value.replace(specialTokenStart, `$&${seam}`) : value,
+      ),
     );
     const tokens = text
       .split(seam)
       .flatMap((piece, index) => model.tokenize(piece, true, index > 0 ? "trimLeadingSpace" : undefined));
     const { bos, shouldPrependBosToken } = model.tokens;
     if (shouldPrependBosToken && bos !== null && tokens[0] !== bos) tokens.unshift(bos);
-    return { tokens, isThinking: text.trimEnd().endsWith("<think>") };
+    return { tokens, isThinking: text.trimEnd().endsWith("<think>"), callFormat: tools && callFormat };
   };
 }
 
-function compileTemplate(model: LlamaModel): (lines: readonly PlainMessage[]) => string {
+function templateMessage(message: Message): object {
+  const { role, content } = message;
+  if (message.role === "tool") return { role, content, tool_call_id: message.toolCallId };
+  if (message.role !== "assistant" || !message.toolCalls?.length) return { role, content };
+  const calls = message.toolCalls.map(({ id, name, input }) => ({
+    id,
+    type: "function",
+    function: { name, arguments: input ?? {} },
+  }));
+  return { role, content, tool_calls: calls };
+}
+
+function templateTool({ name, description, input }: ToolSpec): object {
+  return { type: "function", function: { name, description, parameters: input } };
+}
+
+function compileTemplate(model: LlamaModel): Render {
   const template = parseTemplate(model.fileInfo.metadata.tokenizer.chat_template);
   const { bosString, eosString } = model.tokens;
   const settings = { bos_token: bosString ?? "", eos_token: eosString ?? "", add_generation_prompt: true };
-  return (messages) => {
+  return (input) => {
     try {
-      return template.render({ ...settings, messages });
+      return template.render({ ...settings, ...input });
     } catch (error) {
       throw new ProviderError("request", `This model's chat template refused the conversation: ${messageOf(error)}`);
     }
@@ -71,11 +107,11 @@ function parseTemplate(source: string | undefined): Template {
 }
 
 /** Some templates drop a system message without a word, which would be scored as a prompt that had no effect. */
-function showsSystemMessage(render: (lines: readonly PlainMessage[]) => string, position: number): boolean {
+function showsSystemMessage(render: Render, position: number): boolean {
   const content = randomUUID();
   const lines = ["user", "assistant", "user"].map((role) => ({ role, content: "Hello." }));
   try {
-    return render(lines.toSpliced(position, 0, { role: "system", content })).includes(content);
+    return render({ messages: lines.toSpliced(position, 0, { role: "system", content }) }).includes(content);
   } catch {
     return false;
   }
@@ -85,7 +121,10 @@ function showsSystemMessage(render: (lines: readonly PlainMessage[]) => string, 
 function findSpecialTokens(model: LlamaModel): RegExp {
   const { tokens, token_type: types } = model.fileInfo.metadata.tokenizer.ggml;
   const special = tokens
-    .filter((text, id) => text !== "" && (SPECIAL_TYPES.has(types?.[id] ?? 0) || model.isEogToken(id as Token)))
+    .filter(
+      (text, id) =>
+        text !== "" && (SPECIAL_TYPES.has(types?.[id] ?? 0) || TOOL_TAG.test(text) || model.isEogToken(id as Token)),
+    )
     .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
   return new RegExp(`(?=${special.join("|") || "(?!)"}).`, "gsu");
 }

@@ -4,6 +4,7 @@ import { formatCount } from "../../core/format.js";
 import { tryJson } from "../../core/json.js";
 import { withoutThinking } from "../../text/thinking.js";
 import { type ChatRequest, type Completion, ProviderError } from "../types.js";
+import { type CallFormat, readCalls } from "./call-formats.js";
 import { createPromptBuilder, type Prompt } from "./chat-template.js";
 import { PrefixCache } from "./prefix-cache.js";
 import { fittingThreads } from "./threads.js";
@@ -65,21 +66,23 @@ export class Engine {
   }
 
   async generate(request: ChatRequest, draw: Draw): Promise<Completion> {
-    const { tokens, isThinking } = this.buildPrompt(request);
+    const { tokens, isThinking, callFormat } = this.buildPrompt(request);
     const room = this.#roomAfter(tokens.length);
     const grammar = request.outputSchema && (await this.#grammarFor(request.outputSchema));
     // The last token is always read afresh, since that is what gives the first token of the reply.
     const reused = await this.#read(tokens.slice(0, -1), draw.signal);
     const limit = Math.min(draw.maxTokens, room);
     const reply = await this.#write(tokens.slice(-1), limit, grammar, draw);
-    const text = this.#model.detokenize(reply);
+    // Some models open a call with a control token, which is otherwise left out.
+    const text = this.#model.detokenize(reply, callFormat !== undefined);
     const cutBy = limit < draw.maxTokens ? "context" : "length";
-    return {
+    const completion: Completion = {
       text: withoutThinking(isThinking && !grammar ? `<think>${text}` : text),
       stop: reply.length < limit ? "end" : cutBy,
       usage: { input: tokens.length - reused, output: reply.length, cacheRead: reused, cacheWrite: 0 },
       cost: 0,
     };
+    return callFormat && completion.stop === "end" ? withCalls(completion, request, callFormat) : completion;
   }
 
   async close(): Promise<void> {
@@ -135,6 +138,19 @@ export class Engine {
     }
     return reply;
   }
+}
+
+function withCalls(completion: Completion, { messages, tools = [] }: ChatRequest, format: CallFormat): Completion {
+  const read = readCalls(completion.text, format, tools);
+  if (!read) return { ...completion, stop: "malformed-call" };
+  if (read.calls.length === 0) return completion;
+  const earlier = messages.filter(({ role }) => role === "tool").length;
+  // Ids are part of the next request's cache key, so they can't be random. Mistral's templates demand nine characters.
+  const toolCalls = read.calls.map((call, index) => ({
+    id: `call${String(earlier + index).padStart(5, "0")}`,
+    ...call,
+  }));
+  return { ...completion, text: read.text, toolCalls, stop: "tools" };
 }
 
 function isJson(text: string): boolean {

@@ -4,7 +4,9 @@ import { messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { importOptional } from "../../core/optional-package.js";
 import { type ChatRequest, type Completion, type Provider, ProviderError, type ProviderOptions } from "../types.js";
+import { NO_TOOLS } from "./call-formats.js";
 import type { Engine } from "./engine.js";
+import { hasTools } from "./has-tools.js";
 import { findSource, type Source, sourceKey } from "./source.js";
 import { chosenThreads } from "./threads.js";
 import { obtainWeights } from "./weights.js";
@@ -16,6 +18,7 @@ const oneAtATime = pLimit(1);
 
 export function createLocalProvider(model: Model, options: ProviderOptions): Provider {
   const source = findSource(model.name);
+  const lacksTools = model.tools && knownToLackTools(source);
   let loading: Promise<Engine> | undefined;
   const engine = (signal: AbortSignal): Promise<Engine> => {
     loading ??= loadEngine(model, source, options, signal).catch((error) => {
@@ -28,7 +31,7 @@ export function createLocalProvider(model: Model, options: ProviderOptions): Pro
   return {
     server: `local:${sourceKey(source)}`,
     concurrency: 1,
-    objection,
+    objection: (request) => (request.tools?.length && (lacksTools || !model.tools) ? NO_TOOLS : undefined),
     remark: (request) => (request.system ? undefined : noSystemPromptRemark(model, source)),
 
     async prepare(signal): Promise<void> {
@@ -78,13 +81,13 @@ async function loadEngine(
   return oneAtATime(() => Engine.load(runtime, weights, threads));
 }
 
-function objection(request: ChatRequest): string | undefined {
-  if (!request.tools?.length) return undefined;
-  return "A local model can't call tools. Give the task `expose: inline`, or serve the model with llama-server and use openai:NAME.";
+/** The template of a model that is yet to be downloaded is checked at its first request. */
+function knownToLackTools(source: Source): boolean {
+  return source.kind === "hub" ? source.pin?.hasTools === false : !hasTools(source.path);
 }
 
 function noSystemPromptRemark(model: Model, source: Source): string {
-  const isSmolLM = source.kind === "hub" && source.sha256 !== undefined;
-  const adds = isSmolLM ? 'adds its own, which names the assistant "SmolLM"' : "may add its own";
+  const adds =
+    source.kind === "hub" && source.pin ? `adds its own, which ${source.pin.ownSystemPrompt}` : "may add its own";
   return `Where a variant has no system prompt, the chat template of ${model.label} ${adds}.`;
 }

@@ -1,6 +1,6 @@
 import type { FileHandle } from "node:fs/promises";
 import * as z from "zod";
-import { UnconvertibleError } from "./smollm-files.js";
+import { UnconvertibleError } from "./model-files.js";
 
 const BYTES_PER_VALUE = { BF16: 2, F16: 2, F32: 4 } as const;
 const LARGEST_HEADER = 16 * 1024 * 1024;

@@ -3,7 +3,8 @@ import { closeSync, existsSync, fstatSync, openSync, readSync, statSync } from "
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { displayPath, InputError, messageOf } from "../../core/errors.js";
-import { SOURCE_FILES } from "./smollm-files.js";
+import { SOURCE_FILES } from "./model-files.js";
+import { DEFAULT_REPO, PINNED, type Pin } from "./pinned.js";
 
 export interface HubSource {
   kind: "hub";
@@ -11,8 +12,7 @@ export interface HubSource {
   revision: string;
   /** A GGUF file within the repository. */
   file?: string;
-  /** Of the safetensors file, where the revision is one that we pinned. */
-  sha256?: string;
+  pin?: Pin;
 }
 
 interface DiskSource {
@@ -22,25 +22,6 @@ interface DiskSource {
 }
 
 export type Source = HubSource | DiskSource;
-
-const DEFAULT_REPO = "HuggingFaceTB/SmolLM2-360M-Instruct";
-
-const PINNED: ReadonlyMap<string, { revision: string; sha256: string }> = new Map([
-  [
-    DEFAULT_REPO,
-    {
-      revision: "a10cc1512eabd3dde888204e902eca88bddb4951",
-      sha256: "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
-    },
-  ],
-  [
-    "HuggingFaceTB/SmolLM2-135M-Instruct",
-    {
-      revision: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-      sha256: "5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c",
-    },
-  ],
-]);
 
 // No part starts with a dot, so a name can't climb out of the models folder.
 const PART = String.raw`\w[\w.+-]*`;
@@ -53,7 +34,7 @@ export function findSource(name: string): Source {
   const [, repo, revision, file] = HUB_NAME.exec(name || DEFAULT_REPO) ?? [];
   if (repo && !/\.gguf$/i.test(repo)) {
     const pin = revision || file ? undefined : PINNED.get(repo);
-    return { kind: "hub", repo, file, revision: revision ?? "main", ...pin };
+    return { kind: "hub", repo, file, revision: revision ?? pin?.revision ?? "main", pin };
   }
   const isPath = isAbsolute(name) || /^[.~]|\.gguf$/i.test(name);
   throw new InputError(

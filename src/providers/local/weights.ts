@@ -6,8 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, displayPath, messageOf } from "../../core/errors.js";
 import type { Env } from "../../core/model.js";
 import { ProviderError, type ProviderOptions } from "../types.js";
+import { FAMILIES } from "./families.js";
 import { openRepository, type Repository } from "./hub.js";
-import { readDescription, SOURCE_FILES, UnconvertibleError } from "./smollm-files.js";
+import { readDescription, SOURCE_FILES, UnconvertibleError } from "./model-files.js";
 import type { HubSource, Source } from "./source.js";
 
 interface Job {
@@ -84,7 +85,7 @@ async function lock(job: Job, onCompromised: (error: Error) => void): Promise<()
 
 async function fetchModel(source: HubSource, job: Job): Promise<void> {
   const repository = openRepository(source, job.options, job.signal);
-  const gguf = source.file ?? (source.sha256 ? undefined : await chooseGguf(repository, source.repo));
+  const gguf = source.file ?? (source.pin ? undefined : await chooseGguf(repository, source.repo));
   if (gguf !== undefined) return fetchGguf(repository, gguf, job);
 
   const fetchFile = (name: string, sha256?: string): Promise<boolean> =>
@@ -97,9 +98,9 @@ async function fetchModel(source: HubSource, job: Job): Promise<void> {
   }
   await fetchFile(SOURCE_FILES.tokenizer);
   await fetchFile(SOURCE_FILES.tokenizerConfig);
-  if (!source.sha256) await fetchFile(SOURCE_FILES.template);
+  if (source.pin?.hasTemplateFile ?? true) await fetchFile(SOURCE_FILES.template);
   await readDescription(job.scratch);
-  await fetchFile(SOURCE_FILES.weights, source.sha256);
+  await fetchFile(SOURCE_FILES.weights, source.pin?.sha256);
   await convert(job.scratch, job);
 }
 
@@ -144,8 +145,8 @@ function explain(error: unknown, name: string, folder: string): ProviderError {
   return new ProviderError(
     "setup",
     error instanceof UnconvertibleError
-      ? `Can't convert ${name}: ${error.message}. Only the SmolLM2 family is converted; for any other model, ` +
-          "name its GGUF build, as local:OWNER/REPO/FILE.gguf or local:./FILE.gguf."
+      ? `Can't convert ${name}: ${error.message}. Only ${FAMILIES.map((family) => family.name).join(" and ")} models are converted; ` +
+          "for any other, name its GGUF build, as local:OWNER/REPO/FILE.gguf or local:./FILE.gguf."
       : `Can't store ${name} in ${folder}: ${messageOf(error)}. Set PROMPTSTAT_MODELS_DIR to use another folder.`,
   );
 }

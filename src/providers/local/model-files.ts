@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
+import { FAMILIES, type Family } from "./families.js";
 
 export const SOURCE_FILES = {
   config: "config.json",
@@ -17,10 +18,9 @@ export class UnconvertibleError extends Error {}
 
 const count = z.int().positive();
 
-// The literals are what the converter takes for granted. Another value would give a model that runs and talks nonsense.
-const configSchema = z.object({
+/** What every family's config has. */
+const configSchema = z.looseObject({
   hidden_size: count,
-  intermediate_size: count,
   max_position_embeddings: count,
   num_attention_heads: count,
   num_hidden_layers: count,
@@ -32,17 +32,10 @@ const configSchema = z.object({
   eos_token_id: z.int(),
   hidden_act: z.literal("silu").optional(),
   rope_scaling: z.null().optional(),
-  rope_interleaved: z.literal(false).optional(),
 });
 
-const smollmTokenizer = z.object({
+const tokenizerSchema = z.object({
   normalizer: z.null(),
-  pre_tokenizer: z.object({
-    pretokenizers: z.tuple([
-      z.object({ type: z.literal("Digits"), individual_digits: z.literal(true) }),
-      z.object({ type: z.literal("ByteLevel"), add_prefix_space: z.literal(false) }),
-    ]),
-  }),
   added_tokens: z.array(z.object({ id: z.int(), content: z.string(), special: z.boolean() })),
   model: z.object({
     type: z.literal("BPE"),
@@ -53,29 +46,41 @@ const smollmTokenizer = z.object({
 });
 
 export interface Description {
+  family: Family;
   config: z.infer<typeof configSchema>;
-  tokenizer: z.infer<typeof smollmTokenizer>;
+  tokenizer: z.infer<typeof tokenizerSchema>;
   chatTemplate: string;
 }
 
 /** Reads all but the weights, so that a model of another family is refused before they are downloaded. */
 export async function readDescription(folder: string): Promise<Description> {
-  const config = await readConfig(folder);
-  const tokenizer = smollmTokenizer.safeParse(await readJson(folder, SOURCE_FILES.tokenizer));
-  if (!tokenizer.success)
-    throw new UnconvertibleError(`its tokenizer is not SmolLM2's (${firstIssue(tokenizer.error)})`);
-  return { config, tokenizer: tokenizer.data, chatTemplate: await readChatTemplate(folder) };
+  const json = await readJson(folder, SOURCE_FILES.config);
+  const family = FAMILIES.find(({ modelType }) => modelType === json.model_type);
+  if (!family) throw new UnconvertibleError(`its architecture is ${JSON.stringify(json.model_type)}`);
+  const config = parseConfig(json, family);
+  const tokenizer = parseTokenizer(await readJson(folder, SOURCE_FILES.tokenizer), family);
+  return { family, config, tokenizer, chatTemplate: await readChatTemplate(folder) };
 }
 
-async function readConfig(folder: string): Promise<Description["config"]> {
-  const json = await readJson(folder, SOURCE_FILES.config);
-  if (json.model_type !== "llama")
-    throw new UnconvertibleError(`its architecture is ${JSON.stringify(json.model_type)}`);
+function parseConfig(json: Record<string, unknown>, family: Family): Description["config"] {
+  const fault = `its ${SOURCE_FILES.config} is not like ${family.name}'s`;
+  const scales = Object.fromEntries(Object.values(family.scales).map((key) => [key, z.number()]));
+  parse(family.config.and(z.object({ ...scales, [family.feedForwardKey]: count })), json, fault);
   // Transformers 5 moved the rotary settings into one key.
   const rope = z.object({ rope_type: z.literal("default"), rope_theta: z.number() }).safeParse(json.rope_parameters);
-  const config = configSchema.safeParse({ ...rope.data, ...json });
-  if (config.success) return config.data;
-  throw new UnconvertibleError(`its ${SOURCE_FILES.config} is not like SmolLM2's (${firstIssue(config.error)})`);
+  return parse(configSchema, { ...rope.data, ...json }, fault);
+}
+
+function parseTokenizer(json: Record<string, unknown>, { name, pretokenizers }: Family): Description["tokenizer"] {
+  const schema = tokenizerSchema.extend({ pre_tokenizer: z.object({ pretokenizers }) });
+  return parse(schema, json, `its tokenizer is not ${name}'s`);
+}
+
+function parse<T>(schema: z.ZodType<T>, json: unknown, fault: string): T {
+  const result = schema.safeParse(json);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new UnconvertibleError(`${fault} (${issue?.path.join(".")}: ${issue?.message})`);
 }
 
 async function readChatTemplate(folder: string): Promise<string> {
@@ -93,8 +98,4 @@ async function readJson(folder: string, name: string): Promise<Record<string, un
   } catch (error) {
     throw new UnconvertibleError(`its ${name} can't be read (${messageOf(error)})`);
   }
-}
-
-function firstIssue({ issues: [issue] }: z.ZodError): string {
-  return `${issue?.path.join(".")}: ${issue?.message}`;
 }
