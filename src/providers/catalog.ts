@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Model } from "../core/model.js";
 import type { OptionalPackage } from "../core/optional-package.js";
+import { hasTools } from "./local/has-tools.js";
 import type { Provider, ProviderOptions } from "./types.js";
 
 /** What is known of a provider before its code is loaded. The rest, it declares as a `Provider`. */
@@ -36,7 +37,7 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
   },
   local: {
     load: async () => (await import("./local/provider.js")).createLocalProvider,
-    defaults: () => ({ maxTokens: 256, tools: false }),
+    defaults: (name) => ({ maxTokens: 256, tools: hasTools(name) }),
     prices: "free",
     hasDefaultModel: true,
     locate: (name, resolvePath) =>

@@ -19,7 +19,8 @@ export interface Completion {
   text: string;
   /** Calls for the runner to answer. */
   toolCalls?: ToolCall[];
-  stop: "end" | "tools" | "length" | "refusal" | "context";
+  /** With `malformed-call`, the model wrote a tool call that can't be read, which is left in the text. */
+  stop: "end" | "tools" | "length" | "refusal" | "context" | "malformed-call";
   /** Absent when the server reported none; the cost is then unknown. */
   usage?: Usage;
   /** See `AssistantMessage.native`. */

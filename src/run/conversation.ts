@@ -134,6 +134,7 @@ async function playTurn(
       turn.reason = tools
         ? `Still calling tools after ${LIMITS.toolRounds} rounds.`
         : "Called a tool, though none was offered.";
+    if (completion.stop === "malformed-call") turn.reason = "Wrote a malformed tool call.";
     if (completion.stop === "context") turn.contextLimit = true;
     return;
   }
@@ -153,7 +154,7 @@ function addDraw(turn: Turn, { completion, cost, saved, milliseconds, time }: Dr
 
 function statusOf({ stop, text, toolCalls }: Completion): ReplyStatus {
   if (stop === "refusal") return "refused";
-  if (stop === "length" || stop === "context" || (stop === "tools" && toolCalls?.length)) return "truncated";
+  if (stop === "tools" ? toolCalls?.length : stop !== "end") return "truncated";
   return /\S/.test(text) ? "ok" : "empty";
 }
 

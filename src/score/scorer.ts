@@ -36,7 +36,7 @@ export async function createScorer(allRules: readonly Rule[], askJudge: AskJudge
 
     const reply = toReply(turn, status, earlierReminders);
     turn.words = passageOf(reply).words.length;
-    const scores = [completeness(reply), ...rules.map((rule) => scoreRule(rule, reply, turn.tags))];
+    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => scoreRule(rule, reply, turn.tags))];
     return areSettled(scores) ? fill(turn, scores) : Promise.all(scores).then((settled) => fill(turn, settled));
   }
 
@@ -63,13 +63,13 @@ function scoresWithoutReply({ status, reason, tags }: Turn, rules: readonly Rule
   ];
 }
 
-function completeness({ status, text }: Reply): Score {
+function completeness({ status, text }: Reply, reason: string | undefined): Score {
   if (status === "ok") return { rule: COMPLETE_RULE, outcome: "pass" };
   return {
     rule: COMPLETE_RULE,
     outcome: "fail",
     value: status,
-    evidence: WHY_INCOMPLETE[status],
+    evidence: reason ?? WHY_INCOMPLETE[status],
     span: [text.length, text.length],
   };
 }

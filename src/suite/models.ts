@@ -30,14 +30,15 @@ export function toModel(spec: ModelSpec, resolvePath: (path: string) => string =
   const { id: written, ...settings } = typeof spec === "string" ? { id: spec } : spec;
   const { provider, name } = splitId(written.trim());
   const { locate, defaults } = kindOf({ provider });
+  const located = locate?.(name, resolvePath) ?? name;
   const model: Model = {
     id: name ? `${provider}:${name}` : provider,
     provider,
-    name: locate?.(name, resolvePath) ?? name,
+    name: located,
     label: written.trim(),
     maxTokens: DEFAULT_MAX_TOKENS,
     tools: true,
-    ...defaults?.(name),
+    ...defaults?.(located),
     ...settings,
   };
   if (model.baseUrl !== undefined && !(/^https?:\/\//i.test(model.baseUrl) && URL.canParse(model.baseUrl))) {

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { importOptional } from "../../core/optional-package.js";
-import { type ChatRequest, type Completion, type Provider, ProviderError, type ProviderOptions } from "../types.js";
+import { type Completion, type Provider, ProviderError, type ProviderOptions } from "../types.js";
 import { NO_TOOLS } from "./call-formats.js";
 import type { Engine } from "./engine.js";
 import { hasTools } from "./has-tools.js";
@@ -18,7 +18,7 @@ const oneAtATime = pLimit(1);
 
 export function createLocalProvider(model: Model, options: ProviderOptions): Provider {
   const source = findSource(model.name);
-  const lacksTools = model.tools && knownToLackTools(source);
+  const lacksTools = !model.tools || knownToLackTools(source);
   let loading: Promise<Engine> | undefined;
   const engine = (signal: AbortSignal): Promise<Engine> => {
     loading ??= loadEngine(model, source, options, signal).catch((error) => {
@@ -31,7 +31,7 @@ export function createLocalProvider(model: Model, options: ProviderOptions): Pro
   return {
     server: `local:${sourceKey(source)}`,
     concurrency: 1,
-    objection: (request) => (request.tools?.length && (lacksTools || !model.tools) ? NO_TOOLS : undefined),
+    objection: (request) => (request.tools?.length && lacksTools ? NO_TOOLS : undefined),
     remark: (request) => (request.system ? undefined : noSystemPromptRemark(model, source)),
 
     async prepare(signal): Promise<void> {
