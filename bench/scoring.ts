@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { findCheck } from "../src/checks/catalog.js";
 import type { Rule } from "../src/core/rule.js";
 import type { Turn } from "../src/core/transcript.js";
-import { createScorer } from "../src/score/scorer.js";
+import { Scorer } from "../src/score/scorer.js";
 
 type Written = { check: string; [option: string]: unknown };
 
@@ -146,7 +146,8 @@ async function scoringWith(written: Written[]): Promise<(text: string) => void> 
       place: { file: "bench.yaml" },
     };
   });
-  const scorer = await createScorer(rules, () => Promise.reject(new Error("No rule here has a judge.")));
+  const scorer = new Scorer(() => Promise.reject(new Error("No rule here has a judge.")));
+  await scorer.load(rules);
   return (content) => {
     const turn: Turn = {
       number: 1,

@@ -8,16 +8,18 @@ export { type AgreeOptions, type AgreeResult, measureAgreement } from "./api/agr
 export { type BaselineOptions, type BaselineResult, saveBaseline } from "./api/baseline.js";
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";
 export { type CompareOptions, compareReports } from "./api/compare.js";
-export type { Progress } from "./api/execute.js";
 export { type InitOptions, type InitResult, initSuite } from "./api/init.js";
 export { type MergeOptions, mergeShards } from "./api/merge.js";
 export { readReport } from "./api/read-report.js";
+export type { ScoredConversation } from "./api/recorder.js";
+export { type RenderOptions, renderReport } from "./api/render.js";
 export type { Result } from "./api/result.js";
 export { estimateRun, type RunOptions, runSuite } from "./api/run.js";
 export { estimateScoring, type ScoreOptions, scoreConversations } from "./api/score.js";
 export { type ShowOptions, type ShowResult, showTrial } from "./api/show.js";
 export { InputError, type Problem } from "./core/errors.js";
 export type { Estimate } from "./run/estimate.js";
+export type { Progress } from "./run/progress.js";
 export { loadSuite } from "./suite/load.js";
 export type { Suite } from "./suite/types.js";
 

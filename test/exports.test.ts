@@ -12,7 +12,7 @@ const read = (...path) => readFileSync(join(repository, ...path), "utf8");
 const LIBRARY = `
   EMPTY_STATE InputError ProviderError ablateVariant addReminder addSubagentBlock applyDirective buildContextReminder
   checkReply compareReports composePrompt detectForeignAgent estimateRun estimateScoring initSuite loadPromptFile
-  loadSuite loadWorkspace measureAgreement measureBudget mergeShards observeContext openTools readReport runSuite
+  loadSuite loadWorkspace measureAgreement measureBudget mergeShards observeContext openTools readReport renderReport runSuite
   saveBaseline scoreConversations showTrial stripReminder
 `;
 

@@ -1,15 +1,23 @@
 import type { Ablation } from "../analysis/ablation.js";
 import { rounded } from "../analysis/rounding.js";
+import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { type CutSelection, type PlannedCut, planCuts } from "../plan/cuts.js";
+import { requireRunnable } from "../plan/plan.js";
 import { type Selection, select } from "../plan/select.js";
 import { estimateTokens } from "../prompt/budget.js";
-import { Session, type SessionOptions } from "../run/session.js";
+import type { SessionOptions } from "../run/models.js";
+import { using } from "../run/session.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
-import { type ExecuteOptions, prepareExecution } from "./execute.js";
-import { type Experiment, experimentFrame, planExperiment, requireRunnable } from "./experiment.js";
-import { type PreparedRun, using } from "./prepared-run.js";
+import {
+  type Experiment,
+  type ExperimentOptions,
+  type PreparedRun,
+  planExperiment,
+  prepareExperiment,
+} from "./experiment.js";
+import { planSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 
@@ -17,7 +25,7 @@ export interface AblateOptions
   extends CutSelection,
     Selection,
     SessionOptions,
-    Omit<ExecuteOptions, "shard" | "stopEarly"> {
+    Omit<ExperimentOptions, "shard" | "stopEarly"> {
   /** A new file for the shorter prompt of `cut`. By default, `<variant>.cut.md` in the report folder. */
   to?: string;
 }
@@ -54,6 +62,8 @@ export async function prepareAblation(source: string | Suite, options: AblateOpt
     {},
     wholeArms.map(({ id }) => id),
   );
+  if (combined && options.write === false && options.to === undefined)
+    throw new InputError("With no report folder, the shorter prompt needs a file. Name one with `to`.");
   const writePrompt = planShorterPrompt(baseline.variant, combined?.variant, options.to);
   const lineups = wholeArms.map((full) => ({
     full,
@@ -61,17 +71,11 @@ export async function prepareAblation(source: string | Suite, options: AblateOpt
   }));
 
   const arms = lineups.flatMap(({ full, without }) => [full, ...without.map(({ arm }) => arm)]);
-  const experiment = await planExperiment(new Session(suite, options), suite, arms);
+  const experiment = await planExperiment(suite, arms, options);
   const ablation = lineups.map((lineup) => describeCuts(experiment, lineup));
-  const frame = {
-    ...experimentFrame(experiment),
-    kind: "ablate" as const,
-    baseline,
-    strict: false,
-    ablation,
-    warnings: [...experiment.warnings, ...warnings],
-  };
-  const run = await prepareExecution(experiment, frame, options);
+  const planned = planSetup(experiment.plan);
+  const setup = { ...planned, baseline, strict: false, ablation, warnings: [...planned.warnings, ...warnings] };
+  const run = prepareExperiment(experiment, { ...setup, kind: "ablate" }, options);
   return {
     ...run,
     sections: ablation[0]?.without.map(({ id, bytes }) => ({ id, bytes })) ?? [],
@@ -82,9 +86,9 @@ export async function prepareAblation(source: string | Suite, options: AblateOpt
   };
 }
 
-function describeCuts({ session, arms, entries }: Experiment, { full, without }: Lineup): Ablation {
-  const bytesOf = (arm: Arm): number => entries[arms.indexOf(arm)]?.budget?.firstRequestBytes ?? 0;
-  const { price } = session.laneOf(full.setup.model);
+function describeCuts({ session, plan }: Experiment, { full, without }: Lineup): Ablation {
+  const bytesOf = (arm: Arm): number => plan.budgetOf(arm).firstRequestBytes;
+  const { price } = session.models.clientOf(full.setup.model);
   return {
     full: full.id,
     without: without.map(({ cut: { id, untested }, arm }) => {

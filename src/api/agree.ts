@@ -1,12 +1,12 @@
-import pLimit from "p-limit";
 import { compareWithLabels, type RuleAgreement } from "../analysis/agreement.js";
-import { EXIT, RunStopped } from "../core/errors.js";
+import { EXIT } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import { fingerprint } from "../core/hash.js";
 import type { Score } from "../core/rule.js";
-import { loneTurn } from "../core/transcript.js";
-import { type Activity, Session, type SessionOptions } from "../run/session.js";
-import { createScorer, type Scorer } from "../score/scorer.js";
+import { loneTurn, NONE } from "../core/transcript.js";
+import type { Recording } from "../plan/recordings.js";
+import type { Activity, SessionOptions } from "../run/models.js";
+import { Session, using } from "../run/session.js";
 import { type LabelledReply, readLabels } from "../suite/labels.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
@@ -37,41 +37,36 @@ export async function measureAgreement(
 ): Promise<AgreeResult> {
   const suite = toSuite(source);
   const { rows, unlabelled } = readLabels(labelsFile, suite, options.rule);
-  const labelledRules = [...new Set(rows.map(({ rule }) => rule))];
-  const session = new Session({ ...suite, rules: labelledRules, tasks: [] }, options);
-  try {
-    await session.open([]);
-    const scorer = await createScorer(labelledRules, session.askJudge);
-    if (options.fresh) session.folder.startFresh(fingerprint([labelsFile, suite.name]));
-    const limit = pLimit(session.judgedAtOnce);
-    const scored = await limit.map(rows, async (row) => [row, await scoreRow(scorer, row)] as const);
-    session.halt.throwIfRefused();
-
+  const needs = { rules: [...new Set(rows.map(({ rule }) => rule))], prices: suite.prices };
+  return using(new Session(options).open(needs), async (session) => {
+    if (options.fresh) session.models.folder.startFresh(fingerprint([labelsFile, suite.name]));
+    const scores: (Score | undefined)[] = [];
+    for await (const { index, transcript } of session.score(asRecordings(rows)))
+      scores[index] = transcript.turns[0]?.scores.find(({ rule }) => rule === rows[index]?.rule.id);
+    const scored = rows.map((row, index) => [row, scores[index] ?? unasked(row)] as const);
     const isComplete = scored.every(([, { outcome }]) => outcome !== "error");
-    if (isComplete) session.folder.finishFresh();
-    const { calls, cached, spent } = session.activity;
+    const { activity, stops, wasInterrupted } = session.finish();
     const leftOut = unlabelled > 0 ? [`Left out ${plural(unlabelled, "row")} with no label.`] : [];
     return {
       rules: compareWithLabels(scored),
-      activity: { calls, cached, spent },
-      warnings: [...suite.warnings, ...session.warnings, ...leftOut],
-      stops: session.stops,
-      exitCode: session.halt.wasInterrupted ? EXIT.interrupted : isComplete ? EXIT.ok : EXIT.incomplete,
+      activity: { calls: activity.calls, cached: activity.cached, spent: activity.spent },
+      warnings: [...suite.warnings, ...session.models.warnings, ...leftOut],
+      stops,
+      exitCode: wasInterrupted ? EXIT.interrupted : isComplete ? EXIT.ok : EXIT.incomplete,
     };
-  } finally {
-    await session.close();
+  });
+}
+
+async function* asRecordings(rows: readonly LabelledReply[]): AsyncGenerator<Recording> {
+  for (const { rule, question, reply } of rows) {
+    // A label says that the rule applies, whatever tags it asks for.
+    const tags = rule.when.filter((tag) => !rule.unless.includes(tag));
+    const turns = [loneTurn(question, reply, tags)];
+    const transcript = { model: NONE, variant: NONE, reminder: NONE, task: NONE, repeat: 1, turns };
+    yield { transcript, rules: [[rule]], hashes: { taskHash: "", rulesHash: "" } };
   }
 }
 
-async function scoreRow(scorer: Scorer, { rule, question, reply }: LabelledReply): Promise<Score> {
-  // A label says that the rule applies, whatever tags it asks for.
-  const tags = rule.when.filter((tag) => !rule.unless.includes(tag));
-  const turn = loneTurn(question, reply, tags);
-  try {
-    await scorer.score(turn, [rule], []);
-  } catch (error) {
-    if (!(error instanceof RunStopped)) throw error;
-  }
-  const unasked: Score = { rule: rule.id, outcome: "error", evidence: "the run stopped before the judge was asked" };
-  return turn.scores.find((score) => score.rule === rule.id) ?? unasked;
+function unasked({ rule }: LabelledReply): Score {
+  return { rule: rule.id, outcome: "error", evidence: "the run stopped before the judge was asked" };
 }

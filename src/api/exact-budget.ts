@@ -1,12 +1,12 @@
 import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import type { Arm } from "../plan/arms.js";
+import { needsOf } from "../plan/plan.js";
+import { requestFor } from "../plan/request.js";
 import { measureSetup, ONE_TURN } from "../prompt/budget.js";
 import { scriptConversation } from "../prompt/script.js";
 import { type ChatRequest, type Provider, ProviderError } from "../providers/types.js";
-import { requestFor } from "../run/request.js";
-import { Session, type SessionOptions } from "../run/session.js";
-import { modelsOf } from "../run/survey.js";
+import { Models, type SessionOptions } from "../run/models.js";
 import { ANY_MODEL } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
 
@@ -18,18 +18,18 @@ export async function makeExact(
 ): Promise<string[]> {
   if (suite.models.includes(ANY_MODEL))
     throw new InputError("--exact asks a model's provider, so name a model with --model.");
-  const session = new Session({ ...suite, rules: [], tasks: [] }, options);
+  const models = new Models(options);
   const warnings: string[] = [];
   try {
-    await session.open(modelsOf(suite));
+    await models.add(needsOf(suite).models);
     const prepared = new Set<Provider>();
     for (const { arm, budget } of planned) {
-      const { provider } = session.laneOf(arm.setup.model);
+      const { provider } = models.clientOf(arm.setup.model);
       const { request, bare } = largestFirstRequest(suite, arm, budget);
       if (provider.captureRequest) {
         budget.hostRequestBytes = (await provider.captureRequest(request)).bytes;
       } else if (provider.countTokens) {
-        if (!prepared.has(provider)) await provider.prepare?.(session.halt.signal);
+        if (!prepared.has(provider)) await provider.prepare?.(models.halt.signal);
         prepared.add(provider);
         const added = (await provider.countTokens(request)) - (await provider.countTokens(bare));
         budget.tokens = { count: Math.max(0, added), exact: true };
@@ -39,16 +39,13 @@ export async function makeExact(
   } catch (error) {
     throw error instanceof ProviderError ? new InputError(error.message) : error;
   } finally {
-    await session.close();
+    await models.close();
   }
 }
 
 /** With the same request as the task's words alone would make, whose tokens are no part of the budget. */
-function largestFirstRequest(
-  suite: Suite,
-  { setup }: Arm,
-  budget: Budget,
-): { request: ChatRequest; bare: ChatRequest } {
+function largestFirstRequest(suite: Suite, arm: Arm, budget: Budget): { request: ChatRequest; bare: ChatRequest } {
+  const { setup } = arm;
   const largest = suite.tasks.find(
     (task) => measureSetup(setup, [task], suite.budget).firstRequestBytes === budget.firstRequestBytes,
   );
@@ -58,7 +55,7 @@ function largestFirstRequest(
     const step = script.steps.find(({ kind }) => kind !== "blocked");
     if (!step) continue;
     const request = requestFor(
-      { setup, task, script },
+      { arm, task, script },
       step,
       step.messages.filter(({ role }) => role !== "assistant"),
     );

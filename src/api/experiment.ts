@@ -1,80 +1,81 @@
-import type { TaskHashes } from "../analysis/arm-tally.js";
+import { isDecided, plannedLooks } from "../analysis/looks.js";
 import { InputError } from "../core/errors.js";
-import { memoised } from "../core/memo.js";
+import { fingerprint } from "../core/hash.js";
 import type { Arm } from "../plan/arms.js";
-import { hashTask, rulesHasher } from "../plan/hashes.js";
-import { refuseTooManyTrials } from "../plan/trials.js";
-import { measureSetup } from "../prompt/budget.js";
-import type { Task } from "../prompt/types.js";
-import type { Session } from "../run/session.js";
-import { modelsOf, survey } from "../run/survey.js";
-import { allRules } from "../suite/rules.js";
+import { needsOf, Plan } from "../plan/plan.js";
+import { type Shard, shuffleTasks, tasksOfShard } from "../plan/trials.js";
+import type { Estimate } from "../run/estimate.js";
+import type { SessionOptions } from "../run/models.js";
+import type { Progress } from "../run/progress.js";
+import { Session, using } from "../run/session.js";
 import type { Suite } from "../suite/types.js";
-import { type Frame, type SuiteFrame, suiteFrame } from "./frame.js";
+import { type OutputOptions, Recorder, recorderSettings } from "./recorder.js";
+import type { ReportSetup } from "./report-setup.js";
+import type { Result } from "./result.js";
+import { describeShard, shardSetup } from "./shard-file.js";
 
-/** Arms over a suite's tasks, checked from end to end, with nothing yet sent. */
+export interface ExperimentOptions extends OutputOptions {
+  /** Draw new replies, which later runs then use. */
+  fresh?: boolean;
+  /** Run only this part of the tasks; `mergeShards` joins the parts. */
+  shard?: Shard;
+  /** Look at a quarter and at half of the tasks, and stop if the answer is already clear. */
+  stopEarly?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+/** A run that has passed every check which costs nothing. */
+export interface PreparedRun {
+  warnings: readonly string[];
+  estimate(): Promise<Estimate>;
+  execute(): Promise<Result>;
+  close(): Promise<void>;
+}
+
 export interface Experiment {
   session: Session;
-  suite: Suite;
-  arms: readonly Arm[];
-  /** Each arm's entry in the report, in the same order. An arm whose entry has `reuse` is not run. */
-  entries: Frame["arms"];
-  warnings: string[];
-  hashesOf(arm: Arm, task: Task): TaskHashes;
-  /** The replies that an arm should get for a task, over all repeats. */
-  repliesOf(arm: Arm, task: Task): number;
+  plan: Plan;
 }
 
-export function requireRunnable(suite: Suite): void {
-  const lacking = [
-    suite.tasks.length === 0 && "has no task to run. Add `tasks`.",
-    allRules(suite).length === 0 &&
-      "has no rule, so there is nothing to measure. Add `rules`, such as { id: short, check: words, max: 60 }.",
-    suite.models.length === 0 && "names no model. Add `models`, or pass one: --model local needs no key.",
-  ];
-  const problems = lacking.flatMap((message) => (message ? [{ place: { file: suite.file }, message }] : []));
-  if (problems.length > 0) throw new InputError(problems);
+export async function planExperiment(suite: Suite, arms: readonly Arm[], options: SessionOptions): Promise<Experiment> {
+  const session = await new Session(options).open(needsOf(suite));
+  const plan = new Plan(suite, arms, session.models).requireSomeRule();
+  for (const warning of session.models.warnings) plan.warnings.add(warning);
+  return { session, plan };
 }
 
-export async function planExperiment(session: Session, suite: Suite, arms: readonly Arm[]): Promise<Experiment> {
-  refuseTooManyTrials(arms.length, suite.tasks.length, suite.repeats);
-  await session.open(modelsOf(suite));
-  const found = survey(session, suite, arms);
-  const hashRules = rulesHasher(suite);
-  const taskHashes = memoised((task: Task) => ({ taskHash: hashTask(task), rulesHash: hashRules(task) }));
-  const entries = arms.map((arm) => {
-    const budget = measureSetup(arm.setup, suite.tasks, suite.budget);
-    const remarks = [...budget.remarks, ...(found.arms.get(arm)?.remarks ?? [])];
-    return { id: arm.id, modelId: arm.setup.model.id, budget: { ...budget, remarks } };
-  });
+/** An arm whose entry in `setup` has `reuse` is not run. */
+export function prepareExperiment(
+  { session, plan }: Experiment,
+  setup: ReportSetup,
+  options: ExperimentOptions,
+): PreparedRun {
+  const { shard, stopEarly } = options;
+  if (shard && stopEarly) throw new InputError("--stop-early needs to see all the tasks, so it can't go with --shard.");
+  if (shard && options.write === false)
+    throw new InputError("A shard is merged from its folder, so it must write one.");
+  const ordered = stopEarly ? shuffleTasks(plan.suite.tasks) : plan.suite.tasks;
+  const tasks = shard ? tasksOfShard(ordered, shard) : ordered;
+  const arms = plan.arms.filter((_, index) => !setup.arms[index]?.reuse);
+  const looks = stopEarly ? plannedLooks(tasks.length) : [tasks.length];
+  if (options.fresh) session.models.folder.startFresh(fingerprint(plan.identity(tasks)));
+
+  async function runRounds(recorder: Recorder): Promise<Result> {
+    for (let index = 0; ; index++) {
+      const [from = 0, to = tasks.length] = [looks[index - 1], looks[index]];
+      await recorder.record(session.run(plan.trials({ arms, tasks: tasks.slice(from, to) })));
+      const look = looks.length > 1 ? { index, tasks: to, of: tasks.length } : undefined;
+      const analysis = recorder.analyse({ ...(shard ? shardSetup(setup) : setup), look, shard }, session.isWhole);
+      if (to < tasks.length && !isDecided(analysis.report)) continue;
+      if (shard) recorder.folder?.write("shard.json", describeShard(plan, setup, shard));
+      return recorder.finish(analysis, session.finish(), setup.baselineReport);
+    }
+  }
+
   return {
-    session,
-    suite,
-    arms,
-    entries,
-    warnings: [...suite.warnings, ...found.warnings, ...session.warnings],
-    hashesOf(arm, task) {
-      const { taskHash, rulesHash } = taskHashes(task);
-      return { taskHash, rulesHash, requestHash: found.arms.get(arm)?.requestHashes.get(task.id) };
-    },
-    repliesOf: (arm, task) => found.arms.get(arm)?.replies.get(task.id) ?? 0,
+    warnings: setup.warnings,
+    estimate: () => session.estimate({ trials: plan.trials({ arms, tasks }) }),
+    execute: async () => using(new Recorder(recorderSettings(plan.suite), options), runRounds),
+    close: () => session.close(),
   };
-}
-
-/** The part of a report's frame that every experiment fills in alike. */
-export function experimentFrame({ suite, entries }: Experiment): SuiteFrame & Pick<Frame, "arms"> {
-  const frame = suiteFrame(suite);
-  return { ...frame, settings: { ...frame.settings, repeats: suite.repeats }, arms: entries };
-}
-
-export function armsToRun({ arms, entries }: Experiment): Arm[] {
-  return arms.filter((_, index) => !entries[index]?.reuse);
-}
-
-/** Names all that would be sent, so that an unfinished `--fresh` run, or a sibling shard, can be recognised. */
-export function planIdentity(experiment: Experiment, tasks: readonly Task[]): string[] {
-  return experiment.arms.map(
-    (arm) =>
-      `${arm.draw ?? ""} ${tasks.map((task) => `${task.id} ${experiment.hashesOf(arm, task).requestHash}`).join()}`,
-  );
 }

@@ -1,17 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { displayPath, InputError } from "../core/errors.js";
-import { type Recorded, readRecorded } from "../logs/read.js";
-import { buildReport } from "../report/build.js";
-import { ReportFolder } from "../store/report-folder.js";
-import { publish } from "./publish.js";
+import type { ScoredTrial } from "../core/transcript.js";
+import { readRecorded } from "../logs/read.js";
+import { using } from "../run/session.js";
 import { readForComparison, readReport } from "./read-report.js";
-import { Recorder } from "./recorder.js";
-import { exitCodeOf, type Result } from "./result.js";
+import { type OutputOptions, Recorder } from "./recorder.js";
+import type { Result } from "./result.js";
 import { readShardFile, type ShardFile } from "./shard-file.js";
 
-export interface MergeOptions {
-  out?: string;
+export interface MergeOptions extends OutputOptions {
   /** A report folder or file to gate against, in place of any that the shards were run with. */
   baseline?: string;
   strict?: boolean;
@@ -24,25 +22,16 @@ interface Part extends ShardFile {
 /** Joins the report folders of a run's shards into the report that one machine would have written. */
 export async function mergeShards(folders: readonly string[], options: MergeOptions = {}): Promise<Result> {
   const parts = folders.map((folder): Part => ({ ...readShardFile(folder), folder }));
-  const { frame, tasks, probes } = requireWholeRun(parts);
-  const complete = parts.every(({ folder }) => readReport(folder).complete);
+  const { frame: setup, tasks, probes } = requireWholeRun(parts);
+  const isWhole = parts.every(({ folder }) => readReport(folder).complete);
   const baselineReport =
-    options.baseline === undefined ? frame.baselineReport : readForComparison(options.baseline, options.out);
-  const folder = new ReportFolder(frame.suite, options.out);
-  try {
-    const recorder = new Recorder(folder, { probes, mustPassTasks: frame.settings.gate.mustPass.tasks });
-    let index = 0;
-    for await (const { transcript, hashes, file, line } of inTaskOrder(parts, tasks)) {
-      if (!hashes) throw new InputError("was not written by `run`. Run this shard again.", { file, line });
-      recorder.add(index++, transcript, hashes);
-    }
-    const strict = options.strict || frame.strict;
-    const { report, details } = buildReport({ ...frame, baselineReport, strict, tally: recorder.tally, complete });
-    publish(folder, report, details, recorder.evidence, baselineReport);
-    return { report, details, directory: folder.path, stops: [], exitCode: exitCodeOf(report) };
-  } finally {
-    folder.close();
-  }
+    options.baseline === undefined ? setup.baselineReport : readForComparison(options.baseline, options.out);
+  const settings = { name: setup.suite, probes, mustPassTasks: setup.settings.gate.mustPass.tasks };
+  return using(new Recorder(settings, options), async (recorder) => {
+    await recorder.record(inTaskOrder(parts, tasks));
+    const analysis = recorder.analyse({ ...setup, baselineReport, strict: options.strict || setup.strict }, isWhole);
+    return recorder.finish(analysis, {}, baselineReport);
+  });
 }
 
 function requireWholeRun(parts: readonly Part[]): Part {
@@ -66,7 +55,8 @@ function requireWholeRun(parts: readonly Part[]): Part {
 }
 
 /** Each shard's file is in the run's order already, so they are read side by side. */
-async function* inTaskOrder(parts: readonly Part[], tasks: readonly string[]): AsyncGenerator<Recorded> {
+async function* inTaskOrder(parts: readonly Part[], tasks: readonly string[]): AsyncGenerator<ScoredTrial> {
+  let index = 0;
   const readers = [];
   for (const { folder } of parts) {
     const file = join(folder, "transcripts.jsonl");
@@ -77,7 +67,9 @@ async function* inTaskOrder(parts: readonly Part[], tasks: readonly string[]): A
   for (const task of tasks) {
     for (const reader of readers) {
       for (; !reader.head.done && reader.head.value.transcript.task === task; reader.head = await reader.rest.next()) {
-        yield reader.head.value;
+        const { transcript, hashes, file, line } = reader.head.value;
+        if (!hashes) throw new InputError("was not written by `run`. Run this shard again.", { file, line });
+        yield { index: index++, transcript, hashes };
       }
     }
   }

@@ -1,38 +1,135 @@
-import type { TaskHashes } from "../analysis/arm-tally.js";
+import type { Details, Report } from "../analysis/report.js";
+import type { ReportInput } from "../analysis/report-input.js";
 import { createTally, type Tally } from "../analysis/tally.js";
-import type { Transcript } from "../core/transcript.js";
+import { InputError } from "../core/errors.js";
+import { replyText, type ScoredTrial, type Transcript, type Turn } from "../core/transcript.js";
 import { transcriptLine } from "../logs/write.js";
+import { buildReport } from "../report/build.js";
 import { scoreRows, scoresHeader } from "../report/csv.js";
 import { Evidence } from "../report/html/evidence.js";
+import type { SessionOutcome } from "../run/session.js";
 import type { OrderedFile } from "../store/ordered-file.js";
-import type { ReportFolder } from "../store/report-folder.js";
+import { ReportFolder } from "../store/report-folder.js";
 import type { Suite } from "../suite/types.js";
+import { publish } from "./publish.js";
+import { exitCodeOf, type Result } from "./result.js";
 
-/** Takes each scored trial as it finishes: counts it, writes it out, and keeps no more than a report needs. */
+export interface OutputOptions {
+  /** The report folder. By default, a new one under `reports/<suite>/`. */
+  out?: string;
+  /** False writes no report folder. Replies are still cached. */
+  write?: boolean;
+  /** Gets each conversation once it is scored, in the order that they finish. A promise is waited for. */
+  onConversation?(conversation: ScoredConversation): unknown;
+}
+
+export interface ScoredConversation
+  extends Pick<Transcript, "model" | "variant" | "reminder" | "task" | "repeat" | "system"> {
+  turns: (Pick<
+    Turn,
+    "number" | "probe" | "status" | "reason" | "messages" | "scores" | "usage" | "cost" | "milliseconds"
+  > & {
+    /** What the user typed. */
+    question: string;
+    /** All the text that the user saw. */
+    reply: string;
+  })[];
+}
+
+export interface RecorderSettings {
+  name: string;
+  probes: boolean;
+  mustPassTasks: readonly string[];
+}
+
+export interface Analysis {
+  report: Report;
+  details: Details;
+}
+
+/** Takes scored trials as they finish: counts them, writes them out, and keeps no more than a report needs. */
 export class Recorder {
   readonly tally: Tally;
-  readonly evidence = new Evidence();
-  private readonly transcripts: OrderedFile;
-  private readonly scores: OrderedFile;
-  private readonly columns: { probes: boolean };
+  readonly folder?: ReportFolder;
+  /** A call failed, or a rule could not be decided, so the figures lack something that was planned. */
+  hasGaps = false;
+  private readonly files?: { transcripts: OrderedFile; scores: OrderedFile; evidence: Evidence };
+  private readonly settings: RecorderSettings;
+  private readonly onConversation: OutputOptions["onConversation"];
+  private count = 0;
 
-  constructor(folder: ReportFolder, { probes, mustPassTasks }: { probes: boolean; mustPassTasks: readonly string[] }) {
-    this.columns = { probes };
-    this.tally = createTally(mustPassTasks);
-    this.transcripts = folder.stream("transcripts.jsonl");
-    this.scores = folder.stream("scores.csv", scoresHeader(this.columns));
+  constructor(settings: RecorderSettings, { out, write = true, onConversation }: OutputOptions) {
+    if (!write && out !== undefined) throw new InputError("`out` names a folder, so it can't go with `write: false`.");
+    this.settings = settings;
+    this.onConversation = onConversation;
+    this.tally = createTally(settings.mustPassTasks);
+    this.folder = write ? new ReportFolder(settings.name, out) : undefined;
+    this.files = this.folder && {
+      transcripts: this.folder.stream("transcripts.jsonl"),
+      scores: this.folder.stream("scores.csv", scoresHeader(settings)),
+      evidence: new Evidence(),
+    };
   }
 
-  /** `index` is the trial's place in the files. One that never began is only counted. */
-  add(index: number, transcript: Transcript, hashes: TaskHashes): void {
-    this.tally.add(transcript, hashes);
-    const neverBegan = transcript.turns.every(({ scores }) => scores.length === 0);
-    this.transcripts.put(index, neverBegan ? "" : transcriptLine(transcript, hashes));
-    this.scores.put(index, neverBegan ? "" : scoreRows(transcript, this.columns));
-    if (!neverBegan) this.evidence.add(transcript);
+  /** One round. In the files, its trials follow those of the rounds before. */
+  async record(round: AsyncIterable<ScoredTrial>): Promise<void> {
+    const first = this.count;
+    for await (const { index, transcript, hashes } of round) {
+      this.count++;
+      this.tally.add(transcript, hashes);
+      this.hasGaps ||= transcript.turns.some(isGap);
+      const began = transcript.turns.some(({ scores }) => scores.length > 0);
+      this.files?.transcripts.put(first + index, began ? transcriptLine(transcript, hashes) : "");
+      this.files?.scores.put(first + index, began ? scoreRows(transcript, this.settings) : "");
+      if (began) this.files?.evidence.add(transcript);
+      if (began && this.onConversation) await this.onConversation(forCaller(transcript));
+    }
+  }
+
+  /** May be called after any round. `isWhole` is false where some planned trial was never made. */
+  analyse(setup: Omit<ReportInput, "tally" | "complete">, isWhole: boolean): Analysis {
+    return buildReport({ ...setup, tally: this.tally, complete: isWhole && !this.hasGaps });
+  }
+
+  /** Writes the folder, if there is to be one. */
+  finish({ report, details }: Analysis, outcome: Partial<SessionOutcome>, baseline?: Report): Result {
+    const { folder, files } = this;
+    if (outcome.activity) details.activity = outcome.activity;
+    if (folder && files) publish(folder, report, details, files.evidence, baseline);
+    const exitCode = exitCodeOf(report, outcome.wasInterrupted);
+    return { report, details, directory: folder?.path ?? "", stops: outcome.stops ?? [], exitCode };
+  }
+
+  close(): void {
+    this.folder?.close();
   }
 }
 
-export function recorderSettings(suite: Suite): { probes: boolean; mustPassTasks: readonly string[] } {
-  return { probes: suite.tasks.some(({ probes }) => probes.length > 0), mustPassTasks: suite.gate.mustPass.tasks };
+export function recorderSettings({ name, tasks, gate }: Suite): RecorderSettings {
+  return { name, probes: tasks.some(({ probes }) => probes.length > 0), mustPassTasks: gate.mustPass.tasks };
+}
+
+function isGap({ status, scores }: Turn): boolean {
+  return status === "error" || scores.some(({ outcome }) => outcome === "error");
+}
+
+/** A copy, since turns share their messages with other trials. */
+function forCaller({ model, variant, reminder, task, repeat, system, turns }: Transcript): ScoredConversation {
+  const shown = turns.map((turn) => {
+    const { number, probe, typed: question, status, reason, messages, scores, usage, cost, milliseconds } = turn;
+    return {
+      number,
+      probe,
+      question,
+      reply: replyText(turn),
+      status,
+      reason,
+      messages,
+      scores,
+      usage,
+      cost,
+      milliseconds,
+    };
+  });
+  return { model, variant, reminder, task, repeat, system, turns: structuredClone(shown) };
 }

@@ -1,22 +1,23 @@
 import { overBudget } from "../analysis/gate.js";
-import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
+import { type Plan, requireRunnable } from "../plan/plan.js";
 import { type Selection, select } from "../plan/select.js";
 import type { Estimate } from "../run/estimate.js";
-import { Session, type SessionOptions } from "../run/session.js";
+import type { SessionOptions } from "../run/models.js";
+import { countReplies } from "../run/progress.js";
+import { using } from "../run/session.js";
 import { toSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
 import { phraseArms } from "../wording/arms.js";
 import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
 import { applyBaseline } from "./apply-baseline.js";
-import { type ExecuteOptions, prepareExecution } from "./execute.js";
-import { type Experiment, experimentFrame, planExperiment, requireRunnable } from "./experiment.js";
-import { type PreparedRun, using } from "./prepared-run.js";
+import { type ExperimentOptions, type PreparedRun, planExperiment, prepareExperiment } from "./experiment.js";
 import { readForComparison } from "./read-report.js";
+import { planSetup, type ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
 
-export interface RunOptions extends Selection, SessionOptions, ExecuteOptions {
+export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
   /** A report folder or file to gate against. */
   baseline?: string;
   /** A git ref: gate against the variants as they are there. */
@@ -28,8 +29,8 @@ export interface RunOptions extends Selection, SessionOptions, ExecuteOptions {
 }
 
 /** An arm that is run only to be set against one of the suite's. */
-interface Twin {
-  twin: Arm;
+interface ExtraArm {
+  extra: Arm;
   pair: { baseline: Arm["id"]; candidate: Arm["id"]; gated: boolean };
 }
 
@@ -55,82 +56,77 @@ export async function prepareRun(source: string | Suite, options: RunOptions): P
     suite.baseline,
     ownArms.map(({ id }) => id),
   );
-  const earlier = against === undefined ? undefined : await earlierSelves(suite, ownArms, against);
+  const earlier = against === undefined ? undefined : await armsAtRef(suite, ownArms, against);
   const noisy = options.noise
     ? ownArms.filter(({ id }) => id.variant === baseline.variant && id.reminder === baseline.reminder)
     : [];
-  const twins = [...(earlier?.twins ?? []), ...noisy.map(noiseTwin)];
+  const extras = [...(earlier?.extras ?? []), ...noisy.map(freshDrawsOf)];
 
-  const experiment = await planExperiment(new Session(suite, options), suite, [
-    ...ownArms,
-    ...twins.map(({ twin }) => twin),
-  ]);
-  if (baselineReport) applyBaseline(experiment, baselineReport, { reuse: !options.fresh });
-  const frame = {
-    ...experimentFrame(experiment),
-    kind: "run" as const,
+  const experiment = await planExperiment(suite, [...ownArms, ...extras.map(({ extra }) => extra)], options);
+  const { plan } = experiment;
+  const setup: ReportSetup = {
+    ...planSetup(plan),
+    kind: "run",
     baseline,
     strict,
     baselineReport,
-    pairs: twins.map(({ pair }) => pair),
-    extraArms: twins.map(({ twin }) => twin.id),
-    warnings: [
-      ...experiment.warnings,
-      ...(earlier?.warnings ?? []),
-      ...(strict ? strictWarnings(experiment, baselineReport ?? against) : []),
-    ],
+    pairs: extras.map(({ pair }) => pair),
+    extraArms: extras.map(({ extra }) => extra.id),
   };
-  const run = await prepareExecution(experiment, frame, options);
-  return { ...run, warnings: [...run.warnings, ...oversizeWarnings(experiment, ownArms)] };
+  if (baselineReport) applyBaseline(plan, setup, baselineReport, { reuse: !options.fresh });
+  setup.warnings.push(...(earlier?.warnings ?? []));
+  if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));
+  const run = prepareExperiment(experiment, setup, options);
+  return { ...run, warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms)] };
 }
 
 /** Known before any call, so said before any money is spent, and by a dry run too. */
-function oversizeWarnings({ suite, entries }: Experiment, ownArms: readonly Arm[]): string[] {
+function oversizeWarnings(plan: Plan, ownArms: readonly Arm[]): string[] {
   const names = phraseArms(ownArms.map(({ id }) => id));
-  return entries.slice(0, ownArms.length).flatMap(({ id, budget }) => {
-    const arm = { ...id, budget, firstRequestBytes: budget?.firstRequestBytes ?? null };
-    const excess = overBudget(arm, suite.budget.high);
+  return ownArms.flatMap((arm) => {
+    const budget = plan.budgetOf(arm);
+    const excess = overBudget(
+      { ...arm.id, budget, firstRequestBytes: budget.firstRequestBytes },
+      plan.suite.budget.high,
+    );
     return excess ? describeShortfall(excess, names) : [];
   });
 }
 
-async function earlierSelves(
+async function armsAtRef(
   suite: Suite,
   arms: readonly Arm[],
   ref: string,
-): Promise<{ twins: Twin[]; warnings: string[] }> {
+): Promise<{ extras: ExtraArm[]; warnings: string[] }> {
   const { variants, warnings } = (await import("../suite/git-ref.js")).variantsAtRef(suite, ref);
-  const twins = arms.flatMap((arm): Twin[] => {
+  const extras = arms.flatMap((arm): ExtraArm[] => {
     const variant = variants.get(arm.id.variant);
-    const twin = variant && withVariant(arm, `${arm.id.variant}@${ref}`, variant);
-    return twin ? [{ twin, pair: { baseline: twin.id, candidate: arm.id, gated: true } }] : [];
+    const extra = variant && withVariant(arm, `${arm.id.variant}@${ref}`, variant);
+    return extra ? [{ extra, pair: { baseline: extra.id, candidate: arm.id, gated: true } }] : [];
   });
   // "No prompt" is the same at every ref, so it is never something to compare.
-  const prompts = twins.filter(({ twin, pair }) =>
-    [twin.setup.variant, suite.variants.get(pair.candidate.variant)].some(hasContent),
+  const prompts = extras.filter(({ extra, pair }) =>
+    [extra.setup.variant, suite.variants.get(pair.candidate.variant)].some(hasContent),
   );
   if (prompts.length === 0)
     throw new InputError([`--against: there is no prompt at ${ref} to compare with.`, ...warnings].join("\n"));
-  return { twins: prompts, warnings };
+  return { extras: prompts, warnings };
 }
 
 function hasContent(variant: object | undefined): boolean {
   return Object.keys(variant ?? {}).length > 0;
 }
 
-function noiseTwin(arm: Arm): Twin {
-  const twin = { ...withVariant(arm, `${arm.id.variant} (fresh draws)`, arm.setup.variant), draw: "noise" };
-  return { twin, pair: { baseline: arm.id, candidate: twin.id, gated: false } };
+function freshDrawsOf(arm: Arm): ExtraArm {
+  const extra = { ...withVariant(arm, `${arm.id.variant} (fresh draws)`, arm.setup.variant), draw: "noise" };
+  return { extra, pair: { baseline: arm.id, candidate: extra.id, gated: false } };
 }
 
-function strictWarnings(
-  { suite, arms, entries, repliesOf }: Experiment,
-  gatedAgainst: Report | string | undefined,
-): string[] {
-  if (gatedAgainst === undefined) return [IDLE_STRICT];
-  const arm = arms.find((_, index) => !entries[index]?.reuse);
+function strictWarnings(plan: Plan, setup: ReportSetup): string[] {
+  const { suite } = plan;
+  const arm = plan.arms.find((_, index) => !setup.arms[index]?.reuse);
   if (!arm) return [];
-  const replies = suite.tasks.reduce((sum, task) => sum + repliesOf(arm, task), 0);
+  const replies = countReplies(plan.trials({ arms: [arm] }));
   const warning = strictWarning(suite.tasks.length, replies / suite.tasks.length, suite.gate.margin);
   return warning === undefined ? [] : [warning];
 }

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
+import type { Plan } from "../plan/plan.js";
 import type { Shard } from "../plan/trials.js";
 import { readStored } from "../store/durable.js";
-import { type Experiment, planIdentity } from "./experiment.js";
-import type { Frame } from "./frame.js";
 import { recorderSettings } from "./recorder.js";
+import type { ReportSetup } from "./report-setup.js";
 
 const SHARD_FORMAT_VERSION = 1;
 
@@ -18,21 +18,21 @@ export interface ShardFile {
   /** The ids of the whole run's tasks, in order. */
   tasks: string[];
   probes: boolean;
-  frame: Frame;
+  frame: ReportSetup;
 }
 
-export function describeShard(experiment: Experiment, frame: Frame, shard: Shard): string {
-  const { suite, arms } = experiment;
+export function describeShard(plan: Plan, setup: ReportSetup, shard: Shard): string {
+  const { suite, arms } = plan;
   const rulesAndTasks = arms
     .slice(0, 1)
-    .flatMap((arm) => suite.tasks.map((task) => ({ ...experiment.hashesOf(arm, task), requestHash: undefined })));
+    .flatMap((arm) => suite.tasks.map((task) => ({ ...plan.hashesOf(arm, task), requestHash: undefined })));
   const file: ShardFile = {
     formatVersion: SHARD_FORMAT_VERSION,
     shard,
-    run: fingerprint([planIdentity(experiment, suite.tasks), rulesAndTasks, arms.map(({ id }) => id), frame.settings]),
+    run: fingerprint([plan.identity(), rulesAndTasks, arms.map(({ id }) => id), setup.settings]),
     tasks: suite.tasks.map(({ id }) => id),
     probes: recorderSettings(suite).probes,
-    frame,
+    frame: setup,
   };
   return `${JSON.stringify(file)}\n`;
 }
@@ -47,18 +47,18 @@ export function readShardFile(folder: string): ShardFile {
 }
 
 /** A shard gates no comparison: each doing so on its own few tasks would multiply the false alarms. `merge` does. */
-export function shardFrame(frame: Frame): Frame {
+export function shardSetup(setup: ReportSetup): ReportSetup {
   const defersGate =
-    frame.baselineReport !== undefined ||
-    frame.pairs?.some(({ gated }) => gated) ||
-    Object.keys(frame.settings.gate.floors).length > 0;
+    setup.baselineReport !== undefined ||
+    setup.pairs?.some(({ gated }) => gated) ||
+    Object.keys(setup.settings.gate.floors).length > 0;
   return {
-    ...frame,
+    ...setup,
     baselineReport: undefined,
-    pairs: frame.pairs?.filter(({ gated }) => !gated),
+    pairs: setup.pairs?.filter(({ gated }) => !gated),
     strict: false,
     warnings: [
-      ...frame.warnings,
+      ...setup.warnings,
       ...(defersGate
         ? ["A shard is held to no baseline or floor. `promptstat merge` checks them over all the shards."]
         : []),

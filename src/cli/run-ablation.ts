@@ -1,7 +1,7 @@
 import { type AblateOptions, prepareAblation } from "../api/ablate.js";
-import { using } from "../api/prepared-run.js";
 import { displayPath } from "../core/errors.js";
 import { renderSectionSizes } from "../report/terminal.js";
+import { using } from "../run/session.js";
 import { interruptSignal } from "./interrupt.js";
 import { note, print, printJson, terminalOptions, warn } from "./output.js";
 import { describeEstimate, present } from "./present.js";

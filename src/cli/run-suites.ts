@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { PreparedRun } from "../api/prepared-run.js";
+import type { PreparedRun } from "../api/experiment.js";
 import type { Result } from "../api/result.js";
 import { prepareRun, type RunOptions } from "../api/run.js";
 import { EXIT, InputError, type Problem } from "../core/errors.js";

@@ -93,6 +93,20 @@ export interface Transcript extends ArmId {
   turns: Turn[];
 }
 
+/** What tells whether two trials of a task can be compared. */
+export interface TrialHashes {
+  taskHash: string;
+  rulesHash: string;
+  requestHash?: string;
+}
+
+export interface ScoredTrial {
+  /** Its place in its round, which is also its order in the output files. */
+  index: number;
+  transcript: Transcript;
+  hashes: TrialHashes;
+}
+
 export function armKey({ model, variant, reminder }: ArmId): string {
   return JSON.stringify([model, variant, reminder]);
 }

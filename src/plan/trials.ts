@@ -2,36 +2,27 @@ import { InputError } from "../core/errors.js";
 import { formatCount, plural } from "../core/format.js";
 import { seedFrom } from "../core/hash.js";
 import { LIMITS } from "../core/limits.js";
-import type { Task } from "../prompt/types.js";
+import type { Rule } from "../core/rule.js";
+import type { TrialHashes } from "../core/transcript.js";
+import type { Script, Task } from "../prompt/types.js";
 import type { Arm } from "./arms.js";
 
 export interface Trial {
-  /** Its place in the run, which is also its place in the output files. */
-  index: number;
   arm: Arm;
   task: Task;
   repeat: number;
+  /** Sets its replies apart from those of another trial that sends the same requests. */
+  draw?: string;
+  script: Script;
+  /** Those for every turn. Each step of the script has its own as well. */
+  rules: readonly Rule[];
+  hashes: TrialHashes;
 }
 
 export interface Shard {
   /** From 1. */
   index: number;
   count: number;
-}
-
-/** Every arm takes a task before any takes the next, so that a service which changes over time favours none. */
-export function* trialsOf(
-  arms: readonly Arm[],
-  tasks: readonly Task[],
-  repeats: number,
-  firstIndex = 0,
-): Generator<Trial> {
-  let index = firstIndex;
-  for (const task of tasks) {
-    for (let repeat = 1; repeat <= repeats; repeat++) {
-      for (const arm of arms) yield { index: index++, arm, task, repeat };
-    }
-  }
 }
 
 export function refuseTooManyTrials(arms: number, tasks: number, repeats: number): void {

@@ -3,7 +3,7 @@ import { matchFamily } from "./family.js";
 import { materialsFor } from "./materials.js";
 import { EMPTY_STATE } from "./saved-state.js";
 import { scriptConversation } from "./script.js";
-import type { Setup, Task } from "./types.js";
+import type { Script, Setup, Task } from "./types.js";
 
 /** The usual rule of thumb for English. Only a provider can give the true count. */
 export const BYTES_PER_TOKEN = 4;
@@ -30,9 +30,17 @@ interface TaskBytes {
 
 /** An arm's bytes. Each figure is the largest over the tasks. */
 export function measureSetup(setup: Setup, tasks: readonly Task[], bounds: BudgetBounds): Budget {
-  const measure = (task: Task): TaskBytes | [] => measureTask(setup, task) ?? [];
-  let measured = tasks.flatMap(measure);
-  if (measured.length === 0) measured = [ONE_TURN].flatMap(measure);
+  return measureScripts(
+    setup,
+    tasks.map((task) => scriptConversation(setup, task, 1)),
+    bounds,
+  );
+}
+
+export function measureScripts(setup: Setup, scripts: readonly Script[], bounds: BudgetBounds): Budget {
+  const measure = (script: Script): TaskBytes | [] => measureTask(script) ?? [];
+  let measured = scripts.flatMap(measure);
+  if (measured.length === 0) measured = [scriptConversation(setup, ONE_TURN, 1)].flatMap(measure);
   const most = (bytesOf: (task: TaskBytes) => number): number =>
     measured.reduce((largest, task) => Math.max(largest, bytesOf(task)), 0);
 
@@ -59,8 +67,7 @@ export function estimateTokens(bytes: number): Budget["tokens"] {
   return { count: Math.ceil(bytes / BYTES_PER_TOKEN), exact: false };
 }
 
-function measureTask(setup: Setup, task: Task): TaskBytes | undefined {
-  const { steps, tools } = scriptConversation(setup, task, 1);
+function measureTask({ steps, tools }: Script): TaskBytes | undefined {
   const sent = steps.filter(({ kind }) => kind !== "blocked");
   const first = sent.find(({ probe }) => probe === undefined) ?? sent[0];
   if (!first) return undefined;

@@ -1,5 +1,5 @@
 import { type BatchItem, type Completion, ProviderError } from "../providers/types.js";
-import type { Draw } from "../store/reply-cache.js";
+import type { PaidReply } from "../store/reply-cache.js";
 import { type BatchParts, collectBatch, runBatch } from "./batch-collector.js";
 import type { Call } from "./call.js";
 import { backoffMs, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
@@ -12,12 +12,12 @@ const MOST_BATCH_BYTES = 100 * 1024 * 1024;
 interface Waiting {
   item: BatchItem;
   attempts: number;
-  resolve(draw: Draw): void;
+  resolve(reply: PaidReply): void;
   reject(error: unknown): void;
 }
 
 export interface BatchSenderParts extends BatchParts {
-  keep(key: string, completion: Completion): Draw;
+  keep(key: string, completion: Completion): PaidReply;
 }
 
 /** Brings the replies of batches that an earlier run left into the cache. */
@@ -40,7 +40,7 @@ export class BatchSender {
     this.parts = parts;
   }
 
-  send(key: string, { request, continues, sharesSystem }: Call): Promise<Draw> {
+  send(key: string, { request, continues, sharesSystem }: Call): Promise<PaidReply> {
     return new Promise((resolve, reject) => {
       this.enqueue({ item: { id: key, request, continues, sharesSystem }, attempts: 0, resolve, reject });
     });
@@ -67,7 +67,7 @@ export class BatchSender {
   private async submit(batch: readonly Waiting[]): Promise<void> {
     const { halt, keep } = this.parts;
     halt.throwIfStopped();
-    const results = new Map<string, Draw | ProviderError>();
+    const results = new Map<string, PaidReply | ProviderError>();
     let missing = new ProviderError("transient", "The batch gave no result for this request.");
     try {
       const items = batch.map(({ item }) => item);

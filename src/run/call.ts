@@ -1,9 +1,9 @@
 import { digest, fingerprint } from "../core/hash.js";
-import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
-import type { Message } from "../core/transcript.js";
+import { requestIdentity } from "../plan/request.js";
 import type { ChatRequest } from "../providers/types.js";
-import type { Draw } from "../store/reply-cache.js";
+import type { AskJudge } from "../score/load-checks.js";
+import type { PaidReply } from "../store/reply-cache.js";
 
 export interface Call {
   model: Model;
@@ -20,7 +20,7 @@ export interface Call {
 }
 
 /** Fails with a `ProviderError` once retries are spent, or with `RunStopped`. */
-export type Ask = (call: Call) => Promise<Draw>;
+export type Ask = (call: Call) => Promise<PaidReply>;
 
 /** All about a model that can change its replies. Its label, family and key can't. */
 export function modelIdentity({ id, maxTokens, effort, temperature, config }: Model, server: string): string {
@@ -32,35 +32,19 @@ export function cacheKey(identity: string, { draw, request }: Call): string {
   return digest(JSON.stringify([identity, draw, ...requestIdentity(request)]));
 }
 
-/** Thousands of calls share a few system prompts. */
-const promptDigest = memoised(digest, 64);
-
-/** All of a request that can change its reply. */
-export function requestIdentity(request: ChatRequest): unknown[] {
-  return [request.system && promptDigest(request.system), ...afterSystem(request)];
-}
-
-export function requestBytes(request: ChatRequest): number {
-  return Buffer.byteLength(JSON.stringify([request.system, ...afterSystem(request)]));
-}
-
-function afterSystem({ messages, tools, outputSchema, host }: ChatRequest): unknown[] {
-  return [
-    messages.map(canonicalMessage),
-    tools,
-    outputSchema,
-    host && [host.deliver, host.frontMatter, host.workspace?.digest],
-  ];
-}
-
-function canonicalMessage(message: Message): unknown[] {
-  const { role, content } = message;
-  switch (message.role) {
-    case "assistant":
-      return [role, content, message.toolCalls?.map(({ id, name, input }) => [id, name, input]), message.native];
-    case "tool":
-      return [role, content, message.toolCallId, message.isError ?? false];
-    default:
-      return message.role === "system" && message.clear ? [role, content, "clear"] : [role, content];
-  }
+/** A check's question is a call like any other. */
+export function judgeThrough(ask: Ask): AskJudge {
+  return async (model, { system, user, schema, attempt }) => {
+    const { completion } = await ask({
+      model,
+      request: { system, messages: [{ role: "user", content: user }], outputSchema: schema },
+      draw: `judge ${attempt}`,
+      turn: 1,
+      conversation: `judge ${crypto.randomUUID()}`,
+      continues: false,
+      sharesSystem: true,
+      isJudge: true,
+    });
+    return { text: completion.text, complete: completion.stop === "end" };
+  };
 }

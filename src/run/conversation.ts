@@ -2,13 +2,14 @@ import { RunStopped } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { addCost, addUsage } from "../core/model.js";
 import type { AssistantMessage, Message, ReplyStatus, Transcript, Turn } from "../core/transcript.js";
+import { requestFor } from "../plan/request.js";
 import type { Trial } from "../plan/trials.js";
-import type { Script, Step } from "../prompt/types.js";
+import type { Step } from "../prompt/types.js";
 import { type Completion, ProviderError } from "../providers/types.js";
-import type { Draw } from "../store/reply-cache.js";
-import { openTools, type WorkspaceTools } from "../workspace/tools.js";
+import type { Unscored } from "../score/scorer.js";
+import type { PaidReply } from "../store/reply-cache.js";
 import type { Ask } from "./call.js";
-import { requestFor } from "./request.js";
+import { type Toolset, toolsetOf, userOf } from "./participants.js";
 
 export interface Player {
   ask: Ask;
@@ -18,115 +19,128 @@ export interface Player {
   onTurn?(turn: Turn): void;
 }
 
-/** A trial before anything is sent: every live turn is unreached. */
-export function blankTranscript({ arm, task, repeat }: Trial, { steps, tools }: Script): Transcript {
-  const system = steps[0]?.system;
-  const turns = steps.map(
-    (step): Turn => ({
-      number: step.number,
-      probe: step.probe,
-      origin: step.origin,
-      typed: step.typed,
-      tags: step.tags,
-      system: step.system === system ? undefined : (step.system ?? ""),
-      model: step.model === arm.setup.model ? undefined : step.model.label,
-      messages: step.kind === "scripted" ? step.messages : [],
-      reminders: step.reminders,
-      toolsOffered: tools !== undefined || step.model.isHost === true,
-      status: step.kind === "live" ? "unreached" : step.kind,
-      reason: step.question,
-      builtAsExpected: step.builtAsExpected,
-      scores: [],
-    }),
-  );
-  const workspace = task.workspace && (task.workspace.markers.length > 0 ? "foreign" : "clean");
-  const { model, variant, reminder } = arm.id;
-  return { model, variant, reminder, task: task.id, repeat, system, tools, workspace, turns };
+export interface Played extends Unscored {
+  /** The run ended before the conversation did. */
+  wasStopped: boolean;
 }
 
-/** Plays one trial, each turn seeing the model's own earlier replies. `wasStopped` when the run cut it short. */
-export async function playConversation(
-  trial: Trial,
-  script: Script,
-  player: Player,
-): Promise<{ transcript: Transcript; wasStopped: boolean }> {
-  const transcript = blankTranscript(trial, script);
-  const { workspace, edits } = trial.task;
-  const tools = script.tools && workspace ? openTools(workspace, { edits }) : undefined;
+/** A trial that never began: every live turn is unreached. */
+export function unplayed(trial: Trial): Played {
+  const played = begin(trial);
+  for (const step of trial.script.steps) addTurn(played, trial, step);
+  return { ...played, wasStopped: true };
+}
+
+function begin({ arm, task, repeat, script: { steps, tools } }: Trial): Played {
+  const workspace = task.workspace && (task.workspace.markers.length > 0 ? "foreign" : "clean");
+  const { model, variant, reminder } = arm.id;
+  const system = steps[0]?.system;
+  const transcript: Transcript = {
+    model,
+    variant,
+    reminder,
+    task: task.id,
+    repeat,
+    system,
+    tools,
+    workspace,
+    turns: [],
+  };
+  return { transcript, rules: [], wasStopped: false };
+}
+
+function addTurn({ transcript, rules }: Played, trial: Trial, step: Step): Turn {
+  const turn: Turn = {
+    number: step.number,
+    probe: step.probe,
+    origin: step.origin,
+    typed: step.typed,
+    tags: step.tags,
+    system: step.system === transcript.system ? undefined : (step.system ?? ""),
+    model: step.model === trial.arm.setup.model ? undefined : step.model.label,
+    messages: step.kind === "scripted" ? step.messages : [],
+    reminders: step.reminders,
+    toolsOffered: transcript.tools !== undefined || step.model.isHost === true,
+    status: step.kind === "live" ? "unreached" : step.kind,
+    reason: step.question,
+    builtAsExpected: step.builtAsExpected,
+    scores: [],
+  };
+  transcript.turns.push(turn);
+  rules.push(step.rules.length > 0 ? [...trial.rules, ...step.rules] : trial.rules);
+  return turn;
+}
+
+/** Lets the user and the model take turns, each seeing what the other really said. `name` is unique in the process. */
+export async function playConversation(trial: Trial, name: string, player: Player): Promise<Played> {
+  const played = begin(trial);
+  const user = userOf(trial);
+  const tools = toolsetOf(trial);
   let history: Message[] = [];
   let previous: Step | undefined;
   let ending: string | undefined;
-  let wasStopped = false;
 
-  for (const [index, step] of script.steps.entries()) {
-    const turn = transcript.turns[index] as Turn;
+  for (let step = await user.next(history); step; step = await user.next(history)) {
+    const turn = addTurn(played, trial, step);
     if (step.kind === "scripted") history = [...history, ...step.messages];
     if (step.kind !== "live") continue;
-    if (ending !== undefined) {
-      turn.reason = ending;
-      player.onTurn?.(turn);
-      continue;
-    }
     const isProbe = step.probe !== undefined;
     // Thinking is bound to the model and the system prompt that it came from; under others the API refuses it.
-    const earlier =
-      previous && (previous.system !== step.system || previous.model !== step.model)
-        ? history.map(withoutNative)
-        : history;
-    const isFollowed = !isProbe && script.steps.some((later, at) => at > index && later.kind === "live");
+    const isSwitch = previous && (previous.system !== step.system || previous.model !== step.model);
+    const earlier = isSwitch ? history.map(withoutNative) : history;
+    const isFollowed = !isProbe && user.goesOn;
     try {
-      await playTurn(
-        { trial, script, step, player, earlier, isFollowed, tools: isProbe ? tools?.fork() : tools },
-        turn,
-      );
+      await playTurn({ trial, name, step, player, earlier, isFollowed, tools: isProbe ? tools?.fork() : tools }, turn);
     } catch (error) {
-      wasStopped = recordFailure(turn, error);
+      played.wasStopped = recordFailure(turn, error);
     }
     player.onTurn?.(turn);
-    if (wasStopped) ending = turn.reason;
-    if (wasStopped || isProbe) continue;
-    ending = endingAfter(turn);
-    history = [
-      ...earlier,
-      ...turn.messages.map((message, at) => (at === turn.messages.length - 1 ? withoutOpenCalls(message) : message)),
-    ];
+    ending = played.wasStopped ? turn.reason : isProbe ? undefined : endingAfter(turn);
+    if (ending !== undefined) break;
+    if (isProbe) continue;
+    history = [...earlier, ...turn.messages.slice(0, -1), ...turn.messages.slice(-1).map(withoutOpenCalls)];
     previous = step;
   }
-  return { transcript, wasStopped };
+  for (const step of ending === undefined ? [] : user.rest()) {
+    const turn = addTurn(played, trial, step);
+    if (step.kind !== "live") continue;
+    turn.reason = ending;
+    player.onTurn?.(turn);
+  }
+  return played;
 }
 
 interface TurnSetting {
   trial: Trial;
-  script: Script;
+  name: string;
   step: Step;
   player: Player;
   earlier: readonly Message[];
   isFollowed: boolean;
-  tools?: WorkspaceTools;
+  tools?: Toolset;
 }
 
 /** Asks, and answers tool calls, until the model has had its say. */
 async function playTurn(
-  { trial, script, step, player, earlier, isFollowed, tools }: TurnSetting,
+  { trial, name, step, player, earlier, isFollowed, tools }: TurnSetting,
   turn: Turn,
 ): Promise<void> {
-  const { arm, task, repeat } = trial;
   turn.messages = [...step.messages];
   for (let round = 0; ; round++) {
-    const draw = await player.ask({
+    const reply = await player.ask({
       model: step.model,
-      request: requestFor({ setup: arm.setup, task, script }, step, [...earlier, ...turn.messages]),
-      draw: JSON.stringify([task.id, repeat, arm.draw]),
+      request: requestFor(trial, step, [...earlier, ...turn.messages]),
+      draw: JSON.stringify([trial.task.id, trial.repeat, trial.draw]),
       turn: step.number,
-      conversation: String(trial.index),
+      conversation: name,
       continues: isFollowed || tools !== undefined,
       sharesSystem: player.sharesSystem,
     });
-    addDraw(turn, draw);
-    const { completion } = draw;
+    addReply(turn, reply);
+    const { completion } = reply;
     const calls = completion.stop === "tools" ? (completion.toolCalls ?? []) : [];
     if (tools && calls.length > 0 && round < LIMITS.toolRounds) {
-      turn.messages.push(...calls.map((call) => tools.call(call)));
+      for (const call of calls) turn.messages.push(await tools.call(call));
       continue;
     }
     turn.status = statusOf(completion);
@@ -140,7 +154,7 @@ async function playTurn(
   }
 }
 
-function addDraw(turn: Turn, { completion, cost, saved, milliseconds, time }: Draw): void {
+function addReply(turn: Turn, { completion, cost, saved, milliseconds, time }: PaidReply): void {
   const reply: AssistantMessage = { role: "assistant", content: completion.text };
   if (completion.toolCalls?.length) reply.toolCalls = completion.toolCalls;
   if (completion.native !== undefined) reply.native = completion.native;

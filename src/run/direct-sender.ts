@@ -2,7 +2,7 @@ import type { LimitFunction } from "p-limit";
 import { RunStopped } from "../core/errors.js";
 import { seedFrom } from "../core/hash.js";
 import type { Completion, Provider, ProviderError } from "../providers/types.js";
-import type { Draw } from "../store/reply-cache.js";
+import type { PaidReply } from "../store/reply-cache.js";
 import type { Call } from "./call.js";
 import { backoffMs, comeBackAdvice, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
 import type { Halt } from "./halt.js";
@@ -23,8 +23,8 @@ export interface DirectSenderParts {
   /** Makes a `--fresh` draw differ from the one before, on a model that takes a seed. */
   seedSalt(): number;
   /** Holds each attempt to the spending cap, since one that fails half way is billed too. */
-  withinCap(call: Call, attempt: () => Promise<Draw>): Promise<Draw>;
-  keep(key: string, completion: Completion, milliseconds: number): Draw;
+  withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply>;
+  keep(key: string, completion: Completion, milliseconds: number): PaidReply;
   /** This model is given up on; the others go on. */
   onGiveUp(reason: string): void;
 }
@@ -46,7 +46,7 @@ export class DirectSender {
     this.throttle.setCeiling(this.allowed(concurrency));
   }
 
-  async send(key: string, call: Call): Promise<Draw> {
+  async send(key: string, call: Call): Promise<PaidReply> {
     const onStart = await this.awaitPrefix(call);
     const failures = { transient: 0, "rate-limit": 0 };
     for (;;) {
@@ -68,7 +68,7 @@ export class DirectSender {
     return Math.min(concurrency, this.parts.provider.concurrency ?? concurrency);
   }
 
-  private async attempt(key: string, call: Call, onStart: () => void): Promise<Draw> {
+  private async attempt(key: string, call: Call, onStart: () => void): Promise<PaidReply> {
     const { provider, halt, seedSalt } = this.parts;
     halt.throwIfStopped();
     if (this.givenUp) throw new RunStopped(this.givenUp);

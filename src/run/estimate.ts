@@ -1,15 +1,15 @@
 import { remembered } from "../core/memo.js";
 import { addCost, NO_USAGE, type Usage } from "../core/model.js";
-import { trialsOf } from "../plan/trials.js";
+import type { Rule } from "../core/rule.js";
+import type { Trial } from "../plan/trials.js";
 import { BYTES_PER_TOKEN } from "../prompt/budget.js";
-import { scriptConversation } from "../prompt/script.js";
 import { costOf } from "../providers/prices.js";
-import type { Draw } from "../store/reply-cache.js";
-import type { Call } from "./call.js";
-import type { Lane } from "./lane.js";
+import { Scorer, type Unscored } from "../score/scorer.js";
+import type { PaidReply } from "../store/reply-cache.js";
+import { type Call, judgeThrough } from "./call.js";
+import type { ModelClient } from "./model-client.js";
+import type { Models } from "./models.js";
 import { playTrial } from "./play.js";
-import type { Plan, Work } from "./schedule.js";
-import type { Session } from "./session.js";
 
 /** What a run would do. Tokens are estimated from bytes, and each turn is taken to need no tool round. */
 export interface Estimate {
@@ -38,32 +38,36 @@ type Scenario = (typeof SCENARIOS)[keyof typeof SCENARIOS];
 const SHORTEST_CACHED_TOKENS = 512;
 const STAND_IN = "A reply that is not yet drawn.";
 
-/** Plays the whole plan without sending anything. `scoringWith` makes a scorer whose judge is the one given. */
-export async function dryRun(
-  session: Session,
-  { arms, tasks, repeats }: Plan,
-  scoringWith: (askJudge: Session["askJudge"]) => Promise<Work["score"]>,
-): Promise<Estimate> {
-  const estimator = new Estimator(session);
-  const score = await scoringWith(estimator.askJudge);
-  for (const trial of trialsOf(arms, tasks, repeats)) {
-    const script = scriptConversation(trial.arm.setup, trial.task, trial.repeat);
-    const { transcript } = await playTrial(session, trial, script, { ask: estimator.ask, sharesSystem: true });
-    if (session.hasJudge) await score(transcript, script);
-  }
-  return estimator.estimate;
-}
-
 /** Answers calls from the cache where it can, and otherwise counts them and answers with a stand-in. */
 export class Estimator {
-  private readonly session: Session;
+  private readonly models: Models;
+  private readonly scorer: Scorer;
   private readonly planned = new Set<string>();
-  private readonly warmPrompts = new Map<Lane, Set<string>>();
+  private readonly warmPrompts = new Map<ModelClient, Set<string>>();
   private readonly costs: Record<keyof typeof SCENARIOS, number | null> = { low: 0, typical: 0, high: 0 };
   private readonly counts = { calls: 0, cached: 0, shared: 0, tokens: { input: 0, output: 0 } };
 
-  constructor(session: Session) {
-    this.session = session;
+  constructor(models: Models) {
+    this.models = models;
+    const judge = judgeThrough(this.ask);
+    // A stand-in holds no verdict, but a real judge's first answer nearly always will, so retries are not counted.
+    this.scorer = new Scorer(async (model, question) =>
+      question.attempt > 1 ? { text: "", complete: false } : judge(model, question),
+    );
+  }
+
+  load(judgedRules: readonly Rule[]): Promise<void> {
+    return this.scorer.load(judgedRules);
+  }
+
+  async run(trial: Trial): Promise<void> {
+    await this.score(await playTrial(this.models, trial, { ask: this.ask, sharesSystem: true }));
+  }
+
+  /** Only the rules that ask a model cost anything. */
+  async score({ transcript, rules }: Unscored): Promise<void> {
+    const judged = rules.map((ofTurn) => ofTurn.filter(({ judge }) => judge));
+    if (judged.some(({ length }) => length > 0)) await this.scorer.scoreAll({ transcript, rules: judged });
   }
 
   get estimate(): Estimate {
@@ -71,33 +75,27 @@ export class Estimator {
     return { ...this.counts, cost: low === null || typical === null || high === null ? null : { low, typical, high } };
   }
 
-  readonly ask = async (call: Call): Promise<Draw> => {
-    const lane = this.session.laneOf(call.model);
-    const key = lane.keyOf(call);
-    const cached = call.redraw ? undefined : lane.cached(key);
+  private readonly ask = async (call: Call): Promise<PaidReply> => {
+    const client = this.models.clientOf(call.model);
+    const key = client.keyOf(call);
+    const cached = call.redraw ? undefined : client.cached(key);
     if (cached) this.counts.cached++;
     else if (this.planned.has(key) && !call.redraw) this.counts.shared++;
-    else this.count(lane, call);
+    else this.count(client, call);
     if (!cached) this.planned.add(key);
     // Each stand-in differs, as real replies would, or a judge's calls would all look like one.
     return cached ?? { completion: { text: `${STAND_IN} ${key}`, stop: "end" }, cost: null, saved: 0, time: 0 };
   };
 
-  /** A stand-in holds no verdict, but a real judge's first answer nearly always will, so retries are not counted. */
-  readonly askJudge: Session["askJudge"] = async (model, question) => {
-    if (question.attempt > 1) return { text: "", complete: false };
-    return { text: (await this.ask(this.session.judgeCall(model, question))).completion.text, complete: true };
-  };
-
-  private count(lane: Lane, call: Call): void {
-    const warm = remembered(this.warmPrompts, lane, () => new Set<string>());
+  private count(client: ModelClient, call: Call): void {
+    const warm = remembered(this.warmPrompts, client, () => new Set<string>());
     const isWarm = warm.has(call.request.system ?? "");
     warm.add(call.request.system ?? "");
     for (const name of ["low", "typical", "high"] as const) {
-      const usage = usageIn(SCENARIOS[name], lane, call, isWarm);
+      const usage = usageIn(SCENARIOS[name], client, call, isWarm);
       this.costs[name] = addCost(
         this.costs[name],
-        lane.price ? costOf(usage, lane.price, { batch: lane.isBatched }).cost : null,
+        client.price ? costOf(usage, client.price, { batch: client.isBatched }).cost : null,
       );
       if (name !== "typical") continue;
       this.counts.tokens.input += usage.input + usage.cacheRead + usage.cacheWrite;
@@ -107,7 +105,7 @@ export class Estimator {
   }
 }
 
-function usageIn(scenario: Scenario, { provider, model }: Lane, { request }: Call, isWarm: boolean): Usage {
+function usageIn(scenario: Scenario, { provider, model }: ModelClient, { request }: Call, isWarm: boolean): Usage {
   const output = Math.min(scenario.replyTokens, model.maxTokens);
   const tokensOf = (text: string): number =>
     Math.ceil(Buffer.byteLength(text) / scenario.bytesPerToken) + (text.includes(STAND_IN) ? output : 0);

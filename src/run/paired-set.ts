@@ -1,12 +1,11 @@
-import type { Arm } from "../plan/arms.js";
-import { scriptConversation } from "../prompt/script.js";
-import type { Task } from "../prompt/types.js";
-import { plannedRequests } from "./request.js";
-import type { Session } from "./session.js";
+import { plannedRequests } from "../plan/request.js";
+import type { Trial } from "../plan/trials.js";
+import type { Played } from "./conversation.js";
+import type { Models } from "./models.js";
 import type { Ceilings, SpendCap } from "./spend-cap.js";
 
 /** One repeat of one task under all of a model's arms. Under a spending cap, these start and count together or not at all. */
-export class PairedSet<Result> {
+export class PairedSet<Result extends Played> {
   private readonly cap: SpendCap;
   private readonly ceilings: () => Ceilings;
   private readonly size: number;
@@ -15,10 +14,10 @@ export class PairedSet<Result> {
   private close?: (cost: number) => void;
   private cost = 0;
 
-  constructor(session: Session, cap: SpendCap, arms: readonly Arm[], task: Task, repeat: number) {
+  constructor(models: Models, cap: SpendCap, trials: readonly Trial[]) {
     this.cap = cap;
-    this.size = arms.length;
-    this.ceilings = () => ceilingsOf(session, arms, task, repeat);
+    this.size = trials.length;
+    this.ceilings = () => ceilingsOf(models, trials);
   }
 
   /** Asked at the first reply that is not cached, so a set that is already paid for always goes through. */
@@ -30,22 +29,22 @@ export class PairedSet<Result> {
   };
 
   /** Gives every result once the last is in. */
-  add(result: Result, cost: number): Result[] {
-    this.cost += cost;
+  add(result: Result): Result[] {
+    for (const { cost } of result.transcript.turns) this.cost += cost ?? 0;
     if (this.results.push(result) < this.size) return [];
     this.close?.(this.cost);
     return this.results;
   }
 }
 
-function ceilingsOf(session: Session, arms: readonly Arm[], task: Task, repeat: number): Ceilings {
+function ceilingsOf(models: Models, trials: readonly Trial[]): Ceilings {
   const ceilings = { whole: 0, oneCallEach: 0 };
-  for (const { setup } of arms) {
+  for (const trial of trials) {
     let [replyTokens, dearestCall] = [0, 0];
-    for (const { step, request } of plannedRequests({ setup, task, script: scriptConversation(setup, task, repeat) })) {
-      const lane = session.laneOf(step.model);
-      ceilings.whole += lane.ceiling(request, replyTokens);
-      dearestCall = Math.max(dearestCall, lane.ceiling(request));
+    for (const { step, request } of plannedRequests(trial)) {
+      const client = models.clientOf(step.model);
+      ceilings.whole += client.ceiling(request, replyTokens);
+      dearestCall = Math.max(dearestCall, client.ceiling(request));
       if (step.probe === undefined) replyTokens += step.model.maxTokens;
     }
     ceilings.oneCallEach += dearestCall;

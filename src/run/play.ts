@@ -1,45 +1,42 @@
 import { RunStopped } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
-import type { Transcript } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
-import type { Script } from "../prompt/types.js";
 import type { Ask, Call } from "./call.js";
-import { type Player, playConversation } from "./conversation.js";
-import type { Session } from "./session.js";
+import { type Played, type Player, playConversation } from "./conversation.js";
+import type { Models } from "./models.js";
 
-/** Plays a trial through the cache and the models. `player.ask` is `session.ask`, or wraps it. */
-export async function playTrial(
-  session: Session,
-  trial: Trial,
-  script: Script,
-  player: Player,
-): Promise<{ transcript: Transcript; wasStopped: boolean }> {
-  const { provider } = session.laneOf(trial.arm.setup.model);
-  if (!provider.ownsHistory) return playConversation(trial, script, player);
+let conversations = 0;
+
+/** Plays a trial through the cache and the models. `player.ask` is `models.ask`, or wraps it. */
+export async function playTrial(models: Models, trial: Trial, player: Player): Promise<Played> {
+  const { provider } = models.clientOf(trial.arm.setup.model);
+  const name = String(conversations++);
+  if (!provider.ownsHistory) return playConversation(trial, name, player);
 
   // A host can't be handed half a conversation, so its replies are cached, and drawn again, as a whole.
-  const whole = fingerprint(script.steps.map(({ messages }) => messages));
+  const whole = fingerprint(trial.script.steps.map(({ messages }) => messages));
   const inWhole = (call: Call): Call => ({ ...call, draw: `${call.draw} ${whole}` });
-  const { wasStopped: redraw } = await playConversation(trial, script, {
+  const { wasStopped: redraw } = await playConversation(trial, name, {
     sharesSystem: false,
-    ask: (call) => cacheOnly(session)(inWhole(call)),
+    ask: (call) => cacheOnly(models)(inWhole(call)),
   });
   try {
-    return await playConversation(trial, script, {
-      ...player,
-      ask: (call) => player.ask({ ...inWhole(call), redraw }),
-    });
+    return await playConversation(trial, name, { ...player, ask: (call) => player.ask({ ...inWhole(call), redraw }) });
   } finally {
-    provider.endConversation?.(String(trial.index));
+    provider.endConversation?.(name);
   }
 }
 
+export async function isCached(models: Models, trial: Trial): Promise<boolean> {
+  return !(await playTrial(models, trial, { ask: cacheOnly(models), sharesSystem: false })).wasStopped;
+}
+
 /** Stops a conversation at its first reply that is not cached. */
-export function cacheOnly(session: Session): Ask {
+function cacheOnly(models: Models): Ask {
   return async (call) => {
-    const lane = session.laneOf(call.model);
-    const draw = lane.cached(lane.keyOf(call));
-    if (!draw) throw new RunStopped("Not cached.");
-    return draw;
+    const client = models.clientOf(call.model);
+    const reply = client.cached(client.keyOf(call));
+    if (!reply) throw new RunStopped("Not cached.");
+    return reply;
   };
 }

@@ -1,126 +1,129 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { finishAll } from "../core/concurrency.js";
+import { finishAll, type Outlet } from "../core/concurrency.js";
 import { messageOf, RunStopped } from "../core/errors.js";
-import type { Transcript, Turn } from "../core/transcript.js";
-import type { Arm } from "../plan/arms.js";
-import { type Trial, trialsOf } from "../plan/trials.js";
-import { scriptConversation } from "../prompt/script.js";
-import type { Script, Task } from "../prompt/types.js";
-import { blankTranscript } from "./conversation.js";
-import type { Lane } from "./lane.js";
+import { remembered } from "../core/memo.js";
+import type { Model } from "../core/model.js";
+import type { ScoredTrial, Turn } from "../core/transcript.js";
+import type { Trial } from "../plan/trials.js";
+import type { Scorer } from "../score/scorer.js";
+import type { Ask } from "./call.js";
+import { type Played, unplayed } from "./conversation.js";
+import type { Models } from "./models.js";
 import { PairedSet } from "./paired-set.js";
-import { playTrial } from "./play.js";
-import type { Session } from "./session.js";
+import { isCached, playTrial } from "./play.js";
 
 /** Cached trials never wait on anything, so the event loop is let run now and then to hear Ctrl-C. */
 const TRIALS_BETWEEN_YIELDS = 200;
 
-export interface Plan {
-  arms: readonly Arm[];
-  tasks: readonly Task[];
-  repeats: number;
-}
-
-export interface Work extends Plan {
-  /** The number of trials that came before these. */
-  firstIndex: number;
-  /** Fills in the transcript's scores. May call a judge. */
-  score(transcript: Transcript, script: Script): Promise<void>;
+interface Runner {
+  models: Models;
+  scorer: Scorer;
+  outlet: Outlet<ScoredTrial>;
+  signal?: AbortSignal;
   onTurn?(turn: Turn): void;
-  /** Once for every trial, played or not, in any order. */
-  onTrial(trial: Trial, transcript: Transcript): void;
-}
-
-interface Played {
-  trial: Trial;
-  script: Script;
-  transcript: Transcript;
-  wasStopped: boolean;
 }
 
 /** Each model works through its own trials with its share of the concurrency, so a slow one holds no other up. */
-export async function runTrials(session: Session, work: Work): Promise<void> {
-  const models = new Set(work.arms.map(({ setup }) => setup.model));
-  const busy = new Set(models);
+export async function runTrials(trials: readonly Trial[], runner: Runner): Promise<void> {
+  const { models } = runner;
+  const queues = new Map<Model, number[]>();
+  for (const [index, { arm }] of trials.entries()) remembered(queues, arm.setup.model, () => []).push(index);
+  await prepareNeeded(models, trials, queues);
+  const busy = new Set(queues.keys());
   const shareOut = (): void => {
-    const lanes = new Set([...busy].map((model) => session.laneOf(model)));
-    for (const lane of lanes) lane.setShare(Math.ceil(session.concurrency / lanes.size));
+    const clients = new Set([...busy].map((model) => models.clientOf(model)));
+    for (const client of clients) client.setShare(Math.ceil(models.concurrency / clients.size));
   };
   shareOut();
   await finishAll(
-    [...models].map(async (model) => {
-      await runArms(
-        session,
-        work,
-        work.arms.filter(({ setup }) => setup.model === model),
-        session.laneOf(model),
-      );
+    [...queues].map(async ([model, queue]) => {
+      await runQueue(trials, queue, models.clientOf(model).conversationsAtOnce, runner);
       busy.delete(model);
       shareOut();
     }),
   );
 }
 
-async function runArms(session: Session, work: Work, arms: readonly Arm[], lane: Lane): Promise<void> {
-  const trials = trialsOf(work.arms, work.tasks, work.repeats, work.firstIndex);
-  const sharesSystem = work.tasks.length * work.repeats > 1 || arms.length > 1;
-  let started = 0;
-  let set: PairedSet<Played> | undefined;
+/** A model whose replies are all cached needs no key, and is left alone. A lone model readies itself at its first call. */
+async function prepareNeeded(models: Models, trials: readonly Trial[], queues: Map<Model, number[]>): Promise<void> {
+  if (models.all.length === 1 || models.all.every(({ isPrepared }) => isPrepared)) return;
+  const idle = new Set([...queues.keys()].map((model) => models.clientOf(model)));
+  const answering = idle.size;
+  for (const [model, queue] of queues) {
+    for (const index of queue) {
+      if (await isCached(models, trials[index] as Trial)) continue;
+      idle.delete(models.clientOf(model));
+      break;
+    }
+  }
+  if (idle.size < answering) await models.prepare(models.all.filter((client) => !idle.has(client)));
+}
 
-  const playAndPassOn = async (trial: Trial): Promise<void> => {
-    if (session.cap && trial.arm === arms[0]) set = new PairedSet(session, session.cap, arms, trial.task, trial.repeat);
+async function runQueue(trials: readonly Trial[], queue: number[], atOnce: number, runner: Runner): Promise<void> {
+  const { models, outlet } = runner;
+  const trialAt = (place: number): Trial => trials[queue[place] as number] as Trial;
+  const sharesSystem = queue.length > 1;
+  let [next, setEnd] = [0, 0];
+  let set: PairedSet<Played & { index: number }> | undefined;
+
+  const playAndPassOn = async (place: number): Promise<void> => {
+    const trial = trialAt(place);
+    if (models.cap && place === setEnd) {
+      const members: Trial[] = [];
+      for (; setEnd < queue.length && isSameDraw(trialAt(setEnd), trial); setEnd++) members.push(trialAt(setEnd));
+      set = new PairedSet(models, models.cap, members);
+    }
     const ownSet = set;
-    const played = await playAndScore(session, work, trial, sharesSystem, ownSet?.admit);
-    const finished = ownSet ? ownSet.add(played, costOf(played.transcript)) : [played];
-    const isCutByCap = session.cap?.refusal !== undefined && finished.some(({ wasStopped }) => wasStopped);
-    for (const one of finished)
-      work.onTrial(one.trial, isCutByCap ? blankTranscript(one.trial, one.script) : one.transcript);
-  };
-
-  const failures: unknown[] = [];
-  const worker = async (): Promise<void> => {
-    for (let next = trials.next(); !next.done; next = trials.next()) {
-      if (!arms.includes(next.value.arm)) continue;
-      try {
-        await playAndPassOn(next.value);
-      } catch (error) {
-        // Such as a full disk. The other workers finish their calls, so that those replies are kept.
-        session.halt.stop({ kind: "incomplete", message: messageOf(error) });
-        failures.push(error);
-      }
-      if (++started % TRIALS_BETWEEN_YIELDS === 0) await nextTick();
+    const played = {
+      index: queue[place] as number,
+      ...(await playAndScore(trial, sharesSystem, runner, ownSet?.admit)),
+    };
+    const finished = ownSet ? ownSet.add(played) : [played];
+    const isCutByCap = models.cap?.refusal !== undefined && finished.some(({ wasStopped }) => wasStopped);
+    if (runner.signal?.aborted) return;
+    for (const { index, transcript } of finished) {
+      const own = trials[index] as Trial;
+      await outlet.put({ index, transcript: isCutByCap ? unplayed(own).transcript : transcript, hashes: own.hashes });
     }
   };
-  await Promise.all(
-    Array.from({ length: Math.min(lane.conversationsAtOnce, arms.length * work.tasks.length * work.repeats) }, worker),
-  );
+
+  const worker = async (): Promise<void> => {
+    // A set that has begun is finished, since others may be waiting for the money that it holds.
+    while (next < (outlet.isClosed ? setEnd : queue.length)) {
+      const place = next++;
+      try {
+        await playAndPassOn(place);
+      } catch (error) {
+        // The other workers finish their calls, so that those replies are kept.
+        models.halt.stop({ kind: "incomplete", message: messageOf(error) });
+        failures.push(error);
+      }
+      if (place % TRIALS_BETWEEN_YIELDS === 0) await nextTick();
+    }
+  };
+  const failures: unknown[] = [];
+  await Promise.all(Array.from({ length: Math.min(atOnce, queue.length) }, worker));
   if (failures.length > 0) throw failures[0];
 }
 
-async function playAndScore(
-  session: Session,
-  work: Work,
-  trial: Trial,
-  sharesSystem: boolean,
-  admit?: () => Promise<void>,
-): Promise<Played> {
-  const script = scriptConversation(trial.arm.setup, trial.task, trial.repeat);
-  const unplayed = (): Played => ({ trial, script, transcript: blankTranscript(trial, script), wasStopped: true });
-  if (session.halt.reason) return unplayed();
-  const played = await playTrial(session, trial, script, {
-    ask: (call) => session.ask(call, admit),
-    sharesSystem,
-    onTurn: work.onTurn,
-  });
-  try {
-    await work.score(played.transcript, script);
-  } catch (error) {
-    if (error instanceof RunStopped) return unplayed();
-    throw error;
-  }
-  return { trial, script, ...played };
+function isSameDraw(a: Trial, b: Trial): boolean {
+  return a.task === b.task && a.repeat === b.repeat;
 }
 
-function costOf({ turns }: Transcript): number {
-  return turns.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
+async function playAndScore(
+  trial: Trial,
+  sharesSystem: boolean,
+  { models, scorer, signal, onTurn }: Runner,
+  admit?: () => Promise<void>,
+): Promise<Played> {
+  if (models.halt.reason) return unplayed(trial);
+  const ask: Ask = (call) => (signal?.aborted ? Promise.reject(new RunStopped("Abandoned.")) : models.ask(call, admit));
+  const played = await playTrial(models, trial, { ask, sharesSystem, onTurn });
+  try {
+    await scorer.scoreAll(played);
+    return played;
+  } catch (error) {
+    if (error instanceof RunStopped) return unplayed(trial);
+    throw error;
+  }
 }

@@ -1,201 +1,135 @@
-import pLimit from "p-limit";
-import type { Question } from "../checks/definition.js";
-import { InputError } from "../core/errors.js";
-import { remembered } from "../core/memo.js";
-import type { Env } from "../core/model.js";
-import { addCost, type Model } from "../core/model.js";
-import { requireCount } from "../plan/select.js";
-import { createProvider } from "../providers/catalog.js";
-import { findPrice } from "../providers/prices.js";
-import type { ActivityEvent, Provider, ProviderOptions } from "../providers/types.js";
-import { CacheFolder } from "../store/cache-folder.js";
-import type { Draw, ReplyCache } from "../store/reply-cache.js";
-import { allRules } from "../suite/rules.js";
-import type { Suite } from "../suite/types.js";
-import type { Call } from "./call.js";
-import { Halt } from "./halt.js";
-import { Lane, type LaneContext } from "./lane.js";
-import { SpendCap } from "./spend-cap.js";
+import { finishAll, streamOf } from "../core/concurrency.js";
+import { RunStopped } from "../core/errors.js";
+import type { Model } from "../core/model.js";
+import type { Rule } from "../core/rule.js";
+import type { ScoredTrial } from "../core/transcript.js";
+import type { Recording } from "../plan/recordings.js";
+import type { Trial } from "../plan/trials.js";
+import { Scorer, type Unscored } from "../score/scorer.js";
+import { judgeThrough } from "./call.js";
+import { type Estimate, Estimator } from "./estimate.js";
+import { type Activity, Models, type Prices, type SessionOptions } from "./models.js";
+import { type Progress, ProgressCounter } from "./progress.js";
+import { runTrials } from "./schedule.js";
 
-const DEFAULT_CONCURRENCY = 16;
-const DEFAULT_TIMEOUT_SECONDS = 300;
-
-export interface SessionOptions {
-  /** Calls in flight at once, over all models. Default 16. */
-  concurrency?: number;
-  /** Default `.promptstat`. */
-  cacheDir?: string;
-  /** Use the Message Batches API, at half price. */
-  batch?: boolean;
-  /** US dollars that this run may spend. */
-  maxCost?: number;
-  /** Seconds for which a server may stay silent. Default 300. */
-  timeout?: number;
-  /** Where keys and base URLs are read. Default `process.env`. */
-  env?: Env;
-  /** Interrupts the run. What finished is kept. */
-  signal?: AbortSignal;
-  /** Reaches a model in your own way; return undefined for the usual one. */
-  provider?(model: Model): Provider | undefined;
-  /** Slow work other than calls: a download, or the wait for a batch. */
-  onActivity?(event: ActivityEvent): void;
+/** Named before any call, so that a missing price or a broken check costs nothing. */
+export interface Needs {
+  models?: readonly Model[];
+  rules?: readonly Rule[];
+  prices?: Prices;
 }
 
-export interface Activity {
-  calls: number;
-  /** Replies from an earlier run. */
-  cached: number;
-  /** Replies that another arm of this run had asked for. */
-  shared: number;
-  spent: number | null;
-  judgeSpent: number | null;
-}
-
-/** One command's use of models: their lanes, the cache, the spending cap, and the count of what was done. */
-export class Session {
-  readonly halt = new Halt();
-  readonly folder: CacheFolder;
-  readonly concurrency: number;
-  readonly cap?: SpendCap;
-  readonly activity: Activity = { calls: 0, cached: 0, shared: 0, spent: 0, judgeSpent: 0 };
-  private readonly suite: Suite;
-  private readonly options: SessionOptions;
-  private readonly context: LaneContext;
-  private readonly lanes = new Map<Model, Lane>();
-  private readonly caches = new Map<string, ReplyCache>();
-  private readonly judges = new Set<Model>();
-  private readonly started = Date.now();
-  private readonly givenUp: string[] = [];
-  private readonly interrupt = (): void =>
-    void this.halt.stop({ kind: "interrupted", message: "Interrupted. Run the same command to go on." });
-
-  constructor(suite: Suite, options: SessionOptions) {
-    const { concurrency = DEFAULT_CONCURRENCY, maxCost, signal } = options;
-    requireCount("concurrency", concurrency);
-    if (maxCost !== undefined && !(maxCost >= 0))
-      throw new InputError(`maxCost must be zero dollars or more, not ${maxCost}.`);
-    this.suite = suite;
-    this.options = options;
-    this.concurrency = concurrency;
-    this.folder = new CacheFolder(options.cacheDir);
-    this.cap = maxCost === undefined ? undefined : new SpendCap(maxCost);
-    this.context = {
-      folder: this.folder,
-      halt: this.halt,
-      overall: pLimit(concurrency),
-      batch: options.batch ?? false,
-      cap: this.cap,
-      repliesOf: (model) => this.repliesOf(model),
-      onStatus: (activity) => options.onActivity?.({ activity }),
-      onGiveUp: (reason) => this.givenUp.push(reason),
-    };
-    if (signal?.aborted) this.interrupt();
-    signal?.addEventListener("abort", this.interrupt);
-  }
-
+export interface SessionOutcome {
+  activity: Activity & { seconds: number };
   /** Why some planned calls were never made. */
-  get stops(): string[] {
-    return [this.halt.reason?.message, ...this.givenUp, this.cap?.refusal].filter((reason) => reason !== undefined);
+  stops: string[];
+  wasInterrupted: boolean;
+}
+
+/** One command's work: any number of rounds of trials, under one cache index and one spending cap. */
+export class Session {
+  readonly models: Models;
+  private readonly scorer: Scorer;
+  private readonly started = performance.now();
+  private readonly judgedRules: Rule[] = [];
+  private readonly progress?: ProgressCounter;
+
+  constructor(options: SessionOptions & { onProgress?(progress: Progress): void }) {
+    const models = new Models(options);
+    this.models = models;
+    this.progress = options.onProgress && new ProgressCounter(models, options.onProgress);
+    this.scorer = new Scorer(judgeThrough((call) => models.askAlone(call)));
   }
 
-  /** Makes a lane for each model, and for the judges. It loads no SDK and reads no credentials. */
-  async open(models: Iterable<Model>): Promise<void> {
-    for (const { judge } of allRules(this.suite)) if (judge) this.judges.add(judge);
-    const bySettings = new Map<string, Lane>();
-    for (const model of [...models, ...this.judges.values()]) {
-      const settings = JSON.stringify({ ...model, label: undefined, family: undefined, tools: undefined });
-      const lane = bySettings.get(settings) ?? (await this.makeLane(model));
-      bySettings.set(settings, lane);
-      this.lanes.set(model, lane);
-    }
-  }
-
-  laneOf(model: Model): Lane {
-    const lane = this.lanes.get(model);
-    if (!lane) throw new Error(`No lane was opened for ${model.label}.`);
-    return lane;
+  /** May be called again. It loads no SDK and reads no credentials. */
+  async open({ models = [], rules = [], prices }: Needs): Promise<this> {
+    await this.models.add([...models, ...rules.flatMap(({ judge }) => judge ?? [])], prices);
+    await this.scorer.load(rules);
+    for (const rule of rules) if (rule.judge) this.judgedRules.push(rule);
+    return this;
   }
 
   get hasJudge(): boolean {
-    return this.judges.size > 0;
+    return this.judgedRules.length > 0;
   }
 
-  get allLanes(): Lane[] {
-    return [...new Set(this.lanes.values())];
+  /** Every call that was wanted so far has been tried. */
+  get isWhole(): boolean {
+    return this.models.stops.length === 0;
   }
 
-  /** For a command whose only calls are a judge's. */
-  get judgedAtOnce(): number {
-    return Math.max(1, ...this.allLanes.map((lane) => lane.conversationsAtOnce));
-  }
-
-  get warnings(): string[] {
-    const unbatched = this.context.batch ? this.allLanes.filter(({ isBatched }) => !isBatched) : [];
-    return unbatched.map(
-      ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
+  /** Yields every trial once, played or not, as it finishes. `signal` abandons this round alone, and then it throws. */
+  async *run(trials: readonly Trial[], signal?: AbortSignal): AsyncGenerator<ScoredTrial> {
+    const { models, scorer, progress } = this;
+    progress?.expect(trials);
+    yield* streamOf<ScoredTrial>((outlet) =>
+      runTrials(trials, { models, scorer, outlet, signal, onTurn: progress?.onTurn }),
     );
+    signal?.throwIfAborted();
+    models.halt.throwIfRefused();
   }
 
-  /** `beforeSpending` is awaited only when the reply is not cached. */
-  async ask(call: Call, beforeSpending?: () => Promise<void>): Promise<Draw> {
-    const lane = this.laneOf(call.model);
-    const key = lane.keyOf(call);
-    const cached = call.redraw ? undefined : lane.cached(key);
-    if (!cached && beforeSpending) await beforeSpending();
-    const { draw, isNew } = cached ? { draw: cached, isNew: false } : await lane.draw(key, call);
-    this.activity[isNew ? "calls" : draw.time >= this.started ? "shared" : "cached"]++;
-    if (isNew) this.activity.spent = addCost(this.activity.spent, draw.cost);
-    if (isNew && call.isJudge) this.activity.judgeSpent = addCost(this.activity.judgeSpent, draw.cost);
-    return draw;
+  /** Scores conversations that have already taken place. Only a judge is ever called. */
+  async *score(conversations: AsyncIterable<Recording>): AsyncGenerator<ScoredTrial> {
+    const { halt, all } = this.models;
+    const workers = Math.max(1, ...all.map((client) => client.conversationsAtOnce));
+    let count = 0;
+    yield* streamOf<ScoredTrial>((outlet) =>
+      finishAll(
+        Array.from({ length: workers }, async () => {
+          for await (const conversation of conversations) {
+            const index = count++;
+            await this.scoreOrLeave(conversation);
+            await outlet.put({ index, transcript: conversation.transcript, hashes: conversation.hashes });
+            if (halt.reason || outlet.isClosed) return;
+          }
+        }),
+      ),
+    );
+    halt.throwIfRefused();
   }
 
-  judgeCall(model: Model, { system, user, schema, attempt }: Question): Call {
-    const request = { system, messages: [{ role: "user" as const, content: user }], outputSchema: schema };
-    const conversation = `judge ${crypto.randomUUID()}`;
-    return {
-      model,
-      request,
-      draw: `judge ${attempt}`,
-      turn: 1,
-      conversation,
-      continues: false,
-      sharesSystem: true,
-      isJudge: true,
-    };
+  /** What `run` and `score` would send and cost. Nothing is sent or written. */
+  async estimate(work: { trials?: readonly Trial[]; conversations?: AsyncIterable<Recording> }): Promise<Estimate> {
+    const estimator = new Estimator(this.models);
+    await estimator.load(this.judgedRules);
+    for (const trial of work.trials ?? []) await estimator.run(trial);
+    for await (const conversation of work.conversations ?? []) await estimator.score(conversation);
+    return estimator.estimate;
   }
 
-  readonly askJudge = async (model: Model, question: Question): Promise<{ text: string; complete: boolean }> => {
-    const call = this.judgeCall(model, question);
+  /** After the last round. While a `--fresh` run lacks replies that another try could get, it stays open to resume. */
+  finish(): SessionOutcome {
+    const { activity, stops, halt, folder, hasFailedCall } = this.models;
+    if (stops.length === 0 && !hasFailedCall) folder.finishFresh();
+    const seconds = (performance.now() - this.started) / 1000;
+    return { activity: { ...activity, seconds }, stops, wasInterrupted: halt.wasInterrupted };
+  }
+
+  close(): Promise<void> {
+    return this.models.close();
+  }
+
+  private async scoreOrLeave(conversation: Unscored): Promise<void> {
     try {
-      const { completion } = await this.ask(call);
-      return { text: completion.text, complete: completion.stop === "end" };
-    } finally {
-      this.laneOf(call.model).provider.endConversation?.(call.conversation);
+      await this.scorer.scoreAll(conversation);
+    } catch (error) {
+      if (!(error instanceof RunStopped)) throw error;
+      for (const turn of conversation.transcript.turns)
+        Object.assign(turn, { status: turn.status === "scripted" ? "scripted" : "unreached", scores: [] });
     }
-  };
-
-  async close(): Promise<void> {
-    this.options.signal?.removeEventListener("abort", this.interrupt);
-    for (const cache of this.caches.values()) cache.close();
-    this.folder.releaseReserve();
-    await Promise.all(this.allLanes.map(({ provider }) => provider.close?.()));
   }
+}
 
-  private async makeLane(model: Model): Promise<Lane> {
-    const { env = process.env, timeout = DEFAULT_TIMEOUT_SECONDS, onActivity = () => {} } = this.options;
-    const providerOptions: ProviderOptions = { env, timeoutMs: timeout * 1000, onActivity };
-    const provider = this.options.provider?.(model) ?? (await createProvider(model, providerOptions));
-    const price = await findPrice(model, this.suite.prices, env);
-    if (this.cap && (!price || provider.ownsHistory)) {
-      const cause = price
-        ? "its host decides what it sends"
-        : "its price is unknown. Give it under `prices` in the suite";
-      throw new InputError(`--max-cost can't hold for ${model.label}, since ${cause}.`);
-    }
-    return new Lane(model, provider, price, this.context);
-  }
-
-  private repliesOf({ id }: Model): ReplyCache {
-    return remembered(this.caches, id, () => this.folder.replies(id));
+/** Closes it, however its use ends. */
+export async function using<Open extends { close(): unknown }, T>(
+  opening: Open | Promise<Open>,
+  use: (open: Open) => Promise<T>,
+): Promise<T> {
+  const open = await opening;
+  try {
+    return await use(open);
+  } finally {
+    await open.close();
   }
 }

@@ -1,13 +1,15 @@
 import { applyCheck, type CheckOutcome } from "../checks/outcome.js";
 import { makeReply, passageOf } from "../checks/reply.js";
-import type { Reply } from "../checks/types.js";
+import type { Check, Reply } from "../checks/types.js";
+import { finishAll } from "../core/concurrency.js";
 import { COMPLETE_RULE, type Rule, ruleApplies, type Score } from "../core/rule.js";
-import { replyText, type Turn } from "../core/transcript.js";
+import { replyText, type Transcript, type Turn } from "../core/transcript.js";
 import { type AskJudge, loadChecks } from "./load-checks.js";
 
-export interface Scorer {
-  /** Fills `turn.scores` and `turn.words`. It returns a promise only when a check did. */
-  score(turn: Turn, rules: readonly Rule[], earlierReminders: readonly string[]): void | Promise<void>;
+export interface Unscored {
+  transcript: Transcript;
+  /** All the rules of each turn. */
+  rules: (readonly Rule[])[];
 }
 
 const NOT_APPLICABLE: CheckOutcome = { outcome: "skipped" };
@@ -18,29 +20,51 @@ const WHY_INCOMPLETE = {
   empty: "the reply is empty",
 };
 
-export async function createScorer(allRules: readonly Rule[], askJudge: AskJudge): Promise<Scorer> {
-  const checks = await loadChecks(allRules, askJudge);
+/** Applies rules to conversations, whether they were run or recorded. */
+export class Scorer {
+  private readonly askJudge: AskJudge;
+  private readonly checks = new Map<Rule, Check>();
 
-  function scoreRule(rule: Rule, reply: Reply, tags: readonly string[]): Score | Promise<Score> {
-    if (!ruleApplies(rule, tags)) return toScore(rule, NOT_APPLICABLE);
-    const check = checks.get(rule);
-    if (!check) throw new Error(`The rule "${rule.id}" was not among those that the scorer loaded.`);
-    const outcome = applyCheck(check, rule.options, reply);
-    return outcome instanceof Promise ? outcome.then((settled) => toScore(rule, settled)) : toScore(rule, outcome);
+  constructor(askJudge: AskJudge) {
+    this.askJudge = askJudge;
   }
 
-  function score(turn: Turn, rules: readonly Rule[], earlierReminders: readonly string[]): void | Promise<void> {
+  async load(rules: readonly Rule[]): Promise<void> {
+    const unloaded = rules.filter((rule) => !this.checks.has(rule));
+    for (const [rule, check] of await loadChecks(unloaded, this.askJudge)) this.checks.set(rule, check);
+  }
+
+  /** Fills each turn's `scores` and `words`. It returns a promise only when a check did. */
+  scoreAll({ transcript, rules }: Unscored): Promise<void> | undefined {
+    const pending: Promise<void>[] = [];
+    let reminders: readonly string[] = [];
+    for (const [index, turn] of transcript.turns.entries()) {
+      const scoring = this.score(turn, rules[index] ?? [], reminders);
+      if (scoring) pending.push(scoring);
+      if (turn.probe === undefined && turn.reminders.length > 0)
+        reminders = [...new Set([...reminders, ...turn.reminders])];
+    }
+    return pending.length > 0 ? finishAll(pending) : undefined;
+  }
+
+  score(turn: Turn, rules: readonly Rule[], earlierReminders: readonly string[]): void | Promise<void> {
     const { status } = turn;
     if (status === "scripted" || status === "unreached") return fill(turn, []);
     if (status === "error" || status === "blocked") return fill(turn, scoresWithoutReply(turn, rules));
 
     const reply = toReply(turn, status, earlierReminders);
     turn.words = passageOf(reply).words.length;
-    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => scoreRule(rule, reply, turn.tags))];
+    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, reply, turn.tags))];
     return areSettled(scores) ? fill(turn, scores) : Promise.all(scores).then((settled) => fill(turn, settled));
   }
 
-  return { score };
+  private scoreRule(rule: Rule, reply: Reply, tags: readonly string[]): Score | Promise<Score> {
+    if (!ruleApplies(rule, tags)) return toScore(rule, NOT_APPLICABLE);
+    const check = this.checks.get(rule);
+    if (!check) throw new Error(`The rule "${rule.id}" was not among those that the scorer loaded.`);
+    const outcome = applyCheck(check, rule.options, reply);
+    return outcome instanceof Promise ? outcome.then((settled) => toScore(rule, settled)) : toScore(rule, outcome);
+  }
 }
 
 function fill(turn: Turn, scores: Score[]): void {

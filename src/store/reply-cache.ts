@@ -6,7 +6,7 @@ import { type EntryLocation, entryLine, SEGMENT_HEADER, scanSegment } from "./ca
 import { writeAll } from "./durable.js";
 
 /** A reply, with what it took to get it. */
-export interface Draw {
+export interface PaidReply {
   completion: Completion;
   cost: number | null;
   saved: number;
@@ -41,14 +41,14 @@ export class ReplyCache {
     }
   }
 
-  get(key: string): Draw | undefined {
+  get(key: string): PaidReply | undefined {
     const location = this.index.get(key);
     if (!location) return undefined;
     const bytes = Buffer.allocUnsafe(location.length);
     try {
       const size = readSync(this.reader(location.file), bytes, 0, location.length, location.offset);
-      const draw = JSON.parse(bytes.toString("utf8", 0, size)) as Draw;
-      return typeof draw.completion.text === "string" ? draw : undefined;
+      const reply = JSON.parse(bytes.toString("utf8", 0, size)) as PaidReply;
+      return typeof reply.completion.text === "string" ? reply : undefined;
     } catch {
       // Damaged or deleted since it was indexed.
       return undefined;
@@ -56,7 +56,7 @@ export class ReplyCache {
   }
 
   /** Hands the reply to the operating system before returning, so that killing the process can't lose it. */
-  put(key: string, { time, ...entry }: Draw): void {
+  put(key: string, { time, ...entry }: PaidReply): void {
     const line = entryLine(key, time, entry);
     try {
       const writer = this.writer ?? this.startSegment();

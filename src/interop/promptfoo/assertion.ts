@@ -2,8 +2,9 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import type { Grade } from "../../core/promptfoo-package.js";
 import { loneTurn } from "../../core/transcript.js";
-import { Session } from "../../run/session.js";
-import { createScorer, type Scorer } from "../../score/scorer.js";
+import { judgeThrough } from "../../run/call.js";
+import { Models } from "../../run/models.js";
+import { Scorer } from "../../score/scorer.js";
 import { loadSuite } from "../../suite/load.js";
 import type { Suite } from "../../suite/types.js";
 import { withoutThinking } from "../../text/thinking.js";
@@ -62,10 +63,14 @@ async function scoreOutput(output: unknown, context: AssertionContext, config: C
 async function loadRules({ suite: name, rules }: Config): Promise<{ suite: Suite; scorer: Scorer }> {
   const suite = name === undefined ? loadSuite({ rules }) : findSuite(name);
   if (suite.rules.length === 0) throw new InputError("followsRules has no rule to apply. Add one to `rules`.");
-  // Only a judge rule asks it for anything.
-  const session = new Session(suite, {});
-  await session.open([]);
-  return { suite, scorer: await createScorer(suite.rules, session.askJudge) };
+  const models = new Models({});
+  await models.add(
+    suite.rules.flatMap(({ judge }) => judge ?? []),
+    suite.prices,
+  );
+  const scorer = new Scorer(judgeThrough((call) => models.askAlone(call)));
+  await scorer.load(suite.rules);
+  return { suite, scorer };
 }
 
 function earlyEndOf({ providerResponse }: AssertionContext): "refused" | "truncated" | undefined {

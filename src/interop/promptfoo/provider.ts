@@ -9,15 +9,10 @@ import type { PromptfooResponse } from "../../core/promptfoo-package.js";
 import { suggest } from "../../core/suggest.js";
 import { replyText, type Transcript } from "../../core/transcript.js";
 import { type Arm, chooseArm } from "../../plan/arms.js";
+import { needsOf, Plan } from "../../plan/plan.js";
 import { select } from "../../plan/select.js";
-import { scriptConversation } from "../../prompt/script.js";
 import type { Task } from "../../prompt/types.js";
-import { playTrial } from "../../run/play.js";
 import { Session } from "../../run/session.js";
-import { modelsOf, survey } from "../../run/survey.js";
-import { scoreTranscript } from "../../score/score-transcript.js";
-import { createScorer, type Scorer } from "../../score/scorer.js";
-import { allRules } from "../../suite/rules.js";
 import type { Suite } from "../../suite/types.js";
 import { findSuite, readConfig } from "./config.js";
 import { toScoredReply } from "./scored-reply.js";
@@ -46,8 +41,7 @@ export class ConversationProvider {
   readonly #suite: Suite;
   readonly #arm: Arm;
   readonly #cacheDir: string | undefined;
-  #opening: Promise<{ session: Session; scorer: Scorer }> | undefined;
-  #trials = 0;
+  #opening: Promise<{ session: Session; plan?: Plan }> | undefined;
 
   constructor(options: { config?: unknown }) {
     const config = readConfig("ConversationProvider", configSchema, options.config);
@@ -97,29 +91,22 @@ export class ConversationProvider {
 
   async #play(task: Task, repeat: number, signal: AbortSignal | undefined): Promise<Transcript> {
     this.#opening ??= this.#open();
-    const { session, scorer } = await this.#opening;
-    const arm = this.#arm;
-    const script = scriptConversation(arm.setup, task, repeat);
-    const { transcript, wasStopped } = await playTrial(session, { index: this.#trials++, arm, task, repeat }, script, {
-      sharesSystem: true,
-      ask(call) {
-        signal?.throwIfAborted();
-        const objection = session.laneOf(call.model).provider.objection?.(call.request);
-        if (objection) throw new InputError(objection);
-        return session.ask(call);
-      },
-    });
-    if (wasStopped) throw new Error(session.stops.join(" "));
-    await scoreTranscript(scorer, transcript, (index) => [...this.#suite.rules, ...(script.steps[index]?.rules ?? [])]);
-    return transcript;
+    const { session, plan } = await this.#opening;
+    const suite = this.#suite;
+    const own =
+      plan && suite.tasks.includes(task) ? plan : new Plan({ ...suite, tasks: [task] }, [this.#arm], session.models);
+    for await (const { transcript } of session.run(own.trials({ tasks: [task], repeats: [repeat, repeat] }), signal))
+      if (session.isWhole) return transcript;
+    throw new Error(session.models.stops.join(" "));
   }
 
-  async #open(): Promise<{ session: Session; scorer: Scorer }> {
-    const session = new Session(this.#suite, { cacheDir: this.#cacheDir ?? throwawayFolder() });
-    await session.open(modelsOf({ ...this.#suite, models: [this.#arm.setup.model] }));
-    // For its refusals, which come before any money is spent.
-    if (this.#suite.tasks.length > 0) survey(session, this.#suite, [this.#arm]);
-    return { session, scorer: await createScorer(allRules(this.#suite), session.askJudge) };
+  async #open(): Promise<{ session: Session; plan?: Plan }> {
+    const suite = { ...this.#suite, models: [this.#arm.setup.model] };
+    const session = await new Session({ cacheDir: this.#cacheDir ?? throwawayFolder() }).open(needsOf(suite));
+    return {
+      session,
+      plan: suite.tasks.length > 0 ? new Plan(suite, [this.#arm], session.models).requireSomeRule() : undefined,
+    };
   }
 }
 

@@ -1,30 +1,65 @@
-import type { TaskHashes } from "../analysis/arm-tally.js";
-import type { Rule } from "../core/rule.js";
-import type { Transcript, Turn } from "../core/transcript.js";
-import type { Recorded } from "../logs/read.js";
-import { hashTask, hashWords, questionsOf, rulesHasher } from "../plan/hashes.js";
+import { InputError } from "../core/errors.js";
+import { type Rule, ruleApplies } from "../core/rule.js";
+import type { Transcript, TrialHashes, Turn } from "../core/transcript.js";
+import { type Recorded, readRecorded } from "../logs/read.js";
 import { scriptConversation } from "../prompt/script.js";
+import { DEFAULT_TAG } from "../prompt/strip.js";
 import type { Setup, Step, Task } from "../prompt/types.js";
 import { ANY_MODEL } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
+import { hashTask, hashWords, questionsOf, rulesHasher } from "./hashes.js";
+import { idleRuleWarning } from "./plan.js";
+import { RecordedArms } from "./recorded-arms.js";
 
 /** Tags and rules don't depend on the arm, so any setup scripts them. */
 const BARE_SETUP: Setup = { model: ANY_MODEL, variant: {}, reminders: [], texts: {} };
 
-export interface RecordedTrial {
+export interface Recording {
   transcript: Transcript;
   /** For each turn. */
   rules: (readonly Rule[])[];
-  hashes: TaskHashes;
+  hashes: TrialHashes;
 }
 
-export function taskFinder({ tasks }: Suite): (questions: readonly string[]) => string | undefined {
+/** Reads logs as trials of a suite, and learns their arms on the way. */
+export class Recordings {
+  readonly arms = new RecordedArms();
+  readonly warnings = new Set<string>();
+  private readonly suite: Suite;
+
+  constructor(suite: Suite) {
+    this.suite = suite;
+  }
+
+  async *read(paths: readonly string[]): AsyncGenerator<Recording> {
+    const { suite } = this;
+    const match = recordingMatcher(suite);
+    const applied = new Set<Rule>();
+    const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? DEFAULT_TAG))];
+    const onWarning = (message: string): void => void this.warnings.add(message);
+    for await (const recorded of readRecorded(paths, { reminderTags, findTask: taskFinder(suite), onWarning })) {
+      const recording = match(recorded);
+      for (const [index, { tags }] of recording.transcript.turns.entries())
+        for (const rule of recording.rules[index] ?? []) if (ruleApplies(rule, tags)) applied.add(rule);
+      this.arms.add(recording.transcript, recorded.own);
+      yield recording;
+    }
+    // Logs seldom have tags, so a rule with `when` is easily never tried.
+    if (applied.size === 0) {
+      const wayOut = "Check that the task ids match, and `when` against the tags.";
+      throw new InputError(`no rule applies to any recorded turn. ${wayOut}`, { file: suite.file });
+    }
+    for (const rule of suite.rules) if (!applied.has(rule)) onWarning(idleRuleWarning(rule, "recorded turn"));
+  }
+}
+
+function taskFinder({ tasks }: Suite): (questions: readonly string[]) => string | undefined {
   const byWords = new Map(tasks.toReversed().map((task) => [hashWords(questionsOf(task).map(tidy)), task.id]));
   return (questions) => byWords.get(hashWords(questions.map(tidy)));
 }
 
 /** Gives each recorded conversation the tags and rules of the suite's task with the same id. */
-export function recordingMatcher(suite: Suite): (recorded: Recorded) => RecordedTrial {
+function recordingMatcher(suite: Suite): (recorded: Recorded) => Recording {
   const byId = new Map(suite.tasks.map((task) => [task.id, task]));
   const hashRules = rulesHasher(suite);
 

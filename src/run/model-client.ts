@@ -1,14 +1,15 @@
 import type { LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors.js";
 import { type Model, NO_USAGE } from "../core/model.js";
+import { requestBytes } from "../plan/request.js";
 import type { PriceList } from "../providers/price-table.js";
 import { costOf } from "../providers/prices.js";
 import { type ChatRequest, type Completion, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
 import { BatchJournal } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";
-import type { Draw, ReplyCache } from "../store/reply-cache.js";
+import type { PaidReply, ReplyCache } from "../store/reply-cache.js";
 import { BatchSender, type BatchSenderParts, recoverBatches } from "./batch-sender.js";
-import { type Call, cacheKey, modelIdentity, requestBytes } from "./call.js";
+import { type Call, cacheKey, modelIdentity } from "./call.js";
 import { DirectSender } from "./direct-sender.js";
 import { escalate } from "./failures.js";
 import type { Halt } from "./halt.js";
@@ -18,8 +19,8 @@ import type { SpendCap } from "./spend-cap.js";
 const OVERHEAD_TOKENS = 800;
 const CONVERSATIONS_IN_A_BATCH = 10_000;
 
-/** What the lanes of one run share. */
-export interface LaneContext {
+/** What the clients of one run share. */
+export interface ClientContext {
   folder: CacheFolder;
   halt: Halt;
   overall: LimitFunction;
@@ -31,19 +32,19 @@ export interface LaneContext {
 }
 
 /** The way to one model: its cache, then a call that is shared by all who want the same reply. */
-export class Lane {
+export class ModelClient {
   readonly model: Model;
   readonly provider: Provider;
   readonly price: PriceList | undefined;
   readonly identity: string;
   readonly isBatched: boolean;
-  private readonly context: LaneContext;
+  private readonly context: ClientContext;
   private readonly sender: DirectSender | BatchSender;
   private readonly batching?: BatchSenderParts;
-  private readonly inFlight = new Map<string, Promise<Draw>>();
+  private readonly inFlight = new Map<string, Promise<PaidReply>>();
   private preparation?: Promise<void>;
 
-  constructor(model: Model, provider: Provider, price: PriceList | undefined, context: LaneContext) {
+  constructor(model: Model, provider: Provider, price: PriceList | undefined, context: ClientContext) {
     this.model = model;
     this.provider = provider;
     this.price = price;
@@ -71,11 +72,15 @@ export class Lane {
     return isHeld ? Math.min(concurrency, this.provider.concurrency ?? concurrency) : Math.floor(concurrency * 1.5);
   }
 
+  get isPrepared(): boolean {
+    return this.preparation !== undefined;
+  }
+
   keyOf(call: Call): string {
     return cacheKey(this.identity, call);
   }
 
-  cached(key: string): Draw | undefined {
+  cached(key: string): PaidReply | undefined {
     return this.context.repliesOf(this.model).get(key);
   }
 
@@ -96,17 +101,17 @@ export class Lane {
   }
 
   /** `isNew` is false when the reply turned out to be paid for already. */
-  async draw(key: string, call: Call): Promise<{ draw: Draw; isNew: boolean }> {
+  async fetch(key: string, call: Call): Promise<{ reply: PaidReply; isNew: boolean }> {
     this.context.halt.throwIfStopped();
     await this.prepare();
     const known = call.redraw ? undefined : (this.inFlight.get(key) ?? this.cached(key));
-    if (known) return { draw: await known, isNew: false };
-    const send = (): Promise<Draw> => this.sender.send(key, call);
+    if (known) return { reply: await known, isNew: false };
+    const send = (): Promise<PaidReply> => this.sender.send(key, call);
     // A batch's failed items are never billed, so one admission covers its retries.
     const sent = this.isBatched ? this.withinCap(call, send) : send();
     this.inFlight.set(key, sent);
     try {
-      return { draw: await sent, isNew: true };
+      return { reply: await sent, isNew: true };
     } finally {
       this.inFlight.delete(key);
     }
@@ -127,15 +132,15 @@ export class Lane {
     }).cost;
   }
 
-  private async withinCap(call: Call, attempt: () => Promise<Draw>): Promise<Draw> {
+  private async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
     const { cap } = this.context;
     if (!cap) return attempt();
     const ceiling = this.ceiling(call.request);
     const settle = await cap.admitCall(ceiling);
     try {
-      const draw = await attempt();
-      settle(draw.cost ?? ceiling);
-      return draw;
+      const reply = await attempt();
+      settle(reply.cost ?? ceiling);
+      return reply;
     } catch (error) {
       const isFree = this.isBatched || !(error instanceof ProviderError) || error instanceof UnbilledError;
       settle(isFree ? 0 : ceiling);
@@ -144,12 +149,12 @@ export class Lane {
   }
 
   /** Only a direct call has `milliseconds`. */
-  private keep(key: string, completion: Completion, milliseconds?: number): Draw {
+  private keep(key: string, completion: Completion, milliseconds?: number): PaidReply {
     const { folder, halt, repliesOf } = this.context;
     const batch = milliseconds === undefined;
     const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch });
     const cost = completion.cost ?? priced?.cost ?? null;
-    const draw: Draw = {
+    const reply: PaidReply = {
       completion,
       cost,
       saved: priced?.saved ?? 0,
@@ -157,7 +162,7 @@ export class Lane {
       time: Math.max(Date.now(), folder.since),
     };
     try {
-      repliesOf(this.model).put(key, draw);
+      repliesOf(this.model).put(key, reply);
     } catch (error) {
       const stopped = halt.stop({
         kind: "incomplete",
@@ -165,11 +170,11 @@ export class Lane {
       });
       folder.releaseReserve();
       try {
-        repliesOf(this.model).put(key, draw);
+        repliesOf(this.model).put(key, reply);
       } catch {
         throw stopped;
       }
     }
-    return draw;
+    return reply;
   }
 }

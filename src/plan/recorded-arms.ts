@@ -1,11 +1,10 @@
 import type { Budget, BudgetSection } from "../core/budget.js";
 import { remembered } from "../core/memo.js";
 import { type ArmId, armKey, type Transcript, type Turn } from "../core/transcript.js";
-import { armsOf, baselineOf } from "../plan/arms.js";
 import { estimateTokens, measureSetup, statusOfSize } from "../prompt/budget.js";
 import { ANY_MODEL } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
-import type { Frame } from "./frame.js";
+import { armsOf, baselineOf } from "./arms.js";
 
 interface Seen {
   id: ArmId;
@@ -52,7 +51,7 @@ export class RecordedArms {
     return baselineOf({ variant: named("variant", variants), reminder: named("reminder", reminders) }, ids);
   }
 
-  entries(suite: Suite): Frame["arms"] {
+  entries(suite: Suite): { id: ArmId; modelId?: string; budget?: Budget }[] {
     return [...this.seen.values()].map((seen) => {
       const model = suite.models.find(({ label }) => label === seen.id.model);
       const declared = armsOf({ ...suite, models: [{ ...(model ?? ANY_MODEL), label: seen.id.model }] }).find(

@@ -1,0 +1,184 @@
+import type { Budget } from "../core/budget.js";
+import { describeProblem, InputError } from "../core/errors.js";
+import { digest } from "../core/hash.js";
+import { remembered } from "../core/memo.js";
+import type { Model } from "../core/model.js";
+import { type Rule, ruleApplies } from "../core/rule.js";
+import type { TrialHashes } from "../core/transcript.js";
+import { measureScripts } from "../prompt/budget.js";
+import { promptWarnings } from "../prompt/lint.js";
+import { scriptConversation } from "../prompt/script.js";
+import type { Script, Step, Task } from "../prompt/types.js";
+import type { ChatRequest, Provider } from "../providers/types.js";
+import { allRules } from "../suite/rules.js";
+import type { Suite } from "../suite/types.js";
+import type { Arm } from "./arms.js";
+import { hashTask, rulesHasher } from "./hashes.js";
+import { plannedRequests, requestIdentity } from "./request.js";
+import { refuseTooManyTrials, type Trial } from "./trials.js";
+
+/** Which trials to make. What it leaves out is the whole plan's. */
+export interface Round {
+  arms?: readonly Arm[];
+  tasks?: readonly Task[];
+  /** The first and last repeat, which may lie past the suite's own. */
+  repeats?: readonly [first: number, last: number];
+  /** In place of each arm's `draw`: replies under another name are new ones, and are cached apart. */
+  draw?: string;
+}
+
+interface Reach {
+  clientOf(model: Model): { provider: Provider; identity: string };
+}
+
+interface PlannedTask {
+  /** One for each order of its turns that is needed. */
+  scripts: Script[];
+  hashes: TrialHashes;
+}
+
+const HOST_OBJECTION =
+  "a host keeps its own history, so it can't take `history`, `probes` or a switch of model. Use another model for those tasks.";
+
+/** Arms over a suite's tasks. Making one scripts every conversation, and refuses what can't work before it is paid for. */
+export class Plan {
+  readonly suite: Suite;
+  readonly arms: readonly Arm[];
+  readonly warnings = new Set<string>();
+  private readonly reach: Reach;
+  private readonly planned = new Map<Arm, { tasks: Map<Task, PlannedTask>; budget: Budget }>();
+  private readonly objections = new Set<string>();
+  private readonly idleRules: Set<Rule>;
+
+  constructor(suite: Suite, arms: readonly Arm[], reach: Reach) {
+    refuseTooManyTrials(arms.length, suite.tasks.length, suite.repeats);
+    this.suite = suite;
+    this.arms = arms;
+    this.reach = reach;
+    this.idleRules = new Set(allRules(suite));
+    this.warn([...suite.warnings, ...arms.flatMap(({ setup }) => promptWarnings(setup))]);
+    const hashRules = rulesHasher(suite);
+    const hashed = suite.tasks.map((task) => ({ task, taskHash: hashTask(task), rulesHash: hashRules(task) }));
+    for (const arm of arms) {
+      const remarks = new Set<string>();
+      const tasks = new Map<Task, PlannedTask>();
+      for (const { task, taskHash, rulesHash } of hashed) {
+        const { scripts, requestHash } = this.planTask(arm, task, remarks);
+        tasks.set(task, { scripts, hashes: { taskHash, rulesHash, requestHash } });
+      }
+      const firstScripts = [...tasks.values()].map(({ scripts }) => scripts[0] as Script);
+      const budget = measureScripts(arm.setup, firstScripts, suite.budget);
+      this.planned.set(arm, { tasks, budget: { ...budget, remarks: [...budget.remarks, ...remarks] } });
+    }
+    if (this.objections.size > 0) throw new InputError([...this.objections].map((message) => ({ message })));
+    // A rule with no tags to look for is idle only on a turn that is blocked on purpose.
+    const idle = [...this.idleRules].filter(({ when, unless }) => when.length + unless.length > 0);
+    this.warn(idle.map((rule) => idleRuleWarning(rule, "turn")));
+  }
+
+  requireSomeRule(): this {
+    if (this.idleRules.size < allRules(this.suite).length) return this;
+    throw new InputError(
+      "no rule applies to any turn, so there is nothing to measure. Add a rule, or check `when` against the tags.",
+      { file: this.suite.file },
+    );
+  }
+
+  /** Every arm takes a task before any takes the next, so that a service which changes over time favours none. */
+  trials({ arms = this.arms, tasks = this.suite.tasks, repeats = [1, this.suite.repeats], draw }: Round = {}): Trial[] {
+    const trials: Trial[] = [];
+    const { rules } = this.suite;
+    for (const task of tasks) {
+      for (let repeat = repeats[0]; repeat <= repeats[1]; repeat++) {
+        for (const arm of arms) {
+          const { scripts, hashes } = this.plannedTask(arm, task);
+          const order = task.rotate ? (repeat - 1) % task.turns.length : 0;
+          scripts[order] ??= scriptConversation(arm.setup, task, repeat);
+          trials.push({ arm, task, repeat, draw: draw ?? arm.draw, script: scripts[order], rules, hashes });
+        }
+      }
+    }
+    return trials;
+  }
+
+  budgetOf(arm: Arm): Budget {
+    return this.plannedArm(arm).budget;
+  }
+
+  hashesOf(arm: Arm, task: Task): TrialHashes {
+    return this.plannedTask(arm, task).hashes;
+  }
+
+  /** Names all that would be sent, so that an unfinished `--fresh` run, or a sibling shard, can be recognised. */
+  identity(tasks = this.suite.tasks): string[] {
+    return this.arms.map(
+      (arm) => `${arm.draw ?? ""} ${tasks.map((task) => `${task.id} ${this.hashesOf(arm, task).requestHash}`).join()}`,
+    );
+  }
+
+  private planTask(arm: Arm, task: Task, remarks: Set<string>): { scripts: Script[]; requestHash: string } {
+    const { repeats, rules } = this.suite;
+    const orders = task.rotate ? Math.min(repeats, task.turns.length) : 1;
+    const scripts = Array.from({ length: orders }, (_, index) => scriptConversation(arm.setup, task, index + 1));
+    const sent: unknown[] = [repeats];
+    for (const script of scripts) {
+      this.warn(script.warnings);
+      for (const { step, request } of plannedRequests({ arm, task, script })) {
+        const { provider, identity } = this.reach.clientOf(step.model);
+        this.noteObjection(provider, request, step, task.history.length > 0 || step.model !== arm.setup.model);
+        const remark = provider.remark?.(request);
+        if (remark) remarks.add(remark);
+        for (const rule of this.idleRules.size > 0 ? [...rules, ...step.rules] : [])
+          if (ruleApplies(rule, step.tags)) this.idleRules.delete(rule);
+        sent.push(identity, requestIdentity(request));
+      }
+    }
+    return { scripts, requestHash: digest(JSON.stringify(sent)).slice(0, 12) };
+  }
+
+  private noteObjection(provider: Provider, request: ChatRequest, { model, probe }: Step, isHandedOver: boolean): void {
+    const needsHistory = isHandedOver || probe !== undefined;
+    const objection = provider.ownsHistory && needsHistory ? HOST_OBJECTION : provider.objection?.(request);
+    if (objection) this.objections.add(objection.includes(model.name) ? objection : `${model.label}: ${objection}`);
+  }
+
+  private warn(warnings: readonly string[]): void {
+    for (const warning of warnings) this.warnings.add(warning);
+  }
+
+  private plannedArm(arm: Arm): { tasks: Map<Task, PlannedTask>; budget: Budget } {
+    return remembered(this.planned, arm, notPlanned);
+  }
+
+  private plannedTask(arm: Arm, task: Task): PlannedTask {
+    return remembered(this.plannedArm(arm).tasks, task, notPlanned);
+  }
+}
+
+function notPlanned(): never {
+  throw new Error("The arm or the task is no part of this plan.");
+}
+
+export function idleRuleWarning({ id, place }: Rule, turn: "turn" | "recorded turn"): string {
+  const message = `rule "${id}" applies to no ${turn}. Check its \`when\` and \`unless\` against the tags.`;
+  return describeProblem({ place, message });
+}
+
+export function requireRunnable(suite: Suite): void {
+  const lacking = [
+    suite.tasks.length === 0 && "has no task to run. Add `tasks`.",
+    allRules(suite).length === 0 &&
+      "has no rule, so there is nothing to measure. Add `rules`, such as { id: short, check: words, max: 60 }.",
+    suite.models.length === 0 && "names no model. Add `models`, or pass one: --model local needs no key.",
+  ];
+  const problems = lacking.flatMap((message) => (message ? [{ place: { file: suite.file }, message }] : []));
+  if (problems.length > 0) throw new InputError(problems);
+}
+
+/** What a session must be opened with to run a suite: every model that a conversation may reach, and every rule. */
+export function needsOf(suite: Suite): Pick<Suite, "models" | "rules" | "prices"> {
+  const switched = suite.tasks.flatMap(({ turns, subagent }) =>
+    [subagent, ...turns].flatMap((part) => part?.model ?? []),
+  );
+  return { models: [...new Set([...suite.models, ...switched])], rules: allRules(suite), prices: suite.prices };
+}

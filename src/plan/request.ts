@@ -1,0 +1,62 @@
+import { digest } from "../core/hash.js";
+import { memoised } from "../core/memo.js";
+import type { Message } from "../core/transcript.js";
+import type { Step } from "../prompt/types.js";
+import type { ChatRequest } from "../providers/types.js";
+import type { Trial } from "./trials.js";
+
+type Scripted = Pick<Trial, "arm" | "task" | "script">;
+
+export function requestFor({ arm, task, script }: Scripted, step: Step, messages: readonly Message[]): ChatRequest {
+  const request: ChatRequest = { system: step.system, messages, tools: script.tools };
+  const { deliver, frontMatter } = arm.setup.variant;
+  if (step.model.isHost) request.host = { deliver, frontMatter, workspace: task.workspace };
+  return request;
+}
+
+const UNKNOWN_REPLY = "[the model's reply]";
+
+/** Each request of a conversation before any is sent, with a stand-in for each reply. */
+export function plannedRequests(trial: Scripted): { step: Step; request: ChatRequest }[] {
+  let history: Message[] = [];
+  return trial.script.steps.flatMap((step) => {
+    const messages = [...history, ...step.messages];
+    if (step.kind === "scripted") history = messages;
+    if (step.kind !== "live") return [];
+    if (step.probe === undefined) history = [...messages, { role: "assistant", content: UNKNOWN_REPLY }];
+    return [{ step, request: requestFor(trial, step, messages) }];
+  });
+}
+
+/** Thousands of calls share a few system prompts. */
+const promptDigest = memoised(digest, 64);
+
+/** All of a request that can change its reply. */
+export function requestIdentity(request: ChatRequest): unknown[] {
+  return [request.system && promptDigest(request.system), ...afterSystem(request)];
+}
+
+export function requestBytes(request: ChatRequest): number {
+  return Buffer.byteLength(JSON.stringify([request.system, ...afterSystem(request)]));
+}
+
+function afterSystem({ messages, tools, outputSchema, host }: ChatRequest): unknown[] {
+  return [
+    messages.map(canonicalMessage),
+    tools,
+    outputSchema,
+    host && [host.deliver, host.frontMatter, host.workspace?.digest],
+  ];
+}
+
+function canonicalMessage(message: Message): unknown[] {
+  const { role, content } = message;
+  switch (message.role) {
+    case "assistant":
+      return [role, content, message.toolCalls?.map(({ id, name, input }) => [id, name, input]), message.native];
+    case "tool":
+      return [role, content, message.toolCallId, message.isError ?? false];
+    default:
+      return message.role === "system" && message.clear ? [role, content, "clear"] : [role, content];
+  }
+}

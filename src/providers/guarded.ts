@@ -1,0 +1,84 @@
+import { InputError, messageOf } from "../core/errors.js";
+import { isObject } from "../core/json.js";
+import { NO_USAGE } from "../core/model.js";
+import { type CallContext, type ChatRequest, type Completion, type Provider, ProviderError } from "./types.js";
+
+const STOPS: readonly unknown[] = ["end", "tools", "length", "refusal", "context"] satisfies Completion["stop"][];
+
+/** A user's own provider, held to what the built-in ones promise: it answers in time, in shape, or with a `ProviderError`. */
+export function guarded(own: Provider, label: string, timeoutMs: number): Provider {
+  if (typeof own?.complete !== "function" || typeof own.server !== "string")
+    throw new InputError(
+      `The provider of ${label} must be an object with a \`server\` text and a \`complete\` function.`,
+    );
+  return {
+    server: own.server,
+    concurrency: own.concurrency,
+    prepare: async (signal) => own.prepare?.(signal),
+    close: async () => own.close?.(),
+    async complete(request, context) {
+      let answer: unknown;
+      try {
+        answer = await inTime(own, request, context, timeoutMs);
+      } catch (error) {
+        throw asFailure(error, label);
+      }
+      const flaw = flawOf(answer);
+      if (flaw) throw new ProviderError("request", `The provider of ${label} returned ${flaw}.`);
+      const completion = answer as Completion;
+      return { ...completion, usage: completion.usage && { ...NO_USAGE, ...completion.usage } };
+    },
+  };
+}
+
+/** It may ignore its signal, so it is not waited for. */
+async function inTime(own: Provider, request: ChatRequest, context: CallContext, timeoutMs: number): Promise<unknown> {
+  const call = new AbortController();
+  const stop = (): void => call.abort(context.signal.reason);
+  const late = (): void =>
+    call.abort(
+      new ProviderError(
+        "transient",
+        `No answer within ${timeoutMs / 1000} seconds. Raise --timeout if it needs longer.`,
+      ),
+    );
+  const timer = setTimeout(late, Math.min(timeoutMs, 2 ** 31 - 1));
+  context.signal.addEventListener("abort", stop);
+  try {
+    const aborted = new Promise((_, reject) => call.signal.addEventListener("abort", () => reject(call.signal.reason)));
+    return await Promise.race([aborted, own.complete(request, { ...context, signal: call.signal })]);
+  } finally {
+    clearTimeout(timer);
+    context.signal.removeEventListener("abort", stop);
+  }
+}
+
+function asFailure(error: unknown, label: string): Error {
+  if (error instanceof ProviderError || error instanceof InputError) return error;
+  // A suite in code may have loaded its own copy of the class.
+  const { name, kind, retryAfterMs } = Object(error) as Partial<ProviderError>;
+  if (name === "ProviderError" && kind) return new ProviderError(kind, messageOf(error), retryAfterMs);
+  return new ProviderError("request", `The provider of ${label} threw: ${messageOf(error)}`);
+}
+
+function flawOf(answer: unknown): string | undefined {
+  const wayOut = 'Return such as { text: "Hello", stop: "end" }';
+  if (!isObject(answer))
+    return `${answer === undefined || answer === null ? "nothing" : `a ${typeof answer}`}. ${wayOut}`;
+  const { text, stop, toolCalls, usage, cost } = answer;
+  if (typeof text !== "string") return `no \`text\`. ${wayOut}`;
+  if (!STOPS.includes(stop)) return `${JSON.stringify(stop) ?? "nothing"} as \`stop\`. Use one of: ${STOPS.join(", ")}`;
+  if (toolCalls != null && !(Array.isArray(toolCalls) && toolCalls.every(isToolCall)))
+    return "`toolCalls` that are not a list of { id, name, input }";
+  if (usage != null && !(isObject(usage) && isAmount(usage.input) && isAmount(usage.output)))
+    return "a `usage` without `input` and `output` as counts of tokens";
+  return cost == null || isAmount(cost) ? undefined : "a `cost` that is not a number of dollars";
+}
+
+function isToolCall(call: unknown): boolean {
+  return isObject(call) && typeof call.id === "string" && typeof call.name === "string";
+}
+
+function isAmount(value: unknown): boolean {
+  return typeof value === "number" && Number.isFinite(value) && value >= 0;
+}

@@ -1,0 +1,196 @@
+import pLimit from "p-limit";
+import { InputError, RunStopped } from "../core/errors.js";
+import { remembered } from "../core/memo.js";
+import { addCost, type Env, type Model, type Price } from "../core/model.js";
+import { requireCount } from "../plan/select.js";
+import { createProvider, kindOf } from "../providers/catalog.js";
+import { guarded } from "../providers/guarded.js";
+import { findPrice } from "../providers/prices.js";
+import { type ActivityEvent, type Provider, ProviderError } from "../providers/types.js";
+import { CacheFolder } from "../store/cache-folder.js";
+import type { PaidReply, ReplyCache } from "../store/reply-cache.js";
+import type { Call } from "./call.js";
+import { Halt } from "./halt.js";
+import { type ClientContext, ModelClient } from "./model-client.js";
+import { SpendCap } from "./spend-cap.js";
+
+const DEFAULT_CONCURRENCY = 16;
+const DEFAULT_TIMEOUT_SECONDS = 300;
+
+export interface SessionOptions {
+  /** Calls in flight at once, over all models. Default 16. */
+  concurrency?: number;
+  /** Default `.promptstat`. */
+  cacheDir?: string;
+  /** Use the Message Batches API, at half price. */
+  batch?: boolean;
+  /** US dollars that this run may spend. */
+  maxCost?: number;
+  /** Seconds for which a server may stay silent. Default 300. */
+  timeout?: number;
+  /** Where keys and base URLs are read. Default `process.env`. */
+  env?: Env;
+  /** Interrupts the run. What finished is kept. */
+  signal?: AbortSignal;
+  /** Reaches a model in your own way; return undefined for the usual one. */
+  provider?(model: Model): Provider | undefined;
+  /** Slow work other than calls: a download, or the wait for a batch. */
+  onActivity?(event: ActivityEvent): void;
+}
+
+export interface Activity {
+  calls: number;
+  /** Replies from an earlier run. */
+  cached: number;
+  /** Replies that another arm of this run had asked for. */
+  shared: number;
+  spent: number | null;
+  judgeSpent: number | null;
+}
+
+/** In place of list prices, by a model's label, id or name. */
+export type Prices = ReadonlyMap<string, Partial<Price>>;
+
+/** A session's way to its models: their clients, the cache, the spending cap, and the count of what was done. */
+export class Models {
+  readonly halt = new Halt();
+  readonly folder: CacheFolder;
+  readonly concurrency: number;
+  readonly cap?: SpendCap;
+  readonly activity: Activity = { calls: 0, cached: 0, shared: 0, spent: 0, judgeSpent: 0 };
+  /** Some call failed that might not fail on another try. */
+  hasFailedCall = false;
+  private readonly options: SessionOptions;
+  private readonly context: ClientContext;
+  private readonly clients = new Map<Model, ModelClient>();
+  private readonly caches = new Map<string, ReplyCache>();
+  private readonly bySettings = new Map<string, ModelClient>();
+  private readonly started = Date.now();
+  private readonly givenUp: string[] = [];
+  private readonly interrupt = (): void =>
+    void this.halt.stop({ kind: "interrupted", message: "Interrupted. Run the same command to go on." });
+
+  constructor(options: SessionOptions) {
+    const { concurrency = DEFAULT_CONCURRENCY, maxCost, signal } = options;
+    requireCount("concurrency", concurrency);
+    if (maxCost !== undefined && !(maxCost >= 0))
+      throw new InputError(`maxCost must be zero dollars or more, not ${maxCost}.`);
+    this.options = options;
+    this.concurrency = concurrency;
+    this.folder = new CacheFolder(options.cacheDir);
+    this.cap = maxCost === undefined ? undefined : new SpendCap(maxCost);
+    this.context = {
+      folder: this.folder,
+      halt: this.halt,
+      overall: pLimit(concurrency),
+      batch: options.batch ?? false,
+      cap: this.cap,
+      repliesOf: (model) => this.repliesOf(model),
+      onStatus: (activity) => options.onActivity?.({ activity }),
+      onGiveUp: (reason) => this.givenUp.push(reason),
+    };
+    if (signal?.aborted) this.interrupt();
+    signal?.addEventListener("abort", this.interrupt);
+  }
+
+  /** Why some planned calls were never made. */
+  get stops(): string[] {
+    return [this.halt.reason?.message, ...this.givenUp, this.cap?.refusal].filter((reason) => reason !== undefined);
+  }
+
+  /** Models that differ only in what can't change a reply share a client. */
+  async add(models: readonly Model[], prices: Prices = new Map()): Promise<void> {
+    for (const model of new Set(models)) {
+      if (this.clients.has(model)) continue;
+      const settings = JSON.stringify({ ...model, label: undefined, family: undefined, tools: undefined });
+      const client = this.bySettings.get(settings) ?? (await this.makeClient(model, prices));
+      this.bySettings.set(settings, client);
+      this.clients.set(model, client);
+    }
+  }
+
+  /** Readies all before any is called, so that a missing key for the second costs nothing on the first. */
+  async prepare(clients: readonly ModelClient[]): Promise<void> {
+    // A download is slow and a missing key is quick to find, so the keys go first.
+    const isSlow = ({ model }: ModelClient): number => Number(kindOf(model).runsLocally ?? false);
+    try {
+      for (const client of clients.toSorted((a, b) => isSlow(a) - isSlow(b))) await client.prepare();
+    } catch (error) {
+      if (!(error instanceof RunStopped)) throw error;
+    }
+  }
+
+  clientOf(model: Model): ModelClient {
+    const client = this.clients.get(model);
+    if (!client) throw new Error(`No client was opened for ${model.label}.`);
+    return client;
+  }
+
+  get all(): ModelClient[] {
+    return [...this.bySettings.values()];
+  }
+
+  get warnings(): string[] {
+    const unbatched = this.context.batch ? this.all.filter(({ isBatched }) => !isBatched) : [];
+    return unbatched.map(
+      ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
+    );
+  }
+
+  /** `beforeSpending` is awaited only when the reply is not cached. */
+  async ask(call: Call, beforeSpending?: () => Promise<void>): Promise<PaidReply> {
+    const client = this.clientOf(call.model);
+    const key = client.keyOf(call);
+    const cached = call.redraw ? undefined : client.cached(key);
+    if (!cached && beforeSpending) await beforeSpending();
+    const { reply, isNew } = cached
+      ? { reply: cached, isNew: false }
+      : await client.fetch(key, call).catch(this.noteFailure);
+    this.activity[isNew ? "calls" : reply.time >= this.started ? "shared" : "cached"]++;
+    if (isNew) this.activity.spent = addCost(this.activity.spent, reply.cost);
+    if (isNew && call.isJudge) this.activity.judgeSpent = addCost(this.activity.judgeSpent, reply.cost);
+    return reply;
+  }
+
+  /** For a call that is a whole conversation, such as a judge's. */
+  async askAlone(call: Call): Promise<PaidReply> {
+    try {
+      return await this.ask(call);
+    } finally {
+      this.clientOf(call.model).provider.endConversation?.(call.conversation);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.options.signal?.removeEventListener("abort", this.interrupt);
+    for (const cache of this.caches.values()) cache.close();
+    this.folder.releaseReserve();
+    await Promise.all(this.all.map(({ provider }) => provider.close?.()));
+  }
+
+  private readonly noteFailure = (error: unknown): never => {
+    this.hasFailedCall ||= error instanceof ProviderError && error.kind !== "context";
+    throw error;
+  };
+
+  private async makeClient(model: Model, prices: Prices): Promise<ModelClient> {
+    const { env = process.env, timeout = DEFAULT_TIMEOUT_SECONDS, onActivity = () => {} } = this.options;
+    const timeoutMs = timeout * 1000;
+    const own = this.options.provider?.(model);
+    const provider = own
+      ? guarded(own, model.label, timeoutMs)
+      : await createProvider(model, { env, timeoutMs, onActivity });
+    const price = await findPrice(model, prices, env);
+    if (this.cap && (!price || provider.ownsHistory)) {
+      const cause = price
+        ? "its host decides what it sends"
+        : "its price is unknown. Give it under `prices` in the suite";
+      throw new InputError(`--max-cost can't hold for ${model.label}, since ${cause}.`);
+    }
+    return new ModelClient(model, provider, price, this.context);
+  }
+
+  private repliesOf({ id }: Model): ReplyCache {
+    return remembered(this.caches, id, () => this.folder.replies(id));
+  }
+}

@@ -1,0 +1,52 @@
+import type { Message, ToolCall } from "../core/transcript.js";
+import type { Trial } from "../plan/trials.js";
+import type { Step } from "../prompt/types.js";
+import { openTools } from "../workspace/tools.js";
+
+/** The side of a conversation that asks. */
+export interface User {
+  /** The next turn, having seen the conversation so far; undefined when it is over. */
+  next(history: readonly Message[]): Step | undefined | Promise<Step | undefined>;
+  /** Whether the model may be asked anything after the latest turn. */
+  readonly goesOn: boolean;
+  /** The turns that were still to come, once the conversation can't go on. */
+  rest(): readonly Step[];
+}
+
+/** What answers the model's tool calls. What is offered is in the script. */
+export interface Toolset {
+  call(call: ToolCall): Message | Promise<Message>;
+  /** A copy for a probe, whose calls leave no trace in the conversation. */
+  fork(): Toolset;
+}
+
+export function userOf({ script }: Trial): User {
+  return new ScriptedUser(script.steps);
+}
+
+export function toolsetOf({ script, task: { workspace, edits } }: Trial): Toolset | undefined {
+  return script.tools && workspace ? openTools(workspace, { edits }) : undefined;
+}
+
+class ScriptedUser implements User {
+  private readonly steps: readonly Step[];
+  private readonly lastLive: number;
+  private taken = 0;
+
+  constructor(steps: readonly Step[]) {
+    this.steps = steps;
+    this.lastLive = steps.findLastIndex(({ kind }) => kind === "live");
+  }
+
+  get goesOn(): boolean {
+    return this.taken <= this.lastLive;
+  }
+
+  next(): Step | undefined {
+    return this.steps[this.taken++];
+  }
+
+  rest(): readonly Step[] {
+    return this.steps.slice(this.taken);
+  }
+}

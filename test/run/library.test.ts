@@ -1,0 +1,84 @@
+import { existsSync, readdirSync } from "node:fs";
+import { loadSuite, renderReport, runSuite } from "promptstat";
+import { expect, test } from "vitest";
+import { makeProject } from "../support/project.js";
+
+function setUp(complete, options = {}, tasks = ["one", "two"]) {
+  const project = makeProject();
+  const suite = loadSuite({
+    models: ["openai:mine"],
+    rules: [{ id: "short", check: "words", max: 2 }],
+    tasks: tasks.map((id) => ({ id, prompt: id })),
+  });
+  const seen = [];
+  const running = runSuite(suite, {
+    cacheDir: project.path("cache"),
+    write: false,
+    provider: () => ({ server: "mine", complete }),
+    onConversation: (conversation) => void seen.push(conversation),
+    ...options,
+  });
+  const turns = () => Object.fromEntries(seen.map(({ task, turns }) => [task, turns[0]]));
+  return { project, running, turns };
+}
+
+const fine = { text: "All good.", stop: "end" };
+
+test("a run can write no folder, hand over each conversation, and be rendered", async () => {
+  const { project, running, turns } = setUp(async ({ messages }) =>
+    messages[0].content === "one" ? fine : { text: "Far too many words.", stop: "end" },
+  );
+  const result = await running;
+  expect(result.directory).toBe("");
+  expect(readdirSync(project.dir)).toEqual(["cache"]);
+  expect(existsSync("reports/suite")).toBe(false);
+  expect(turns().one).toMatchObject({ question: "one", reply: "All good.", status: "ok" });
+  expect(turns().two.scores).toContainEqual(expect.objectContaining({ rule: "short", outcome: "fail", value: 4 }));
+  expect(renderReport(result)).toContain("50%");
+  expect(renderReport(result, { format: "markdown" })).toMatch(/^\|.*50%/m);
+});
+
+test("the rendered Markdown is the report's own", async () => {
+  const project = makeProject();
+  const result = await setUp(async () => fine, { write: true, out: project.path("out") }).running;
+  expect(renderReport(result, { format: "markdown" })).toBe(project.read("out/report.md"));
+});
+
+test("a folder can't be both named and refused", async () => {
+  await expect(setUp(async () => fine, { out: "out" }).running).rejects.toThrow("can't go with `write: false`");
+});
+
+test("a callback that throws ends the run, and few more calls are made", async () => {
+  let calls = 0;
+  const tasks = Array.from({ length: 500 }, (_, index) => `task${index}`);
+  const onConversation = () => Promise.reject(new Error("mine"));
+  const { running } = setUp(async () => ({ ...fine, text: `${++calls}` }), { onConversation }, tasks);
+  await expect(running).rejects.toThrow("mine");
+  expect(calls).toBeLessThan(100);
+});
+
+test.each([
+  [() => Promise.reject(new Error("no database")), "threw: no database"],
+  [() => JSON.parse("{"), "threw:"],
+  [async () => undefined, "returned nothing"],
+  [async () => "Hello", "returned a string"],
+  [async () => ({ text: "Hello" }), "nothing as `stop`"],
+  [async () => ({ text: 7, stop: "end" }), "no `text`"],
+  [async () => ({ ...fine, toolCalls: [{}] }), "`toolCalls`"],
+  [async () => ({ ...fine, usage: { input: "many" } }), "`usage`"],
+  [async () => ({ ...fine, cost: Number.NaN }), "`cost`"],
+])("a provider's misbehaviour costs one turn: %#", async (misbehave, reason) => {
+  const { running, turns } = setUp(({ messages }) => (messages[0].content === "one" ? misbehave() : fine));
+  expect((await running).exitCode).toBe(3);
+  expect(turns().one).toMatchObject({ status: "error", reason: expect.stringContaining(reason) });
+  expect(turns().two.status).toBe("ok");
+});
+
+test("a provider that hangs is timed out, told so, and tried again", async () => {
+  const signals = [];
+  const complete = (_request, { signal }) => (signals.push(signal) === 1 ? new Promise(() => {}) : fine);
+  const { running, turns } = setUp(complete, { timeout: 0.05 }, ["one"]);
+  await running;
+  expect(signals.map(({ aborted }) => aborted)).toEqual([true, false]);
+  expect(turns().one.status).toBe("ok");
+});
