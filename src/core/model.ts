@@ -14,6 +14,8 @@ export interface Model {
   baseUrl?: string;
   /** The environment variable that holds this server's key, in place of the provider's usual one. */
   apiKeyEnv?: string;
+  /** Sent with each request. `env` names the variable that holds a value. */
+  headers?: Record<string, string | { env: string }>;
   maxTokens: number;
   effort?: Effort;
   temperature?: number;

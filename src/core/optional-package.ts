@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { InputError, messageOf } from "./errors.js";
 import { packagePath } from "./package-root.js";
 
-export type OptionalPackage = "node-llama-cpp" | "promptfoo";
+export type OptionalPackage = "node-llama-cpp" | "promptfoo" | `@anthropic-ai/${"bedrock" | "vertex" | "foundry"}-sdk`;
 
 /** The user's own copy is preferred, so that `npx promptstat` and a global install both find it. */
 export async function importOptional<Module>(name: OptionalPackage, neededBy: string): Promise<Module> {
@@ -38,6 +38,7 @@ function installCommand(name: OptionalPackage): string {
     const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
     return `npm install --save-dev promptfoo${major > 22 || (major === 22 && minor >= 22) ? "" : "@0.121"}`;
   }
+  if (name !== "node-llama-cpp") return `npm install --save-dev ${name}`;
   const { peerDependencies } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
   return `npm install --save-dev --save-exact ${name}@${peerDependencies[name]}`;
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Model } from "../core/model.js";
+import type { Env, Model } from "../core/model.js";
 import type { OptionalPackage } from "../core/optional-package.js";
 import { hasTools } from "./local/has-tools.js";
 import type { Provider, ProviderOptions } from "./types.js";
@@ -10,7 +10,13 @@ export interface ProviderKind {
   /** What its models have unless the suite says otherwise. */
   defaults?(name: string): Partial<Pick<Model, "maxTokens" | "tools" | "isHost">>;
   /** Where its list prices are found. Without this, they are unknown. */
-  prices?: "free" | { maker: "anthropic" | "openai"; baseUrlVariable: string };
+  prices?:
+    | "free"
+    | { maker: "anthropic" | "openai"; baseUrlVariable: string }
+    /** A cloud charges Anthropic's prices, and more where calls are kept to one region. */
+    | { maker: "anthropic"; isRegional(name: string, env: Env): boolean };
+  /** Why its models can't be given `headers`. */
+  noHeaders?: string;
   /** The prefix alone names a model. */
   hasDefaultModel?: boolean;
   /** An id that starts so needs no prefix. */
@@ -35,6 +41,21 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
     load: async () => (await import("./openai/provider.js")).createOpenAiProvider,
     prices: { maker: "openai", baseUrlVariable: "OPENAI_BASE_URL" },
   },
+  bedrock: {
+    load: async () => (await import("./anthropic/clouds.js")).createBedrockProvider,
+    prices: { maker: "anthropic", isRegional: (name) => !/\bglobal\./.test(name) },
+    needs: "@anthropic-ai/bedrock-sdk",
+  },
+  vertex: {
+    load: async () => (await import("./anthropic/clouds.js")).createVertexProvider,
+    prices: { maker: "anthropic", isRegional: (_, env) => (env.CLOUD_ML_REGION?.trim() || "global") !== "global" },
+    needs: "@anthropic-ai/vertex-sdk",
+  },
+  foundry: {
+    load: async () => (await import("./anthropic/clouds.js")).createFoundryProvider,
+    prices: { maker: "anthropic", isRegional: () => false },
+    needs: "@anthropic-ai/foundry-sdk",
+  },
   local: {
     load: async () => (await import("./local/provider.js")).createLocalProvider,
     defaults: (name) => ({ maxTokens: 256, tools: hasTools(name) }),
@@ -42,6 +63,7 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
     hasDefaultModel: true,
     locate: (name, resolvePath) =>
       name !== "" && (name.startsWith(".") || existsSync(resolvePath(name))) ? resolvePath(name) : name,
+    noHeaders: "it runs in this process",
     needs: "node-llama-cpp",
     runsLocally: true,
   },
@@ -54,6 +76,7 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
     load: async () => (await import("./promptfoo.js")).createPromptfooProvider,
     defaults: () => ({ tools: false }),
     locate: (name, resolvePath) => name.replace(/(?<=^file:\/\/).+/, (path) => resolvePath(path)),
+    noHeaders: "promptfoo makes its requests, so put them under config",
     needs: "promptfoo",
   },
 };

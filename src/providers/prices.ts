@@ -1,10 +1,12 @@
 import type { Env, Model, Price, Usage } from "../core/model.js";
+import { claudeName, lacks } from "./anthropic/models.js";
 import { kindOf } from "./catalog.js";
 import { cataloguePrice } from "./price-catalogue.js";
 import { CACHE_WRITE_FACTOR, type PriceList, tablePrice } from "./price-table.js";
 
 const FREE: Price = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 const BATCH_SHARE = 0.5;
+const REGIONAL_FACTOR = 1.1;
 
 /** Undefined when the price is unknown. `overrides` are by label, id or name, in that order. */
 export async function findPrice(
@@ -26,8 +28,26 @@ export async function findPrice(
 async function listedPrice(model: Model, env: Env): Promise<PriceList | undefined> {
   const { prices } = kindOf(model);
   if (typeof prices !== "object") return prices && FREE;
-  const { name, baseUrl = env[prices.baseUrlVariable]?.trim() } = model;
-  return tablePrice(name) ?? cataloguePrice(name, prices.maker, baseUrl);
+  const { config } = model;
+  // A request is billed as it is sent. Faster service costs more than any list here says.
+  if (/^(priority|fast|scale)$/.test(String(config?.service_tier))) return undefined;
+  const name = typeof config?.model === "string" ? config.model : model.name;
+  if ("baseUrlVariable" in prices) {
+    return tablePrice(name) ?? cataloguePrice(name, prices.maker, model.baseUrl ?? env[prices.baseUrlVariable]?.trim());
+  }
+  if (name.includes("us-gov")) return undefined;
+  const list = tablePrice(claudeName(name)) ?? (await cataloguePrice(claudeName(name), prices.maker));
+  return list && prices.isRegional(name, env) && !lacks(name, "regionalPrices") ? times(REGIONAL_FACTOR, list) : list;
+}
+
+function times(factor: number, { input, output, cacheRead, cacheWrite, longPrompt }: PriceList): PriceList {
+  return {
+    input: input * factor,
+    output: output * factor,
+    cacheRead: cacheRead * factor,
+    cacheWrite: cacheWrite * factor,
+    ...(longPrompt && { longPrompt: { ...times(factor, longPrompt), above: longPrompt.above } }),
+  };
 }
 
 /** The result has no long-prompt tier. Cache prices that are not given keep their ratio to the input price. */

@@ -44,7 +44,23 @@ export function toModel(spec: ModelSpec, resolvePath: (path: string) => string =
   if (model.baseUrl !== undefined && !(/^https?:\/\//i.test(model.baseUrl) && URL.canParse(model.baseUrl))) {
     throw new InputError("baseUrl must be a whole address, such as http://localhost:8080/v1.");
   }
+  checkHeaders(model);
   return model;
+}
+
+function checkHeaders(model: Model): void {
+  const names = Object.keys(model.headers ?? {});
+  const { noHeaders } = kindOf(model);
+  if (noHeaders && names.length > 0) throw new InputError(`${model.label} takes no headers: ${noHeaders}.`);
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      throw new InputError(`"${name}" can't be a header's name. Write one like x-team.`);
+    if (/^(content-length|transfer-encoding)$/i.test(name))
+      throw new InputError(`the ${name} header is set for each request. Remove it.`);
+    if (seen.has(name.toLowerCase())) throw new InputError(`the ${name} header is given twice. Remove one.`);
+    seen.add(name.toLowerCase());
+  }
 }
 
 function splitId(id: string): { provider: string; name: string } {

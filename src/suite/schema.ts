@@ -26,6 +26,10 @@ export const ruleKeys = z.object({
   section: text.optional().describe("The section of the prompt that this rule tests, for `ablate`."),
 });
 
+const variableName = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "must name an environment variable, such as MY_KEY, and not hold the key.");
+
 export const modelSchema = z.union([
   text.describe("Such as anthropic:claude-haiku-5-5, openai:NAME or local."),
   z.strictObject({
@@ -33,10 +37,11 @@ export const modelSchema = z.union([
     label: text.optional().describe("The model's name in reports."),
     family: text.optional().describe("Which of a variant's notes it gets, whatever its id."),
     baseUrl: text.optional(),
-    apiKeyEnv: z
-      .string()
-      .regex(/^[A-Z_][A-Z0-9_]*$/, "must name an environment variable, such as MY_KEY, and not hold the key.")
-      .optional(),
+    apiKeyEnv: variableName.optional(),
+    headers: z
+      .record(z.string(), z.union([z.string(), z.strictObject({ env: variableName })]))
+      .optional()
+      .describe("Sent with each request. Write a secret as { env: NAME }."),
     maxTokens: count.optional().describe("Default 8,192, and 256 for local."),
     effort: z.enum(EFFORTS).optional(),
     temperature: z.number().min(0).max(2).optional(),

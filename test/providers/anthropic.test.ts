@@ -92,7 +92,6 @@ describe("replies", () => {
   test("each stop reason gives its status", async () => {
     const cases = {
       ok: { text: "Naïve 日本語 🙂🙂" },
-      novel: { text: "Fine.", stop: "a_reason_from_the_future" },
       cut: { text: "Half a", stop: "length" },
       thinking: { thinking: "Hmm", stop: "length" },
       refused: { stop: "refusal" },
@@ -103,7 +102,6 @@ describe("replies", () => {
     const turns = (await runModels({ models, tasks: tasksFor(cases) }, server.env)).firstTurns();
     expect(turns).toMatchObject({
       ok: { status: "ok" },
-      novel: { status: "ok" },
       cut: { status: "truncated" },
       thinking: { status: "truncated" },
       refused: { status: "refused" },

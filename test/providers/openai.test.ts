@@ -74,11 +74,12 @@ test.each([true, false])("thinking, filters and usage are read rightly (stream: 
 });
 
 test("the shapes that other servers answer in are understood", async () => {
-  const delta = (content) => `data:${JSON.stringify({ choices: [{ delta: { content } }] })}\r\n\r\n`;
+  const delta = (content, finish_reason?) =>
+    `data:${JSON.stringify({ choices: [{ delta: { content }, finish_reason }] })}\r\n\r\n`;
   const cases = {
     refusal: JSON.stringify(choice({ content: null, refusal: "I can't." })),
     parts: JSON.stringify(choice({ content: [{ type: "thinking" }, { type: "text", text: "Parts." }] }, null)),
-    loose: `: keep-alive\r\n\r\n${delta("Lo")}${delta("ose.")}data: [DONE]`,
+    loose: `: keep-alive\r\n\r\n${delta("Lo")}${delta("ose.", "eos")}data: [DONE]`,
   };
   const url = await serveRaw(async (request, response) => {
     const { messages } = await json(request);

@@ -31,7 +31,10 @@ export function createBatches(model: Model, connection: () => Promise<Connection
           custom_id: item.id,
           params: messageParams(model, item.request, item),
         }));
-        const headers = betaHeaders(items.map(({ request }) => request));
+        const headers = betaHeaders(
+          items.map(({ request }) => request),
+          (await connection()).betas,
+        );
         return toStatus(await client.messages.batches.create({ requests }, { ...options, headers }));
       }),
     status: (id, signal) =>

@@ -1,10 +1,11 @@
-import { Anthropic, CredentialsError } from "@anthropic-ai/sdk";
+import { Anthropic, type ClientOptions, CredentialsError } from "@anthropic-ai/sdk";
 import { messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { checkKeyCharacters, type Endpoint, missingKey } from "../http/endpoint.js";
+import { wellFormed } from "../http/body.js";
+import { checkCredentials, type Endpoint, missingKey } from "../http/endpoint.js";
 import { accepted, quoteSafely } from "../http/failure.js";
 import { fetchWith } from "../http/fetch.js";
-import { fromFetch, type HttpResponse, send } from "../http/transport.js";
+import { fromFetch, type HttpResponse, send, type Transport } from "../http/transport.js";
 import { ProviderError } from "../types.js";
 
 /** The transport ends a call that falls silent; the SDK's limit on a whole call is only a last resort. */
@@ -13,49 +14,72 @@ const MESSAGES = "/v1/messages";
 
 export interface Connection {
   client: Anthropic;
+  /** Those that the model's own headers ask for. */
+  betas?: string;
   /** The unread response. `messages.create` would print a warning on every call to a deprecated model. */
   postMessage(body: object, headers: Record<string, string> | undefined, signal: AbortSignal): Promise<HttpResponse>;
 }
 
-export async function connect(model: Model, endpoint: Endpoint, idleMs: number): Promise<Connection> {
-  checkKeyCharacters(endpoint);
-  if (model.apiKeyEnv && !endpoint.key) throw missingKey(model, endpoint);
-  const client = new Anthropic({
-    apiKey: endpoint.key ?? null,
-    authToken: null,
-    // Left unset, a profile may name the server.
-    baseURL: endpoint.isCustom || endpoint.key ? endpoint.baseUrl : null,
+/** `cloudClient` makes the client of another of Anthropic's SDKs. */
+export async function connect(
+  model: Model,
+  endpoint: Endpoint,
+  transport: Transport,
+  cloudClient?: (options: ClientOptions, endpoint: Endpoint) => Promise<Anthropic>,
+): Promise<Connection> {
+  checkCredentials(model, endpoint);
+  const options: ClientOptions = {
+    baseURL: endpoint.baseUrl,
     defaultQuery: endpoint.query,
-    defaultHeaders: endpoint.basicAuth && !endpoint.key ? { authorization: endpoint.basicAuth } : undefined,
+    defaultHeaders: endpoint.headers,
     maxRetries: 0,
     timeout: LONGEST_CALL_MS,
     logLevel: "off",
-    fetch: fetchWith({ idleMs }),
-  });
+    fetch: fetchWith(transport),
+    middleware: [
+      (request, next) =>
+        next(typeof request.body === "string" ? { ...request, body: wellFormed(request.body) } : request),
+    ],
+  };
+  const client = await (cloudClient ?? ownClient)(options, endpoint);
+  const connection: Connection = {
+    client,
+    betas: endpoint.headers["anthropic-beta"],
+    postMessage: (body, headers, signal) =>
+      client.post(MESSAGES, { body, headers, signal }).asResponse().then(fromFetch),
+  };
+  if (cloudClient) return connection;
   // With no key, the SDK looks for a profile. Building a request is how to learn whether it found one.
   const { url, req } = await client.buildRequest({ method: "post", path: MESSAGES, body: {} }).catch((error) => {
-    if (error instanceof CredentialsError && /^Could not resolve/.test(error.message))
-      throw missingKey(model, endpoint);
-    const reason = quoteSafely(messageOf(error), endpoint.secrets);
-    throw new ProviderError(
-      "credentials",
-      `The Anthropic profile can't be used: ${reason} Set ${endpoint.keyVariable}.`,
-    );
+    throw unusableProfile(error, model, endpoint);
   });
+  if (!endpoint.key) return connection;
+  // A key never expires, so the request that the SDK built serves every call, at far less cost.
   const fixed = Object.fromEntries(req.headers);
-  return {
-    client,
-    // A key never changes, so the request that the SDK built serves every call, at far less cost. A token expires.
-    postMessage: endpoint.key
-      ? (body, headers, signal) =>
-          send({
-            url,
-            method: "POST",
-            headers: { ...fixed, ...headers },
-            body: JSON.stringify(body),
-            signal,
-            idleMs,
-          }).then(accepted)
-      : (body, headers, signal) => client.post(MESSAGES, { body, headers, signal }).asResponse().then(fromFetch),
+  connection.postMessage = (content, headers, signal) => {
+    const body = wellFormed(JSON.stringify(content));
+    return send({ ...transport, url, method: "POST", headers: { ...fixed, ...headers }, body, signal }).then(accepted);
   };
+  return connection;
+}
+
+function ownClient(options: ClientOptions, { key, isCustom, loginHeader, headers }: Endpoint): Anthropic {
+  return new Anthropic({
+    ...options,
+    apiKey: key ?? null,
+    authToken: null,
+    // Left unset, a profile may name the server.
+    baseURL: isCustom || key ? options.baseURL : null,
+    // A server with a login of its own is not sent a profile's token.
+    defaultHeaders: loginHeader && !key ? { authorization: null, ...headers } : headers,
+  });
+}
+
+function unusableProfile(error: unknown, model: Model, endpoint: Endpoint): ProviderError {
+  if (error instanceof CredentialsError && /^Could not resolve/.test(error.message)) return missingKey(model, endpoint);
+  const reason = quoteSafely(messageOf(error), endpoint.secrets);
+  return new ProviderError(
+    "credentials",
+    `The Anthropic profile can't be used: ${reason} Set ${endpoint.keyVariable}.`,
+  );
 }

@@ -1,5 +1,6 @@
+import type { Anthropic, ClientOptions } from "@anthropic-ai/sdk";
 import type { Model } from "../../core/model.js";
-import { findEndpoint, type Vendor } from "../http/endpoint.js";
+import { type Endpoint, findEndpoint, type Vendor } from "../http/endpoint.js";
 import { explainFailure } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
 import type { Provider, ProviderOptions } from "../types.js";
@@ -15,12 +16,23 @@ export const ANTHROPIC: Vendor = {
   keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
 };
 
-export function createAnthropicProvider(model: Model, { env, timeoutMs }: ProviderOptions): Provider {
-  const endpoint = findEndpoint(model, env, ANTHROPIC);
+/** Another company's service for Claude, reached through Anthropic's SDK for it. */
+export interface Cloud extends Vendor {
+  client(options: ClientOptions, endpoint: Endpoint): Promise<Anthropic>;
+}
+
+export function createAnthropicProvider(
+  model: Model,
+  { env, timeoutMs: idleMs }: ProviderOptions,
+  cloud?: Cloud,
+): Provider {
+  const endpoint = findEndpoint(model, env, cloud ?? ANTHROPIC);
   let connecting: Promise<Connection> | undefined;
   // A run that is wholly cached loads no HTTP client.
   const connection = (): Promise<Connection> =>
-    (connecting ??= import("./client.js").then(({ connect }) => connect(model, endpoint, timeoutMs)));
+    (connecting ??= import("./client.js").then(({ connect }) =>
+      connect(model, endpoint, { env, idleMs }, cloud?.client),
+    ));
   const explain: Explain = (error, signal) => explainFailure(error, model, endpoint, signal);
   return {
     server: endpoint.server,
@@ -31,25 +43,25 @@ export function createAnthropicProvider(model: Model, { env, timeoutMs }: Provid
     },
     // Streamed, so that a long reply is never mistaken for silence, and others can read the prompt cache early.
     async complete(request, context) {
-      const { postMessage } = await connection();
+      const { postMessage, betas } = await connection();
       const body = { ...messageParams(model, request, context), stream: true };
       try {
-        const response = await postMessage(body, betaHeaders([request]), context.signal);
+        const response = await postMessage(body, betaHeaders([request], betas), context.signal);
         reportRateLimit(response.headers, context);
-        return toCompletion(await readReply(response, () => context.onStart()));
+        return toCompletion(await readReply(response, { idleMs, onStart: () => context.onStart() }));
       } catch (error) {
         throw explain(error, context.signal);
       }
     },
     async countTokens(request) {
-      const { client } = await connection();
+      const { client, betas } = await connection();
       try {
-        return (await client.messages.countTokens(promptParams(model, request), { headers: betaHeaders([request]) }))
-          .input_tokens;
+        const headers = betaHeaders([request], betas);
+        return (await client.messages.countTokens(promptParams(model, request), { headers })).input_tokens;
       } catch (error) {
         throw explain(error);
       }
     },
-    batches: createBatches(model, connection, explain),
+    batches: cloud ? undefined : createBatches(model, connection, explain),
   };
 }

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Usage } from "../../core/model.js";
-import { checkReplySize, readEventsOrJson, replyMeter } from "../http/body.js";
+import { checkReplySize, readEventsOrJson, replyMeter, type Waiting } from "../http/body.js";
 import { endedEarly, ServerError } from "../http/failure.js";
 import type { HttpResponse } from "../http/transport.js";
 import type { Completion } from "../types.js";
@@ -14,8 +14,10 @@ interface WireReply {
   usage?: TokenCounts;
 }
 
-/** Any other reason is an ordinary end. */
 const STOPS: ReadonlyMap<string | null, Completion["stop"]> = new Map([
+  ["end_turn", "end"],
+  ["stop_sequence", "end"],
+  ["tool_use", "end"],
   ["max_tokens", "length"],
   ["pause_turn", "length"],
   ["schema_enforcement_failed", "length"],
@@ -23,16 +25,16 @@ const STOPS: ReadonlyMap<string | null, Completion["stop"]> = new Map([
   ["model_context_window_exceeded", "context"],
 ]);
 
+/** A message that came whole may give no reason. */
 export function stopOf(reason: string | null): Completion["stop"] {
-  return STOPS.get(reason) ?? "end";
+  const stop = reason ? STOPS.get(reason) : "end";
+  if (!stop) throw endedEarly(reason);
+  return stop;
 }
 
-export async function readReply({ body }: HttpResponse, onStart: () => void): Promise<WireReply> {
+export async function readReply({ body }: HttpResponse, waiting: Waiting): Promise<WireReply> {
   const stream = new ReplyStream();
-  const whole = await readEventsOrJson<StreamEvent, WireReply>(body, {
-    onStart,
-    onEvent: (event) => stream.add(event),
-  });
+  const whole = await readEventsOrJson<StreamEvent, WireReply>(body, waiting, stream);
   if (whole && !Array.isArray(whole.content)) throw new ServerError(whole);
   return whole ?? stream.finish();
 }
@@ -44,7 +46,7 @@ class ReplyStream {
   private readonly metered = replyMeter();
   private stopped = false;
 
-  add(event: StreamEvent): void {
+  add(event: StreamEvent): boolean {
     const { reply } = this;
     if (event.type === "content_block_delta") this.extend(reply.content.at(-1), event.delta);
     else if (event.type === "content_block_start") reply.content.push(event.content_block);
@@ -55,11 +57,12 @@ class ReplyStream {
       reply.stop_reason = event.delta.stop_reason;
       const counted = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
       reply.usage = { ...reply.usage, ...Object.fromEntries(counted) };
-    }
+    } else return event.type === "content_block_stop";
+    return true;
   }
 
   finish(): WireReply {
-    if (!this.stopped) throw endedEarly();
+    if (!this.stopped || !this.reply.stop_reason) throw endedEarly();
     if (stopOf(this.reply.stop_reason) === "end") {
       for (const [block, json] of this.toolInputs) block.input = JSON.parse(json || "{}");
     }

@@ -16,9 +16,11 @@ type CacheHints = Pick<CallContext, "continues" | "sharesSystem">;
 const CACHE_MARK = { type: "ephemeral" } as const;
 const CLEAR_AT_BETA = "mid-conversation-system-clear-at-2026-08-21";
 
-export function betaHeaders(requests: readonly ChatRequest[]): Record<string, string> | undefined {
+/** `given` are the betas that the model's own headers ask for. */
+export function betaHeaders(requests: readonly ChatRequest[], given?: string): Record<string, string> | undefined {
   const clears = (message: Message): boolean => message.role === "system" && message.clear === true;
-  return requests.some(({ messages }) => messages.some(clears)) ? { "anthropic-beta": CLEAR_AT_BETA } : undefined;
+  if (!requests.some(({ messages }) => messages.some(clears))) return undefined;
+  return { "anthropic-beta": given ? `${given},${CLEAR_AT_BETA}` : CLEAR_AT_BETA };
 }
 
 /** All that counts as input. Without hints, nothing is marked for the prompt cache. */

@@ -3,6 +3,7 @@ import { basename, resolve } from "node:path";
 import { promisify } from "node:util";
 import { LIMITS } from "../../core/limits.js";
 import type { Env, Model } from "../../core/model.js";
+import { headersOf } from "../http/endpoint.js";
 import type { Arrangement } from "./arrangement.js";
 import { type Folder, makeFolder } from "./folder.js";
 
@@ -34,7 +35,13 @@ export function loggedInEnv(env: Env, model: Model): Env {
     ...pick(env, (name) => !HOST_VARIABLE.test(name) || CONNECTION_VARIABLE.test(name)),
     ...(model.baseUrl && { ANTHROPIC_BASE_URL: model.baseUrl }),
     ...(model.apiKeyEnv && { ANTHROPIC_API_KEY: env[model.apiKeyEnv] }),
+    ...(model.headers && { ANTHROPIC_CUSTOM_HEADERS: customHeaders(env, model) }),
   };
+}
+
+function customHeaders(env: Env, model: Model): string {
+  const lines = Object.entries(headersOf(model, env)).map(([name, value]) => `${name}: ${value}`);
+  return [env.ANTHROPIC_CUSTOM_HEADERS, ...lines].filter(Boolean).join("\n");
 }
 
 /** An environment with no login, key or proxy in it. */

@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { ANTHROPIC } from "../anthropic/provider.js";
-import { findEndpoint, missingKey } from "../http/endpoint.js";
+import { checkCredentials, findEndpoint } from "../http/endpoint.js";
 import { quoteSafely } from "../http/failure.js";
 import { type ChatRequest, type Provider, ProviderError, type ProviderOptions } from "../types.js";
 import { arrange, lastMessage } from "./arrangement.js";
@@ -25,7 +25,7 @@ export async function createClaudeCodeProvider(model: Model, options: ProviderOp
     objection: (request) => objection(model, request),
     async prepare() {
       if (typeof version !== "string") throw version;
-      if (model.apiKeyEnv && !endpoint.key) throw missingKey(model, endpoint);
+      checkCredentials(model, endpoint);
     },
     complete: (request, context) => conversations.continue(request, context),
     async captureRequest(request) {

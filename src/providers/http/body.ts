@@ -73,23 +73,41 @@ export async function* readJsonLines<Item>(body: Readable): AsyncGenerator<Item>
   yield* parse(split("\n"));
 }
 
+/** How a reply is waited for. */
+export interface Waiting {
+  /** The longest wait for more of the reply. Pings and blank lines hold a connection open, but don't count. */
+  idleMs: number;
+  onStart(): void;
+}
+
+export interface EventReader<Event> {
+  /** Returns whether the event carried any of the reply. */
+  add(event: Event): boolean;
+}
+
 /**
- * Passes each server-sent event to `onEvent`. Some servers ignore the request's `stream` flag or mislabel their
+ * Passes each server-sent event to `reader`. Some servers ignore the request's `stream` flag or mislabel their
  * response, so the first character decides: a JSON document is returned whole.
  */
 export async function readEventsOrJson<Event, Whole>(
   body: Readable,
-  { onStart, onEvent, onDone }: { onStart(): void; onEvent(event: Event): void; onDone?(): void },
+  { idleMs, onStart }: Waiting,
+  reader: EventReader<Event>,
 ): Promise<Whole | undefined> {
+  const stalled = setTimeout(() => {
+    const message = `The server sent nothing of its reply for ${idleMs / 1000} s. If the model is that slow, raise --timeout.`;
+    body.destroy(new ProviderError("transient", message));
+  }, idleMs);
   const split = lineSplitter();
   let isDocument: boolean | undefined;
   let document = "";
   const readEvents = (text: string): void => {
+    let hasAdvanced = false;
     for (const line of split(text)) {
       const data = line.startsWith("data:") ? line.slice(5).trim() : "";
-      if (data === "[DONE]") onDone?.();
-      else if (data) onEvent(parseJson(data));
+      if (data && !/^(\[DONE\]|ping|keep-?alive)$/.test(data) && reader.add(parseJson(data))) hasAdvanced = true;
     }
+    if (hasAdvanced) stalled.refresh();
   };
   await readChunks(body, (text) => {
     if (isDocument === undefined) {
@@ -98,12 +116,19 @@ export async function readEventsOrJson<Event, Whole>(
       onStart();
     }
     if (!isDocument) return readEvents(text);
+    if (text.trim()) stalled.refresh();
     document += text;
     checkDocumentSize(document);
-  });
+  }).finally(() => clearTimeout(stalled));
   if (isDocument) return parseJson(document.trim());
   readEvents("\n");
   return undefined;
+}
+
+/** Servers refuse JSON that holds half of a surrogate pair, so it becomes U+FFFD, as it would in a UTF-8 file. */
+export function wellFormed(json: string): string {
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:\\|(ud[89a-f][0-9a-f]{2}))/g, (whole, half) => (half ? "\ufffd" : whole));
 }
 
 function parseJson<Value>(text: string): Value {

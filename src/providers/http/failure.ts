@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from "../../core/errors.js";
-import { tryJson } from "../../core/json.js";
+import { type JsonObject, tryJson } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { redact } from "../../core/redact.js";
 import { type FailureKind, ProviderError, UnbilledError } from "../types.js";
@@ -20,14 +20,22 @@ const STATUS_OF_TYPE: ReadonlyMap<unknown, number> = new Map([
   ["request_too_large", 413],
   ["rate_limit_error", 429],
   ["overloaded_error", 529],
+  ["rate_limit_exceeded", 429],
+  ["throttlingException", 429],
+  ["validationException", 400],
 ]);
 
 const SPEND_LIMIT =
-  /spend_limit_reached|insufficient_quota|billing_hard_limit|You have reached your specified|credit balance is too low/i;
+  /spend_limit_reached|insufficient_quota|billing_hard_limit|You have reached your specified|credit balance is too low|\wPerDay/i;
 const CONTEXT_LIMIT = /prompt is too long|input is too long|context[ _](length|size|window|limit)|maximum context/i;
 const UNKNOWN_MODEL =
-  /model_not_found|(invalid|unknown|no such|not a valid) model|model \S+ (does not exist|not found)/i;
-const BAD_KEY = /invalid_api_key|API key not valid|(incorrect|invalid) API key/i;
+  /model_not_found|(invalid|unknown|no such|not a valid) model|model \S+ (does not exist|not found)|model identifier is invalid/i;
+const BAD_KEY = /invalid_api_key|API key not valid|(incorrect|invalid) API key|anthropic-workspace-id/i;
+/** One request is larger than a whole minute's allowance, so no wait will help. */
+const OVER_ALLOWANCE = /Request too large for/i;
+/** What a cloud's SDK says when it finds no login. */
+const NO_LOGIN = /credentials|projectId|TokenProvider/i;
+const FLAGGED = /content_filter|content_policy_violation|(prompt|input) was flagged/;
 
 /** What a server said went wrong, in any of the shapes that servers use. */
 export class ServerError extends Error {
@@ -38,17 +46,35 @@ export class ServerError extends Error {
   /** It came within a response that had begun well. */
   readonly isMidway: boolean;
 
+  /** A content filter stopped the prompt. */
+  readonly isFlagged: boolean;
+
   constructor(body: unknown, response?: Pick<HttpResponse, "status" | "headers">) {
-    const outer = Object(Array.isArray(body) ? body[0] : body);
-    const error = outer.error instanceof Object ? outer.error : outer;
-    const said = [error.message, outer.error, outer.detail, body].find((text) => typeof text === "string");
-    super(said ?? JSON.stringify(body) ?? "");
-    this.status =
-      response?.status ?? STATUS_OF_TYPE.get(error.type) ?? (Number.isInteger(error.code) ? error.code : 500);
-    this.codes = [error.type, error.code, error.details?.error_code].filter(Boolean).join(" ");
-    this.retryAfterMs = response && retryAfterMs(response.headers);
+    const error = innerError(body);
+    // OpenRouter passes on the words of the service behind it as `raw`. Google lists its details.
+    const { raw, flagged_input, patterns } = Object(error.metadata);
+    const details = [error.details].flat().map(Object);
+    super([body, raw].flatMap((part) => (part ? [wordsOf(part)] : [])).join(": "));
+    const named = STATUS_OF_TYPE.get(error.type) ?? STATUS_OF_TYPE.get(error.code);
+    this.status = response?.status ?? named ?? (Number.isInteger(error.code) ? Number(error.code) : 500);
+    const quotas = details.flatMap(({ violations }) => violations).map((violation) => violation?.quotaId);
+    this.codes = [error.type, error.code, details[0]?.error_code, ...quotas].filter(Boolean).join(" ");
+    const delay = details.find(({ retryDelay }) => retryDelay)?.retryDelay;
+    this.retryAfterMs = retryAfterMs({ "retry-after": delay, ...response?.headers });
     this.isMidway = response === undefined;
+    this.isFlagged = Boolean(flagged_input ?? patterns) || FLAGGED.test(`${this.codes} ${this.message}`);
   }
+}
+
+function innerError(body: unknown): JsonObject {
+  const outer = Object(Array.isArray(body) ? body[0] : body);
+  return outer.error instanceof Object ? outer.error : outer;
+}
+
+function wordsOf(body: unknown): string {
+  const parsed = typeof body === "string" ? tryJson(body)?.value : body;
+  const { message, error, detail } = innerError(parsed);
+  return [message, error, detail, body].find((text) => typeof text === "string") ?? JSON.stringify(body);
 }
 
 /** Passes a good response on, and throws any other as a `ServerError`. */
@@ -67,7 +93,9 @@ function fromSdk(thrown: unknown): unknown {
 
 export function failureKind(status: number, said: string): FailureKind {
   if (status === 402 || SPEND_LIMIT.test(said)) return "spend-limit";
+  if (OVER_ALLOWANCE.test(said)) return "request";
   if (status === 429) return "rate-limit";
+  if (status === 407) return "setup";
   if (status === 404 || (status < 500 && UNKNOWN_MODEL.test(said))) return "unknown-model";
   if (status === 401 || status === 403 || (status < 500 && BAD_KEY.test(said))) return "credentials";
   if (CONTEXT_LIMIT.test(said)) return "context";
@@ -84,9 +112,17 @@ export function explainFailure(thrown: unknown, model: Model, endpoint: Endpoint
   const quote = (text: string): string => quoteSafely(text, endpoint.secrets);
   const host = new URL(endpoint.baseUrl).host;
   if (error instanceof ServerError) {
-    const kind = failureKind(error.status, `${error.codes} ${error.message}`);
-    const message = `${host} answered ${error.status}: ${quote(error.message)} ${wayOut(kind, model, endpoint)}`;
+    // OpenRouter answers 402, with a wait, while calls in flight hold the rest of the credit.
+    const status = error.status === 402 && error.retryAfterMs !== undefined ? 429 : error.status;
+    const kind = failureKind(status, `${error.codes} ${error.message}`);
+    const message = `${host} answered ${error.status}: ${quote(error.message)} ${wayOut(kind, error, model, endpoint)}`;
     return new (error.isMidway ? ProviderError : UnbilledError)(kind, message.trim(), error.retryAfterMs);
+  }
+  if (endpoint.loginAdvice && NO_LOGIN.test(`${Object(error).name} ${messageOf(error)}`)) {
+    return new UnbilledError(
+      "credentials",
+      `${model.label} can't log in: ${quote(messageOf(error))} ${endpoint.loginAdvice}`,
+    );
   }
   let cause = error;
   while (!(cause instanceof ProviderError) && cause instanceof Error && cause.cause) cause = cause.cause;
@@ -110,10 +146,16 @@ export function quoteSafely(text: string, secrets: readonly string[]): string {
   return /[.!?]$/.test(line) ? line : `${line}.`;
 }
 
-function wayOut(kind: FailureKind, model: Model, endpoint: Endpoint): string {
+function wayOut(kind: FailureKind, { status, message }: ServerError, model: Model, endpoint: Endpoint): string {
+  if (status === 407) return "That is the proxy's answer: put its user name and password in HTTP_PROXY.";
+  if (OVER_ALLOWANCE.test(message)) return "The reply's limit counts too, so a lower maxTokens may do.";
+  if (message.includes("anthropic-workspace-id")) {
+    return "Name the key's workspace in the model's settings, as headers: { anthropic-workspace-id: wrkspc_… }.";
+  }
   switch (kind) {
     case "credentials":
-      return `${endpoint.key ? "Check" : "Set"} ${endpoint.keyVariable}.`;
+      if (endpoint.loginHeader) return `Check the ${endpoint.loginHeader} header of ${model.label}.`;
+      return endpoint.loginAdvice ?? `${endpoint.key ? "Check" : "Set"} ${endpoint.keyVariable}.`;
     case "unknown-model":
       return `Check the model's name, "${model.name}"${endpoint.isCustom ? `, and the base URL, ${endpoint.server}` : ""}.`;
     case "spend-limit":
@@ -123,6 +165,10 @@ function wayOut(kind: FailureKind, model: Model, endpoint: Endpoint): string {
   }
 }
 
-export function endedEarly(): ProviderError {
-  return new ProviderError("transient", "The server's response ended before the reply was complete.");
+/** Only a reason that is known to mean so makes a reply whole: any other may have cut it short. */
+export function endedEarly(reason?: string | null): ProviderError {
+  const how = reason
+    ? `with the reason ${quoteSafely(JSON.stringify(reason).slice(0, 60), [])}`
+    : "with no reason given.";
+  return new ProviderError("transient", `The server's response ended before the reply was complete, ${how}`);
 }

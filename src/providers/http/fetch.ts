@@ -1,11 +1,11 @@
 import { readText } from "./body.js";
-import { type HttpRequest, send } from "./transport.js";
+import { send, type Transport } from "./transport.js";
 
 /** `send` in the form of `fetch`, for code that wants a `Response`. */
-export function fetchWith(settings: Pick<HttpRequest, "idleMs">): typeof fetch {
+export function fetchWith(transport: Transport): typeof fetch {
   return async (url, init = {}) => {
     const { status, headers, body } = await send({
-      ...settings,
+      ...transport,
       url: String(url),
       method: init.method ?? "GET",
       headers: Object.fromEntries(new Headers(init.headers)),

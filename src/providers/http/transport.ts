@@ -1,18 +1,27 @@
 import { setMaxListeners } from "node:events";
-import { request as requestHttp } from "node:http";
+import { type ClientRequest, type RequestOptions, request as requestHttp } from "node:http";
 import { pipeline, Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
 import { memoised } from "../../core/memo.js";
+import type { Env } from "../../core/model.js";
 import { ProviderError } from "../types.js";
 
-export interface HttpRequest {
+/** What stays the same from one request to the next. */
+export interface Transport {
+  /** Where proxies are named. */
+  env: Env;
+  /** The longest that the server may stay silent, before or during its response. */
+  idleMs: number;
+  /** For a download: a redirect to another server is followed, without the credentials. */
+  leavesServer?: boolean;
+}
+
+export interface HttpRequest extends Transport {
   url: string;
   method: string;
   headers: Record<string, string>;
   body?: string;
   signal?: AbortSignal;
-  /** The longest that the server may stay silent, before or during its response. */
-  idleMs: number;
 }
 
 export interface HttpResponse {
@@ -29,44 +38,54 @@ const addressOf = memoised((url: string) => urlToHttpOptions(new URL(url)), 64);
  * Resolves when the headers arrive. It uses Node's own keep-alive client, since `fetch` and its web streams cost
  * several times as much for each call.
  */
-export async function send(request: HttpRequest): Promise<HttpResponse> {
-  let { url } = request;
-  for (let hops = 0; ; hops++) {
-    request.signal?.throwIfAborted();
-    const response = await (fetchHasProxy() ? sendByFetch(url, request) : sendDirectly(url, request));
-    const { location } = response.headers;
-    if (response.status < 300 || response.status >= 400 || typeof location !== "string") return response;
-    response.body.destroy();
-    url = redirectTarget(url, location, hops);
-  }
+export async function send(request: HttpRequest, hops = 0): Promise<HttpResponse> {
+  request.signal?.throwIfAborted();
+  const response = await (fetchHasProxy() ? sendByFetch(request) : sendDirectly(request));
+  const { location } = response.headers;
+  if (response.status < 300 || response.status >= 400 || typeof location !== "string") return response;
+  response.body.destroy();
+  return send(redirected(request, location, hops), hops + 1);
 }
 
 /** Neither the key nor the prompt may reach a server that the user did not name. */
-function redirectTarget(from: string, location: string, hops: number): string {
-  const { origin } = new URL(from);
-  const target = new URL(location, from);
-  if (target.origin === origin && hops < MOST_REDIRECTS) return target.href;
-  const where = target.origin === origin ? "in a loop" : `to ${target.origin}, where nothing was sent`;
+function redirected(request: HttpRequest, location: string, hops: number): HttpRequest {
+  const { origin } = new URL(request.url);
+  const target = new URL(location, request.url);
+  const { authorization: _, ...anonymous } = request.headers;
+  if (hops < MOST_REDIRECTS && target.origin === origin) return { ...request, url: target.href };
+  if (hops < MOST_REDIRECTS && request.leavesServer) return { ...request, url: target.href, headers: anonymous };
+  const where = hops < MOST_REDIRECTS ? `to ${target.origin}, where nothing was sent` : "in a loop";
   throw new ProviderError("setup", `${origin} redirects ${where}. Give the server's final address as the base URL.`);
 }
 
-/** Node's client obeys `NODE_USE_ENV_PROXY` as `fetch` does, but knows nothing of a dispatcher set through undici. */
+/** A dispatcher that the program has set through undici is known only to `fetch`. */
 function fetchHasProxy(): boolean {
   const dispatcher: unknown = Reflect.get(globalThis, Symbol.for("undici.globalDispatcher.1"));
   return dispatcher instanceof Object && /Proxy|Mock/.test(dispatcher.constructor.name);
 }
 
-async function sendDirectly(
-  url: string,
-  { method, headers, body, signal, idleMs }: HttpRequest,
-): Promise<HttpResponse> {
-  const start = url.startsWith("https:") ? (await import("node:https")).request : requestHttp;
+async function start({ url, method, headers, idleMs, env }: HttpRequest): Promise<ClientRequest> {
+  const { protocol, hostname, port, path } = addressOf(url);
+  const sent = { "accept-encoding": "gzip", ...headers };
+  const options: RequestOptions = { protocol, hostname, port, path, method, headers: sent, timeout: idleMs };
+  const isSecure = protocol === "https:";
+  const variable = (isSecure ? ["https_proxy", "HTTPS_PROXY"] : ["http_proxy", "HTTP_PROXY"]).find((name) =>
+    env[name]?.trim(),
+  );
+  const proxied = variable && (await import("./proxy.js")).requestByProxy(new URL(url), options, variable, env);
+  return proxied || (isSecure ? (await import("node:https")).request : requestHttp)(options);
+}
+
+async function sendDirectly(request: HttpRequest): Promise<HttpResponse> {
+  const { url, body, signal, idleMs } = request;
+  const outgoing = await start(request);
   const response = await new Promise<HttpResponse>((resolve, reject) => {
     let received: Readable | undefined;
-    const { protocol, hostname, port, path } = addressOf(url);
-    const sent = { "accept-encoding": "gzip", ...headers };
-    const outgoing = start({ protocol, hostname, port, path, method, headers: sent, timeout: idleMs });
-    const fail = (error: Error): void => void (received ?? outgoing).destroy(error);
+    const fail = (error: Error): void => {
+      (received ?? outgoing).destroy(error);
+      // A request that has no socket yet would report this only when it got one.
+      reject(error);
+    };
     outgoing.on("timeout", () => fail(silence(url, idleMs)));
     outgoing.on("error", reject);
     outgoing.on(
@@ -85,7 +104,7 @@ async function sendDirectly(
   return { ...response, body: pipeline(response.body, createGunzip(), () => {}) };
 }
 
-async function sendByFetch(url: string, { method, headers, body, signal, idleMs }: HttpRequest): Promise<HttpResponse> {
+async function sendByFetch({ url, method, headers, body, signal, idleMs }: HttpRequest): Promise<HttpResponse> {
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(silence(url, idleMs)), idleMs);
   const stopListening = whenAborted(signal, () => controller.abort());
@@ -116,6 +135,7 @@ export function fromFetch({ status, headers, body }: Response): HttpResponse {
 function whenAborted(signal: AbortSignal | undefined, listener: () => void): () => void {
   // Every call in flight listens to the run's one signal.
   if (signal) setMaxListeners(0, signal);
+  if (signal?.aborted) listener();
   signal?.addEventListener("abort", listener);
   return () => signal?.removeEventListener("abort", listener);
 }

@@ -3,11 +3,14 @@ import { createReadStream, existsSync } from "node:fs";
 import { open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../../core/errors.js";
+import type { Env } from "../../core/model.js";
+import { fetchWith } from "../http/fetch.js";
 import { ProviderError } from "../types.js";
 
 export interface Download {
   url: string;
   headers: Readonly<Record<string, string>>;
+  env: Env;
   target: string;
   sha256?: string;
   /** The longest that the server may stay silent. */
@@ -71,6 +74,7 @@ async function fetchRest(job: Download, part: string): Promise<void> {
   const silence = setTimeout(() => attempt.abort(new Error("the server stopped answering")), job.timeoutMs);
   try {
     const have = await sizeOf(part);
+    const fetch = fetchWith({ env: job.env, idleMs: 2 * job.timeoutMs, leavesServer: true });
     const response = await fetch(job.url, {
       // Ranges and lengths must count the file's own bytes.
       headers: { ...job.headers, "accept-encoding": "identity", ...(have > 0 && { range: `bytes=${have}-` }) },

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fetchWith } from "../http/fetch.js";
 import { ProviderError, type ProviderOptions } from "../types.js";
 import { download, RefusedError } from "./download.js";
 import type { HubSource } from "./source.js";
@@ -27,7 +28,7 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
       const onProgress = (done: number, total?: number): void =>
         options.onActivity(isWeights ? { activity, done, total } : { activity });
       try {
-        await download({ url, headers, target, sha256, timeoutMs, signal, onProgress });
+        await download({ url, headers, env, target, sha256, timeoutMs, signal, onProgress });
         return true;
       } catch (error) {
         if (!(error instanceof RefusedError)) throw error;
@@ -42,6 +43,7 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
 
     async listFiles(): Promise<string[]> {
       try {
+        const fetch = fetchWith({ env, idleMs: timeoutMs, leavesServer: true });
         const response = await fetch(`${endpoint}/api/models/${repo}/revision/${revision}`, {
           headers,
           signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),

@@ -1,11 +1,14 @@
 import { type Model, NO_USAGE } from "../../core/model.js";
-import { checkKeyCharacters, type Endpoint, findEndpoint, missingKey, type Vendor } from "../http/endpoint.js";
+import { wellFormed } from "../http/body.js";
+import { checkCredentials, type Endpoint, findEndpoint, missingKey, type Vendor } from "../http/endpoint.js";
 import { accepted, explainFailure, ServerError } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
 import { send } from "../http/transport.js";
 import type { CallContext, ChatRequest, Completion, Provider, ProviderOptions } from "../types.js";
-import { readCompletion } from "./reply.js";
-import { chatBody, type Dialect, dialectAskedFor } from "./request.js";
+import { type Dialect, dialectsAskedFor, firstDialect } from "./dialects.js";
+import { readChat } from "./reply.js";
+import { chatBody } from "./request.js";
+import { readResponse, responsesBody } from "./responses.js";
 
 const OPENAI: Vendor = {
   baseUrl: "https://api.openai.com/v1",
@@ -13,28 +16,52 @@ const OPENAI: Vendor = {
   keyVariables: ["OPENAI_API_KEY"],
 };
 
-export function createOpenAiProvider(model: Model, { env, timeoutMs }: ProviderOptions): Provider {
-  const endpoint = findEndpoint(model, env, OPENAI);
-  const target = { url: chatUrl(endpoint), method: "POST", headers: headersFor(endpoint), idleMs: timeoutMs };
-  // Many compatible servers ignore the newer field, and would then write without limit.
-  let dialect: Dialect = { limitField: endpoint.isCustom ? "max_tokens" : "max_completion_tokens", streams: true };
+/** A request in one dialect. */
+interface Form {
+  dialect: Dialect;
+  api: "chat" | "responses";
+  body: string;
+}
 
-  async function ask(request: ChatRequest, context: CallContext): Promise<Completion> {
-    const tried = dialect;
-    const body = JSON.stringify(chatBody(model, request, tried));
+export function createOpenAiProvider(model: Model, { env, timeoutMs: idleMs }: ProviderOptions): Provider {
+  const endpoint = findEndpoint(model, env, OPENAI);
+  const urls = { chat: urlOf(endpoint, "chat/completions"), responses: urlOf(endpoint, "responses") };
+  const headers = headersFor(endpoint);
+  let learnt = firstDialect(endpoint);
+
+  async function post(request: ChatRequest, { dialect, api, body }: Form, context: CallContext): Promise<Completion> {
+    const response = await send({ env, idleMs, url: urls[api], method: "POST", headers, body, signal: context.signal });
+    reportRateLimit(response.headers, context);
+    await accepted(response);
+    const waiting = { idleMs, onStart: () => context.onStart() };
+    const completion =
+      api === "chat"
+        ? (await readChat(response, waiting)).toCompletion(request)
+        : await readResponse(response, waiting);
+    return dialect.omitsLimit && completion.stop === "length" ? { ...completion, stop: "context" } : completion;
+  }
+
+  /** A refused request costs nothing, so it is put again in the form that the server asked for. */
+  async function ask(
+    request: ChatRequest,
+    form: Form,
+    context: CallContext,
+    earlier?: ServerError,
+  ): Promise<Completion> {
     try {
-      const response = await send({ ...target, body, signal: context.signal });
-      reportRateLimit(response.headers, context);
-      return await readCompletion(await accepted(response), () => context.onStart());
+      const completion = await post(request, form, context);
+      // A shorter prompt may leave room for more than the limit, so that is never left out unasked.
+      if (earlier) learnt = { ...form.dialect, omitsLimit: false };
+      return completion;
     } catch (error) {
-      const refusal = error instanceof ServerError && !error.isMidway ? error : undefined;
-      if (/content_filter|content_policy_violation/.test(refusal?.codes ?? ""))
-        return { text: "", stop: "refusal", usage: NO_USAGE };
-      // A refused request costs nothing, so it can be put again in the form that the server asked for.
-      const asked = (refusal?.status === 400 || refusal?.status === 422) && dialectAskedFor(refusal.message, tried);
-      if (!asked) throw explainFailure(error, model, endpoint, context.signal);
-      if (dialect === tried) dialect = asked;
-      return ask(request, context);
+      if (!(error instanceof ServerError)) throw error;
+      if (error.isFlagged) return { text: "", stop: "refusal", usage: error.isMidway ? undefined : NO_USAGE };
+      const isAboutForm = !error.isMidway && [400, 404, 422].includes(error.status);
+      const forms = isAboutForm ? dialectsAskedFor(error.message, form.dialect) : [];
+      const next = forms.map((dialect) => formOf(model, request, dialect)).find(({ body }) => body !== form.body);
+      if (next) return ask(request, next, context, error);
+      // A gateway may pass on the advice to use the Responses API, and yet not have it.
+      throw error.status === 404 ? (earlier ?? error) : error;
     }
   }
 
@@ -42,20 +69,30 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs }: ProviderO
     server: endpoint.server,
     cachesPrompts: !endpoint.isCustom,
     async prepare() {
-      checkKeyCharacters(endpoint);
-      if (!endpoint.key && (!endpoint.isCustom || model.apiKeyEnv)) throw missingKey(model, endpoint);
+      checkCredentials(model, endpoint);
+      if (!endpoint.key && !endpoint.loginHeader && !endpoint.isCustom) throw missingKey(model, endpoint);
     },
-    complete: ask,
+    complete: (request, context) =>
+      ask(request, formOf(model, request, learnt), context).catch((error: unknown) => {
+        throw explainFailure(error, model, endpoint, context.signal);
+      }),
   };
 }
 
-function chatUrl({ baseUrl, query }: Endpoint): string {
-  const url = new URL(`${baseUrl.replace(/\/chat\/completions$/, "")}/chat/completions`);
+function formOf(model: Model, request: ChatRequest, dialect: Dialect): Form {
+  const { responsesFor } = dialect;
+  const api = responsesFor === "all" || (responsesFor === "tools" && request.tools?.length) ? "responses" : "chat";
+  const body = (api === "chat" ? chatBody : responsesBody)(model, request, dialect);
+  return { dialect, api, body: wellFormed(JSON.stringify(body)) };
+}
+
+function urlOf({ baseUrl, query }: Endpoint, path: string): string {
+  const url = new URL(`${baseUrl.replace(/\/(chat\/completions|responses)$/, "")}/${path}`);
   url.search = new URLSearchParams(query).toString();
   return url.href;
 }
 
-function headersFor({ key, basicAuth }: Endpoint): Record<string, string> {
-  const authorization = key ? `Bearer ${key}` : basicAuth;
-  return { "content-type": "application/json", "user-agent": "promptstat", ...(authorization && { authorization }) };
+function headersFor({ key, headers }: Endpoint): Record<string, string> {
+  const login = key && { authorization: `Bearer ${key}` };
+  return { "content-type": "application/json", "user-agent": "promptstat", ...login, ...headers };
 }

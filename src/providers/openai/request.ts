@@ -1,6 +1,7 @@
 import type { Model } from "../../core/model.js";
 import type { AssistantMessage, Message } from "../../core/transcript.js";
 import type { ChatRequest } from "../types.js";
+import type { Dialect } from "./dialects.js";
 
 export interface WireCall {
   id: string;
@@ -10,25 +11,84 @@ export interface WireCall {
   extra_content?: unknown;
 }
 
-/** What some servers need back with their own tool calls. */
-export interface NativeCalls {
+/** What a server needs back with a reply of its own. */
+export interface NativeFields {
   reasoning_content?: string;
-  tool_calls: WireCall[];
+  /** OpenRouter's signed or encrypted thinking. */
+  reasoning_details?: object[];
+  tool_calls?: WireCall[];
+  /** The items of a reply from the Responses API. */
+  output?: object[];
 }
 
-/** The ways in which compatible servers differ. */
-export interface Dialect {
-  limitField: "max_tokens" | "max_completion_tokens";
+const LIMIT_FIELDS = ["max_tokens", "max_completion_tokens", "max_output_tokens"];
+/** Some servers' own names for the limit. They are sent as they are, and may win over ours. */
+const OTHER_LIMIT_FIELDS = ["n_predict", "num_predict", "max_new_tokens"];
+
+/** A limit that is null or negative asks for none. */
+function limitsIn(config: Model["config"], fields: readonly string[]): number[] {
+  const given = fields.map((field) => config?.[field]).filter((value) => value !== undefined);
+  return given.map((value) => (Number(value) > 0 ? Number(value) : Number.POSITIVE_INFINITY));
+}
+
+/** The longest reply that is asked for. */
+export function replyLimit({ config, maxTokens }: Model): number {
+  const given = limitsIn(config, LIMIT_FIELDS);
+  return given.length > 0 ? Math.max(...given) : maxTokens;
+}
+
+/** The most output that one request can be billed for. */
+export function mostOutputTokens(model: Model): number {
+  const replies = Math.max(Number(model.config?.n) || 1, Number(model.config?.best_of) || 1);
+  return replies * Math.max(replyLimit(model), ...limitsIn(model.config, OTHER_LIMIT_FIELDS));
+}
+
+/** What both APIs are sent, before it is put in the form of either. */
+interface CommonParts {
+  system?: string;
+  messages: Message[];
+  limit?: number;
   streams: boolean;
+  /** Without the limit. */
+  config: Record<string, unknown>;
+}
+
+export function commonParts(
+  model: Model,
+  { system, messages, outputSchema }: ChatRequest,
+  dialect: Dialect,
+): CommonParts {
+  const limit = Math.min(replyLimit(model), dialect.mostTokens);
+  const config = Object.entries(model.config ?? {}).filter(([field]) => !LIMIT_FIELDS.includes(field));
+  const asksForJson = outputSchema && dialect.replyFormat !== "json_schema";
+  const schemaNote =
+    asksForJson && `Answer with only a JSON object that fits this schema:\n${JSON.stringify(outputSchema)}`;
+  // These APIs can't clear a message, so one whose turn is over is left out. A tool result ends the turn too.
+  const lastInput = messages.findLastIndex(({ role }) => role === "user" || role === "tool");
+  return {
+    system: [system, schemaNote].filter(Boolean).join("\n\n") || undefined,
+    messages: messages.filter((message, index) => message.role !== "system" || !message.clear || index > lastInput),
+    limit: Number.isFinite(limit) && !dialect.omitsLimit ? limit : undefined,
+    streams: dialect.streams && model.config?.stream !== false,
+    config: Object.fromEntries(config),
+  };
 }
 
 export function chatBody(model: Model, request: ChatRequest, dialect: Dialect): Record<string, unknown> {
+  const { system, messages, limit, streams, config } = commonParts(model, request, dialect);
   const { tools, outputSchema: schema } = request;
-  const streams = dialect.streams && model.config?.stream !== false;
+  const wire = messages.map((message) => wireMessage(message, dialect));
+  const formats = {
+    json_schema: { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+    json_object: { type: "json_object" },
+    text: undefined,
+  };
   return {
     model: model.name,
-    messages: wireMessages(request),
-    [dialect.limitField]: model.maxTokens,
+    messages: system ? [{ role: "system", content: system }, ...wire] : wire,
+    // A server that ignores the newer field must still be given the older.
+    ...(model.config?.max_completion_tokens !== undefined && { max_completion_tokens: limit }),
+    [dialect.limitField]: limit,
     temperature: model.temperature,
     reasoning_effort: model.effort,
     tools: tools?.length
@@ -37,44 +97,34 @@ export function chatBody(model: Model, request: ChatRequest, dialect: Dialect): 
           function: { name, description, parameters: input },
         }))
       : undefined,
-    response_format: schema && { type: "json_schema", json_schema: { name: "reply", strict: true, schema } },
+    response_format: schema && formats[dialect.replyFormat],
     ...(streams && { stream: true, stream_options: { include_usage: true } }),
-    ...model.config,
+    ...config,
   };
 }
 
-/** The dialect that a server's complaint asks for, if it asks for one. */
-export function dialectAskedFor(complaint: string, dialect: Dialect): Dialect | undefined {
-  if (dialect.limitField === "max_tokens" && /\buse\W+max_completion_tokens/i.test(complaint)) {
-    return { ...dialect, limitField: "max_completion_tokens" };
-  }
-  if (dialect.streams && /\bstream(ing|_options)?\b/i.test(complaint)) return { ...dialect, streams: false };
-  return undefined;
-}
-
-function wireMessages({ system, messages }: ChatRequest): object[] {
-  // This API can't clear a message, so one whose turn is over is left out. A tool result ends the turn too.
-  const lastInput = messages.findLastIndex(({ role }) => role === "user" || role === "tool");
-  const shown = messages.filter((message, index) => message.role !== "system" || !message.clear || index > lastInput);
-  const wire = shown.map(wireMessage);
-  return system ? [{ role: "system", content: system }, ...wire] : wire;
-}
-
-function wireMessage(message: Message): object {
+function wireMessage(message: Message, dialect: Dialect): object {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.toolCallId, content: message.content };
-  if (message.role === "assistant" && message.toolCalls?.length) {
-    return { role: "assistant", content: message.content || null, ...callFields(message) };
-  }
-  return { role: message.role, content: message.content };
+  if (message.role !== "assistant") return { role: message.role, content: message.content };
+  const {
+    reasoning_content,
+    reasoning_details,
+    tool_calls = wireCalls(message),
+  } = (message.native ?? {}) as NativeFields;
+  return {
+    role: "assistant",
+    content: tool_calls ? message.content || null : message.content,
+    reasoning_content: reasoning_content ?? (dialect.needsReasoning ? "" : undefined),
+    reasoning_details,
+    tool_calls,
+  };
 }
 
-function callFields({ toolCalls = [], native }: AssistantMessage): NativeCalls {
-  if (native) return native as NativeCalls;
-  return {
-    tool_calls: toolCalls.map(({ id, name, input }) => ({
-      id,
-      type: "function",
-      function: { name, arguments: JSON.stringify(input instanceof Object ? input : {}) },
-    })),
-  };
+export function wireCalls({ toolCalls }: AssistantMessage): WireCall[] | undefined {
+  if (!toolCalls?.length) return undefined;
+  return toolCalls.map(({ id, name, input }) => ({
+    id,
+    type: "function",
+    function: { name, arguments: JSON.stringify(input instanceof Object ? input : {}) },
+  }));
 }
