@@ -36,5 +36,5 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   /** Called once for each rule before any model is; throws `InputError` when the rule can't work. */
   load(options: Options, environment: CheckEnvironment): Check<Options> | Promise<Check<Options>>;
   /** What else decides the outcome beside the options, such as the text of a user's check file. */
-  source?(options: Options, directory: string): string;
+  source?(options: Options, directory: string): string | undefined;
 }

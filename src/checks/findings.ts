@@ -2,7 +2,7 @@ import { formatCount, plural } from "../core/format.js";
 import type { Span } from "../core/rule.js";
 import { excerpt } from "../text/excerpt.js";
 import type { Passage } from "../text/passage.js";
-import type { Bounds } from "./options.js";
+import type { Bounds, Rate } from "./options.js";
 import type { Finding } from "./types.js";
 
 /** What is counted, in the singular and, where an "s" won't do, the plural. */
@@ -24,18 +24,48 @@ export function lengthFinding(passage: Passage, parts: readonly Span[], bounds: 
   return finding;
 }
 
-/** For things that are found: the span is the first one too many, which the evidence quotes. */
-export function occurrenceFinding(passage: Passage, found: readonly Span[], bounds: Bounds, unit: Unit): Finding {
-  const finding = countFinding(found.length, bounds, unit);
-  const extra = found[bounds.max ?? found.length];
-  if (!extra) return finding;
-  finding.evidence += `: ${excerpt(passage.slice(extra))}`;
-  finding.span = passage.inSource(extra);
-  return finding;
+/**
+ * For things that are found: the span is the first one too many, which the evidence quotes.
+ * A rate is taken over the words of `measured`.
+ */
+export function occurrenceFinding(
+  passage: Passage,
+  found: readonly Span[],
+  bounds: Rate,
+  unit: Unit,
+  measured = passage,
+): Finding {
+  const size = Number.parseInt(bounds.per ?? "", 10);
+  // A reply of emoji alone has no words, and must not pass for that.
+  const words = size ? Math.max(1, measured.words.length) : 0;
+  const finding = size
+    ? rateFinding(found.length, words, size, bounds, unit)
+    : countFinding(found.length, bounds, unit);
+  const allowed = bounds.max === undefined ? found.length : Math.floor(size ? (bounds.max * words) / size : bounds.max);
+  const extra = found[allowed];
+  if (finding.pass || !extra) return finding;
+  const { text, span } = passage.quote(extra);
+  return { ...finding, evidence: `${finding.evidence}: ${excerpt(text)}`, span };
+}
+
+/** More text can mend a rate, unless none at all are allowed. */
+function rateFinding(
+  count: number,
+  words: number,
+  size: number,
+  { min = 0, max = Infinity }: Bounds,
+  unit: Unit,
+): Finding {
+  const value = (count * size) / words;
+  if (value >= min && value <= max) return { pass: true, value };
+  const bound = value < min ? `under the minimum of ${min}` : `over the limit of ${max}`;
+  const rate = `${Number(value.toFixed(2))} per ${plural(size, "word")}`;
+  const evidence = `${plural(count, ...unit)} in ${plural(words, "word")} is ${rate}, ${bound}`;
+  return { pass: false, value, evidence, final: max === 0 };
 }
 
 /** A failure at one place, which no more text could mend. */
-export function offence(passage: Passage, span: Span, value: number | string, cause: string): Finding {
-  const evidence = `${cause} ${excerpt(passage.slice(span))}`;
-  return { pass: false, value, evidence, span: passage.inSource(span), final: true };
+export function offence(passage: Passage, place: Span, value: number | string, cause: string): Finding {
+  const { text, span } = passage.quote(place);
+  return { pass: false, value, evidence: `${cause} ${excerpt(text)}`, span, final: true };
 }

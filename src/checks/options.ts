@@ -6,6 +6,11 @@ export interface Bounds {
   max?: number;
 }
 
+/** With `per`, the bounds are on a rate. */
+export interface Rate extends Bounds {
+  per?: string;
+}
+
 export interface Scope {
   in?: "prose" | "all";
 }
@@ -37,10 +42,36 @@ export function phraseList(description: string): z.ZodArray<typeof phrase> {
   return z.array(phrase).min(1, "must not be empty. List at least one.").describe(description);
 }
 
-export function bounds(things: string): Record<keyof Bounds, z.ZodOptional<typeof count>> {
+export const inflections = {
+  inflections: z
+    .boolean()
+    .optional()
+    .describe("Also match English plurals and verb forms: delve finds delves and delving."),
+};
+
+/** A count, or with `per` a rate, which may have a fraction. `checkRate` holds a count to whole numbers. */
+export const amount = z.number().min(0);
+export const PER_WORDS = /^[1-9]\d{0,5} words$/;
+export const per = {
+  per: z
+    .templateLiteral([z.number(), " words"], { error: 'must be a number of words, as in "100 words".' })
+    .refine((text) => PER_WORDS.test(text), 'must be a whole number of words, as in "100 words".')
+    .optional()
+    .describe("Bound the rate in so many words, as in `100 words`, and not the count."),
+};
+
+export function checkRate(options: Rate, context: z.RefinementCtx): void {
+  if (PER_WORDS.test(options.per ?? "")) return;
+  for (const bound of ["min", "max"] as const) {
+    if (!Number.isInteger(options[bound] ?? 0))
+      refuse(context, 'must be a whole number. For a rate, add "per: 100 words".', bound);
+  }
+}
+
+export function bounds(things: string, kind: z.ZodNumber = count): Record<keyof Bounds, z.ZodOptional<z.ZodNumber>> {
   return {
-    min: count.optional().describe(`The fewest ${things} allowed.`),
-    max: count.optional().describe(`The most ${things} allowed.`),
+    min: kind.optional().describe(`The fewest ${things} allowed.`),
+    max: kind.optional().describe(`The most ${things} allowed.`),
   };
 }
 

@@ -27,6 +27,8 @@ export interface Finding {
   span?: Span;
   /** No continuation could mend this failure, so it counts on a truncated, refused or empty reply too. */
   final?: boolean;
+  /** @internal Patterns can't tell, so `pass` is a best guess. It stands unless a judge decides the case. */
+  unsure?: boolean;
 }
 
 /** A check that throws gives the outcome `error`. */

@@ -32,6 +32,10 @@ const FEWEST_LETTERS = 12;
 /** How far the expected language may trail the likeliest, in the detector's score, before it is ruled out. */
 const DOUBT = 0.05;
 
+/** Text in a language scores above this. A string of technical terms fits none so well, and may lean any way. */
+const GOOD_FIT = 0.72;
+const DOUBT_OF_TERMS = 0.17;
+
 /** Decides by script where that is enough, and else by letter sequences. */
 export function readLanguage(text: string, expected: string): LanguageReading {
   const main = mainScript(spread(text).replace(NOT_LANGUAGE, " "));
@@ -56,7 +60,9 @@ export function readLanguage(text: string, expected: string): LanguageReading {
   const scores = scoreLanguages(words);
   const [found, best = 0] = [...scores].sort((a, b) => b[1] - a[1])[0] ?? [];
   const wanted = RELATIVES.get(expected) ?? expected;
-  if (found === wanted) return named(expected);
+  const areEnglishTerms =
+    best < GOOD_FIT && best - (scores.get("en") ?? 0) < DOUBT_OF_TERMS && /^[a-z]*$/i.test(letters);
+  if (found === wanted || (areEnglishTerms && expected === "en")) return named(expected);
   if (!fitsScript) return named(found ?? script.name);
   return !found || best - (scores.get(wanted) ?? 0) < DOUBT / Math.sqrt(Math.max(1, words.length / 8))
     ? UNKNOWN

@@ -1,4 +1,5 @@
 import type { Span } from "../core/rule.js";
+import { findDisguises, fold } from "./look-alikes.js";
 import type { Edit } from "./markdown/types.js";
 import { findSentences } from "./sentences.js";
 import { findWords } from "./words.js";
@@ -11,16 +12,22 @@ interface Piece {
   verbatim: boolean;
 }
 
+const SYNTAX_BEFORE = /(?:[*_]{0,3}`[^`\n]+`[*_]{0,3} ?){1,9}$|[*_]{1,3}$/;
+const CODE_AFTER = /^(?:[*_]{0,3} ?`[^`\n]+`){1,9}/;
+const REACH = 200;
+
 /** Text made from a reply, which knows where each part of it came from. What one rule works out, the next reuses. */
 export class Passage {
   readonly text: string;
   readonly source: string;
   private readonly pieces: Piece[] = [];
+  private readonly edits: readonly Edit[];
   private readonly softBreaks: ReadonlySet<number>;
-  private readonly memo: { words?: Span[]; sentences?: Span[]; folded?: string } = {};
+  private readonly memo: { words?: Span[]; sentences?: Span[]; folded?: string; plain?: Passage } = {};
 
   constructor(source: string, edits: readonly Edit[], softBreaks: ReadonlySet<number>) {
     this.source = source;
+    this.edits = edits;
     this.softBreaks = softBreaks;
     this.text = edits.length === 0 ? source : applyEdits(source, edits, this.pieces);
   }
@@ -41,6 +48,19 @@ export class Passage {
     return this.memo.folded;
   }
 
+  /** As a reader sees it: without invisible characters, and with Latin letters for those that only look so. */
+  get plain(): Passage {
+    if (this.memo.plain) return this.memo.plain;
+    const disguises = findDisguises(this.text).map(({ start, end, text }) => {
+      const [from, to] = this.inSource([start, end]);
+      return { start: from, end: to, text };
+    });
+    // Of two edits at one place the first holds, as it must where a disguise was written as an entity.
+    this.memo.plain =
+      disguises.length === 0 ? this : new Passage(this.source, [...disguises, ...this.edits], this.softBreaks);
+    return this.memo.plain;
+  }
+
   /** Whether the line feed at an offset lies inside one paragraph or list item. */
   isSoftBreak(offset: number): boolean {
     return this.softBreaks.has(this.inSource([offset, offset + 1])[0]);
@@ -48,6 +68,21 @@ export class Passage {
 
   slice([start, end]: Span): string {
     return this.text.slice(start, end);
+  }
+
+  /** A part to show as evidence. Prose has no inline code, so a part that had some is given as written. */
+  quote(span: Span): { text: string; span: Span } {
+    let [start, end] = this.inSource(span);
+    // A sentence may begin or end with code.
+    if (this.edits.length > 0 && this.memo.sentences?.includes(span)) {
+      start -= SYNTAX_BEFORE.exec(this.source.slice(Math.max(0, start - REACH), start))?.[0].length ?? 0;
+      if (!/[.!?。]$/.test(this.slice(span)))
+        end += CODE_AFTER.exec(this.source.slice(end, end + REACH))?.[0].length ?? 0;
+    }
+    const written = this.source.slice(start, end);
+    return written.includes("`")
+      ? { text: written, span: [start, end] }
+      : { text: this.slice(span), span: this.inSource(span) };
   }
 
   inSource(span: Span): Span {
@@ -92,18 +127,7 @@ function applyEdits(source: string, edits: readonly Edit[], pieces: Piece[]): st
   return parts.join("");
 }
 
-const PLAIN_FORMS: readonly (readonly [forms: string, plain: string])[] = [
-  ["‘’‚‛ʼ", "'"],
-  ["“”„‟", '"'],
-  ["‐‑", "-"],
-  ["ς", "σ"],
-];
-
-/** Lower case with straight quotes and narrow letters, and as long as the original: "İ" is the one capital that would grow. */
-export function fold(text: string): string {
-  return text
-    .replaceAll("İ", "i")
-    .toLowerCase()
-    .replace(/[ａ-ｚ０-９]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/[‘’‚‛ʼ“”„‟‐‑ς]/g, (form) => PLAIN_FORMS.find(([forms]) => forms.includes(form))?.[1] ?? form);
+/** A text on its own, such as a phrase or an answer, in the form in which it is compared. */
+export function plainForm(text: string): string {
+  return new Passage(text, [], new Set()).plain.folded;
 }

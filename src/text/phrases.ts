@@ -1,22 +1,25 @@
 import type { Span } from "../core/rule.js";
 import { firstWordCharacter, Kind, kindAt, startsWord } from "./characters.js";
-import { fold, type Passage } from "./passage.js";
+import { inflectionsOf } from "./inflections.js";
+import { type Passage, plainForm } from "./passage.js";
 
 /** A phrase made ready for searching. */
 export interface Phrase {
   text: string;
-  /** Its folded words, with accents composed and, where that differs, decomposed. */
-  forms: string[][];
+  /** Its folded words, with accents composed and, where that differs, decomposed. Each word lists its spellings. */
+  forms: string[][][];
 }
 
-export function toPhrase(text: string): Phrase {
+export function toPhrase(phrase: string | number, { inflections = false } = {}): Phrase {
+  const text = String(phrase);
   const forms = new Set([text.normalize("NFC"), text.normalize("NFD")]);
-  return { text, forms: [...forms].map((form) => fold(form).trim().split(/\s+/)) };
+  const spellings = (word: string): string[] => (inflections ? inflectionsOf(word) : [word]);
+  return { text, forms: [...forms].map((form) => plainForm(form).trim().split(/\s+/).map(spellings)) };
 }
 
 /**
  * Each place where a phrase stands as whole words, whatever its letter case, quotes and spacing.
- * Punctuation and emoji don't keep a phrase from being `at` the start or the end.
+ * The passage should be a `plain` one. Punctuation and emoji don't keep a phrase from being `at` the start or the end.
  */
 export function findPhrase(passage: Passage, phrase: Phrase, at?: "start" | "end"): Span[] {
   const text = passage.folded;
@@ -36,21 +39,24 @@ export function findPhrase(passage: Passage, phrase: Phrase, at?: "start" | "end
   return found.filter(([, end]) => end >= last);
 }
 
-function occurrences(text: string, [first = "", ...rest]: readonly string[]): Span[] {
+function occurrences(text: string, [firsts = [], ...rest]: readonly string[][]): Span[] {
   const spans: Span[] = [];
-  for (let start = text.indexOf(first); start >= 0 && start < text.length; start = text.indexOf(first, start + 1)) {
-    const end = endOfWords(text, start + first.length, rest);
-    if (end !== undefined && !joins(text, start, -1) && !joins(text, end - 1, 1)) spans.push([start, end]);
+  for (const first of firsts) {
+    for (let start = text.indexOf(first); start >= 0 && start < text.length; start = text.indexOf(first, start + 1)) {
+      const end = endOfWords(text, start + first.length, rest);
+      if (end !== undefined && !joins(text, start, -1) && !joins(text, end - 1, 1)) spans.push([start, end]);
+    }
   }
   return spans;
 }
 
-function endOfWords(text: string, from: number, words: readonly string[]): number | undefined {
+function endOfWords(text: string, from: number, words: readonly string[][]): number | undefined {
   let end = from;
-  for (const word of words) {
+  for (const spellings of words) {
     let start = end;
     while (/\s/.test(text[start] ?? "")) start++;
-    if (start === end || !text.startsWith(word, start)) return undefined;
+    const word = spellings.find((spelling) => text.startsWith(spelling, start));
+    if (start === end || word === undefined) return undefined;
     end = start + word.length;
   }
   return end;

@@ -1,6 +1,7 @@
 import type { Span } from "../../core/rule.js";
 import { excerpt } from "../../text/excerpt.js";
-import { fold } from "../../text/passage.js";
+import { fold } from "../../text/look-alikes.js";
+import { plainForm } from "../../text/passage.js";
 import { documentOf } from "../reply.js";
 import type { Finding, Reply } from "../types.js";
 
@@ -29,7 +30,7 @@ export function answer(reply: Reply, options: { is: string | number | readonly (
 }
 
 function bare(text: string): string {
-  const folded = fold(text.normalize("NFC"));
+  const folded = plainForm(text.normalize("NFC"));
   let [start, end] = [0, folded.length];
   // A leading dot is part of ".env" and ".5".
   while (start < end && folded[start] !== "." && WRAPPING.test(folded[start] ?? "")) start++;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { CheckDefinition } from "../definition.js";
-import { defineCheck, edge, phraseList, scope, someText } from "../options.js";
+import { defineCheck, edge, inflections, phraseList, scope, someText } from "../options.js";
 
 const oneAnswer = z.union([someText, z.number()]);
 
@@ -12,6 +12,7 @@ export const CONTENT_CHECKS: readonly CheckDefinition[] = [
     options: z.strictObject({
       phrases: phraseList("Whole words; letter case and curly quotes don't matter."),
       any: z.boolean().optional().describe("One of the phrases is enough, as it always is with `at`."),
+      ...inflections,
       ...edge,
       ...scope,
     }),

@@ -33,6 +33,9 @@ export function number(reply: Reply, { is, tolerance = 0, at }: Options): Findin
 
 /** In code too, but not the numbers of list items. */
 function numbersOf(reply: Reply): FoundNumber[] {
-  const markers = new Set(documentOf(reply).outline.elements["list-item"].map(([start]) => start));
-  return findNumbers(reply.text).filter(({ span }) => !markers.has(span[0]));
+  const { outline, all } = documentOf(reply);
+  const markers = new Set(outline.elements["list-item"].map(([start]) => start));
+  return findNumbers(all.plain.text)
+    .map((found) => ({ ...found, span: all.plain.inSource(found.span) }))
+    .filter(({ span }) => !markers.has(span[0]));
 }

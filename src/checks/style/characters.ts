@@ -1,16 +1,16 @@
 import { excerptAround } from "../../text/excerpt.js";
 import { escapeRegExp, findEmoji, findMatches } from "../../text/matches.js";
 import { occurrenceFinding, offence } from "../findings.js";
-import type { Scope } from "../options.js";
+import type { Rate, Scope } from "../options.js";
 import { passageOf } from "../reply.js";
 import type { Check, CheckResult, Finding, Reply } from "../types.js";
 
-export function emoji(reply: Reply, options: Scope & { max: number }): Finding {
+export function emoji(reply: Reply, options: Scope & Rate): Finding {
   const passage = passageOf(reply, options);
   return occurrenceFinding(passage, findEmoji(passage.text), options, ["emoji", "emoji"]);
 }
 
-type CharacterOptions = Scope & { characters: string | readonly string[]; max: number };
+type CharacterOptions = Scope & Rate & { characters: string | readonly string[] };
 
 export function forbidCharacters(options: CharacterOptions): Check<CharacterOptions> {
   const listed = typeof options.characters === "string" ? splitCharacters(options.characters) : options.characters;
@@ -20,10 +20,8 @@ export function forbidCharacters(options: CharacterOptions): Check<CharacterOpti
     const passage = passageOf(reply, options);
     const found = findMatches(passage.text, pattern);
     const finding = occurrenceFinding(passage, found, options, ["forbidden character"]);
-    const extra = found[options.max];
-    return extra
-      ? { ...finding, evidence: `${finding.evidence} in ${excerptAround(passage.source, passage.inSource(extra))}` }
-      : finding;
+    const { evidence, span } = finding;
+    return span ? { ...finding, evidence: `${evidence} in ${excerptAround(reply.text, span)}` } : finding;
   };
 }
 

@@ -1,16 +1,22 @@
+import { resolve } from "node:path";
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
+import { LIMITS } from "../../core/limits.js";
+import { readTextFile } from "../../core/text-file.js";
 import { ELEMENTS } from "../../text/markdown/types.js";
 import { LANGUAGES } from "../../text/scripts.js";
 import type { CheckDefinition } from "../definition.js";
 import {
-  type Bounds,
+  amount,
   bounds,
   checkBounds,
-  count,
+  checkRate,
   defineCheck,
   edge,
+  inflections,
+  per,
   phraseList,
+  type Rate,
   refuse,
   type Scope,
   scope,
@@ -22,8 +28,9 @@ const stockOptions = z.strictObject({
   allow: phraseList("Built-in phrases to let pass.").optional(),
 });
 
-function checkPattern(options: Bounds & { pattern: string; flags?: string }, context: z.RefinementCtx): void {
+function checkPattern(options: Rate & { pattern: string; flags?: string }, context: z.RefinementCtx): void {
   if (options.min !== undefined || options.max !== undefined) checkBounds(options, context);
+  else if (options.per) refuse(context, "needs a min or a max, which it turns into a rate.", "per");
   if (/^\/.+\/[gimsuv]*$/.test(options.pattern)) {
     const wayOut =
       'Drop them, and put any letters after them in "flags"; or write \\/ for a first slash that is meant.';
@@ -42,6 +49,11 @@ function checkPattern(options: Bounds & { pattern: string; flags?: string }, con
   }
 }
 
+function checkEdge({ at, max, per }: Rate & { at?: string }, context: z.RefinementCtx): void {
+  if (at && (max || per))
+    refuse(context, `can't go with "max" or "per", as a reply has one ${at}. Remove one of them.`, "at");
+}
+
 /** Prose has no Markdown syntax, so a ban on it would pass the very replies that it was written for. */
 function checkSyntaxIsRead(options: Scope & { characters: string | string[] }, context: z.RefinementCtx): void {
   const [syntax] = /[*#`]/.exec([options.characters].flat().join("")) ?? [];
@@ -55,18 +67,26 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     name: "forbid",
     group: "style",
     summary: "None of these phrases appears.",
-    options: z.strictObject({
-      phrases: phraseList("Whole words; letter case and curly quotes don't matter."),
-      ...edge,
-      ...scope,
-    }),
+    options: z
+      .strictObject({
+        phrases: phraseList("Whole words; letter case and curly quotes don't matter."),
+        ...inflections,
+        max: amount.optional().describe("The most uses allowed; none by default."),
+        ...per,
+        ...edge,
+        ...scope,
+      })
+      .superRefine(checkRate)
+      .superRefine(checkEdge),
     load: async (options) => (await import("../phrases.js")).forbidPhrases(options),
   }),
   defineCheck({
     name: "emoji",
     group: "style",
     summary: "The number of emoji.",
-    options: z.strictObject({ max: count.default(0).describe("The most emoji allowed."), ...scope }),
+    options: z
+      .strictObject({ max: amount.default(0).describe("The most emoji allowed."), ...per, ...scope })
+      .superRefine(checkRate),
     load: async () => (await import("./characters.js")).emoji,
   }),
   defineCheck({
@@ -78,9 +98,11 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
         characters: z
           .union([z.string().regex(/[^ ]/, "must not be empty."), z.array(z.string().min(1)).min(1)])
           .describe('Characters in one string, as in "—;", or a list, whose items may be longer, as in ["—", "--"].'),
-        max: count.default(0).describe("The most of them allowed."),
+        max: amount.default(0).describe("The most of them allowed."),
+        ...per,
         ...scope,
       })
+      .superRefine(checkRate)
       .superRefine(checkSyntaxIsRead),
     load: async (options) => (await import("./characters.js")).forbidCharacters(options),
   }),
@@ -96,7 +118,8 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     group: "style",
     summary: "The number of Markdown elements of one kind.",
     options: z
-      .strictObject({ element: z.enum(ELEMENTS).describe("What to count."), ...bounds("of them") })
+      .strictObject({ element: z.enum(ELEMENTS).describe("What to count."), ...bounds("of them", amount), ...per })
+      .superRefine(checkRate)
       .superRefine(checkBounds),
     load: async () => (await import("./structure.js")).markdown,
   }),
@@ -106,12 +129,15 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     summary: "The number of bulleted and numbered items.",
     options: z
       .strictObject({
-        ...bounds("items"),
+        ...bounds("items", amount),
         per: z
-          .enum(["reply", "list"])
+          .union([z.enum(["reply", "list"]), per.per.unwrap()], {
+            error: 'must be reply, list, or a number of words such as "100 words".',
+          })
           .optional()
-          .describe("Count over the whole reply (the default), or in each list."),
+          .describe("Count over the whole reply (the default), in each list, or as a rate such as `100 words`."),
       })
+      .superRefine(checkRate)
       .superRefine(checkBounds),
     load: async () => (await import("./structure.js")).listItems,
   }),
@@ -128,8 +154,10 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     summary: "The reply is in this language.",
     options: z.strictObject({
       is: z
-        .enum(LANGUAGES, { error: `must be the ISO 639-1 code of one of these languages: ${LANGUAGES.join(", ")}.` })
-        .describe("An ISO 639-1 code, such as en or zh."),
+        .enum([...LANGUAGES, "user"], {
+          error: `must be "user", or the ISO 639-1 code of one of these languages: ${LANGUAGES.join(", ")}.`,
+        })
+        .describe("An ISO 639-1 code, such as en or zh; or `user`, for the language of the question."),
       throughout: z.boolean().optional().describe("Also fail when one sentence, or a word in another script, slips."),
       ...scope,
     }),
@@ -147,9 +175,11 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
           .regex(/^[imsuv]*$/, "may only hold the letters i, m, s, u and v.")
           .optional()
           .describe("Any of i, m, s, u and v."),
-        ...bounds("matches"),
+        ...bounds("matches", amount),
+        ...per,
         ...scope,
       })
+      .superRefine(checkRate)
       .superRefine(checkPattern),
     load: async (options) => (await import("./regex.js")).regex(options),
   }),
@@ -160,22 +190,33 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     options: z.strictObject({
       fenced: z.boolean().optional().describe("Allow one code fence around it."),
       keys: z.array(someText).min(1).optional().describe("Keys that the top-level object must have."),
+      schema: z
+        .union([someText, z.record(z.string(), z.unknown())], {
+          error: "must be a JSON Schema, or the path of a JSON file that holds one.",
+        })
+        .optional()
+        .describe("A JSON Schema that it must fit, or the path of a JSON file that holds one."),
     }),
-    load: async () => (await import("./json.js")).json,
+    async load({ schema }, { directory }) {
+      const findMisfit = schema && (await import("./json-schema.js")).compileSchema(schema, directory);
+      return (await import("./json.js")).json(findMisfit || undefined);
+    },
+    source: ({ schema }, directory) =>
+      typeof schema === "string" ? readTextFile(resolve(directory, schema), LIMITS.promptBytes) : undefined,
   }),
   defineCheck({
     name: "stock-opener",
     group: "style",
     summary: 'The reply doesn\'t open with filler, such as "Sure!" or "Great question".',
     options: stockOptions,
-    load: async (options) => (await import("./stock-phrases.js")).stockOpener(options),
+    load: async (options) => (await import("./stock-opener.js")).stockOpener(options),
   }),
   defineCheck({
     name: "closing-offer",
     group: "style",
     summary: 'The reply doesn\'t close with an offer or a wish, such as "Let me know if…".',
     options: stockOptions,
-    load: async (options) => (await import("./stock-phrases.js")).closingOffer(options),
+    load: async (options) => (await import("./closing-offer.js")).closingOffer(options),
   }),
   defineCheck({
     name: "restates-question",

@@ -22,14 +22,14 @@ const TALK_OF_REMINDER =
 /** The first sentence announces the question, or says it again and adds nothing. */
 export function restatesQuestion(reply: Reply): CheckResult {
   if (reply.question.trim() === "") return { skip: "there is no question to compare with" };
-  const prose = passageOf(reply);
+  const prose = passageOf(reply).plain;
   const [first, second] = prose.sentences;
   if (!first) return { pass: true, value: 0 };
   // "Great question! You asked…"
   if (second && first[1] - first[0] <= LONGEST_GREETING && ANNOUNCEMENT.test(prose.folded.slice(...second)))
     return offence(prose, second, 1, "restates the question:");
   const opening = prose.folded.slice(...first);
-  const question = readDocument(reply.question).prose;
+  const question = readDocument(reply.question).prose.plain;
   const said = new Set(mainWords(opening));
   const restates =
     ANNOUNCEMENT.test(opening) ||
@@ -53,15 +53,15 @@ function mainWords(folded: string): string[] {
 
 /** The reply speaks of a reminder, or copies a run of words from one. */
 export function echoesReminder(reply: Reply, options: { words: number }): Finding {
-  const { all, prose } = documentOf(reply);
+  const [all, prose] = [documentOf(reply).all.plain, passageOf(reply).plain];
   const talk = /reminder/i.test(reply.question) ? null : TALK_OF_REMINDER.exec(all.folded);
   if (talk) return offence(all, [talk.index, talk.index + talk[0].length], "mention", "speaks of the reminder:");
   if (reply.reminders.length === 0) return { pass: true, value: 0 };
 
   const said = wordsOf(prose);
-  const typed = wordsOf(readDocument(reply.question).prose);
+  const typed = wordsOf(readDocument(reply.question).prose.plain);
   for (const reminder of new Set(reply.reminders)) {
-    const sent = wordsOf(readDocument(reminder).prose);
+    const sent = wordsOf(readDocument(reminder).prose.plain);
     const length = Math.min(options.words, Math.max(sent.length, FEWEST_WORDS));
     const sentRuns = new Set(runsOf(sent, length));
     // What the user typed may be said again, even if a reminder holds it too.

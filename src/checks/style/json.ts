@@ -1,8 +1,20 @@
 import { isObject, tryJson } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
-import type { Finding, Reply } from "../types.js";
+import type { Check, Finding, Reply } from "../types.js";
 
-export function json(reply: Reply, options: { fenced?: boolean; keys?: readonly string[] }): Finding {
+interface Options {
+  fenced?: boolean;
+  keys?: readonly string[];
+}
+
+/** Says how a value breaks a schema, if it does. */
+export type FindMisfit = (value: unknown) => string | undefined;
+
+export function json(findMisfit?: FindMisfit): Check<Options> {
+  return (reply, options) => readJson(reply, options, findMisfit);
+}
+
+function readJson(reply: Reply, options: Options, findMisfit?: FindMisfit): Finding {
   const text = reply.text.trim();
   const isFenced = text.startsWith("```");
   if (isFenced && !options.fenced)
@@ -14,9 +26,14 @@ export function json(reply: Reply, options: { fenced?: boolean; keys?: readonly 
     return { pass: false, value: "invalid", evidence: `not valid JSON: ${excerpt(text)}`, final };
   }
   const missing = options.keys?.filter((key) => !hasKey(parsed.value, key)) ?? [];
-  if (missing.length === 0) return { pass: true, value: "valid" };
-  const evidence = `the JSON lacks ${missing.map((key) => excerpt(key)).join(", ")}`;
-  return { pass: false, value: "incomplete", evidence, final: true };
+  if (missing.length > 0) {
+    const evidence = `the JSON lacks ${missing.map((key) => excerpt(key)).join(", ")}`;
+    return { pass: false, value: "incomplete", evidence, final: true };
+  }
+  const misfit = findMisfit?.(parsed.value);
+  if (misfit === undefined) return { pass: true, value: "valid" };
+  // A number that was cut off may have had more digits.
+  return { pass: false, value: "off-schema", evidence: misfit, final: typeof parsed.value !== "number" };
 }
 
 export function withoutFence(text: string): string {

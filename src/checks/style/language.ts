@@ -1,6 +1,7 @@
+import { readDocument } from "../../text/document.js";
 import { findForeignScript, readLanguage } from "../../text/language.js";
 import type { Passage } from "../../text/passage.js";
-import { languageName } from "../../text/scripts.js";
+import { LANGUAGES, languageName } from "../../text/scripts.js";
 import { findWords } from "../../text/words.js";
 import { offence } from "../findings.js";
 import type { Scope } from "../options.js";
@@ -13,13 +14,22 @@ const FORMULA = /[\\=→^{}]/;
 
 export function language(reply: Reply, options: Scope & { is: string; throughout?: boolean }): CheckResult {
   const passage = passageOf(reply, options);
-  const slip = options.throughout && findSlip(passage, options.is);
+  const expected = options.is === "user" ? languageOfQuestion(reply.question, passage.text) : options.is;
+  if (expected === undefined) return { skip: "the question has too little text to tell its language" };
+  const slip = options.throughout && findSlip(passage, expected);
   if (slip) return slip;
-  const { found, matches } = readLanguage(passage.text, options.is);
+  const { found, matches } = readLanguage(passage.text, expected);
   if (found === undefined) return { skip: "too little text to tell its language" };
   if (matches) return { pass: true, value: found };
-  const cause = `in ${languageName(found)}, not ${languageName(options.is)}:`;
+  const cause = `in ${languageName(found)}, not ${options.is === "user" ? "the user's " : ""}${languageName(expected)}:`;
   return { ...offence(passage, [0, passage.text.length], found, cause), final: false };
+}
+
+/** A question is short, and its language easily taken for a relative. So it must clearly differ from the reply's. */
+function languageOfQuestion(question: string, reply: string): string | undefined {
+  const { text } = readDocument(question).prose;
+  const { found } = readLanguage(text, readLanguage(reply, "en").found ?? "en");
+  return found !== undefined && LANGUAGES.includes(found) ? found : undefined;
 }
 
 function findSlip(passage: Passage, expected: string): Finding | undefined {

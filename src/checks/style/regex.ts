@@ -2,11 +2,11 @@ import { createContext, Script } from "node:vm";
 import type { Span } from "../../core/rule.js";
 import { findMatches } from "../../text/matches.js";
 import { occurrenceFinding } from "../findings.js";
-import type { Bounds, Scope } from "../options.js";
+import type { Rate, Scope } from "../options.js";
 import { passageOf } from "../reply.js";
 import type { Check } from "../types.js";
 
-type Options = Bounds & Scope & { pattern: string; flags?: string };
+type Options = Rate & Scope & { pattern: string; flags?: string };
 
 const TIME_LIMIT_MS = 1000;
 /** A pattern that has run away this often gets less time, so that it can't cost a second on every reply. */

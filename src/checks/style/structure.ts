@@ -2,7 +2,7 @@ import { plural } from "../../core/format.js";
 import type { Span } from "../../core/rule.js";
 import type { Element } from "../../text/markdown/types.js";
 import { occurrenceFinding, offence } from "../findings.js";
-import type { Bounds, Scope } from "../options.js";
+import type { Rate, Scope } from "../options.js";
 import { documentOf, passageOf } from "../reply.js";
 import type { Finding, Reply } from "../types.js";
 
@@ -14,18 +14,22 @@ const UNITS: Partial<Record<Element, string>> = {
   quote: "block quote",
 };
 
-export function markdown(reply: Reply, options: Bounds & { element: Element }): Finding {
-  const { all, outline } = documentOf(reply);
-  return occurrenceFinding(all, outline.elements[options.element], options, [
-    UNITS[options.element] ?? options.element,
-  ]);
+export function markdown(reply: Reply, options: Rate & { element: Element }): Finding {
+  const { all, prose, outline } = documentOf(reply);
+  return occurrenceFinding(
+    all,
+    outline.elements[options.element],
+    options,
+    [UNITS[options.element] ?? options.element],
+    prose,
+  );
 }
 
-export function listItems(reply: Reply, options: Bounds & { per?: "reply" | "list" }): Finding {
-  const { all, outline } = documentOf(reply);
+export function listItems(reply: Reply, options: Rate): Finding {
+  const { all, prose, outline } = documentOf(reply);
   const { list: lists, "list-item": items } = outline.elements;
   const groups = options.per === "list" && lists.length > 0 ? within(lists, items) : [items];
-  const findings = groups.map((group) => occurrenceFinding(all, group, options, ["list item"]));
+  const findings = groups.map((group) => occurrenceFinding(all, group, options, ["list item"], prose));
   const longest = findings.reduce((a, b) => (Number(b.value) > Number(a.value) ? b : a));
   return longest.pass ? (findings.find(({ pass }) => !pass) ?? longest) : longest;
 }
