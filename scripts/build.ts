@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { suiteJsonSchema } from "../src/suite/json-schema.js";
 import { bundle, installed, manifest, root } from "./bundle.js";
+import { writeSuiteTypes } from "./suite-types.js";
 
 function licenceOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
@@ -47,4 +48,5 @@ execFileSync(process.execPath, [tsc, "--declaration", "--emitDeclarationOnly", "
   cwd: root,
   stdio: "inherit",
 });
+writeSuiteTypes(join(dist, "types"));
 keepPublicTypes(join(dist, "types"));

@@ -8,8 +8,7 @@ import { type Selection, select } from "../plan/select.js";
 import { estimateTokens } from "../prompt/budget.js";
 import type { SessionOptions } from "../run/models.js";
 import { using } from "../run/session.js";
-import { toSuite } from "../suite/load.js";
-import type { Suite } from "../suite/types.js";
+import { openSuite, type SuiteSource } from "../suite/load.js";
 import {
   type Experiment,
   type ExperimentOptions,
@@ -47,12 +46,12 @@ interface Lineup {
 }
 
 /** Runs a variant whole and without each of its sections. The effects are in the result's `report.sections`. */
-export function ablateVariant(suite: string | Suite, options: AblateOptions = {}): Promise<AblateResult> {
+export function ablateVariant(suite: SuiteSource, options: AblateOptions = {}): Promise<AblateResult> {
   return using(prepareAblation(suite, options), (run) => run.execute());
 }
 
-export async function prepareAblation(source: string | Suite, options: AblateOptions): Promise<PreparedAblation> {
-  const selected = select(toSuite(source), options);
+export async function prepareAblation(source: SuiteSource, options: AblateOptions): Promise<PreparedAblation> {
+  const selected = select(await openSuite(source), options);
   requireRunnable(selected);
   const { suite, cuts, warnings } = planCuts(selected, options);
   const [combined] = options.cut ? cuts : [];

@@ -8,8 +8,7 @@ import type { Recording } from "../plan/recordings.js";
 import type { Activity, SessionOptions } from "../run/models.js";
 import { Session, using } from "../run/session.js";
 import { type LabelledReply, readLabels } from "../suite/labels.js";
-import { toSuite } from "../suite/load.js";
-import type { Suite } from "../suite/types.js";
+import { openSuite, type SuiteSource } from "../suite/load.js";
 
 export interface AgreeOptions extends SessionOptions {
   /** The id of the rule that the labels are for, unless the suite has only one or the rows name theirs. */
@@ -32,10 +31,10 @@ export interface AgreeResult {
 /** Compares a suite's rules with the labels in a CSV or TSV file. Only a judge is ever called. */
 export async function measureAgreement(
   labelsFile: string,
-  source: string | Suite,
+  source: SuiteSource,
   options: AgreeOptions = {},
 ): Promise<AgreeResult> {
-  const suite = toSuite(source);
+  const suite = await openSuite(source);
   const { rows, unlabelled } = readLabels(labelsFile, suite, options.rule);
   const needs = { rules: [...new Set(rows.map(({ rule }) => rule))], prices: suite.prices };
   return using(new Session(options).open(needs), async (session) => {

@@ -4,9 +4,8 @@ import { type Selection, select } from "../plan/select.js";
 import { measureSetup } from "../prompt/budget.js";
 import { promptWarnings } from "../prompt/lint.js";
 import type { SessionOptions } from "../run/models.js";
-import { toSuite } from "../suite/load.js";
+import { openSuite, type SuiteSource } from "../suite/load.js";
 import { withSomeModel } from "../suite/models.js";
-import type { Suite } from "../suite/types.js";
 
 export interface BudgetOptions
   extends Pick<Selection, "models" | "family" | "filter" | "limit">,
@@ -24,13 +23,13 @@ export interface BudgetResult {
 }
 
 /** Each arm's bytes, by section. No model is called and no file is written. */
-export async function measureBudget(source: string | Suite, options: BudgetOptions = {}): Promise<BudgetResult> {
-  const suite = withSomeModel(select(toSuite(source), options));
+export async function measureBudget(source: SuiteSource, options: BudgetOptions = {}): Promise<BudgetResult> {
+  const suite = withSomeModel(select(await openSuite(source), options));
   const planned = armsOf(suite).map((arm) => ({
     arm,
     budget: { ...arm.id, ...measureSetup(arm.setup, suite.tasks, suite.budget) },
   }));
-  const warnings = [...suite.warnings, ...planned.flatMap(({ arm }) => promptWarnings(arm.setup))];
+  const warnings = [...suite.warnings, ...planned.flatMap(({ arm }) => promptWarnings(arm.setup, suite.tasks))];
   if (options.exact) warnings.push(...(await (await import("./exact-budget.js")).makeExact(suite, planned, options)));
   const arms = planned.map(({ budget }) => budget);
   return {

@@ -7,7 +7,7 @@ import type { Estimate } from "../run/estimate.js";
 import type { SessionOptions } from "../run/models.js";
 import { countReplies } from "../run/progress.js";
 import { using } from "../run/session.js";
-import { toSuite } from "../suite/load.js";
+import { openSuite, type SuiteSource } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
 import { phraseArms } from "../wording/arms.js";
 import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
@@ -35,20 +35,20 @@ interface ExtraArm {
 }
 
 /** Sends every task under every arm, scores the replies, and writes a report folder. */
-export function runSuite(suite: string | Suite, options: RunOptions = {}): Promise<Result> {
+export function runSuite(suite: SuiteSource, options: RunOptions = {}): Promise<Result> {
   return using(prepareRun(suite, options), (run) => run.execute());
 }
 
 /** What `runSuite` would send and cost. Nothing is sent or written. */
-export function estimateRun(suite: string | Suite, options: RunOptions = {}): Promise<Estimate> {
+export function estimateRun(suite: SuiteSource, options: RunOptions = {}): Promise<Estimate> {
   return using(prepareRun(suite, options), (run) => run.estimate());
 }
 
-export async function prepareRun(source: string | Suite, options: RunOptions): Promise<PreparedRun> {
+export async function prepareRun(source: SuiteSource, options: RunOptions): Promise<PreparedRun> {
   const { against, strict = false } = options;
   if (options.baseline !== undefined && against !== undefined)
     throw new InputError("Gate against --baseline or --against, not both.");
-  const suite = select(toSuite(source), options);
+  const suite = select(await openSuite(source), options);
   requireRunnable(suite);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);

@@ -4,7 +4,7 @@ import { Recordings } from "../plan/recordings.js";
 import type { Estimate } from "../run/estimate.js";
 import type { SessionOptions } from "../run/models.js";
 import { Session, using } from "../run/session.js";
-import { toSuite } from "../suite/load.js";
+import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import type { ExperimentOptions } from "./experiment.js";
@@ -22,10 +22,10 @@ export interface ScoreOptions extends SessionOptions, OutputOptions, Pick<Experi
 /** Scores recorded conversations, from files or folders, and writes a report folder. Only a judge is ever called. */
 export async function scoreConversations(
   paths: readonly string[],
-  source: string | Suite,
+  source: SuiteSource,
   options: ScoreOptions = {},
 ): Promise<Result> {
-  const suite = toSuite(source);
+  const suite = await openSuite(source);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   return using(openForScoring(paths, suite, options), (session) =>
     using(new Recorder(recorderSettings(suite), options), async (recorder) => {
@@ -52,10 +52,10 @@ export async function scoreConversations(
 /** What scoring would send to a judge, and cost. Nothing is sent or written. */
 export async function estimateScoring(
   paths: readonly string[],
-  source: string | Suite,
+  source: SuiteSource,
   options: ScoreOptions = {},
 ): Promise<Estimate> {
-  const suite = toSuite(source);
+  const suite = await openSuite(source);
   return using(openForScoring(paths, suite, options), (session) =>
     session.estimate({ conversations: new Recordings(suite).read(paths) }),
   );

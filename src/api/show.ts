@@ -4,9 +4,8 @@ import { chooseArm } from "../plan/arms.js";
 import { requireAmong, requireCount, type Selection, select } from "../plan/select.js";
 import { promptWarnings } from "../prompt/lint.js";
 import { scriptConversation } from "../prompt/script.js";
-import { toSuite } from "../suite/load.js";
+import { loadSuite, type SuiteSource } from "../suite/load.js";
 import { withSomeModel } from "../suite/models.js";
-import type { Suite } from "../suite/types.js";
 
 /** By default: the first model, the baseline's variant and reminder, the first task, and repeat 1. */
 export interface ShowOptions extends Pick<Selection, "models" | "family" | "filter"> {
@@ -38,8 +37,8 @@ export interface ShowResult extends ArmId {
 }
 
 /** Exactly what one trial would send, but for the model's own replies. No model is called. */
-export function showTrial(source: string | Suite, options: ShowOptions = {}): ShowResult {
-  const suite = withSomeModel(select(toSuite(source), options));
+export function showTrial(source: SuiteSource, options: ShowOptions = {}): ShowResult {
+  const suite = withSomeModel(select(loadSuite(source), options));
   const { repeat = 1 } = options;
   requireCount("repeat", repeat);
   const arm = chooseArm(suite, options);
@@ -66,6 +65,6 @@ export function showTrial(source: string | Suite, options: ShowOptions = {}): Sh
       messages,
       question,
     })),
-    warnings: [...new Set([...suite.warnings, ...promptWarnings(arm.setup), ...warnings])],
+    warnings: [...new Set([...suite.warnings, ...promptWarnings(arm.setup, [task]), ...warnings])],
   };
 }

@@ -4,14 +4,14 @@ import { withoutThinking } from "../text/thinking.js";
 import { CHECKS, findCheck } from "./catalog.js";
 import { applyCheck, type CheckOutcome } from "./outcome.js";
 import { makeReply } from "./reply.js";
-import type { Reply } from "./types.js";
+import type { Check, Reply } from "./types.js";
 
 /** A reply's text, with whatever else its check needs. */
 export type PartialReply = Pick<Reply, "text"> & Partial<Omit<Reply, "prose">>;
 
 /** A rule as a suite writes it, but with only its check and that check's options. */
 export interface InlineRule {
-  check: string;
+  check: string | Check;
   [option: string]: unknown;
 }
 
@@ -25,6 +25,7 @@ export async function checkReply(
   reply: string | PartialReply,
   { check: name, ...given }: InlineRule,
 ): Promise<CheckOutcome> {
+  if (typeof name === "function") return checkReply(reply, { ...given, check: "custom", file: name });
   const definition = findCheck(name);
   if (!definition) {
     const names = CHECKS.map((check) => check.name);

@@ -4,7 +4,7 @@ import type { Result } from "../api/result.js";
 import { prepareRun, type RunOptions } from "../api/run.js";
 import { EXIT, InputError, type Problem } from "../core/errors.js";
 import { safeName } from "../store/report-folder.js";
-import { loadSuite } from "../suite/load.js";
+import { openSuite } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
 import { interruptSignal } from "./interrupt.js";
 import { print, printJson, warn } from "./output.js";
@@ -20,7 +20,7 @@ const GRAVEST_FIRST = [EXIT.interrupted, EXIT.gateFailed, EXIT.incomplete];
 
 /** Every suite is checked before any is run. With several, `--json` prints a list, and `--out` holds a folder for each. */
 export async function runSuites(files: readonly string[], flags: Flags): Promise<void> {
-  const suites = loadAll(files);
+  const suites = await loadAll(files);
   const isSeveral = suites.length > 1;
   if (isSeveral) refuseForSeveral(suites, flags);
   const progress = new ProgressLine();
@@ -48,17 +48,17 @@ export async function runSuites(files: readonly string[], flags: Flags): Promise
   }
 }
 
-function loadAll(files: readonly string[]): Suite[] {
+async function loadAll(files: readonly string[]): Promise<Suite[]> {
   const problems: Problem[] = [];
-  const suites = files.flatMap((file) => {
+  const suites: Suite[] = [];
+  for (const file of files) {
     try {
-      return [loadSuite(file)];
+      suites.push(await openSuite(file));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(...error.problems);
-      return [];
     }
-  });
+  }
   if (problems.length > 0) throw new InputError(problems);
   return suites;
 }

@@ -4,11 +4,12 @@ import type { Result } from "../api/result.js";
 import { type RunOptions, runSuite } from "../api/run.js";
 import { checkReply, type InlineRule, type PartialReply } from "../checks/check-reply.js";
 import { displayPath, EXIT, InputError } from "../core/errors.js";
+import { isObject } from "../core/json.js";
 import { keepStart } from "../core/shorten.js";
 import { forTerminal } from "../report/escape.js";
 import { renderTerminal } from "../report/terminal.js";
 import { renderBudget } from "../report/terminal-budget.js";
-import type { Suite } from "../suite/types.js";
+import type { SuiteSource } from "../suite/load.js";
 
 declare module "vitest" {
   // biome-ignore lint/suspicious/noExplicitAny: an augmentation must repeat Vitest's own type parameter
@@ -33,7 +34,7 @@ const LONGEST_REPLY_SHOWN = 600;
 // What could not be checked throws, since a mere `pass: false` would satisfy `.not`.
 expect.extend({ toFitBudget, toFollowRule, toPassGate });
 
-async function toFitBudget(suite: string | Suite, options?: BudgetOptions): Promise<Match> {
+async function toFitBudget(suite: SuiteSource, options?: BudgetOptions): Promise<Match> {
   const { arms, bounds, passed } = await measureBudget(asSuite(suite, "toFitBudget"), options);
   const headline = passed
     ? "Expected an arm to be over the byte budget."
@@ -45,7 +46,9 @@ async function toFollowRule(reply: string | PartialReply, rule: InlineRule): Pro
   const { outcome, evidence } = await checkReply(reply, rule);
   const text = keepStart(typeof reply === "string" ? reply : reply.text, LONGEST_REPLY_SHOWN);
   const explain = (opening: string): string =>
-    forTerminal(`${opening} ${JSON.stringify(rule)}${evidence ? `: ${evidence}` : "."}\n\n${text}`);
+    forTerminal(
+      `${opening} ${JSON.stringify(rule, (_, value) => (typeof value === "function" ? String(value) : value))}${evidence ? `: ${evidence}` : "."}\n\n${text}`,
+    );
   if (outcome === "skipped" || outcome === "error") throw new Error(explain("The reply could not be checked against"));
   return {
     pass: outcome === "pass",
@@ -53,11 +56,10 @@ async function toFollowRule(reply: string | PartialReply, rule: InlineRule): Pro
   };
 }
 
-async function toPassGate(subject: string | Suite | Result, options?: RunOptions): Promise<Match> {
-  const isResult = typeof subject === "object" && subject !== null && "report" in subject;
-  if (isResult && options)
+async function toPassGate(subject: SuiteSource | Result, options?: RunOptions): Promise<Match> {
+  if (isResult(subject) && options)
     throw new InputError("toPassGate got a finished result, so it can't use options. Pass them to the run.");
-  const { report, details, directory, exitCode, stops } = isResult
+  const { report, details, directory, exitCode, stops } = isResult(subject)
     ? subject
     : await runSuite(asSuite(subject, "toPassGate"), options);
   const explain = (...opening: string[]): string =>
@@ -79,8 +81,12 @@ async function toPassGate(subject: string | Suite | Result, options?: RunOptions
   };
 }
 
-function asSuite(subject: string | Suite, matcher: string): string | Suite {
-  if (typeof subject === "string" || subject?.variants instanceof Map) return subject;
+function isResult(subject: unknown): subject is Result {
+  return isObject(subject) && "report" in subject;
+}
+
+function asSuite(subject: SuiteSource, matcher: string): SuiteSource {
+  if (typeof subject === "string" || (isObject(subject) && !(subject instanceof Promise))) return subject;
   const hint = subject instanceof Promise ? " Await the promise first." : "";
-  throw new InputError(`${matcher} expects a suite's path, or what loadSuite returns.${hint}`);
+  throw new InputError(`${matcher} expects a suite's path, its keys, or what loadSuite returns.${hint}`);
 }

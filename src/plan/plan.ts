@@ -56,7 +56,7 @@ export class Plan {
     this.arms = arms;
     this.reach = reach;
     this.idleRules = new Set(allRules(suite));
-    this.warn([...suite.warnings, ...arms.flatMap(({ setup }) => promptWarnings(setup))]);
+    this.warn([...suite.warnings, ...arms.flatMap(({ setup }) => promptWarnings(setup, suite.tasks))]);
     const hashRules = rulesHasher(suite);
     const hashed = suite.tasks.map((task) => ({ task, taskHash: hashTask(task), rulesHash: hashRules(task) }));
     for (const arm of arms) {
@@ -67,7 +67,7 @@ export class Plan {
         tasks.set(task, { scripts, hashes: { taskHash, rulesHash, requestHash } });
       }
       const firstScripts = [...tasks.values()].map(({ scripts }) => scripts[0] as Script);
-      const budget = measureScripts(arm.setup, firstScripts, suite.budget);
+      const budget = measureScripts(arm.setup, firstScripts, suite.budget, suite.tasks);
       this.planned.set(arm, { tasks, budget: { ...budget, remarks: [...budget.remarks, ...remarks] } });
     }
     if (this.objections.size > 0) throw new InputError([...this.objections].map((message) => ({ message })));

@@ -1,4 +1,5 @@
 import type { Budget, BudgetBounds, BudgetSection } from "../core/budget.js";
+import type { ComposedPrompt } from "./compose.js";
 import { matchFamily } from "./family.js";
 import { materialsFor } from "./materials.js";
 import { EMPTY_STATE } from "./saved-state.js";
@@ -34,10 +35,16 @@ export function measureSetup(setup: Setup, tasks: readonly Task[], bounds: Budge
     setup,
     tasks.map((task) => scriptConversation(setup, task, 1)),
     bounds,
+    tasks,
   );
 }
 
-export function measureScripts(setup: Setup, scripts: readonly Script[], bounds: BudgetBounds): Budget {
+export function measureScripts(
+  setup: Setup,
+  scripts: readonly Script[],
+  bounds: BudgetBounds,
+  tasks: readonly Task[],
+): Budget {
   const measure = (script: Script): TaskBytes | [] => measureTask(script) ?? [];
   let measured = scripts.flatMap(measure);
   if (measured.length === 0) measured = [scriptConversation(setup, ONE_TURN, 1)].flatMap(measure);
@@ -54,7 +61,7 @@ export function measureScripts(setup: Setup, scripts: readonly Script[], bounds:
     reminderBytesPerTurn: most(({ remindersPerTurn }) => remindersPerTurn),
     reminderBytesLongestTask: most(({ remindersInAll }) => remindersInAll),
     tokens: estimateTokens(firstRequestBytes),
-    remarks: remarksOn(setup),
+    remarks: remarksOn(setup, tasks),
   };
 }
 
@@ -95,9 +102,14 @@ function merged(sections: readonly BudgetSection[]): BudgetSection[] {
   return [...rows.values()];
 }
 
-function remarksOn(setup: Setup): string[] {
+/** The arm's prompt for the first task that gets it. */
+export function firstPrompt(setup: Setup, tasks: readonly Task[]): ComposedPrompt {
+  return materialsFor(setup).prompt(setup.model, EMPTY_STATE, tasks.find(({ subagent }) => !subagent) ?? ONE_TURN);
+}
+
+function remarksOn(setup: Setup, tasks: readonly Task[]): string[] {
   const { model, variant, reminders } = setup;
-  const { applied, ownText } = materialsFor(setup).prompt(model, EMPTY_STATE);
+  const { applied, ownText } = firstPrompt(setup, tasks);
   const remarks: string[] = [];
   if (variant.notes && matchFamily(model, Object.keys(variant.notes)) === undefined) {
     const outcome = applied ? "gets no notes" : "keeps the host's sections untouched";

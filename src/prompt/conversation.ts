@@ -43,7 +43,7 @@ export class Conversation {
   get prompt(): ComposedPrompt {
     const { subagent } = this.#task;
     if (subagent) return this.#materials.subagentPrompt(subagent.prompt);
-    return this.#materials.prompt(this.#firstModel ?? this.model, this.saved);
+    return this.#materials.prompt(this.#firstModel ?? this.model, this.saved, this.#task);
   }
 
   /** The next turn, which enters the history. */

@@ -1,12 +1,11 @@
 import { readDocument } from "../text/document.js";
-import { materialsFor } from "./materials.js";
+import { firstPrompt } from "./budget.js";
 import { markedBlock } from "./reminder.js";
-import { EMPTY_STATE } from "./saved-state.js";
-import type { Setup, Variant } from "./types.js";
+import type { Setup, Task, Variant } from "./types.js";
 
 /** Likely mistakes in an arm's prompt. None stops a run. */
-export function promptWarnings(setup: Setup): string[] {
-  return [...repeatedNotes(setup.variant), ...brokenMarks(setup)];
+export function promptWarnings(setup: Setup, tasks: readonly Task[]): string[] {
+  return [...repeatedNotes(setup.variant), ...brokenMarks(setup, tasks)];
 }
 
 function repeatedNotes({ notes, sections = [] }: Variant): string[] {
@@ -32,8 +31,8 @@ function wordsOf(text: string): string {
   return (unnumbered.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join(" ");
 }
 
-function brokenMarks(setup: Setup): string[] {
+function brokenMarks(setup: Setup, tasks: readonly Task[]): string[] {
   const usesMarks = setup.reminders.some(({ text, repeat, context }) => text === undefined && !repeat && !context);
-  const problem = usesMarks && markedBlock(materialsFor(setup).prompt(setup.model, EMPTY_STATE).ownText).problem;
+  const problem = usesMarks && markedBlock(firstPrompt(setup, tasks).ownText).problem;
   return problem ? [`The prompt's ${problem}, so the default reminder is sent.`] : [];
 }

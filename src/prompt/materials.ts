@@ -7,11 +7,12 @@ import type { Workspace } from "../workspace/types.js";
 import { type ComposedPrompt, composePrompt, plainPrompt } from "./compose.js";
 import type { SavedState } from "./saved-state.js";
 import { SEPARATOR, wording } from "./texts.js";
-import type { Setup } from "./types.js";
+import type { Setup, Task } from "./types.js";
+import { readsVars, variantFor } from "./vars.js";
 
 /** The large pieces of what an arm sends. Each is built once, and shared by all of the arm's trials. */
 export interface Materials {
-  prompt(model: Model, state: SavedState): ComposedPrompt;
+  prompt(model: Model, state: SavedState, task: Task): ComposedPrompt;
   subagentPrompt(text: string): ComposedPrompt;
   tools(edits: boolean): readonly ToolSpec[];
   /** What goes in front of the first message. */
@@ -26,11 +27,12 @@ export function materialsFor(setup: Setup): Materials {
 }
 
 function gather({ variant, texts }: Setup): Materials {
-  const prompts = new Map<string, ComposedPrompt>();
+  const prompts = new Map<Task["vars"], Map<string, ComposedPrompt>>();
   return {
-    prompt(model, state) {
-      const key = `${model.family ?? model.id}\n${variant.guidance ? JSON.stringify([state.premise, state.policies]) : ""}`;
-      return remembered(prompts, key, () => composePrompt(variant, { model, state, texts }));
+    prompt(model, state, task) {
+      const key = `${model.family} ${model.id}\n${variant.guidance ? JSON.stringify([state.premise, state.policies]) : ""}`;
+      const composed = remembered(prompts, readsVars(variant) ? task.vars : undefined, () => new Map());
+      return remembered(composed, key, () => composePrompt(variantFor(variant, model, task), { model, state, texts }));
     },
     subagentPrompt: memoised((text) => plainPrompt(text, "subagent prompt")),
     tools: memoised((edits) => toolSpecs(edits, texts)),

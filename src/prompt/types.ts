@@ -1,4 +1,5 @@
 import type { BudgetSection } from "../core/budget.js";
+import type { Place } from "../core/errors.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
 import type { Message, ToolSpec } from "../core/transcript.js";
@@ -24,6 +25,13 @@ export interface Guidance {
 
 export type Delivery = "output-style" | "append" | "replace" | "claude-md";
 
+/** A task's own values. Their types are the user's to know. */
+// biome-ignore lint/suspicious/noExplicitAny: so that `buildPrompt(vars)` fits a function with named fields
+export type Vars = any;
+
+/** Builds a variant's text for one task. `model` is the id in full, such as `anthropic:claude-haiku-5-5`. */
+export type PromptFunction = (context: { model: string; vars: Vars }) => string;
+
 /** What a system prompt is made from. No sections and no host means no system prompt. */
 export interface Variant {
   host?: readonly Section[];
@@ -40,6 +48,12 @@ export interface Variant {
   deliver?: Delivery;
   /** The prompt file's front matter, delimiters included. Only Claude Code is ever sent it. */
   frontMatter?: string;
+  /** @internal Gives the text, in place of `sections`. */
+  build?(modelId: string, task: Task): string;
+  /** @internal What `build` gives for the suite's models and tasks, where its sections must be known. */
+  builds?: readonly string[];
+  /** @internal Its text has `{{name}}` to fill in. This is where it says so. */
+  template?: Place;
 }
 
 export const CONTEXT_TYPES = [
@@ -110,6 +124,7 @@ export interface Probe {
 export interface Task {
   id: string;
   tags: readonly string[];
+  vars?: Readonly<Record<string, unknown>>;
   rules: readonly Rule[];
   history: readonly { user: string; assistant: string }[];
   turns: readonly TaskTurn[];

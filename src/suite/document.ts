@@ -13,6 +13,8 @@ export interface Document {
   written?(path: Path): string | undefined;
   /** What is valid, but probably not what its author meant. */
   doubts?: readonly Problem[];
+  /** It was given as an object, so `file` can't be read to get it again. */
+  isObject?: boolean;
 }
 
 export type PlaceAt = (offset: number) => Place;

@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { memoised } from "../core/memo.js";
+import { ModuleLoader } from "../core/modules/load.js";
 import { decodeText, readTextFile } from "../core/text-file.js";
 import type { Variant } from "../prompt/types.js";
 import type { PromptFiles } from "./prompt-file.js";
@@ -36,7 +37,7 @@ export function variantsAtRef(suite: Suite, ref: string): { variants: Map<string
   for (const name of suite.variants.keys()) {
     const diagnostics: Diagnostics = { problems: [], warnings: [] };
     const entry = new Source(document, diagnostics).at("variants", name);
-    const variant = entry.value === undefined ? undefined : readVariant(entry, files);
+    const variant = entry.value === undefined ? undefined : readVariant(entry, new ModuleLoader(), files);
     const isInline = isNew && hasInlineText(entry.value);
     const cause = isInline
       ? "It is written in the suite, which is not in git there."

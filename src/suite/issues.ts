@@ -71,6 +71,8 @@ export function unknownKey(key: string, value: unknown, known: readonly string[]
 
 function kindsWanted(issue: z.core.$ZodIssue): string[] {
   if (issue.path.length > 0) return [];
+  // Only a suite in code can give a function, and its types say where.
+  if (issue.code === "invalid_type" && issue.expected === "function") return [];
   if (issue.code === "invalid_type") return [KINDS[issue.expected] ?? issue.expected];
   if (issue.code === "invalid_union") return issue.errors.flat().flatMap(kindsWanted);
   return issue.code === "invalid_value" ? issue.values.map((value) => `"${String(value)}"`) : [];
@@ -80,6 +82,8 @@ function expected(kind: string, found: unknown): string {
   if (found === undefined) return `is missing. Add this key, with ${kind} as its value.`;
   if (found === null) return `has no value. Give ${kind}.`;
   if (Array.isArray(found)) return `must be ${kind}, not a list.`;
+  if (typeof found === "function") return `must be ${kind}, not a function.`;
+  if (found instanceof Promise) return `must be ${kind}, not a promise. Await it.`;
   const shown =
     typeof found === "object"
       ? "a map of keys"

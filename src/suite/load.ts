@@ -4,10 +4,16 @@ import * as z from "zod";
 import { describeProblem, InputError, type Problem, refuseNewer } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
+import { isCodeFile } from "../core/modules/compile.js";
+import { ModuleLoader } from "../core/modules/load.js";
 import { packagePath } from "../core/package-root.js";
 import { suggest } from "../core/suggest.js";
 import { readTextFile } from "../core/text-file.js";
 import { DEFAULT_TEXTS } from "../prompt/texts.js";
+import { readsVars, templateProblems } from "../prompt/vars.js";
+import { importDocument, objectDocument } from "./code-document.js";
+import type { SuiteDefinition } from "./definition.js";
+import type { Document } from "./document.js";
 import { readBudget, readGate } from "./gate.js";
 import { unknownKey } from "./issues.js";
 import { readModel, readModels } from "./models.js";
@@ -19,17 +25,34 @@ import { readTasks } from "./tasks.js";
 import type { Suite } from "./types.js";
 import { readVariants } from "./variants.js";
 
+/** A path, the name of a bundled suite, a suite's keys, or what `loadSuite` returned. */
+export type SuiteSource = string | SuiteDefinition | Suite;
+
 /**
  * Reads a suite and every file that it names. Takes a path, the name of a bundled suite, or the suite's keys as an
  * object, whose paths are then relative to the working directory. Throws one `InputError` with every problem.
  */
 export function loadSuite(suite: string | object): Suite {
+  const modules = new ModuleLoader();
+  return modules.loadingSync(() => readAny(suite, modules));
+}
+
+/** As `loadSuite`, and its modules may await at their top level. */
+export function openSuite(suite: SuiteSource): Promise<Suite> {
+  const modules = new ModuleLoader();
+  return modules.loading(() => readAny(suite, modules));
+}
+
+export function readSuiteFile(file: string, modules: ModuleLoader): Document {
+  return isCodeFile(file) ? importDocument(file, modules) : parseDocument(readTextFile(file, LIMITS.tableBytes), file);
+}
+
+function readAny(suite: string | object, modules: ModuleLoader): Suite {
+  if (suite instanceof Promise) throw new InputError("The suite is a promise. Await it first.");
+  if (isObject(suite) && suite.variants instanceof Map) return suite as unknown as Suite;
   const diagnostics: Diagnostics = { problems: [], warnings: [] };
-  const file = typeof suite === "string" ? locateSuite(suite) : resolve("suite");
-  const document =
-    typeof suite === "string"
-      ? parseDocument(readTextFile(file, LIMITS.tableBytes), file)
-      : { file, data: suite, place: () => ({ file }) };
+  const document = typeof suite === "string" ? readSuiteFile(locateSuite(suite), modules) : objectDocument(suite);
+  const { file } = document;
   const root = sourceOf(document, diagnostics);
   if (!isObject(root.value)) {
     throw new InputError(
@@ -39,9 +62,9 @@ export function loadSuite(suite: string | object): Suite {
   }
   const version = optional(root, "formatVersion");
   if (version !== undefined) refuseNewer(version, SUITE_FORMAT_VERSION, root.at("formatVersion").place);
-  const loaded = readSuite(root, file);
+  const loaded = readSuite(root, file, modules);
   if (diagnostics.problems.length > 0) throw new InputError(inReadingOrder(diagnostics.problems, file));
-  return { ...loaded, warnings: [...new Set(diagnostics.warnings)] };
+  return { ...loaded, document, warnings: [...new Set(diagnostics.warnings)] };
 }
 
 function locateSuite(name: string): string {
@@ -56,16 +79,17 @@ function locateSuite(name: string): string {
   throw new InputError(`"${name}" is neither a file nor a bundled suite. ${suggest(name, bundled)}`);
 }
 
-function readSuite(root: Source, file: string): Omit<Suite, "warnings"> {
+function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suite, "warnings" | "document"> {
   for (const entry of root.entries().filter(({ key }) => !Object.hasOwn(suiteKeys, key))) {
     entry.problem(unknownKey(entry.key, entry.value, Object.keys(suiteKeys)));
   }
   const models = readModels(root.at("models"));
-  const variants = readVariants(root.at("variants"));
+  const variants = readVariants(root.at("variants"), modules);
   const reminders = readReminders(root.at("reminders"));
   const problemsBefore = root.diagnostics.problems.length;
   const rules = readRules(root.at("rules"));
-  const tasks = readTasks(root, { rules, models });
+  const tasks = readTasks(root, { rules, models, readsVars: [...variants.values()].some(readsVars) });
+  for (const variant of variants.values()) root.diagnostics.problems.push(...templateProblems(variant, tasks));
   const everyRule = allRules({ rules, tasks });
   const isWhole = root.diagnostics.problems.length === problemsBefore;
   const judge = readModel(root.at("judge"), models);
@@ -132,8 +156,4 @@ function inReadingOrder(problems: readonly Problem[], suiteFile: string): Proble
       (a?.line ?? 0) - (b?.line ?? 0) ||
       (a?.column ?? 0) - (b?.column ?? 0),
   );
-}
-
-export function toSuite(suite: string | Suite): Suite {
-  return typeof suite === "string" ? loadSuite(suite) : suite;
 }

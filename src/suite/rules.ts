@@ -28,6 +28,8 @@ export function readRules(source: Source, alongside: readonly Rule[] = []): Rule
 
 function readRule(source: Source): Rule | undefined {
   if (!isObject(source.value)) return source.problem("a rule is a map, such as { id: short, check: words, max: 60 }.");
+  if (typeof source.value.check === "function")
+    return readRule(source.with({ ...source.value, check: "custom", file: source.value.check }));
   const common = source.parse(ruleKeys);
   const { check } = source.value;
   if (typeof check !== "string") return undefined;
@@ -76,7 +78,7 @@ export function assignJudges(
 }
 
 /** In a list of phrases, `007` and `1.0` must not become 7 and 1. */
-function asWritten(item: Source): unknown {
+export function asWritten(item: Source): unknown {
   return typeof item.value === "number" && item.asText() !== String(item.value) ? item.asText() : item.value;
 }
 

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { EFFORTS } from "../core/model.js";
+import { inCode } from "../core/modules/inline.js";
 import { GROUPS } from "../core/rule.js";
-import { CONTEXT_TYPES } from "../prompt/types.js";
+import { CONTEXT_TYPES, type PromptFunction } from "../prompt/types.js";
 
 // The shapes of a suite. Their descriptions are what an editor shows.
 
@@ -54,11 +55,20 @@ const content = { text: z.string().optional(), file: text.optional() };
 const contentSchema = z.union([text.describe("A file."), z.strictObject(content)]);
 const sections = z.array(z.strictObject({ id: text, ...content }));
 
+const promptFunction = inCode<PromptFunction>("PromptFunction");
+
 export const variantSchema = z.union([
   z.null().describe("No system prompt."),
   text.describe("A prompt file."),
+  promptFunction,
   z.strictObject({
     ...content,
+    module: text
+      .or(promptFunction)
+      .optional()
+      .describe("A file that exports the prompt, or ({ model, vars }) => prompt."),
+    export: text.optional().describe("The name in `module`, if it is not the default export."),
+    template: z.boolean().optional().describe("Fill in each {{name}} from the task's `vars`."),
     imports: z.boolean().optional().describe("Bring in @path files. Default: only in CLAUDE.md and GEMINI.md."),
     allowOutsideImports: z.boolean().optional().describe("Let @path reach outside the project."),
     host: sections.optional().describe("The host product's own sections, in its order."),
@@ -136,6 +146,10 @@ export const historySchema = z.array(z.strictObject({ user: text, assistant: tex
 
 export const taskDefaultsSchema = z.strictObject({
   tags: names.nullish(),
+  vars: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("For a template, a variant's function or an application."),
   history: historySchema
     .or(text.describe("A YAML or JSON file of them."))
     .optional()

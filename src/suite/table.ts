@@ -6,6 +6,8 @@ import { readTextFile } from "../core/text-file.js";
 export interface Table {
   /** In lower case, without the unnamed ones. */
   columns: string[];
+  /** Each column's name with its capitals. */
+  headings: ReadonlyMap<string, string>;
   rows: { line: number; cells: Map<string, string> }[];
 }
 
@@ -50,18 +52,20 @@ export function readTable(file: string, required: string, known: readonly string
     rows.push({ line, cells: new Map(names.map((name, position) => [name, record[position] ?? ""])) });
   }
   if (problems.length > 0) throw new InputError(problems);
-  return { columns, rows };
+  const written = (lines[index] ?? "").split(String(options.delimiter)).map(headingOf);
+  return { columns, headings: new Map(written.map((heading) => [heading.toLowerCase(), heading])), rows };
 }
 
 const isBlank = (cell: string): boolean => cell.trim() === "";
 
-function nameOf(cell: string): string {
+function headingOf(cell: string): string {
   return cell
     .trim()
     .replace(/^"(.*)"$/, "$1")
-    .trim()
-    .toLowerCase();
+    .trim();
 }
+
+const nameOf = (cell: string): string => headingOf(cell).toLowerCase();
 
 /** As in files that were joined end to end. */
 function isHeaderAgain(record: readonly string[], names: readonly string[]): boolean {

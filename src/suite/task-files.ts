@@ -21,10 +21,17 @@ export function looksLikePath(text: string): boolean {
   return /^[\w./\\~-]*$/.test(text) || FILE_ENDINGS.some((ending) => text.toLowerCase().endsWith(ending));
 }
 
+/** What becomes of a table's other columns, which are the tasks' `vars`. */
+export interface VarColumns {
+  areRead: boolean;
+  /** These stand where a cell is empty. */
+  defaults: Readonly<Record<string, unknown>>;
+}
+
 /** Each task of a file, in the form that a suite would write it inline. */
-export function readTaskFile(file: string, diagnostics: Diagnostics): Source[] {
+export function readTaskFile(file: string, diagnostics: Diagnostics, vars: VarColumns): Source[] {
   const extension = extname(file).toLowerCase();
-  if (TABLES.includes(extension)) return tasksOfTable(file, diagnostics);
+  if (TABLES.includes(extension)) return tasksOfTable(file, diagnostics, vars);
   if (SPREADSHEETS.includes(extension))
     throw new InputError("is a spreadsheet. Save it as CSV, and name that file.", { file });
   if (![...JSON_FILES, ...YAML_FILES].includes(extension)) {
@@ -85,14 +92,22 @@ function inSuiteForm(source: Source): Source {
     : source;
 }
 
-function tasksOfTable(file: string, diagnostics: Diagnostics): Source[] {
-  const { columns, rows } = readTable(file, "prompt", TABLE_COLUMNS);
+function tasksOfTable(file: string, diagnostics: Diagnostics, { areRead, defaults }: VarColumns): Source[] {
+  const { columns, headings, rows } = readTable(file, "prompt", TABLE_COLUMNS);
   const sourceAt = (line: number | undefined, data: unknown): Source =>
     new Source({ file, data, place: () => ({ file, line }) }, diagnostics);
-  const unread = columns.filter((name) => !TABLE_COLUMNS.includes(name));
-  if (unread.length > 0) sourceAt(undefined, null).warn(`only id, prompt and tags are read, not ${unread.join(", ")}.`);
+  const others = columns.filter((name) => !TABLE_COLUMNS.includes(name));
+  if (others.length > 0 && !areRead) {
+    const reason = "They are vars, and the suite has no template, variant's function or application to read them.";
+    sourceAt(undefined, null).warn(`only id, prompt and tags are read, not ${others.join(", ")}. ${reason}`);
+  }
+  const twice = others.find((name, index) => others.indexOf(name) < index);
+  if (twice && areRead) sourceAt(1, null).problem(`two columns are called "${twice}". Rename one.`);
 
-  const tasks = new Map<string | number, { line: number; id?: string; turns: object[] }>();
+  const tasks = new Map<
+    string | number,
+    { line: number; id?: string; turns: object[]; vars?: Record<string, string> }
+  >();
   let above: string | undefined;
   for (const { line, cells } of rows) {
     const id = cells.get("id")?.trim().normalize() || undefined;
@@ -108,6 +123,15 @@ function tasksOfTable(file: string, diagnostics: Diagnostics): Source[] {
     }
     const task = tasks.get(id ?? line) ?? { line, id, turns: [] };
     task.turns.push({ user, tags: splitTags(cells.get("tags") ?? "") });
+    for (const column of others) {
+      const [name, value] = [headings.get(column) ?? column, cells.get(column)?.trim() ?? ""];
+      const earlier = task.vars && Object.hasOwn(task.vars, name) ? task.vars[name] : "";
+      if (earlier && value && value !== earlier && areRead)
+        sourceAt(line, null).problem(
+          `"${name}" differs from an earlier row of this task. A task has one value for it.`,
+        );
+      if (!earlier && (value || !Object.hasOwn(defaults, name))) task.vars = { ...task.vars, [name]: value };
+    }
     tasks.set(id ?? line, task);
   }
   return [...tasks.values()].map(({ line, ...task }) => sourceAt(line, task));

@@ -8,7 +8,7 @@ import { loadWorkspace } from "../workspace/load.js";
 import type { Workspace } from "../workspace/types.js";
 import { readModel } from "./models.js";
 import { loadPromptFile } from "./prompt-file.js";
-import { readRules, toList } from "./rules.js";
+import { asWritten, readRules, toList } from "./rules.js";
 import { historySchema, taskDefaultsSchema, taskSchema } from "./schema.js";
 import { parseDocument, type Source, sourceOf } from "./source.js";
 import { readState } from "./state.js";
@@ -17,6 +17,8 @@ import { readState } from "./state.js";
 export interface TaskContext {
   rules: readonly Rule[];
   models: readonly Model[];
+  /** Whether a variant or a model of the suite is given the tasks' `vars`. */
+  readsVars: boolean;
   workspaces: Map<string, Workspace | undefined>;
 }
 
@@ -54,6 +56,7 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
         : readTurn(source.at("turns", index), turn, turnRules[index] ?? NOTHING, context),
     ),
     tags: defaults.tags ? [...new Set([...defaults.tags, ...(own.tags ?? [])])] : (own.tags ?? NOTHING),
+    vars: own.vars && defaults.vars ? { ...defaults.vars, ...own.vars } : (own.vars ?? defaults.vars),
     history: own.history ?? defaults.history ?? NOTHING,
     probes: own.probes ?? defaults.probes ?? NOTHING,
     rotate: own.rotate ?? defaults.rotate ?? false,
@@ -118,6 +121,14 @@ function readSettings(
     expose: written.expose,
     edits: written.edits,
     tags: tags ? toList(tags) : undefined,
+    vars:
+      written.vars &&
+      Object.fromEntries(
+        source
+          .at("vars")
+          .entries()
+          .map((entry) => [entry.key, asWritten(entry)]),
+      ),
     state: state && readState(source.at("state"), state),
     history: typeof history === "string" ? readHistoryFile(source.at("history"), history) : history,
     probes: probes && readProbes(source.at("probes"), probes, taken),

@@ -2,21 +2,27 @@ import { existsSync } from "node:fs";
 import { displayPath } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import type { Task } from "../prompt/types.js";
+import { placeholdersIn } from "../prompt/vars.js";
 import { nearTagWarner } from "./near-names.js";
 import type { Source } from "./source.js";
 import { readDefaults, readTask, type TaskContext } from "./task.js";
-import { looksLikePath, readTaskFile } from "./task-files.js";
+import { looksLikePath, readTaskFile, type VarColumns } from "./task-files.js";
 
 export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">): Task[] {
   const context: TaskContext = { ...shared, workspaces: new Map() };
   const defaults = readDefaults(suite.at("defaults"), context);
+  const columns: VarColumns = { areRead: shared.readsVars, defaults: defaults.vars ?? {} };
   const tasks: Task[] = [];
   const named = new Map<string, Source>();
   const warnOfNearTags = nearTagWarner(shared.rules);
-  for (const source of suite.at("tasks").items().flatMap(expandFile)) {
+  for (const source of suite
+    .at("tasks")
+    .items()
+    .flatMap((item) => expandFile(item, columns))) {
     const task = readTask(source, defaults, context);
     if (!task) continue;
     warnOfNearTags(task, source);
+    warnOfIdleVars(task, source, shared.readsVars);
     const first = named.get(task.id)?.place;
     if (first) {
       source
@@ -29,12 +35,22 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">
   return tasks;
 }
 
-function expandFile(item: Source): Source[] {
+function warnOfIdleVars({ vars, turns }: Task, source: Source, areRead: boolean): void {
+  if (!vars) return;
+  const [written] = turns.flatMap(({ user = "" }) => placeholdersIn(user)).filter((name) => Object.hasOwn(vars, name));
+  if (written) source.warn(`{{${written}}} is sent as written. A task's words are never a template.`);
+  if (!areRead && source.at("vars").value && !/\.[ct]sv$/i.test(source.place.file))
+    source.diagnostics.warnings.push(
+      "Tasks have `vars`, but no template, variant's function or application in the suite reads them.",
+    );
+}
+
+function expandFile(item: Source, columns: VarColumns): Source[] {
   if (typeof item.value !== "string") return [item];
   if (item.key !== "tasks" && isPrompt(item.value, item)) return [item.with({ prompt: item.value })];
   const path = item.value;
   const problemsBefore = item.diagnostics.problems.length;
-  const tasks = item.attempt(() => readTaskFile(item.resolve(path), item.diagnostics)) ?? [];
+  const tasks = item.attempt(() => readTaskFile(item.resolve(path), item.diagnostics, columns)) ?? [];
   if (tasks.length === 0 && item.diagnostics.problems.length === problemsBefore)
     item.problem(`${path} holds no task. Add one.`);
   return tasks;

@@ -3,6 +3,7 @@ import type { GateSettings } from "../core/gate.js";
 import type { Model, Price } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
 import type { Reminder, Task, Texts, Variant } from "../prompt/types.js";
+import type { Document } from "./document.js";
 
 /** The first variant and reminder fill what it leaves out. */
 export interface NamedBaseline {
@@ -20,6 +21,8 @@ export interface Suite {
 
 /** @internal The rest of a suite, which the published types leave out so that it stays free to change. */
 export interface Suite {
+  /** What was written, and where. */
+  document: Document;
   models: readonly Model[];
   variants: ReadonlyMap<string, Variant>;
   reminders: ReadonlyMap<string, readonly Reminder[]>;

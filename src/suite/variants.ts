@@ -1,6 +1,9 @@
-import type { Section, Variant } from "../prompt/types.js";
+import { isCodeFile } from "../core/modules/compile.js";
+import type { ModuleLoader } from "../core/modules/load.js";
+import type { PromptFunction, Section, Variant } from "../prompt/types.js";
 import { readNamed } from "./named.js";
 import { loadPromptFile, type PromptFiles } from "./prompt-file.js";
+import { readPromptModule } from "./prompt-module.js";
 import { variantSchema } from "./schema.js";
 import type { Source } from "./source.js";
 
@@ -12,20 +15,44 @@ interface Reading {
 
 type Content = string | { text?: string; file?: string };
 
-/** `files` reads prompt files from somewhere other than the disk, such as a git ref. */
-export function readVariants(source: Source, files?: PromptFiles): Map<string, Variant> {
-  return readNamed(source, "{ current: prompt.md, none: null }", {}, (entry) => readVariant(entry, files));
+export function readVariants(source: Source, modules: ModuleLoader): Map<string, Variant> {
+  return readNamed(source, "{ current: prompt.md, none: null }", {}, (entry) => readVariant(entry, modules));
 }
 
-export function readVariant(source: Source, files?: PromptFiles): Variant | undefined {
+/** `files` reads prompt files from somewhere other than the disk, such as a git ref. */
+export function readVariant(source: Source, modules: ModuleLoader, files?: PromptFiles): Variant | undefined {
   const parsed = source.parse(variantSchema);
   if (!parsed) return parsed === null ? {} : undefined;
-  const { text, file, imports, allowOutsideImports, host, sections, notes, ...settings } =
-    typeof parsed === "string" ? ({ file: parsed } as Exclude<typeof parsed, string>) : parsed;
+  const written: Exclude<typeof parsed, string | PromptFunction> =
+    typeof parsed === "object" ? parsed : typeof parsed === "string" ? { file: parsed } : { module: parsed };
+  const {
+    text,
+    file,
+    module,
+    export: name,
+    template,
+    imports,
+    allowOutsideImports,
+    host,
+    sections,
+    notes,
+    ...settings
+  } = written;
   const reading: Reading = { files, imports, allowOutside: allowOutsideImports };
   const variant: Variant = settings;
 
-  if (text !== undefined || file !== undefined) {
+  if (name !== undefined && typeof module !== "string") source.at("export").problem("export needs a `module` file.");
+  if (template) variant.template = source.at("template").place;
+  if (module !== undefined) {
+    const [other] = Object.entries({ text, file, sections, imports }).find(([, value]) => value !== undefined) ?? [];
+    if (other) source.at(other).problem(`\`module\` gives this variant's text, so it can't have \`${other}\` too.`);
+    const prompt = readPromptModule(source, module, name, modules);
+    if (typeof prompt === "string") variant.sections = [{ id: "prompt", text: prompt }];
+    else variant.build = prompt;
+    // What a function returns holds the task's values, which must not be filled in again.
+    if (template && variant.build)
+      source.at("template").problem("a function is given `vars` itself. Remove `template`.");
+  } else if (text !== undefined || file !== undefined) {
     if (sections)
       source.at("sections").problem("a variant has either `sections`, or one `text` or `file`. Make that a section.");
     const prompt = readContent(source, { text, file }, reading);
@@ -69,6 +96,12 @@ function readContent(
   if (file === undefined) return { text: (text ?? "").replace(/\r\n?/g, "\n").trim() };
   if (/\n/.test(file) || (/\s.*\s/.test(file) && !/[/\\]|\.\w{1,5}$/.test(file))) {
     return source.problem('a bare string here names a file. For the words themselves, write { text: "…" }.');
+  }
+  if (isCodeFile(file)) {
+    const form = `{ module: ${file}, export: NAME }`;
+    return source.problem(
+      `${file} is code, and would be sent as it is. For the prompt that it exports, write ${form}.`,
+    );
   }
   const named = source.at("file").value === undefined ? source : source.at("file");
   const prompt = named.attempt(() => loadPromptFile(source.resolve(file), reading));

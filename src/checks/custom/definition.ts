@@ -1,21 +1,51 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import { LIMITS } from "../../core/limits.js";
-import { readTextFile } from "../../core/text-file.js";
+import { readSource } from "../../core/modules/compile.js";
+import { traceModule } from "../../core/modules/imports.js";
+import { InlineCode, inCode, watchSchema } from "../../core/modules/inline.js";
+import { importFunction } from "../../core/modules/load.js";
 import { defineCheck } from "../options.js";
+import type { Check } from "../types.js";
+
+const EXAMPLE = "(reply) => reply.prose.length < 100";
 
 export const customCheck = defineCheck({
   name: "custom",
   group: "style",
   summary: "Your own function, in a JavaScript or TypeScript file.",
   options: z.strictObject({
-    file: z.string().min(1).describe("The file, relative to the one that names it."),
+    file: z
+      .union([z.string().min(1), inCode<Check>("OwnCheck").transform((check) => new InlineCode(check))])
+      .describe("The file, relative to the one that names it."),
     export: z.string().min(1).optional().describe("The function's name, if it is not the default export."),
-    options: z.record(z.string(), z.unknown()).optional().describe("The function's second argument."),
+    options: z
+      .record(z.string(), z.unknown())
+      .transform((given) => (isPlainData(given) ? given : new InlineCode(given)))
+      .optional()
+      .describe("The function's second argument."),
+    watch: watchSchema,
   }),
   async load({ file, export: name = "default", options = {} }, { directory }) {
-    const check = await (await import("./import-check.js")).importCheck(resolve(directory, file), name);
-    return (reply) => check(reply, options);
+    const check =
+      typeof file === "string" ? await importFunction<Check>(resolve(directory, file), name, EXAMPLE) : file.value;
+    const given = options instanceof InlineCode ? options.value : options;
+    return (reply, _ruleOptions, ...rest) => check(reply, given, ...rest);
   },
-  source: ({ file }, directory) => readTextFile(resolve(directory, file), LIMITS.promptBytes),
+  source({ file, watch = [] }, directory) {
+    const watched = watch.map((path) => resolve(directory, path));
+    const entry = typeof file === "string" ? resolve(directory, file) : undefined;
+    const { fingerprint, files, packages } = traceModule(entry, watched, directory);
+    // Saved baselines know a file that stands alone by its text.
+    return entry && files.length + packages.length === 1 ? readSource(entry) : fingerprint;
+  },
 });
+
+/** A suite in code may give options that JSON loses, such as a regular expression. */
+function isPlainData(value: unknown, depth = 0): boolean {
+  if (Object(value) !== value) return typeof value !== "bigint";
+  const isPlain = [null, Object.prototype, Array.prototype].includes(Object.getPrototypeOf(value));
+  return (
+    isPlain && depth < LIMITS.nesting && Object.values(value as object).every((item) => isPlainData(item, depth + 1))
+  );
+}

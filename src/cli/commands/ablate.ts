@@ -6,7 +6,7 @@ export function addAblate(program: Command): void {
   const command = program
     .command("ablate")
     .description("remove a prompt's sections one at a time, and measure what each contributes")
-    .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
+    .argument("<suite>", "a YAML, JSON or code file, or the name of a bundled suite")
     .option("--variant <name>", "the prompt to take apart (default: the suite's only one)")
     .option("--reminder <name>", "the reminder setting to run with (default: the baseline's)")
     .option("--by <part>", "remove headings, tags or items (default: declared sections, else headings, else tags)")

@@ -10,7 +10,7 @@ export function addBudget(program: Command): void {
   const command = program
     .command("budget")
     .description("print each arm's bytes, and fail if one is over the budget")
-    .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
+    .argument("<suite>", "a YAML, JSON or code file, or the name of a bundled suite")
     .option("--exact", "ask the provider for token counts, and capture Claude Code's real request (free)");
   withFlags(command, ["model", "family", "filter", "limit", "json"]).action(
     async (suite: string, flags: BudgetOptions & { json?: boolean }) => {

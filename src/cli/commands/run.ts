@@ -6,7 +6,7 @@ export function addRun(program: Command): void {
   const command = program
     .command("run")
     .description("send every task under every arm, score the replies, and write a report")
-    .argument("<suite...>", "a YAML or JSON file, or the name of a bundled suite");
+    .argument("<suite...>", "a YAML, JSON or code file, or the name of a bundled suite");
   withFlags(command, [...CHOOSING, "baseline"])
     .option("--against <ref>", "fail if worse than the variants as they are at this git ref")
     .option("--stop-early", "stop at a quarter or half of the tasks if the answer is already clear")

@@ -9,15 +9,18 @@ export function addShow(program: Command): void {
   const command = program
     .command("show")
     .description("print exactly what one trial would send")
-    .argument("<suite>", "a YAML or JSON file, or the name of a bundled suite")
+    .argument("<suite>", "a YAML, JSON or code file, or the name of a bundled suite")
     .option("--variant <name>", "the variant to show (default: the baseline's)")
     .option("--reminder <name>", "the reminder setting (default: the baseline's)")
     .option("--task <id>", "the task (default: the first)")
     .option("--repeat <n>", "matters only for a task with `rotate` (default: 1)", wholeNumber);
   withFlags(command, ["model", "family", "filter", "json"]).action(
     async (suite: string, flags: ShowOptions & { json?: boolean }) => {
-      const { showTrial } = await import("../../api/show.js");
-      const { warnings, ...trial } = showTrial(suite, asOptions(flags));
+      const [{ showTrial }, { openSuite }] = await Promise.all([
+        import("../../api/show.js"),
+        import("../../suite/load.js"),
+      ]);
+      const { warnings, ...trial } = showTrial(await openSuite(suite), asOptions(flags));
       warn(warnings);
       if (flags.json) printJson(trial);
       else print(forTerminal(describeTrial(trial)));
