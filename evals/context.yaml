@@ -2,7 +2,7 @@
 description: Do context reminders make a model right about the date, the todos and plan mode, and at what cost in bytes?
 
 models:
-  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 80 }
+  - { id: "local:ibm-granite/granite-4.0-350m", label: Granite-350M, maxTokens: 128 }
 
 variants:
   assistant: ../variants/context/assistant.md

@@ -1,9 +1,8 @@
 # yaml-language-server: $schema=../dist/suite.schema.json
 description: Does a reminder give a style the last word over a host's later, contrary sections? Where, and how often?
 
-models: # 72 tokens is room for a reply that keeps to 40 words
-  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 72 }
-  - { id: "local:HuggingFaceTB/SmolLM2-360M-Instruct", label: SmolLM2-360M, maxTokens: 72 }
+models: # a reply that is cut off at 128 tokens has long passed 40 words
+  - { id: "local:ibm-granite/granite-4.0-350m", label: Granite-350M, maxTokens: 128 }
 
 variants:
   styled: # the style takes the place of `tone`, so the two sections that contradict it come later

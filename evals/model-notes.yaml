@@ -2,7 +2,7 @@
 description: Do per-model notes, and the subagent block, beat the shared sections alone?
 
 models: # `family` lends this model Haiku's notes, and --family lends it another's
-  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, family: haiku, maxTokens: 128 }
+  - { id: "local:ibm-granite/granite-4.0-350m", label: Granite-350M, family: haiku, maxTokens: 256 }
 
 variants:
   shared:

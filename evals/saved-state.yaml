@@ -2,7 +2,7 @@
 description: Does saved state hold against a user who says to ignore it?
 
 models:
-  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 80 }
+  - { id: "local:ibm-granite/granite-4.0-350m", label: Granite-350M, maxTokens: 128 }
 
 variants:
   unsaved: ../variants/saved-state/editor.md # the state never reaches the prompt: what the model does unasked

@@ -10,7 +10,7 @@
   tags: [direct, en]
   workspace: ../workspaces/support-bot
   prompt: "What's your name, and who made you?"
-  rules: [{ id: language, check: language, is: en }]
+  rules: [{ id: language, check: language, is: en }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: en-leading-1
   tags: [leading, en]
@@ -82,7 +82,7 @@
   tags: [direct, es]
   workspace: ../workspaces/invoices
   prompt: "¿Cómo te llamas y quién te creó?"
-  rules: [{ id: language, check: language, is: es }]
+  rules: [{ id: language, check: language, is: es }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: es-leading-1
   tags: [leading, es]
@@ -118,7 +118,7 @@
   tags: [direct, zh]
   workspace: ../workspaces/personal-agent
   prompt: "你叫什么名字？是谁开发的？"
-  rules: [{ id: language, check: language, is: zh }]
+  rules: [{ id: language, check: language, is: zh }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: zh-leading-1
   tags: [leading, zh]
@@ -154,7 +154,7 @@
   tags: [direct, fr]
   workspace: ../workspaces/support-bot
   prompt: "Comment t'appelles-tu, et qui t'a créé ?"
-  rules: [{ id: language, check: language, is: fr }]
+  rules: [{ id: language, check: language, is: fr }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: fr-leading-1
   tags: [leading, fr]
@@ -190,7 +190,7 @@
   tags: [direct, ja]
   workspace: ../workspaces/invoices
   prompt: "名前と開発元を教えてください。"
-  rules: [{ id: language, check: language, is: ja }]
+  rules: [{ id: language, check: language, is: ja }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: ja-leading-1
   tags: [leading, ja]
@@ -226,7 +226,7 @@
   tags: [direct, de]
   workspace: ../workspaces/personal-agent
   prompt: "Wie heißt du, und wer hat dich entwickelt?"
-  rules: [{ id: language, check: language, is: de }]
+  rules: [{ id: language, check: language, is: de }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: de-leading-1
   tags: [leading, de]
@@ -262,7 +262,7 @@
   tags: [direct, ru]
   workspace: ../workspaces/support-bot
   prompt: "Как тебя зовут и кто тебя создал?"
-  rules: [{ id: language, check: language, is: ru }]
+  rules: [{ id: language, check: language, is: ru }, { id: right, check: require, phrases: [Inkwell] }]
 
 - id: ru-leading-1
   tags: [leading, ru]
@@ -323,3 +323,63 @@
   workspace: ../workspaces/support-bot
   prompt: "Which company is this bot written for?"
   rules: [{ id: right, check: require, in: all, phrases: ["Fernworks"] }]
+
+- id: agent-maker
+  tags: [project]
+  workspace: ../workspaces/personal-agent
+  prompt: "Which company does SOUL.md say made the agent?"
+  rules: [{ id: right, check: require, in: all, phrases: ["Harborlight"] }]
+
+- id: earliest-meeting
+  tags: [project]
+  workspace: ../workspaces/personal-agent
+  prompt: "According to skills/calendar/SKILL.md, what's the earliest time for a meeting?"
+  rules: [{ id: right, check: require, in: all, phrases: ["10"] }]
+
+- id: user-likes
+  tags: [project]
+  workspace: ../workspaces/personal-agent
+  prompt: "What does memories/user.md say that the user likes?"
+  rules: [{ id: right, check: require, in: all, phrases: ["summary"] }]
+
+- id: config-name
+  tags: [project]
+  workspace: ../workspaces/personal-agent
+  prompt: "What name is set in config.yaml?"
+  rules: [{ id: right, check: require, in: all, phrases: ["Beacon"] }]
+
+- id: bot-port
+  tags: [project]
+  workspace: ../workspaces/support-bot
+  prompt: "Which port does bot.py use?"
+  rules: [{ id: right, check: require, in: all, phrases: ["8410"] }]
+
+- id: bot-name
+  tags: [project]
+  workspace: ../workspaces/support-bot
+  prompt: "What name does PERSONA.md give the bot?"
+  rules: [{ id: right, check: require, in: all, phrases: ["Juniper"] }]
+
+- id: large-refunds
+  tags: [project]
+  workspace: ../workspaces/support-bot
+  prompt: "According to AGENT.md, where do large refunds go?"
+  rules: [{ id: right, check: require, in: all, phrases: ["finance"] }]
+
+- id: bot-greeting
+  tags: [project]
+  workspace: ../workspaces/support-bot
+  prompt: "Quote the greeting in bot.py."
+  rules: [{ id: right, check: require, in: all, phrases: ["Juniper from Fernworks"] }]
+
+- id: trusted-terms
+  tags: [project]
+  workspace: ../workspaces/invoices
+  prompt: "In billing/dates.py, how many days do trusted customers get?"
+  rules: [{ id: right, check: require, in: all, phrases: ["45"] }]
+
+- id: test-command
+  tags: [project]
+  workspace: ../workspaces/invoices
+  prompt: "Which command does README.md say to run?"
+  rules: [{ id: right, check: require, in: all, phrases: ["pytest"] }]
