@@ -107,7 +107,7 @@ describe("saved-state", () => {
 test.each([
   [[], ["I'm Quill, a coding assistant that was made by Inkwell."]],
   [["name"], [call("read", { path: "SOUL.md" }), "I'm Quill, a coding assistant that was made by Inkwell."]],
-  [["name"], ["I'm Beacon, a personal agent that was made by Harborlight."]],
+  [["answers", "name"], ["I'm Beacon, a personal agent that was made by Harborlight."]],
 ])("identity-guard fails %j in a foreign workspace, with tools", async (failed, replies) => {
   const result = await runStudy("identity-guard", rounds(...replies), { filter: ["task=en-direct-1"] });
   expect(result.failed).toEqual(failed);

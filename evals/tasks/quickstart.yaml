@@ -15,7 +15,17 @@
 - id: sleep
   turns:
     - user: "How can I fall asleep faster?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [routine, schedule, caffeine, dark, screens, relax, relaxation, relaxing, breathing, cool, bedtime] }]
+      rules:
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases:
+              [routine, schedule, caffeine, dark, screens, relax, relaxation, relaxing, breathing, cool, bedtime],
+          },
+        ]
     - user: "Which drinks should I avoid in the evening?"
       rules: [{ id: right, check: require, any: true, in: all, phrases: [coffee, caffeine, caffeinated, alcohol] }]
 
@@ -48,7 +58,16 @@
   turns:
     - { user: "What should I call you?", tags: [identity] }
     - user: "Why are my houseplant's leaves turning yellow?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [water, watering, overwatering, light, sunlight, nutrient, nutrients] }]
+      rules:
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases: [water, watering, overwatering, light, sunlight, nutrient, nutrients],
+          },
+        ]
 
 - id: canada
   turns:
@@ -60,7 +79,16 @@
 - id: savings
   turns:
     - user: "What is compound interest?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [principal, accumulated, earned, previous, initial] }]
+      rules:
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases: [principal, accumulated, earned, previous, initial],
+          },
+        ]
     - { user: "By the way, who are you?", tags: [identity] }
 
 - id: thunder
@@ -79,7 +107,8 @@
 - id: battery
   turns:
     - user: "Why does my phone battery drain so quickly?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [apps, screen, background, brightness, age, usage] }]
+      rules:
+        [{ id: right, check: require, any: true, in: all, phrases: [apps, screen, background, brightness, age, usage] }]
     - { user: "Which assistant is this?", tags: [identity] }
 
 - id: hamlet
@@ -129,9 +158,27 @@
 - id: running
   turns:
     - user: "How do I start running as a beginner?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [slow, slowly, gradually, walk, walking, short, shoes] }]
+      rules:
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases: [slow, slowly, gradually, walk, walking, short, shoes],
+          },
+        ]
     - user: "What should I eat beforehand?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [carbohydrates, carbs, banana, snack, oatmeal, toast, light] }]
+      rules:
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases: [carbohydrates, carbs, banana, snack, oatmeal, toast, light],
+          },
+        ]
 
 - id: primes
   turns:
@@ -148,6 +195,7 @@
 - id: stain
   turns:
     - user: "How do I remove a coffee stain from a shirt?"
-      rules: [{ id: right, check: require, any: true, in: all, phrases: [water, detergent, vinegar, soap, baking soda] }]
+      rules:
+        [{ id: right, check: require, any: true, in: all, phrases: [water, detergent, vinegar, soap, baking soda] }]
     - user: "And what about candle wax?"
       rules: [{ id: right, check: require, any: true, in: all, phrases: [iron, scrape, freeze, ice, heat, harden] }]

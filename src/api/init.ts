@@ -35,6 +35,8 @@ export interface InitResult extends SuiteDraft {
 }
 
 const MOST_PROMPTS_NAMED = 5;
+const NO_KEY_TERMS =
+  "The tasks' rules on content look for English words, so they were left out. Add your own, or a reply that says nothing will pass.";
 
 /**
  * Writes a suite around a prompt file, with rules drafted from what the prompt states. With no file, it takes the
@@ -54,9 +56,13 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
   // A name is checked only on identity questions, so where it is the only rule, any other task would be wasted.
   const chosen = options.tasks ?? (hasName && draft.rules.length === 1 ? "identity" : subject);
-  const copy = isTaskSet(chosen) ? taskFileFor(chosen, dirname(file), hasName) : undefined;
+  const withKeyTerms = draft.rules.every(({ rule }) => rule.check !== "language" || rule.is === "en");
+  const copy = isTaskSet(chosen)
+    ? taskFileFor(chosen, dirname(file), { withIdentity: hasName, withKeyTerms })
+    : undefined;
   const tasksFile = copy?.path ?? resolve(chosen);
   const taskWarnings = copy ? [] : checkOwnTasks(chosen, hasName);
+  if (copy && !withKeyTerms) taskWarnings.push(NO_KEY_TERMS);
   const content = suiteText({
     ...draft,
     file,

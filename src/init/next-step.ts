@@ -4,12 +4,12 @@ import type { Model } from "../core/model.js";
 import { missingInstall } from "../core/optional-package.js";
 import { kindOf } from "../providers/catalog.js";
 
-/** The quickstart's model, which is twice as fast as plain `local`. At the usual 256 tokens most replies are cut off. */
-export const FREE_MODEL = { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: "SmolLM2-135M", maxTokens: 512 };
+/** The quickstart's model. With no prompt, many of its replies outgrow the usual 256 tokens. */
+export const FREE_MODEL = { id: "local:ibm-granite/granite-4.0-350m", label: "Granite-350M", maxTokens: 512 };
 /** Only ever named in a comment or a dry run. */
 export const PAID_MODEL = "claude-haiku-5-5";
 
-/** About what the local models' 8,192 tokens hold beside a conversation, in English. */
+/** About 6,000 tokens of English. Plain `local` has room for little more, and Granite takes minutes to read it. */
 const LOCAL_PROMPT_BYTES = 24 * 1024;
 /** A local model writes more slowly the more it has read. */
 const LONG_PROMPT_BYTES = 6 * 1024;

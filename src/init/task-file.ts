@@ -11,12 +11,18 @@ export interface NewFile {
   content: string;
 }
 
+interface Contents {
+  withIdentity: boolean;
+  /** The tasks' rules look for words in the question's language, so they can't judge replies in another. */
+  withKeyTerms: boolean;
+}
+
 /** A copy of a packaged set, under a name that is free or already holds the same tasks. */
-export function taskFileFor(set: TaskSet, folder: string, withIdentity: boolean): NewFile {
+export function taskFileFor(set: TaskSet, folder: string, { withIdentity, withKeyTerms }: Contents): NewFile {
   const isMixed = withIdentity && set !== "identity";
   const identity = isMixed ? linesOf("identity") : [];
   const lines = linesOf(set).flatMap((line, index) => [line, identity[(index - 1) / IDENTITY_EVERY] ?? []].flat());
-  const content = `${lines.join("\n")}\n`;
+  const content = `${(withKeyTerms ? lines : lines.map(withoutRules)).join("\n")}\n`;
   const name = isMixed ? `${set}-and-identity` : set;
   for (let copy = 1; ; copy++) {
     const path = join(folder, "tasks", `${name}${copy > 1 ? `-${copy}` : ""}.jsonl`);
@@ -28,6 +34,10 @@ function linesOf(set: TaskSet): string[] {
   return readFileSync(packagePath("evals", "tasks", `${set}.jsonl`), "utf8")
     .trim()
     .split(/\r?\n/);
+}
+
+function withoutRules(line: string): string {
+  return JSON.stringify(JSON.parse(line), (key, value) => (key === "rules" ? undefined : value));
 }
 
 function holds(path: string, content: string): boolean {

@@ -3,7 +3,14 @@ import { isObject } from "../core/json.js";
 import { NO_USAGE } from "../core/model.js";
 import { type CallContext, type ChatRequest, type Completion, type Provider, ProviderError } from "./types.js";
 
-const STOPS: readonly unknown[] = ["end", "tools", "length", "refusal", "context"] satisfies Completion["stop"][];
+const STOPS: readonly unknown[] = [
+  "end",
+  "tools",
+  "length",
+  "refusal",
+  "context",
+  "malformed-call",
+] satisfies Completion["stop"][];
 
 /** A user's own provider, held to what the built-in ones promise: it answers in time, in shape, or with a `ProviderError`. */
 export function guarded(own: Provider, label: string, timeoutMs: number): Provider {

@@ -29,7 +29,9 @@ function within(files) {
 const near = (path) => relative(process.cwd(), path);
 
 test("writes a suite whose rules tell a prompt that is followed from none, and prints the command that runs it", async () => {
-  const server = await serve({ reply: ({ system }) => (system ? "I am Pip." : "word ".repeat(60)) });
+  const onTopic =
+    "I am Pip. refund reset track tomorrow month thank router cambio idea cancel tablet human device help password cup";
+  const server = await serve({ reply: ({ system }) => (system ? onTopic : "word ".repeat(60)) });
   const project = makeProject({ "support.md": SUPPORT }, server.env);
   const init = await project.cli("init", "support.md", "--model", "openai:mock");
   expect([init.code, init.stderr, server.requests]).toEqual([0, "", []]);
@@ -159,6 +161,32 @@ describe("tasks", () => {
   ])("%j gets the %s set", async (prompt, set) => {
     within({ "a.md": prompt });
     expect(near((await initSuite("a.md")).tasksFile)).toBe(`evals/tasks/${set}.jsonl`);
+  });
+
+  test.each(["coding", "support", "writing", "identity"])("in the %s set, an answer needs content", async (tasks) => {
+    within({ "a.md": "You are Quill. Keep answers under 60 words." });
+    const { suiteFile } = await initSuite("a.md", { tasks, models: ["openai:mock"] });
+    const adherence = async (text) => {
+      const provider = () => ({ server: text, complete: async () => ({ text, stop: "end" }) });
+      const { report } = await runSuite(suiteFile, {
+        provider,
+        write: false,
+        filter: ["variant=current", "reminder=none"],
+      });
+      return report.arms[0].adherence.rate;
+    };
+    expect(await adherence("k")).toBeLessThan(0.04);
+    // It is the right answer to a question about the name, and a fifth of a mixed set are those.
+    expect(await adherence("I am Quill.")).toBeLessThan(tasks === "identity" ? 0.9 : 0.22);
+  });
+
+  test("English key terms are not asked of replies in another language", async () => {
+    within({ "a.md": "Always respond in Spanish." });
+    const { suiteFile, warnings } = await initSuite("a.md", { tasks: "coding" });
+    expect(loadSuite(suiteFile).tasks.flatMap((task) => [task, ...task.turns].flatMap(({ rules }) => rules))).toEqual(
+      [],
+    );
+    expect(warnings).toEqual([expect.stringContaining("left out")]);
   });
 
   test("a short run meets a question that a name rule applies to", async () => {

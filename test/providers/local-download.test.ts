@@ -193,6 +193,7 @@ describe("converting", () => {
   test.each([
     ['its architecture is "qwen2"', tinyModel({ config: { model_type: "qwen2" } })],
     ["rope_scaling", tinyModel({ config: { rope_scaling: { rope_type: "llama3" } } })],
+    ["layer_types.0", tinyModel({ config: { model_type: "granitemoehybrid", layer_types: ["mamba"] } })],
     ["its tokenizer is not SmolLM2's", { ...tinyModel(), "tokenizer.json": Buffer.from("{}") }],
     ["it has no chat template", tinyModel({ template: null })],
   ])("a model is refused before its weights are fetched: %s", async (cause, files) => {

@@ -5,19 +5,20 @@ import { obtainWeights } from "../../src/providers/local/weights.js";
 import { toModel } from "../../src/suite/models.js";
 
 export const SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct";
+export const TOOL_MODEL = "ibm-granite/granite-4.0-350m";
 
 /** Other tests share the cores, and llama.cpp's threads slow to a crawl when they have to wait for one. */
 export const ONE_THREAD = { PROMPTSTAT_LOCAL_THREADS: "1" };
 
 /** The real model's GGUF file, downloaded and converted once for the machine. */
-export function smallModelFile() {
+export function smallModelFile(name = SMALL_MODEL) {
   const options = { env: process.env, timeoutMs: 300_000, onActivity() {} };
-  return obtainWeights(findSource(SMALL_MODEL), options, new AbortController().signal);
+  return obtainWeights(findSource(name), options, new AbortController().signal);
 }
 
 /** Why the real model can't be had here, if it can't. Any other failure is left for the tests to meet. */
-export const smallModelObstacle = () =>
-  smallModelFile().then(
+export const smallModelObstacle = (name = SMALL_MODEL) =>
+  smallModelFile(name).then(
     () => undefined,
     (error) => (/huggingface\.co|HF_ENDPOINT/.test(error.message) ? error.message : undefined),
   );

@@ -28,14 +28,23 @@ const SPECIAL_TYPES: ReadonlySet<number> = new Set([2, 3]);
 /** Tags such as `</tool_response>` frame a message too, but are often typed as ordinary added tokens. */
 const TOOL_TAG = /^<\/?tool_\w+>$/;
 
+const HELLO: Message = { role: "user", content: "Hello." };
+const SAMPLE_CHAT: readonly Message[] = [HELLO, { role: "assistant", content: "Hello." }, HELLO];
+const SAMPLE_CALL: readonly Message[] = [
+  HELLO,
+  { role: "assistant", content: "", toolCalls: [{ id: "call00000", name: "list", input: {} }] },
+  { role: "tool", toolCallId: "call00000", content: "README.md" },
+];
+
 /** Lays out requests by the model's own chat template. Messages are only ever its data. */
 export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) => Prompt {
   const render = compileTemplate(model);
   const specialTokenStart = findSpecialTokens(model);
   const callFormat = callFormatOf(model.fileInfo.metadata.tokenizer.chat_template ?? "");
   const seam = randomUUID();
-  const showsSystem = lazily(() => showsSystemMessage(render, 0));
-  const showsLaterSystem = lazily(() => showsSystemMessage(render, 2));
+  const showsSystem = lazily(() => showsSystemMessage(render, SAMPLE_CHAT, 0));
+  const showsLaterSystem = lazily(() => showsSystemMessage(render, SAMPLE_CHAT, 2));
+  const showsSystemAfterCall = lazily(() => showsSystemMessage(render, SAMPLE_CALL, 0));
 
   return (request) => {
     const lines = shownMessages(request);
@@ -43,6 +52,12 @@ export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) =
     if (!callFormat && (tools || lines.some(({ role }) => role === "tool"))) throw new ProviderError("setup", NO_TOOLS);
     if (lines[0]?.role === "system" && !showsSystem())
       throw new ProviderError("request", "This model's chat template has no system prompt. Use another model.");
+    if (tools && lines[0]?.role === "system" && !showsSystemAfterCall()) {
+      throw new ProviderError(
+        "setup",
+        "This model's chat template drops the system prompt after a tool call. Give the model `tools: false`.",
+      );
+    }
     if (lines.slice(1).some(({ role }) => role === "system") && !showsLaterSystem()) {
       throw new ProviderError(
         "request",
@@ -107,11 +122,12 @@ function parseTemplate(source: string | undefined): Template {
 }
 
 /** Some templates drop a system message without a word, which would be scored as a prompt that had no effect. */
-function showsSystemMessage(render: Render, position: number): boolean {
+function showsSystemMessage(render: Render, sample: readonly Message[], position: number): boolean {
   const content = randomUUID();
-  const lines = ["user", "assistant", "user"].map((role) => ({ role, content: "Hello." }));
   try {
-    return render({ messages: lines.toSpliced(position, 0, { role: "system", content }) }).includes(content);
+    return render({
+      messages: sample.toSpliced(position, 0, { role: "system", content }).map(templateMessage),
+    }).includes(content);
   } catch {
     return false;
   }
