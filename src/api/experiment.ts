@@ -64,6 +64,7 @@ export function prepareExperiment(
     for (let index = 0; ; index++) {
       const [from = 0, to = tasks.length] = [looks[index - 1], looks[index]];
       await recorder.record(session.run(plan.trials({ arms, tasks: tasks.slice(from, to) })));
+      setup.warnings = [...new Set([...setup.warnings, ...session.models.warnings])];
       const look = looks.length > 1 ? { index, tasks: to, of: tasks.length } : undefined;
       const analysis = recorder.analyse({ ...(shard ? shardSetup(setup) : setup), look, shard }, session.isWhole);
       if (to < tasks.length && !isDecided(analysis.report)) continue;

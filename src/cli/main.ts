@@ -4,7 +4,6 @@ import { CommanderError } from "commander";
 import { codeOf, EXIT, InputError, messageOf } from "../core/errors.js";
 import { redact, secretsIn } from "../core/redact.js";
 import { note } from "./output.js";
-import { createProgram } from "./program.js";
 
 // V8 lets garbage grow to several times the live heap before it collects, which a run of 100,000 calls would feel.
 setFlagsFromString("--heap-growing-percent=40");
@@ -16,16 +15,35 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+// Node would exit with 1 after an error in a timer or a stray promise, its own or a user's check's.
+process.on("uncaughtException", (error) => {
+  const code = explain(error);
+  hasEnded = true;
+  process.exit(code);
+});
+
+// Nor may a check that calls `process.exit`, or that waits for ever, pass for a verdict.
+let hasEnded = false;
+process.on("exit", (code) => {
+  if (hasEnded || code === EXIT.interrupted) return;
+  note("promptstat stopped before it had finished. A module of yours may have called process.exit, or never returned.");
+  process.exitCode = EXIT.incomplete;
+});
+
 try {
+  const { createProgram } = await import("./program.js");
   await createProgram().parseAsync();
 } catch (error) {
   process.exitCode = explain(error);
 }
+hasEnded = true;
 
 /** Never 1, which a script takes for a failed gate. */
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
-  const isExpected = error instanceof InputError || (error instanceof Error && "syscall" in error);
+  const isMachines =
+    error instanceof Error && ("syscall" in error || /out of memory|allocation failed/i.test(error.message));
+  const isExpected = error instanceof InputError || isMachines;
   const text =
     isExpected || !(error instanceof Error) ? messageOf(error) : `promptstat failed, which is a bug: ${error.stack}`;
   note(redact(text, secretsIn(process.env)));

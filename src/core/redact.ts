@@ -12,11 +12,15 @@ export function namesSecret(name: string): boolean {
   return SECRET_NAME.test(name);
 }
 
-/** The values of the environment's variables that are named like secrets. */
+/** The values of the environment's variables that are named like secrets, and of the headers that it holds. */
 export function secretsIn(env: Env): string[] {
-  return Object.entries(env).flatMap(([name, value]) =>
-    value && /(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? [value.trim()] : [],
+  const headers = (env.ANTHROPIC_CUSTOM_HEADERS ?? "")
+    .split("\n")
+    .map((line) => line.replace(/^[^:]*:\s*(Bearer )?/, ""));
+  const named = Object.entries(env).flatMap(([name, value]) =>
+    value && /(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name) ? [value] : [],
   );
+  return [...named, ...headers].map((value) => value.trim());
 }
 
 /** Hides the given secrets, however a server encoded them, and whatever else is shaped like a credential. */

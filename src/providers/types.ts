@@ -29,6 +29,8 @@ export interface Completion {
   rounds?: Message[];
   /** US dollars, from a provider that knows better than the price table. */
   cost?: number;
+  /** @internal How the server may have changed the experiment. They are kept with the reply, for later runs to repeat. */
+  warnings?: string[];
 }
 
 export interface CallContext {
@@ -67,6 +69,8 @@ export interface Provider {
   /** Has a prompt cache that one request should fill before the others start. */
   readonly cachesPrompts?: boolean;
   readonly batches?: Batches;
+  /** Where settings make a request larger than it seems: the output that it allows in all, and the input that they add. */
+  readonly asSent?: { outputTokens: number; addedBytes: number };
   /** Why this model can't take such a request, and the way out. Asked before anything is sent. */
   objection?(request: ChatRequest): string | undefined;
   /** What a reader of the report should know about such a request. */
@@ -105,7 +109,6 @@ export interface BatchStatus {
   created: number;
   ended: boolean;
   total: number;
-  finished: number;
 }
 
 export interface Batches {

@@ -1,4 +1,4 @@
-import { plural } from "../core/format.js";
+import { formatDuration, plural } from "../core/format.js";
 import { type Batches, type BatchItem, type Completion, ProviderError } from "../providers/types.js";
 import type { BatchJournal, BatchRecord } from "../store/batch-journal.js";
 import { escalate, isRetryable, withRetries } from "./failures.js";
@@ -83,9 +83,11 @@ async function readBatch(parts: BatchParts, batchId: string, suffix: string, onR
 
 async function awaitEnd({ batches, halt, onStatus }: BatchParts, id: string): Promise<void> {
   for (let wait = FIRST_POLL_MS; ; wait = Math.min(wait * 1.5, LONGEST_POLL_MS)) {
-    const { ended, finished, total } = await withRetries(() => batches.status(id, halt.signal), halt);
+    const { ended, created, total } = await withRetries(() => batches.status(id, halt.signal), halt);
     if (ended) return;
-    onStatus(`Waiting for batch ${id}: ${finished} of ${plural(total, "request")} done`);
+    // The server counts nothing as done until the whole batch is.
+    const age = formatDuration(Math.max(0, Date.now() - created) / 1000);
+    onStatus(`Waiting for batch ${id} of ${plural(total, "request")}, sent ${age} ago. It may take up to a day`);
     await halt.sleep(wait);
   }
 }

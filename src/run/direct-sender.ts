@@ -5,6 +5,7 @@ import type { Completion, Provider, ProviderError } from "../providers/types.js"
 import type { PaidReply } from "../store/reply-cache.js";
 import type { Call } from "./call.js";
 import { backoffMs, comeBackAdvice, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
+import { FirstRefusals } from "./first-refusals.js";
 import type { Halt } from "./halt.js";
 import { Throttle } from "./throttle.js";
 
@@ -31,6 +32,7 @@ export interface DirectSenderParts {
 
 /** Sends one model's calls as they come, with retries. */
 export class DirectSender {
+  readonly firstRefusals = new FirstRefusals();
   private readonly parts: DirectSenderParts;
   private readonly throttle: Throttle;
   private readonly warmPrefixes = new Map<string, Promise<void>>();
@@ -70,11 +72,13 @@ export class DirectSender {
 
   private async attempt(key: string, call: Call, onStart: () => void): Promise<PaidReply> {
     const { provider, halt, seedSalt } = this.parts;
+    const refused = this.firstRefusals.isSuspected && (await this.firstRefusals.verdict());
     halt.throwIfStopped();
+    if (refused) throw this.giveUp(refused);
     if (this.givenUp) throw new RunStopped(this.givenUp);
     const started = performance.now();
     try {
-      const completion = await provider.complete(call.request, {
+      const asking = provider.complete(call.request, {
         signal: halt.signal,
         seed: seedFrom(`${call.draw} ${call.turn} ${seedSalt()}`),
         conversation: call.conversation,
@@ -83,6 +87,7 @@ export class DirectSender {
         onStart,
         onRateLimit: (state) => this.throttle.noteHeadroom(state),
       });
+      const completion = await this.firstRefusals.watch(call, asking);
       this.failedInARow = 0;
       this.throttle.succeeded();
       return this.parts.keep(key, completion, Math.round(performance.now() - started));

@@ -36,6 +36,8 @@ const SCENARIOS = {
 type Scenario = (typeof SCENARIOS)[keyof typeof SCENARIOS];
 
 const SHORTEST_CACHED_TOKENS = 512;
+/** Stands in where a request sets no limit. */
+const LONGEST_REPLY_TOKENS = 1_000_000;
 const STAND_IN = "A reply that is not yet drawn.";
 
 /** Answers calls from the cache where it can, and otherwise counts them and answers with a stand-in. */
@@ -105,8 +107,13 @@ export class Estimator {
   }
 }
 
-function usageIn(scenario: Scenario, { provider, model }: ModelClient, { request }: Call, isWarm: boolean): Usage {
-  const output = Math.min(scenario.replyTokens, model.maxTokens);
+function usageIn(
+  scenario: Scenario,
+  { provider, mostOutputTokens }: ModelClient,
+  { request }: Call,
+  isWarm: boolean,
+): Usage {
+  const output = Math.min(scenario.replyTokens, mostOutputTokens, LONGEST_REPLY_TOKENS);
   const tokensOf = (text: string): number =>
     Math.ceil(Buffer.byteLength(text) / scenario.bytesPerToken) + (text.includes(STAND_IN) ? output : 0);
   const prefix = tokensOf((request.system ?? "") + (request.tools ? JSON.stringify(request.tools) : ""));

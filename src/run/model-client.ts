@@ -38,6 +38,8 @@ export class ModelClient {
   readonly price: PriceList | undefined;
   readonly identity: string;
   readonly isBatched: boolean;
+  /** For one call. Some servers bill thinking beyond the limit, so this rises to the most that has been billed. */
+  mostOutputTokens: number;
   private readonly context: ClientContext;
   private readonly sender: DirectSender | BatchSender;
   private readonly batching?: BatchSenderParts;
@@ -49,6 +51,7 @@ export class ModelClient {
     this.provider = provider;
     this.price = price;
     this.context = context;
+    this.mostOutputTokens = provider.asSent?.outputTokens ?? model.maxTokens;
     this.identity = modelIdentity(model, provider.server);
     const { halt, overall, folder, onStatus } = context;
     const keep = this.keep.bind(this);
@@ -81,7 +84,9 @@ export class ModelClient {
   }
 
   cached(key: string): PaidReply | undefined {
-    return this.context.repliesOf(this.model).get(key);
+    const reply = this.context.repliesOf(this.model).get(key);
+    if (reply && this.sender instanceof DirectSender) this.sender.firstRefusals.ruleOut();
+    return reply;
   }
 
   /** Once, before the first call. */
@@ -125,9 +130,9 @@ export class ModelClient {
   ceiling(request: ChatRequest, moreTokens = 0): number {
     if (!this.price) return 0;
     const overhead = request.tools || request.outputSchema ? OVERHEAD_TOKENS : 0;
-    const tokens = requestBytes(request) + overhead + moreTokens;
+    const tokens = requestBytes(request) + (this.provider.asSent?.addedBytes ?? 0) + overhead + moreTokens;
     const dearer = this.price.cacheWrite > this.price.input ? "cacheWrite" : "input";
-    return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.model.maxTokens }, this.price, {
+    return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.mostOutputTokens }, this.price, {
       batch: this.isBatched,
     }).cost;
   }
@@ -152,6 +157,7 @@ export class ModelClient {
   private keep(key: string, completion: Completion, milliseconds?: number): PaidReply {
     const { folder, halt, repliesOf } = this.context;
     const batch = milliseconds === undefined;
+    this.mostOutputTokens = Math.max(this.mostOutputTokens, completion.usage?.output ?? 0);
     const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch });
     const cost = completion.cost ?? priced?.cost ?? null;
     const reply: PaidReply = {

@@ -67,6 +67,7 @@ export class Models {
   private readonly bySettings = new Map<string, ModelClient>();
   private readonly started = Date.now();
   private readonly givenUp: string[] = [];
+  private readonly replyWarnings = new Set<string>();
   private readonly interrupt = (): void =>
     void this.halt.stop({ kind: "interrupted", message: "Interrupted. Run the same command to go on." });
 
@@ -132,9 +133,12 @@ export class Models {
 
   get warnings(): string[] {
     const unbatched = this.context.batch ? this.all.filter(({ isBatched }) => !isBatched) : [];
-    return unbatched.map(
-      ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
-    );
+    return [
+      ...unbatched.map(
+        ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
+      ),
+      ...[...this.replyWarnings].sort(),
+    ];
   }
 
   /** `beforeSpending` is awaited only when the reply is not cached. */
@@ -146,6 +150,7 @@ export class Models {
     const { reply, isNew } = cached
       ? { reply: cached, isNew: false }
       : await client.fetch(key, call).catch(this.noteFailure);
+    for (const warning of reply.completion.warnings ?? []) this.replyWarnings.add(warning);
     this.activity[isNew ? "calls" : reply.time >= this.started ? "shared" : "cached"]++;
     if (isNew) this.activity.spent = addCost(this.activity.spent, reply.cost);
     if (isNew && call.isJudge) this.activity.judgeSpent = addCost(this.activity.judgeSpent, reply.cost);
@@ -186,6 +191,9 @@ export class Models {
         ? "its host decides what it sends"
         : "its price is unknown. Give it under `prices` in the suite";
       throw new InputError(`--max-cost can't hold for ${model.label}, since ${cause}.`);
+    }
+    if (this.cap && provider.asSent?.outputTokens === Number.POSITIVE_INFINITY) {
+      throw new InputError(`--max-cost can't hold for ${model.label}, since its config lifts the limit on replies.`);
     }
     return new ModelClient(model, provider, price, this.context);
   }

@@ -45,7 +45,7 @@ function ceilingsOf(models: Models, trials: readonly Trial[]): Ceilings {
       const client = models.clientOf(step.model);
       ceilings.whole += client.ceiling(request, replyTokens);
       dearestCall = Math.max(dearestCall, client.ceiling(request));
-      if (step.probe === undefined) replyTokens += step.model.maxTokens;
+      if (step.probe === undefined) replyTokens += client.mostOutputTokens;
     }
     ceilings.oneCallEach += dearestCall;
   }

@@ -72,13 +72,11 @@ function resultsAddress({ id, results_url: url }: Anthropic.Messages.MessageBatc
 
 function toStatus(batch: Anthropic.Messages.MessageBatch): BatchStatus {
   const { processing, succeeded, errored, canceled, expired } = batch.request_counts;
-  const finished = succeeded + errored + canceled + expired;
   return {
     id: batch.id,
     created: Date.parse(batch.created_at),
     ended: batch.processing_status === "ended",
-    total: processing + finished,
-    finished,
+    total: processing + succeeded + errored + canceled + expired,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Anthropic, ClientOptions } from "@anthropic-ai/sdk";
 import type { Model } from "../../core/model.js";
+import { surrogateRemark } from "../http/body.js";
 import { type Endpoint, findEndpoint, type Vendor } from "../http/endpoint.js";
 import { explainFailure } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
@@ -38,6 +39,7 @@ export function createAnthropicProvider(
     server: endpoint.server,
     cachesPrompts: true,
     objection: (request) => anthropicObjection(model, request),
+    remark: surrogateRemark,
     async prepare() {
       await connection();
     },

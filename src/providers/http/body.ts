@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { formatBytes } from "../../core/format.js";
 import { tryJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
-import { ProviderError } from "../types.js";
+import { type ChatRequest, ProviderError } from "../types.js";
 
 /** JSON's escapes can make a reply several times longer on the wire. */
 const LONGEST_DOCUMENT = 4 * LIMITS.replyBytes;
@@ -129,6 +129,11 @@ export async function readEventsOrJson<Event, Whole>(
 export function wellFormed(json: string): string {
   if (!json.includes("\\ud")) return json;
   return json.replace(/\\(?:\\|(ud[89a-f][0-9a-f]{2}))/g, (whole, half) => (half ? "\ufffd" : whole));
+}
+
+export function surrogateRemark({ messages }: ChatRequest): string | undefined {
+  if (!/\p{Surrogate}/u.test(messages.findLast(({ role }) => role === "user")?.content ?? "")) return undefined;
+  return "A task holds half of a character (a lone surrogate), which is sent as U+FFFD.";
 }
 
 function parseJson<Value>(text: string): Value {

@@ -1,13 +1,14 @@
 import { type Model, NO_USAGE } from "../../core/model.js";
-import { wellFormed } from "../http/body.js";
+import { surrogateRemark, wellFormed } from "../http/body.js";
 import { checkCredentials, type Endpoint, findEndpoint, missingKey, type Vendor } from "../http/endpoint.js";
 import { accepted, explainFailure, ServerError } from "../http/failure.js";
 import { reportRateLimit } from "../http/rate-limit.js";
 import { send } from "../http/transport.js";
 import type { CallContext, ChatRequest, Completion, Provider, ProviderOptions } from "../types.js";
 import { type Dialect, dialectsAskedFor, firstDialect } from "./dialects.js";
+import { configRemark, limitWarnings, ollamaWarnings } from "./remarks.js";
 import { readChat } from "./reply.js";
-import { chatBody } from "./request.js";
+import { chatBody, mostOutputTokens } from "./request.js";
 import { readResponse, responsesBody } from "./responses.js";
 
 const OPENAI: Vendor = {
@@ -27,6 +28,7 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs: idleMs }: P
   const endpoint = findEndpoint(model, env, OPENAI);
   const urls = { chat: urlOf(endpoint, "chat/completions"), responses: urlOf(endpoint, "responses") };
   const headers = headersFor(endpoint);
+  const remark = configRemark(model);
   let learnt = firstDialect(endpoint);
 
   async function post(request: ChatRequest, { dialect, api, body }: Form, context: CallContext): Promise<Completion> {
@@ -34,11 +36,15 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs: idleMs }: P
     reportRateLimit(response.headers, context);
     await accepted(response);
     const waiting = { idleMs, onStart: () => context.onStart() };
-    const completion =
-      api === "chat"
-        ? (await readChat(response, waiting)).toCompletion(request)
-        : await readResponse(response, waiting);
-    return dialect.omitsLimit && completion.stop === "length" ? { ...completion, stop: "context" } : completion;
+    const chat = api === "chat" ? await readChat(response, waiting) : undefined;
+    const completion = chat?.toCompletion(request) ?? (await readResponse(response, waiting));
+    if (dialect.omitsLimit && completion.stop === "length") completion.stop = "context";
+    const isOllama = chat?.fingerprint === "fp_ollama" || /:11434\b/.test(endpoint.baseUrl);
+    const warnings = [
+      ...limitWarnings(model, dialect),
+      ...(isOllama ? ollamaWarnings(model, request, completion) : []),
+    ];
+    return warnings.length > 0 ? { ...completion, warnings } : completion;
   }
 
   /** A refused request costs nothing, so it is put again in the form that the server asked for. */
@@ -68,6 +74,11 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs: idleMs }: P
   return {
     server: endpoint.server,
     cachesPrompts: !endpoint.isCustom,
+    asSent: {
+      outputTokens: mostOutputTokens(model),
+      addedBytes: model.config ? Buffer.byteLength(JSON.stringify(model.config)) : 0,
+    },
+    remark: (request) => surrogateRemark(request) ?? remark,
     async prepare() {
       checkCredentials(model, endpoint);
       if (!endpoint.key && !endpoint.loginHeader && !endpoint.isCustom) throw missingKey(model, endpoint);
