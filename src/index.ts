@@ -20,8 +20,7 @@ export { type ShowOptions, type ShowResult, showTrial } from "./api/show.js";
 export { InputError, type Problem } from "./core/errors.js";
 export type { Estimate } from "./run/estimate.js";
 export type { Progress } from "./run/progress.js";
-export { defineSuite } from "./suite/code-document.js";
-export type { SuiteDefinition } from "./suite/definition.js";
+export { defineSuite, type SuiteDefinition } from "./suite/definition.js";
 export { loadSuite } from "./suite/load.js";
 export type { Suite } from "./suite/types.js";
 

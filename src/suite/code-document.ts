@@ -2,12 +2,14 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Place } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import { compile, readSource } from "../core/modules/compile.js";
-import { type ModuleLoader, placeOfError, type Wanted } from "../core/modules/load.js";
-import type { SuiteDefinition } from "./definition.js";
+import { LIMITS } from "../core/limits.js";
+import { compile, isCodeFile, readSource } from "../core/modules/compile.js";
+import type { ModuleLoader, Wanted } from "../core/modules/load.js";
+import { readTextFile } from "../core/text-file.js";
+import { DEFINED_AT } from "./definition.js";
 import type { Document, Path } from "./document.js";
+import { parseDocument } from "./source.js";
 
-const DEFINED_AT = Symbol.for("promptstat.definedAt");
 const MOST_HOPS = 20;
 
 const SUITE: Wanted = {
@@ -17,12 +19,8 @@ const SUITE: Wanted = {
   onlyDefault: true,
 };
 
-/** Types a suite's keys. Its paths are relative to the file that calls this. */
-export function defineSuite(suite: SuiteDefinition): SuiteDefinition {
-  return { ...suite, [DEFINED_AT]: placeOfError(new Error()) };
-}
-
-export function importDocument(file: string, modules: ModuleLoader): Document {
+export function readSuiteFile(file: string, modules: ModuleLoader): Document {
+  if (!isCodeFile(file)) return parseDocument(readTextFile(file, LIMITS.tableBytes), file);
   if (!existsSync(file)) readSource(file);
   return { file, data: modules.read(file, "default", SUITE), place: placesIn(file) };
 }

@@ -1,4 +1,5 @@
 import type { Check } from "../checks/types.js";
+import { placeOfError } from "../core/modules/load.js";
 import type { Vars } from "../prompt/types.js";
 
 // The forms that only a suite in code has. `inCode` in a schema names one of these.
@@ -10,3 +11,11 @@ export type OwnCheck = Check<Vars>;
 
 /** A suite's keys. The build replaces this line with their types, which it makes from the schemas. */
 export type SuiteDefinition = Readonly<Record<string, unknown>>;
+
+/** @internal */
+export const DEFINED_AT = Symbol.for("promptstat.definedAt");
+
+/** Types a suite's keys. Its paths are relative to the file that calls this. */
+export function defineSuite(suite: SuiteDefinition): SuiteDefinition {
+  return { ...suite, [DEFINED_AT]: placeOfError(new Error()) };
+}

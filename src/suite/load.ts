@@ -3,24 +3,20 @@ import { basename, extname, join, resolve } from "node:path";
 import * as z from "zod";
 import { describeProblem, InputError, type Problem, refuseNewer } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import { LIMITS } from "../core/limits.js";
-import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
 import { packagePath } from "../core/package-root.js";
 import { suggest } from "../core/suggest.js";
-import { readTextFile } from "../core/text-file.js";
 import { DEFAULT_TEXTS } from "../prompt/texts.js";
 import { readsVars, templateProblems } from "../prompt/vars.js";
-import { importDocument, objectDocument } from "./code-document.js";
+import { objectDocument, readSuiteFile } from "./code-document.js";
 import type { SuiteDefinition } from "./definition.js";
-import type { Document } from "./document.js";
 import { readBudget, readGate } from "./gate.js";
 import { unknownKey } from "./issues.js";
 import { readModel, readModels } from "./models.js";
 import { readReminders } from "./reminders.js";
 import { allRules, assignJudges, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
-import { type Diagnostics, parseDocument, type Source, sourceOf } from "./source.js";
+import { type Diagnostics, type Source, sourceOf } from "./source.js";
 import { readTasks } from "./tasks.js";
 import type { Suite } from "./types.js";
 import { readVariants } from "./variants.js";
@@ -41,10 +37,6 @@ export function loadSuite(suite: string | object): Suite {
 export function openSuite(suite: SuiteSource): Promise<Suite> {
   const modules = new ModuleLoader();
   return modules.loading(() => readAny(suite, modules));
-}
-
-export function readSuiteFile(file: string, modules: ModuleLoader): Document {
-  return isCodeFile(file) ? importDocument(file, modules) : parseDocument(readTextFile(file, LIMITS.tableBytes), file);
 }
 
 function readAny(suite: string | object, modules: ModuleLoader): Suite {
