@@ -3,7 +3,7 @@ import type { ReportInput } from "../analysis/report-input.js";
 import { createTally, type Tally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
 import { replyText, type ScoredTrial, type Transcript, type Turn } from "../core/transcript.js";
-import { transcriptLine } from "../logs/write.js";
+import { TranscriptLines } from "../logs/write.js";
 import { buildReport } from "../report/build.js";
 import { scoreRows, scoresHeader } from "../report/csv.js";
 import { Evidence } from "../report/html/evidence.js";
@@ -56,6 +56,7 @@ export class Recorder {
   private readonly files?: { transcripts: OrderedFile; scores: OrderedFile; evidence: Evidence };
   private readonly settings: RecorderSettings;
   private readonly onConversation: OutputOptions["onConversation"];
+  private readonly lines = new TranscriptLines();
   private count = 0;
 
   constructor(settings: RecorderSettings, { out, write = true, onConversation }: OutputOptions) {
@@ -65,7 +66,7 @@ export class Recorder {
     this.tally = createTally(settings.mustPassTasks);
     this.folder = write ? new ReportFolder(settings.name, out) : undefined;
     this.files = this.folder && {
-      transcripts: this.folder.stream("transcripts.jsonl"),
+      transcripts: this.folder.stream("transcripts.jsonl", "", (draft, index) => this.lines.complete(draft, index)),
       scores: this.folder.stream("scores.csv", scoresHeader(settings)),
       evidence: new Evidence(),
     };
@@ -79,7 +80,7 @@ export class Recorder {
       this.tally.add(transcript, hashes);
       this.hasGaps ||= transcript.turns.some(isGap);
       const began = transcript.turns.some(({ scores }) => scores.length > 0);
-      this.files?.transcripts.put(first + index, began ? transcriptLine(transcript, hashes) : "");
+      this.files?.transcripts.put(first + index, began ? this.lines.draft(first + index, transcript, hashes) : "");
       this.files?.scores.put(first + index, began ? scoreRows(transcript, this.settings) : "");
       if (began) this.files?.evidence.add(transcript);
       if (began && this.onConversation) await this.onConversation(forCaller(transcript));

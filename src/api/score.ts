@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
+import type { LogFields } from "../logs/fields.js";
 import { Recordings } from "../plan/recordings.js";
 import type { Estimate } from "../run/estimate.js";
 import type { SessionOptions } from "../run/models.js";
@@ -17,6 +18,8 @@ export interface ScoreOptions extends SessionOptions, OutputOptions, Pick<Experi
   /** A report folder or file to gate against. */
   baseline?: string;
   strict?: boolean;
+  /** Where the log keeps each thing, such as `{ prompt: "request.text", variant: "meta.arm" }`. */
+  fields?: LogFields;
 }
 
 /** Scores recorded conversations, from files or folders, and writes a report folder. Only a judge is ever called. */
@@ -30,8 +33,8 @@ export async function scoreConversations(
   return using(openForScoring(paths, suite, options), (session) =>
     using(new Recorder(recorderSettings(suite), options), async (recorder) => {
       // A judge costs money, so every line is checked before the first is scored.
-      if (session.hasJudge) for await (const _ of new Recordings(suite).read(paths));
-      const recordings = new Recordings(suite);
+      if (session.hasJudge) for await (const _ of new Recordings(suite, options.fields).read(paths));
+      const recordings = new Recordings(suite, options.fields);
       await recorder.record(session.score(recordings.read(paths)));
       const setup = {
         ...suiteSetup(suite),
@@ -57,7 +60,7 @@ export async function estimateScoring(
 ): Promise<Estimate> {
   const suite = await openSuite(source);
   return using(openForScoring(paths, suite, options), (session) =>
-    session.estimate({ conversations: new Recordings(suite).read(paths) }),
+    session.estimate({ conversations: new Recordings(suite, options.fields).read(paths) }),
   );
 }
 

@@ -18,6 +18,13 @@ function shard(text: string): Shard {
   return { index, count };
 }
 
+function field(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, path] = /^\s*(\w+)\s*=\s*(.*\S)/.exec(text) ?? [];
+  if (!name || !path) throw new InvalidArgumentError("Write NAME=PATH, such as response=result.text.");
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`"${name}" is given twice. Give it once.`);
+  return { ...earlier, [name]: path };
+}
+
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** Flags that several commands share. Each is the library option of the same name. */
@@ -33,6 +40,11 @@ const FLAGS = {
       "--filter <kind=names>",
       "keep only these: task=, tag=, variant= or reminder=, with * for any text (repeatable)",
     ).argParser(repeatable),
+  field: () =>
+    new Option(
+      "--field <name=path>",
+      "where the log keeps a prompt, response, messages, variant or the like (repeatable)",
+    ).argParser(field),
   limit: () => new Option("--limit <n>", "use only the first N tasks").argParser(wholeNumber),
   repeats: () => new Option("--repeats <n>", "draws of each task, in place of the suite's").argParser(wholeNumber),
   maxTokens: () => new Option("--max-tokens <n>", "the longest reply, for every model").argParser(wholeNumber),

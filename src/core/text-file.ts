@@ -8,6 +8,7 @@ const UTF8 = new TextDecoder();
 /** Reads a file however an editor or spreadsheet saved it: no byte-order mark, and LF line ends. */
 export function readTextFile(file: string, maxBytes: number): string {
   const bytes = readBytes(file, maxBytes);
+  refusePointer(bytes, file);
   const text = decodeText(bytes);
   if (text.includes("\0")) throw new InputError("is not a text file. Save it as UTF-8 text.", { file });
   if (isOtherCodePage(bytes))
@@ -15,6 +16,17 @@ export function readTextFile(file: string, maxBytes: number): string {
       file,
     });
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+const LFS_POINTER = /^version https:\/\/\S+\/spec\/v1\r?\n(ext-.*\r?\n)*oid sha256:/;
+
+/** A clone made without Git LFS has three lines of text in place of each large file. */
+export function refusePointer(bytes: Buffer, file: string): void {
+  if (bytes.length < 1024 && LFS_POINTER.test(decodeText(bytes)))
+    throw new InputError(
+      "is a Git LFS pointer, not the file itself. Run `git lfs pull`, or in a workflow give actions/checkout `lfs: true`.",
+      { file },
+    );
 }
 
 function readBytes(file: string, maxBytes: number): Buffer {

@@ -1,7 +1,8 @@
 import { isObject, type JsonObject } from "../core/json.js";
-import { type Logged, readMessage } from "./messages.js";
+import { joinReplies, readMessage } from "./messages.js";
+import { failedCall } from "./stops.js";
 import { separateReminders } from "./turns.js";
-import { textOrNothing } from "./types.js";
+import { type Logged, textOrNothing } from "./types.js";
 
 /** A prompt and all that followed it. A rewind makes these a tree. */
 export interface Exchange {
@@ -20,13 +21,15 @@ export interface Exchange {
 
 export interface Thread {
   line: number;
+  source: JsonObject;
   session?: string;
   requestedModel?: string;
   exchanges: Exchange[];
 }
 
 /** User-role text that the host wrote. */
-const HOST_TEXT = /^\s*(<(local-command-\w+|bash-input|bash-std(out|err))>|\[Request interrupted by user)/;
+const HOST_TEXT =
+  /^\s*(<(local-command-\w+|bash-input|bash-std(out|err)|[\w-]+-notification)>|\[Request interrupted by user)/;
 const COMMAND = /^\s*<command-(name|message)>/;
 
 export const isAnswered = ({ log }: Exchange): boolean => log.some(({ message }) => message.role === "assistant");
@@ -42,7 +45,8 @@ function messagesOf({ type, message }: JsonObject): Logged[] {
 
 /** Returns the exchange that the entry is part of: a new one if the user spoke. */
 export function addUserEntry(entry: JsonObject, parent: Exchange, reminderTags: readonly string[]): Exchange {
-  if (entry.isMeta === true || entry.isCompactSummary === true) return parent;
+  const isNotice = isObject(entry.origin) && entry.origin.kind === "task-notification";
+  if (entry.isMeta === true || entry.isCompactSummary === true || isNotice) return parent;
   const log = messagesOf(entry);
   const results = log.filter(({ message }) => message.role === "tool");
   parent.log.push(...results);
@@ -52,6 +56,14 @@ export function addUserEntry(entry: JsonObject, parent: Exchange, reminderTags: 
   const kind = COMMAND.test(typed) ? "command" : "prompt";
   const message = { role: "user" as const, content: kind === "command" ? asTyped(typed) : sent };
   return startExchange({ kind, id: textOrNothing(entry.uuid), parent, thread: parent.thread, log: [{ message }] });
+}
+
+/** What the user types while the model is at work is kept as an attachment. This gives it as any other prompt. */
+export function asPrompt(entry: JsonObject): JsonObject | undefined {
+  const { attachment } = entry;
+  if (!isObject(attachment) || attachment.type !== "queued_command") return undefined;
+  if ((attachment.commandMode ?? "prompt") !== "prompt") return undefined;
+  return { ...attachment, ...entry, type: "user", message: { content: attachment.prompt } };
 }
 
 /** `/review 12`, from the tags in which the host records a command. */
@@ -75,17 +87,15 @@ export function addReply(entry: JsonObject, exchange: Exchange): void {
   if (part.model === "<synthetic>") return;
   const id = isObject(entry.message) ? entry.message.id : undefined;
   const whole = exchange.replies?.get(id);
-  if (whole) join(whole, part);
+  // The host writes each block of a reply as an entry of its own.
+  if (whole) Object.assign(whole, joinReplies(whole, part));
   else exchange.log.push(part);
   if (!whole && id !== undefined) exchange.replies = (exchange.replies ?? new Map()).set(id, part);
 }
 
-/** The host writes each block of a reply as an entry of its own, and repeats the usage in each. */
-function join(whole: Logged, part: Logged): void {
-  const messages = [whole.message, part.message];
-  const toolCalls = messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
-  const content = messages.flatMap((message) => message.content || []).join("\n\n");
-  whole.message = { role: "assistant", content, ...(toolCalls.length > 0 && { toolCalls }) };
-  whole.stop ??= part.stop;
-  whole.usage = part.usage ?? whole.usage;
+/** A stream's last line may be all that tells of a failure. */
+export function addResult({ is_error, subtype, result }: JsonObject, { log }: Exchange): void {
+  if (is_error !== true || log.at(-1)?.stop) return;
+  const reason = textOrNothing(result) ?? `Claude Code ended with ${subtype}.`;
+  log.push({ ...failedCall(reason), ...(subtype === "error_max_turns" && { stop: "truncated" }) });
 }

@@ -2,32 +2,24 @@ import { plural } from "../core/format.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import {
   addReply,
+  addResult,
   addUserEntry,
+  asPrompt,
   type Exchange,
   isAnswered,
   startExchange,
   type Thread,
 } from "./claude-code-entries.js";
+import { holdsReply } from "./shapes.js";
 import { toConversation } from "./turns.js";
-import { type Found, textOrNothing } from "./types.js";
-
-export interface ClaudeCodeLog {
-  add(entry: JsonObject, line: number): void;
-  finish(): Found[];
-}
-
-interface LogOptions {
-  reminderTags: readonly string[];
-  /** The prompts of earlier files. A forked session's file repeats its past, which must be scored once. */
-  seenPrompts: Set<string>;
-  onWarning(message: string): void;
-}
+import { type Found, quoted, type SessionContext, type SessionLog, textOrNothing } from "./types.js";
 
 const ENTRY_MARKS = ["parentUuid", "sessionId", "session_id", "leafUuid"];
 const BOOKKEEPING = new Set<unknown>(["summary", "file-history-snapshot", "queue-operation"]);
 
 export function isClaudeCodeEntry(value: unknown): value is JsonObject {
   if (!isObject(value) || typeof value.type !== "string" || "messages" in value || "role" in value) return false;
+  if (holdsReply(value)) return false;
   return isObject(value.message) || BOOKKEEPING.has(value.type) || ENTRY_MARKS.some((key) => key in value);
 }
 
@@ -35,10 +27,11 @@ const isCompaction = (entry: JsonObject): boolean =>
   entry.subtype === "compact_boundary" || entry.isCompactSummary === true;
 
 /** Gathers the entries of one log file, then gives each session in it as the user last saw it. */
-export function openClaudeCodeLog(options: LogOptions): ClaudeCodeLog {
+export function openClaudeCodeLog(options: SessionContext): SessionLog {
   const threads: Thread[] = [];
   const exchangeOf = new Map<unknown, Exchange>();
   let latest: Exchange | undefined;
+  let latestId: unknown;
   let hasLinks = false;
 
   /** Without a link that leads anywhere, the session and the order of lines are all there is to go on. */
@@ -51,26 +44,34 @@ export function openClaudeCodeLog(options: LogOptions): ClaudeCodeLog {
     const continued = goesOn ? latest : threads.findLast((each) => each.session === session)?.exchanges.at(-1);
     const startsOver = hasLinks && entry.parentUuid === null && entry.type !== "assistant" && !isCompaction(entry);
     if (continued && !startsOver) return continued;
-    const thread: Thread = { line, session, exchanges: [] };
+    const thread: Thread = { line, source: entry, session, exchanges: [] };
     threads.push(thread);
     return startExchange({ kind: isCompaction(entry) ? "carried-over" : "prompt", thread, log: [] });
   }
 
-  function add(entry: JsonObject, line: number): void {
-    if (entry.isSidechain === true || entry.parent_tool_use_id) return;
+  function add(written: JsonObject, line: number): void {
+    if (written.isSidechain === true || written.parent_tool_use_id) return;
+    const queued = asPrompt(written);
+    const entry = queued ?? written;
+    if (latest && entry.type === "result") addResult(entry, latest);
     if (latest && isObject(entry.params)) latest.thread.requestedModel ??= textOrNothing(entry.params.model);
     const isMessage = entry.type === "user" || entry.type === "assistant";
+    if (!isMessage && entry.type !== "system" && isObject(entry.message) && "role" in entry.message)
+      options.onWarning(`has messages in entries of type ${quoted(entry.type)}, which are not understood, left out.`);
     if (exchangeOf.has(entry.uuid) || (!isMessage && entry.uuid === undefined && !isCompaction(entry))) return;
     latest = parentOf(entry, line);
     if (entry.type === "assistant") addReply(entry, latest);
     else if (entry.type === "user") latest = addUserEntry(entry, latest, options.reminderTags);
-    if (typeof entry.uuid === "string") exchangeOf.set(entry.uuid, latest);
+    if (typeof entry.uuid === "string") latestId = entry.uuid;
+    // Where a queued prompt has no id, the reply to it is linked to the entry before.
+    if (typeof entry.uuid === "string" || (queued && latestId)) exchangeOf.set(latestId, latest);
   }
 
-  return { add, finish: () => threads.flatMap((thread) => finishThread(thread, options)) };
+  const accepts = (value: JsonObject): boolean => "type" in value && !("messages" in value) && !holdsReply(value);
+  return { accepts, add, finish: () => threads.flatMap((thread) => finishThread(thread, options)) };
 }
 
-function finishThread(thread: Thread, { reminderTags, seenPrompts, onWarning }: LogOptions): Found[] {
+function finishThread(thread: Thread, { reminderTags, seenPrompts, onWarning }: SessionContext): Found[] {
   const branch: Exchange[] = [];
   for (let exchange = thread.exchanges.at(-1); exchange; exchange = exchange.parent) branch.push(exchange);
   const rewound = thread.exchanges.filter(isAnswered).length - branch.filter(isAnswered).length;
@@ -87,5 +88,11 @@ function finishThread(thread: Thread, { reminderTags, seenPrompts, onWarning }: 
     return [];
   const conversation = toConversation(log, reminderTags);
   for (const turn of conversation.turns) turn.toolsOffered = true;
-  return [{ conversation: { ...conversation, model: conversation.model ?? thread.requestedModel }, line: thread.line }];
+  return [
+    {
+      conversation: { ...conversation, model: conversation.model ?? thread.requestedModel },
+      line: thread.line,
+      source: thread.source,
+    },
+  ];
 }

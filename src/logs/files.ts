@@ -9,7 +9,7 @@ export interface LogFile {
   isNamed: boolean;
 }
 
-const LOG_NAME = /\.(jsonl|ndjson|json)$/i;
+const LOG_NAME = /\.(eval|(jsonl|ndjson|json)(\.(gz|zst))?)$/i;
 const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** Each file once, in the order named, and by name within a folder. */
@@ -46,4 +46,10 @@ function isReportFolder(path: string): boolean {
 function isTucked(folder: string, name: string): boolean {
   if (SESSION_ID.test(name)) return existsSync(join(folder, `${name}.jsonl`));
   return name.startsWith(".") || name === "node_modules";
+}
+
+/** The cause and the way out, for a file whose name shows that it holds no JSON. */
+export function whyNotJson(path: string): string | undefined {
+  if (/\.(gz|zst|zip|bz2|xz)$/i.test(path)) return "is compressed. Unpack it first.";
+  return /\.(csv|tsv|xlsx?|parquet)$/i.test(path) ? "is a table. Export it as JSON or JSON Lines." : undefined;
 }

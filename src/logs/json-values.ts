@@ -12,16 +12,16 @@ export interface JsonValue {
 }
 
 /** The records of a JSON Lines file, or of a JSON file of any layout, in which a top-level list gives its items. */
-export async function* jsonValues(file: string): AsyncGenerator<JsonValue> {
+export function* jsonValues(file: string): Generator<JsonValue> {
   const lines = textLines(file);
   const opening: TextLine[] = [];
-  for (let next = await lines.next(); !next.done; next = await lines.next()) if (opening.push(next.value) === 2) break;
-  async function* all(): AsyncGenerator<TextLine> {
+  for (let next = lines.next(); !next.done; next = lines.next()) if (opening.push(next.value) === 2) break;
+  function* all(): Generator<TextLine> {
     try {
       yield* opening.splice(0);
       yield* lines;
     } finally {
-      await lines.return(undefined);
+      lines.return(undefined);
     }
   }
   yield* spansLines(opening) ? documentValues(all(), file) : lineValues(all());
@@ -51,10 +51,10 @@ function* brackets(text: string): Generator<[index: number, step: number]> {
   }
 }
 
-async function* lineValues(lines: AsyncIterable<TextLine>): AsyncGenerator<JsonValue> {
+function* lineValues(lines: Iterable<TextLine>): Generator<JsonValue> {
   // A bad line is held back until it is known whether it is the last.
   let held: { parsed: JsonValue; source: TextLine } | undefined;
-  for await (const source of lines) {
+  for (const source of lines) {
     if (held) yield held.parsed;
     const parsed = parse(source.text, source.line);
     held = parsed.problem ? { parsed, source } : undefined;
@@ -67,11 +67,11 @@ async function* lineValues(lines: AsyncIterable<TextLine>): AsyncGenerator<JsonV
 }
 
 /** Cuts out one value at a time, so that a long list takes no more memory than its largest item. */
-async function* documentValues(lines: AsyncIterable<TextLine>, file: string): AsyncGenerator<JsonValue> {
+function* documentValues(lines: Iterable<TextLine>, file: string): Generator<JsonValue> {
   let [depth, listLine] = [0, 0];
   let open: { line: number; text: string } | undefined;
   let previous = 0;
-  for await (const { text, line } of lines) {
+  for (const { text, line } of lines) {
     let from = 0;
     if (open) open.text += "\n".repeat(line - previous);
     previous = line;
@@ -133,7 +133,17 @@ function parseAllowingNaN(text: string): unknown {
   }
 }
 
-export function isTooDeep(value: unknown, room: number = LIMITS.nesting): boolean {
+function isTooDeep(value: unknown, room: number = LIMITS.nesting): boolean {
   if (typeof value !== "object" || value === null) return false;
   return room === 0 || Object.values(value).some((item) => isTooDeep(item, room - 1));
+}
+
+/** Undefined where the text is not JSON, or is nested too deeply to be walked. */
+export function parseEmbedded(text: string): unknown {
+  try {
+    const value = parseAllowingNaN(text);
+    return isTooDeep(value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
 }

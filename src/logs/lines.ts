@@ -1,10 +1,11 @@
-import { createReadStream } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { InputError } from "../core/errors.js";
 import { formatBytes } from "../core/format.js";
 import { LIMITS } from "../core/limits.js";
-import { decodeText, unreadable, utf16Encoding } from "../core/text-file.js";
+import { decodeText, refusePointer, unreadable, utf16Encoding } from "../core/text-file.js";
 
 const NEWLINE = 10;
+const CHUNK_BYTES = 256 * 1024;
 
 export interface TextLine {
   text: string;
@@ -22,7 +23,7 @@ export function tooLong(file: string, line: number): InputError {
 }
 
 /** The lines that hold anything, one at a time, in any encoding and with any line ends. */
-export async function* textLines(file: string): AsyncGenerator<TextLine> {
+export function* textLines(file: string): Generator<TextLine> {
   let line = 0;
   let pending: Buffer[] = [];
   let pendingBytes = 0;
@@ -35,7 +36,7 @@ export async function* textLines(file: string): AsyncGenerator<TextLine> {
       if (/[^\s\0]/.test(text)) yield { text, line, isEnded };
     }
   }
-  for await (const chunk of narrowChunks(file)) {
+  for (const chunk of narrowChunks(file)) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
       yield* take(chunk.subarray(start, end), true);
@@ -49,17 +50,25 @@ export async function* textLines(file: string): AsyncGenerator<TextLine> {
 }
 
 /** The file's bytes, with UTF-16 turned into UTF-8 so that a newline is always one byte. */
-async function* narrowChunks(file: string): AsyncGenerator<Buffer> {
+function* narrowChunks(file: string): Generator<Buffer> {
   let decoder: TextDecoder | null | undefined;
+  let descriptor: number | undefined;
   try {
-    for await (const chunk of createReadStream(file, { highWaterMark: 256 * 1024 })) {
+    descriptor = openSync(file, "r");
+    for (;;) {
+      const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+      const chunk = buffer.subarray(0, readSync(descriptor, buffer));
+      if (chunk.length === 0) return;
       if (decoder === undefined) {
+        refusePointer(chunk, file);
         const encoding = utf16Encoding(chunk);
         decoder = encoding ? new TextDecoder(encoding) : null;
       }
       yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
     }
   } catch (error) {
-    throw unreadable(file, error);
+    throw error instanceof InputError ? error : unreadable(file, error);
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

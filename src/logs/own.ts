@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { unreadVersion } from "../core/errors.js";
-import type { JsonObject } from "../core/json.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import { GROUPS } from "../core/rule.js";
 import type { Message, Turn } from "../core/transcript.js";
 import { withTextAt } from "./native-text.js";
@@ -80,12 +80,35 @@ const line = z.object({
 });
 
 export function isOwnLine({ formatVersion, turns }: JsonObject): boolean {
-  return formatVersion !== undefined && (turns !== undefined || formatVersion !== TRANSCRIPT_FORMAT_VERSION);
+  return formatVersion !== undefined && (turns !== undefined || !isKnownVersion(formatVersion));
 }
 
-/** The inverse of `transcriptLine`. */
-export function readOwnLine(record: JsonObject): Conversation {
-  if (record.formatVersion !== TRANSCRIPT_FORMAT_VERSION) {
+const isKnownVersion = (version: unknown): boolean => version === 1 || version === TRANSCRIPT_FORMAT_VERSION;
+
+/** Reads one file's lines, in their order, since a line may name a prompt or tools that an earlier one gave. */
+export function openOwnLines(onWarning: (message: string) => void): (record: JsonObject) => Conversation {
+  const given = new Map<unknown, unknown>();
+  return (record) => {
+    let isWhole = true;
+    const restore = (holder: unknown, key: string): unknown => {
+      if (!isObject(holder) || holder[`${key}Id`] === undefined) return holder;
+      const { [`${key}Id`]: id, ...rest } = holder;
+      if (rest[key] !== undefined) given.set(id, rest[key]);
+      isWhole &&= given.has(id);
+      return { ...rest, [key]: given.get(id) ?? (key === "content" ? "" : undefined) };
+    };
+    const restoreEach = (list: unknown, key: string): unknown =>
+      Array.isArray(list) ? list.map((each) => restore(each, key)) : list;
+    const [messages, turns] = [restoreEach(record.messages, "content"), restoreEach(record.turns, "system")];
+    const conversation = readOwnLine(restore({ ...record, messages, turns }, "tools") as JsonObject);
+    if (isWhole) return conversation;
+    onWarning("lacks the earlier line that held a prompt or tools, so its replies are read without them.");
+    return { ...conversation, system: conversation.system || undefined, lacksPrompt: true };
+  };
+}
+
+function readOwnLine(record: JsonObject): Conversation {
+  if (!isKnownVersion(record.formatVersion)) {
     const version = JSON.stringify(record.formatVersion).slice(0, 20);
     throw new OtherVersion(unreadVersion(version, TRANSCRIPT_FORMAT_VERSION));
   }

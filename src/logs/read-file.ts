@@ -1,95 +1,132 @@
 import { describeProblem, InputError, type Problem } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import { type ClaudeCodeLog, isClaudeCodeEntry, openClaudeCodeLog } from "./claude-code.js";
+import { isClaudeCodeEntry, openClaudeCodeLog } from "./claude-code.js";
+import { isCodexLine, openCodexLog } from "./codex.js";
 import type { LogFile } from "./files.js";
-import { type JsonValue, jsonValues } from "./json-values.js";
-import { isMessage, readMessage } from "./messages.js";
-import { isQuestion, type Questions } from "./mt-bench.js";
-import { isOwnLine, OtherVersion, readOwnLine } from "./own.js";
-import { readForeign, UnknownRecord } from "./shapes.js";
-import { BadRecord, type Conversation, type Found } from "./types.js";
+import { headerWarning, type InspectSamples, isInspectLog, isInspectSample, withHeader } from "./inspect.js";
+import type { JsonValue } from "./json-values.js";
+import { type LangfuseRows, langfuseRows } from "./langfuse.js";
+import { isMessage } from "./messages.js";
+import { isMtBench, isQuestion, type Questions, readMtBench } from "./mt-bench.js";
+import { isOwnLine, OtherVersion, openOwnLines } from "./own.js";
+import { unwrapped } from "./responses.js";
+import { holdsReply, readForeign, type ShapeContext } from "./shapes.js";
+import { hasConversationId, SplitConversations } from "./split-conversations.js";
+import {
+  BadRecord,
+  type Conversation,
+  type Found,
+  type SessionContext,
+  type SessionLog,
+  UnknownRecord,
+} from "./types.js";
 
-export interface FileContext {
-  reminderTags: readonly string[];
-  seenPrompts: Set<string>;
-  questionsFor(file: string): Promise<Questions>;
-  onWarning(message: string): void;
-  /** Gathered over all files. */
+/** What the files of one reading share. */
+export interface FileContext extends ShapeContext, SessionContext {
+  questionsFor(file: string): Questions;
+  inspect: InspectSamples;
+  langfuse: LangfuseRows;
   problems: Problem[];
 }
 
 /** A file that is no log at all would otherwise give a problem for each of its lines. */
 const MOST_PROBLEMS = 200;
 
-/** The conversations in one file, of whatever forms. Its problems go to the context. */
-export async function* readLogFile({ path: file, isNamed }: LogFile, context: FileContext): AsyncGenerator<Found> {
-  const { reminderTags, problems } = context;
-  const warn = (message: string, line?: number): void =>
-    context.onWarning(describeProblem({ place: { file, line }, message }));
-  const shapes = { reminderTags, questions: () => context.questionsFor(file) };
-  const loose: JsonValue[] = [];
-  let claudeCode: ClaudeCodeLog | undefined;
-  let isLog = false;
+/** Finds the conversations in one file's records, of whatever forms. Its problems go to the context. */
+export class FileReader {
+  /** The rest of the file need not be read. */
+  isDone = false;
+  private isLog = false;
+  private session?: SessionLog;
+  private readonly log: LogFile;
+  private readonly context: FileContext;
+  private readonly split: SplitConversations;
+  private readonly readOwnLine = openOwnLines((message) => this.warn(message));
 
-  /** A message or an entry is only part of a conversation, which ends with the file. */
-  async function read(value: unknown, line: number): Promise<Conversation[]> {
-    if (isClaudeCodeEntry(value) || (claudeCode && isObject(value) && "type" in value && !("messages" in value))) {
-      claudeCode ??= openClaudeCodeLog({ ...context, onWarning: warn });
-      claudeCode.add(value, line);
-    } else if (isMessage(value)) {
-      readMessage(value);
-      loose.push({ value, line });
-    } else if (isObject(value) && "messages" in value && isOwnLine(value)) return [readOwnLine(value)];
-    else if (!isQuestion(value)) return readForeign(value, shapes);
-    return [];
+  constructor(log: LogFile, context: FileContext) {
+    this.log = log;
+    this.context = context;
+    this.split = new SplitConversations(context);
   }
 
-  for await (const { value, line, problem, torn } of records(file)) {
-    try {
-      if (torn && (claudeCode || (isLog && torn === "unended")))
-        warn("is cut short, as by a program still writing it, and was left out.", line);
-      else if (problem) throw file.endsWith(".json") && !isLog ? new UnknownRecord(problem) : new BadRecord(problem);
-      else for (const conversation of await read(value, line)) yield { conversation, line };
-    } catch (error) {
-      if (!(error instanceof BadRecord)) throw error;
-      if (error instanceof UnknownRecord && !isNamed && !isLog)
-        return warn("is not a conversation log, and was left out.");
-      if (problems.push({ place: { file, line }, message: error.message }) >= MOST_PROBLEMS)
-        throw new InputError(problems);
-      if (error instanceof OtherVersion) return;
-    }
-    isLog = true;
-  }
-  yield* claudeCode?.finish() ?? [];
-  yield* await gather(loose);
-
-  async function gather([first, ...rest]: readonly JsonValue[]): Promise<Found[]> {
-    if (!first) return [];
-    try {
-      const conversations = await readForeign(
-        [first, ...rest].map(({ value }) => value),
-        shapes,
-      );
-      return conversations.map((conversation) => ({ conversation, line: first.line }));
-    } catch (error) {
-      throw error instanceof BadRecord ? new InputError(error.message, { file, line: first.line }) : error;
+  *add({ value, line, problem, torn }: JsonValue): Generator<Found> {
+    if (torn && (this.session || (this.isLog && torn === "unended")))
+      return this.warn("is cut short, as by a program still writing it, and was left out.", line);
+    const record = unwrapped(value, () => true);
+    for (const source of this.recordsIn(record) ?? [record]) {
+      try {
+        if (problem)
+          throw this.log.path.endsWith(".json") && !this.isLog ? new UnknownRecord(problem) : new BadRecord(problem);
+        for (const conversation of this.read(source, line)) yield { conversation, line, source };
+      } catch (error) {
+        if (!(error instanceof BadRecord)) throw error;
+        const isOtherFile = error instanceof UnknownRecord && !this.log.isNamed && !this.isLog;
+        if (isOtherFile) this.warn("is not a conversation log, and was left out.");
+        else this.refuse(error.message, line);
+        this.isDone = isOtherFile || error instanceof OtherVersion;
+        if (this.isDone) return;
+      }
+      this.isLog = true;
     }
   }
-}
 
-async function* records(file: string): AsyncGenerator<JsonValue> {
-  for await (const record of jsonValues(file)) {
-    const list = conversationsIn(record.value);
-    if (list) yield* list.map((value) => ({ value, line: record.line }));
-    else yield record;
+  *finish(): Generator<Found> {
+    yield* this.session?.finish() ?? [];
+    yield* this.split.finish((message, line) => this.refuse(message, line));
   }
-}
 
-/** A record may be a whole list of conversations, bare or under a key. A list of messages is one conversation. */
-function conversationsIn(value: unknown): unknown[] | undefined {
-  if (Array.isArray(value)) return value.some(isMessage) ? undefined : value;
-  if (!isObject(value) || "messages" in value || isClaudeCodeEntry(value)) return undefined;
-  return Object.values(value)
-    .filter(Array.isArray)
-    .find(([first]) => isObject(first) && Array.isArray(first.messages));
+  warn(message: string, line?: number): void {
+    this.context.onWarning(describeProblem({ place: { file: this.log.path, line }, message }));
+  }
+
+  private refuse(message: string, line: number): void {
+    const { problems } = this.context;
+    if (problems.push({ place: { file: this.log.path, line }, message }) >= MOST_PROBLEMS)
+      throw new InputError(problems);
+  }
+
+  /** Nothing for a message or an entry, which is only part of a conversation. */
+  private read(value: unknown, line: number): Conversation[] {
+    const { context } = this;
+    const rows = langfuseRows(value);
+    for (const row of rows ?? []) context.langfuse.add(row, this.log.path, line);
+    if (rows || isQuestion(value)) return [];
+    if (isObject(value) && "messages" in value && isOwnLine(value)) return [this.readOwnLine(value)];
+    if (isInspectSample(value)) return [context.inspect.read(value, context)];
+    if (isMtBench(value)) return readMtBench(value, context.questionsFor(this.log.path), context);
+    return this.addToSession(value, line) || this.split.add(value, line) ? [] : readForeign(value, context);
+  }
+
+  private addToSession(value: unknown, line: number): boolean {
+    if (!isObject(value) || this.context.fields.has("messages", "prompt", "role", "content")) return false;
+    const open = isCodexLine(value) ? openCodexLog : isClaudeCodeEntry(value) ? openClaudeCodeLog : undefined;
+    this.session ??= open?.({ ...this.context, onWarning: (message) => this.warn(message) });
+    if (!this.session || !(open || this.session.accepts(value))) return false;
+    this.session.add(value, line);
+    return true;
+  }
+
+  /** A record may be a whole list of conversations, bare or under a key. A list of messages is one conversation. */
+  private recordsIn(value: unknown): unknown[] | undefined {
+    const { fields } = this.context;
+    if (Array.isArray(value))
+      return value.some(isMessage) && !value.some(hasConversationId) && !fields.has("conversation") ? undefined : value;
+    if (isInspectLog(value)) {
+      const samples: unknown[] = Array.isArray(value.samples) ? value.samples : [];
+      const warning = headerWarning(value, samples.length);
+      if (warning) this.warn(warning);
+      return samples.map((sample) => withHeader(sample, value));
+    }
+    if (!isObject(value) || "messages" in value || holdsReply(value) || this.session || isClaudeCodeEntry(value))
+      return undefined;
+    const isRecord = (item: unknown): boolean =>
+      isObject(item) &&
+      (Array.isArray(item.messages) ||
+        holdsReply(item) ||
+        (fields.get("messages", item) ?? fields.get("prompt", item)) !== undefined);
+    if (isRecord(value) || langfuseRows(value)) return undefined;
+    return Object.values(value)
+      .filter(Array.isArray)
+      .find(([first]) => isRecord(first));
+  }
 }

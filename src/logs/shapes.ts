@@ -1,145 +1,164 @@
 import { isObject, type JsonObject } from "../core/json.js";
 import { blocksOf, promptText } from "./content.js";
-import { isMessage, type Logged, readMessages, stopOf } from "./messages.js";
-import type { Questions } from "./mt-bench.js";
+import type { FieldMap } from "./fields.js";
+import { isBlockList, isMessage, readMessage, readMessages, usageOf } from "./messages.js";
+import { withNames } from "./names.js";
+import { isApiData, readResponse, unwrapped, withEnding } from "./responses.js";
+import { describeError, failureOf } from "./stops.js";
+import { toolSpecs } from "./tool-calls.js";
 import { toConversation } from "./turns.js";
-import { BadRecord, type Conversation, textOrNothing } from "./types.js";
-
-/** A record that is no conversation of any known form, as against a faulty one. */
-export class UnknownRecord extends BadRecord {}
+import { BadRecord, type Conversation, firstOf, type Logged, quoted, textOrNothing, UnknownRecord } from "./types.js";
 
 export interface ShapeContext {
   reminderTags: readonly string[];
-  questions(): Promise<Questions>;
+  fields: FieldMap;
 }
 
-const LIST_KEYS = ["messages", "traj", "conversation", "conversations"];
+const LIST_KEYS = ["messages", "traj", "conversation", "conversations", "contents"];
 const PROMPT_KEYS = ["prompt", "input", "question"];
 const REPLY_KEYS = ["response", "completion", "output", "reply"];
+const SYSTEM_KEYS = ["system", "system_prompt", "systemInstruction", "system_instruction"];
+
+export function holdsReply(record: JsonObject): boolean {
+  return firstOf(record, REPLY_KEYS) !== undefined && firstOf(record, [...PROMPT_KEYS, "request"]) !== undefined;
+}
+
+/** One record of another tool's log, before it is divided into turns. */
+export interface Exchanged {
+  /** The record, with the keys of the request that it holds. */
+  record: JsonObject;
+  history: Logged[];
+  /** Where the record keeps its reply apart, one list for each choice. */
+  replies?: Logged[][];
+}
 
 /** The conversations in one record of another tool's log. */
-export async function readForeign(record: unknown, context: ShapeContext): Promise<Conversation[]> {
-  if (Array.isArray(record)) return [fromMessages({}, record, context)];
-  if (!isObject(record)) throw unknownRecord();
-  if ("question_id" in record && Array.isArray(record.choices)) return fromMtBench(record, record.choices, context);
-  const request = isObject(record.request) ? { ...record.request, ...record } : record;
-  const reply = replyOf(request);
-  const key = LIST_KEYS.find((name) => name in request);
-  if (key) {
-    const list = request[key];
-    if (!Array.isArray(list)) throw new BadRecord(`"${key}" must be a list of messages.`);
-    // Beside a finished conversation, a "response" in text is a copy and not one more reply.
-    const last: unknown = list.at(-1);
-    const awaitsReply = !isObject(last) || (last.role !== "assistant" && last.from === undefined);
-    return [fromMessages(request, list, context, awaitsReply || isObject(request.response) ? reply : [])];
+export function readForeign(written: unknown, context: ShapeContext): Conversation[] {
+  return conversationsOf(readExchanged(written, context.fields), context);
+}
+
+export function readExchanged(written: unknown, fields: FieldMap): Exchanged {
+  if (Array.isArray(written)) return { record: {}, history: readMessages(written.map((raw) => fields.message(raw))) };
+  if (!isObject(written)) throw unknownRecord(written);
+  const record = withRequest(written, fields);
+  const list = listOf(record, fields);
+  const prompt = fields.has("prompt") ? fields.get("prompt", written) : list ? undefined : promptOf(record);
+  if (!list && prompt === undefined) throw fields.has("prompt") ? lacks("prompt", fields) : unknownRecord(written);
+  const history = [...readMessages((list ?? []).map((raw) => fields.message(raw))), ...readPrompt(prompt, fields)];
+
+  const response = fields.has("response") ? fields.get("response", written) : firstOf(record, REPLY_KEYS);
+  const last = history.at(-1)?.message;
+  // Beside a finished conversation, a "response" is a copy and not one more reply, unless it says something else.
+  const isCopy = prompt === undefined && last?.role === "assistant" && !fields.has("response");
+  const hasReply = Boolean(response) || last?.role === "assistant";
+  const failure = fields.has("error") ? describeError(fields.get("error", written)) : failureOf(record, hasReply);
+  if (response === undefined || (isCopy && !isObject(unwrapped(record.response)))) {
+    if (failure === undefined && fields.has("response")) throw lacks("response", fields);
+    if (failure === undefined && !list) throw unknownRecord(written);
+    return { record, history: withEnding(history, record, failure) };
   }
-  const prompt = firstOf(request, PROMPT_KEYS);
-  if (prompt === undefined || reply.length === 0) throw unknownRecord();
-  const history = Array.isArray(prompt) && prompt.some(isMessage) ? prompt : [{ role: "user", content: prompt }];
-  return [fromMessages(request, history, context, reply)];
+  const replies = repliesOf(response, record, fields) ?? (failure === undefined ? undefined : [[]]);
+  if (!replies)
+    throw new BadRecord(`has a reply in no known form (${keysOf(response)}). Name its text: --field response=PATH`);
+  return { record, history, replies: replies.map((reply) => withEnding(reply, record, failure)) };
 }
 
-function unknownRecord(): UnknownRecord {
-  return new UnknownRecord('is not a conversation. Give it "messages", or a "prompt" and a "response".');
-}
-
-function firstOf(record: JsonObject, keys: readonly string[]): unknown {
-  const key = keys.find((name) => record[name] !== undefined);
-  return key === undefined ? undefined : record[key];
-}
-
-/** The reply of a log that keeps it apart from the request: text, or an API's whole response. */
-function replyOf(record: JsonObject): JsonObject[] {
-  const reply = firstOf(record, REPLY_KEYS);
-  if (reply === undefined) return [];
-  // A null in place of the text is a call that failed, not a model that said nothing.
-  if (reply === null) return [{ role: "assistant", content: "", finish_reason: "error" }];
-  if (Array.isArray(reply) && reply.some(isMessage)) return reply.filter(isMessage);
-  if (!isObject(reply)) return [{ role: "assistant", content: typeof reply === "object" ? reply : String(reply) }];
-  const [choice] = Array.isArray(reply.choices) ? reply.choices : [];
-  if (isObject(choice) && isObject(choice.message))
-    return [
-      {
-        role: "assistant",
-        model: reply.model,
-        usage: reply.usage,
-        finish_reason: choice.finish_reason,
-        ...choice.message,
-      },
-    ];
-  if (Array.isArray(reply.output)) return reply.output.filter(isMessage);
-  return [{ role: "assistant", ...reply, ...(Boolean(reply.error) && { content: "", finish_reason: "error" }) }];
-}
-
-/** Given the `reply` of one call, the list is only its history: other lines hold the calls that drew those replies. */
-function fromMessages(
-  record: JsonObject,
-  list: readonly unknown[],
-  { reminderTags }: ShapeContext,
-  reply: readonly JsonObject[] = [],
-): Conversation {
-  const history = readMessages(list);
-  const log = [...history, ...readMessages(reply)];
-  if (reply.length > 0) for (const entry of history) entry.isRepeated = true;
-  const last = log.findLast(({ message }) => message.role === "assistant");
-  if (last) last.stop ??= stopOf(record);
-  const system = record.system ?? textOrNothing(record.instructions);
-  const prompt: Logged[] =
-    system === undefined ? [] : [{ message: { role: "system", content: promptText(blocksOf(system)) } }];
-  const conversation = toConversation([...prompt, ...log], reminderTags);
-  if (conversation.turns.length === 0)
-    throw new BadRecord("has no user or assistant message. Add one, or remove the line.");
-  const tags = [record.tags, record.category].flat().flatMap((tag) => textOrNothing(tag) ?? []);
-  for (const turn of conversation.turns) {
-    turn.tags = tags;
-    turn.toolsOffered ||= Array.isArray(record.tools) && record.tools.length > 0;
-  }
+/** A request's keys may be the record's own, or lie under "request" or "input", as an object or as its JSON. */
+function withRequest(record: JsonObject, fields: FieldMap): JsonObject {
+  const request = unwrapped(record.request, isObject);
+  const input = unwrapped(record.input);
+  const inner = isObject(request) ? request : isObject(input) && isApiData(input) && !isMessage(input) ? input : {};
+  const body = unwrapped(inner.body, isObject);
   return {
-    ...conversation,
-    task: nameOf(record, "task", "task_id", "question_id"),
-    model: nameOf(record, "model", "model_id") ?? conversation.model,
-    variant: nameOf(record, "variant"),
-    reminder: nameOf(record, "reminder"),
-    repeat: repeatOf(record),
+    ...inner,
+    ...(isObject(body) && body),
+    ...record,
+    ...(fields.has("system") && { system: fields.get("system", record) }),
+    ...(fields.has("tools") && { tools: fields.get("tools", record) }),
   };
 }
 
-/** One conversation for each choice, which is MT-Bench's word for a repeat. */
-async function fromMtBench(
-  record: JsonObject,
-  choices: readonly unknown[],
-  context: ShapeContext,
-): Promise<Conversation[]> {
-  const question = (await context.questions()).get(nameOf(record, "question_id") ?? "");
-  if (choices.length === 0) throw new BadRecord('has no answer in "choices". Add one, or remove the line.');
-  return choices.map((choice) => {
-    if (!isObject(choice) || !Array.isArray(choice.turns))
-      throw new BadRecord('has a choice without its list of "turns".');
-    const list = choice.turns.flatMap((answer: unknown, index) => [
-      { role: "user", content: question?.turns[index] ?? "" },
-      // FastChat writes this in place of a reply when its call failed.
-      answer === "$ERROR$"
-        ? { role: "assistant", content: "", finish_reason: "error" }
-        : { role: "assistant", content: isObject(answer) ? answer.content : answer },
-    ]);
-    return fromMessages({ category: question?.category, ...record }, list, context);
-  });
-}
-
-function nameOf(record: JsonObject, ...keys: string[]): string | undefined {
-  for (const key of keys) {
-    const name = record[key] ?? "";
-    if (typeof name === "object") throw new BadRecord(`"${key}" must be text or a number.`);
-    if (name !== "") return String(name);
-  }
+function listOf(record: JsonObject, fields: FieldMap): unknown[] | undefined {
+  if (fields.has("prompt") && !fields.has("messages")) return undefined;
+  // Beside a prompt, "conversation" is as likely an id.
+  const key = LIST_KEYS.find(
+    (name) => name in record && (name === "messages" || !holdsReply(record) || Array.isArray(record[name])),
+  );
+  const list = unwrapped(fields.has("messages") ? fields.get("messages", record) : key && record[key], Array.isArray);
+  if (Array.isArray(list)) return list;
+  if (fields.has("messages")) throw lacks("messages", fields);
+  if (key) throw new BadRecord(`"${key}" must be a list of messages.`);
   return undefined;
 }
 
-/** tau-bench counts its trials from 0. */
-function repeatOf(record: JsonObject): number | undefined {
-  const repeat = nameOf(record, "repeat");
-  if (repeat === undefined)
-    return Number.isSafeInteger(record.trial) && Number(record.trial) >= 0 ? Number(record.trial) + 1 : undefined;
-  if (Number.isSafeInteger(Number(repeat)) && Number(repeat) >= 1) return Number(repeat);
-  throw new BadRecord('"repeat" must be a whole number, counting from 1. Leave it out to have it counted.');
+/** An instruction set's "input" is only the data that its "instruction" is about. */
+function promptOf(record: JsonObject): unknown {
+  const prompt = firstOf(record, PROMPT_KEYS);
+  const instruction = textOrNothing(record.instruction);
+  return instruction && typeof (prompt ?? "") === "string"
+    ? [instruction, prompt].filter(Boolean).join("\n\n")
+    : prompt;
+}
+
+function readPrompt(written: unknown, fields: FieldMap): Logged[] {
+  if (written === undefined) return [];
+  const prompt = unwrapped(written);
+  const list = [isObject(prompt) && Array.isArray(prompt.messages) ? prompt.messages : prompt].flat();
+  const messages = list.map((raw) => fields.message(raw));
+  if (!isBlockList(prompt) && messages.some(isMessage)) return readMessages(messages);
+  if (!isObject(prompt) || "text" in prompt) return readMessage({ role: "user", content: prompt });
+  if (fields.has("prompt")) return readMessage({ role: "user", content: JSON.stringify(prompt) });
+  throw new BadRecord(`has a prompt in no known form (${keysOf(prompt)}). Name its text: --field prompt=PATH`);
+}
+
+function repliesOf(response: unknown, record: JsonObject, fields: FieldMap): Logged[][] | undefined {
+  const toolCalls = record.tool_calls ?? record.toolCalls;
+  if (toolCalls && Object.keys(toolCalls).length > 0 && typeof (unwrapped(response) ?? "") === "string")
+    return [readMessage({ role: "assistant", content: response, toolCalls })];
+  const isWholeReply = fields.has("response") && typeof response === "object" && response && !isApiData(response);
+  return readResponse(isWholeReply ? JSON.stringify(response) : response);
+}
+
+function keysOf(value: unknown): string {
+  return isObject(value)
+    ? `its keys are ${Object.keys(value).slice(0, 12).map(quoted).join(", ") || "none"}`
+    : "a list";
+}
+
+function lacks(field: "messages" | "prompt" | "response", fields: FieldMap): UnknownRecord {
+  return new UnknownRecord(`has no ${field} at ${fields.describe(field)}. Check the path, or remove the line.`);
+}
+
+function unknownRecord(record: unknown): UnknownRecord {
+  const wayOut =
+    'Give it "messages", or a "prompt" and a "response", or name its own: --field prompt=KEY --field response=KEY';
+  return new UnknownRecord(`is not a conversation${isObject(record) ? ` (${keysOf(record)})` : ""}. ${wayOut}`);
+}
+
+/** Given the reply of one call, the messages before it are only history: other lines hold the calls that drew them. */
+export function conversationsOf({ record, history, replies }: Exchanged, context: ShapeContext): Conversation[] {
+  if (!replies) return [conversationOf(record, history, context)];
+  const past = history.map((entry) => ({ ...entry, isRepeated: true }));
+  return replies.map((reply, index) => {
+    const last = reply.findLast(({ message, reason }) => message.role === "assistant" && reason === undefined);
+    if (last && index === 0) last.usage ??= usageOf(record.usage);
+    return { ...conversationOf(record, [...past, ...reply], context), isOneCall: true };
+  });
+}
+
+export function conversationOf(
+  record: JsonObject,
+  log: readonly Logged[],
+  { reminderTags }: ShapeContext,
+): Conversation {
+  const written = firstOf(record, SYSTEM_KEYS) ?? textOrNothing(record.instructions);
+  const system = promptText(blocksOf(isObject(written) && written.parts ? written.parts : written));
+  const prompt: Logged[] = system === "" ? [] : [{ message: { role: "system", content: system } }];
+  const conversation = toConversation([...prompt, ...log], reminderTags);
+  if (conversation.turns.length === 0)
+    throw new BadRecord("has no user or assistant message. Add one, or remove the line.");
+  const tools = toolSpecs(record.tools);
+  const isOffered = tools.length > 0 || (Array.isArray(record.tools) && record.tools.length > 0);
+  for (const turn of conversation.turns) turn.toolsOffered ||= isOffered;
+  return withNames({ ...conversation, ...(tools.length > 0 && { tools }) }, record);
 }

@@ -1,8 +1,8 @@
 import { addUsage } from "../core/model.js";
 import { replyText, type Turn } from "../core/transcript.js";
 import { stripReminder } from "../prompt/strip.js";
-import type { Logged } from "./messages.js";
-import type { Conversation } from "./types.js";
+import { callsOf, joinReplies } from "./messages.js";
+import type { Conversation, Logged } from "./types.js";
 
 /** Hosts add any number of these to a message, whatever the suite's own reminders are called. */
 const HOST_TAG = "system-reminder";
@@ -35,8 +35,14 @@ export function toConversation(log: readonly Logged[], reminderTags: readonly st
   const opening = log.findIndex(({ message }) => message.role !== "system");
   const prompt = opening < 0 ? log : log.slice(0, opening);
   const model = log.find((entry) => entry.model !== undefined)?.model;
-  const turns = splitAtQuestions(log.slice(prompt.length), reminderTags).map((entries, index) => {
+  const unread: string[] = [];
+  const turns = splitAtQuestions(withWholeReplies(log.slice(prompt.length)), reminderTags).map((entries, index) => {
     const turn = toTurn(entries, index + 1, reminderTags);
+    const what = entries.find((entry) => entry.unread !== undefined)?.unread;
+    if (what !== undefined && turn.status !== "scripted" && turn.status !== "error") {
+      unread.push(what);
+      Object.assign(turn, { status: "error", reason: `The log has ${what}.` });
+    }
     const answeredBy = entries.findLast((entry) => entry.model !== undefined)?.model ?? model;
     return answeredBy === model ? turn : { ...turn, model: answeredBy };
   });
@@ -44,7 +50,25 @@ export function toConversation(log: readonly Logged[], reminderTags: readonly st
     model,
     ...(prompt.length > 0 && { system: prompt.map(({ message }) => message.content).join("\n\n") }),
     turns,
+    ...(unread.length > 0 && { unread }),
   };
+}
+
+/** Calls that are items of their own join the reply that made them. A result shows a call, even if none was read. */
+function withWholeReplies(log: readonly Logged[]): Logged[] {
+  const whole: Logged[] = [];
+  let hasCalled = false;
+  for (const entry of log) {
+    const last = whole.at(-1);
+    const { message } = entry;
+    hasCalled ||= callsOf(message).length > 0;
+    if (entry.isCallItem && last?.message.role === "assistant" && last.isRepeated === entry.isRepeated && !last.stop)
+      whole[whole.length - 1] = joinReplies(last, entry);
+    else if (message.role === "tool" && !hasCalled)
+      whole.push({ ...entry, unread: "a tool's result without its call" });
+    else whole.push(entry);
+  }
+  return whole;
 }
 
 /** A turn starts when the user speaks after a reply. A reminder sent on its own after a tool result is not speech. */
@@ -94,9 +118,6 @@ function outcome(entries: readonly Logged[], text: string): Pick<Turn, "status" 
   if (last.isRepeated) return { status: "scripted" };
   if (last.stop === "error") return { status: "error", reason: last.reason ?? "The log records a failed call." };
   if (last.stop) return { status: last.stop };
-  if (text.trim() !== "") return { status: "ok" };
-  const stoppedAtTool = last.message.role === "assistant" && last.message.toolCalls !== undefined;
-  return stoppedAtTool
-    ? { status: "unreached", reason: "The log has a tool call and no reply after it." }
-    : { status: "empty" };
+  // A hand-over, or a log of one call, ends in a tool call: that is the reply.
+  return { status: text.trim() !== "" || callsOf(last.message).length > 0 ? "ok" : "empty" };
 }

@@ -1,32 +1,70 @@
-import { memoised } from "../core/memo.js";
-import type { Message, Transcript, Turn } from "../core/transcript.js";
+import { digest } from "../core/hash.js";
+import { memoised, remembered } from "../core/memo.js";
+import type { Message, ToolSpec, Transcript, Turn } from "../core/transcript.js";
 import { pathOf, withTextAt } from "./native-text.js";
 import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
 
-/** Thousands of trials share a few system prompts. */
-const systemMessage = memoised((content: string) => JSON.stringify({ role: "system", content }), 64);
+/** A shorter prompt or list of tools is written wherever it is used. */
+const SHORTEST_SHARED = 1024;
 
-/**
- * One line of `transcripts.jsonl`, with its newline. `messages` is the conversation that any reader of chat logs
- * expects; `turns` says how it divides, and what else is known of each turn.
- */
-export function transcriptLine(transcript: Transcript, hashes: TrialHashes): string {
-  const { task, model, variant, reminder, repeat, system, tools, workspace, turns } = transcript;
-  const messages = system === undefined ? [] : [systemMessage(system)];
-  for (const turn of turns.filter(({ probe }) => probe === undefined))
-    for (const message of turn.messages) messages.push(JSON.stringify(storeMessage(message)));
-  const names = JSON.stringify({ task, model, variant, reminder, repeat });
-  const known = JSON.stringify({
-    formatVersion: TRANSCRIPT_FORMAT_VERSION,
-    hashes,
-    tools,
-    workspace,
-    turns: turns.map(storeTurn),
-  });
-  return `${names.slice(0, -1)},"messages":[${messages.join()}],${known.slice(1)}\n`;
+interface Shared {
+  id?: string;
+  json: string;
 }
 
-type StoredTurn = Record<Exclude<keyof Turn, "messages"> | "messageCount" | "fork", unknown>;
+/** Gives the key and value under which a prompt or a list of tools is stored. */
+type Store = (key: "content" | "system" | "tools", value: string | readonly ToolSpec[] | undefined) => object;
+
+/**
+ * Writes the lines of `transcripts.jsonl`. `messages` is the conversation that any reader of chat logs expects; `turns`
+ * says how it divides, and what else is known of each turn. A long prompt or list of tools is given in the first line
+ * that uses it, and only named in the rest. Lines are drafted in any order, and completed in the file's.
+ */
+export class TranscriptLines {
+  private readonly written = new Set<string>();
+  private readonly used = new Map<number, (Shared & { key: string })[]>();
+  private readonly shared = memoised((value: string | readonly ToolSpec[]): Shared => {
+    const json = JSON.stringify(value);
+    return { json, id: json.length < SHORTEST_SHARED ? undefined : digest(json).slice(0, 16) };
+  }, 64);
+
+  draft(index: number, transcript: Transcript, hashes: TrialHashes): string {
+    const { task, model, variant, reminder, repeat, system, tools, workspace, turns } = transcript;
+    let isShared = false;
+    const store: Store = (key, value) => {
+      const shared = value === undefined ? undefined : this.shared(value);
+      if (shared?.id === undefined) return { [key]: value };
+      isShared = true;
+      if (!this.written.has(shared.id)) remembered(this.used, index, () => []).push({ ...shared, key });
+      return { [`${key}Id`]: shared.id };
+    };
+    const messages = [
+      ...(system === undefined ? [] : [{ role: "system", ...store("content", system) }]),
+      ...turns.flatMap(({ probe, messages }) => (probe === undefined ? messages.map(storeMessage) : [])),
+    ];
+    const known = {
+      hashes,
+      ...store("tools", tools),
+      workspace,
+      turns: turns.map((turn) => ({ ...storeTurn(turn), ...store("system", turn.system) })),
+    };
+    // A line that names nothing is as the first version wrote it.
+    const formatVersion = isShared ? TRANSCRIPT_FORMAT_VERSION : 1;
+    return `${JSON.stringify({ task, model, variant, reminder, repeat, messages, formatVersion, ...known })}\n`;
+  }
+
+  complete(draft: string, index: number): string {
+    let line = draft;
+    for (const { key, id = "", json } of this.used.get(index) ?? []) {
+      if (!this.written.has(id)) line = line.replace(`"${key}Id":"${id}"`, (name) => `${name},"${key}":${json}`);
+      this.written.add(id);
+    }
+    this.used.delete(index);
+    return line;
+  }
+}
+
+type StoredTurn = Record<Exclude<keyof Turn, "messages" | "system"> | "messageCount" | "fork", unknown>;
 
 /** Leaves out whatever has its usual value. */
 function storeTurn(turn: Turn): StoredTurn {
@@ -36,7 +74,6 @@ function storeTurn(turn: Turn): StoredTurn {
     number: turn.number,
     probe,
     origin: turn.origin,
-    system: turn.system,
     model: turn.model,
     status: turn.status,
     reason: turn.reason,

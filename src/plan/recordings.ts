@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { type Rule, ruleApplies } from "../core/rule.js";
 import type { Transcript, TrialHashes, Turn } from "../core/transcript.js";
+import type { LogFields } from "../logs/fields.js";
 import { type Recorded, readRecorded } from "../logs/read.js";
 import { scriptConversation } from "../prompt/script.js";
 import { DEFAULT_TAG } from "../prompt/strip.js";
@@ -26,18 +27,25 @@ export class Recordings {
   readonly arms = new RecordedArms();
   readonly warnings = new Set<string>();
   private readonly suite: Suite;
+  private readonly fields?: LogFields;
 
-  constructor(suite: Suite) {
+  constructor(suite: Suite, fields?: LogFields) {
     this.suite = suite;
+    this.fields = fields;
   }
 
   async *read(paths: readonly string[]): AsyncGenerator<Recording> {
-    const { suite } = this;
+    const { suite, fields } = this;
     const match = recordingMatcher(suite);
     const applied = new Set<Rule>();
     const reminderTags = [...new Set([...suite.reminders.values()].flat().map(({ tag }) => tag ?? DEFAULT_TAG))];
     const onWarning = (message: string): void => void this.warnings.add(message);
-    for await (const recorded of readRecorded(paths, { reminderTags, findTask: taskFinder(suite), onWarning })) {
+    for await (const recorded of readRecorded(paths, {
+      reminderTags,
+      fields,
+      findTask: taskFinder(suite),
+      onWarning,
+    })) {
       const recording = match(recorded);
       for (const [index, { tags }] of recording.transcript.turns.entries())
         for (const rule of recording.rules[index] ?? []) if (ruleApplies(rule, tags)) applied.add(rule);

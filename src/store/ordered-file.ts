@@ -11,6 +11,7 @@ const MOST_WAITING_CHARACTERS = 4 * 1024 * 1024;
 export class OrderedFile {
   private readonly path: string;
   private readonly descriptor: number;
+  private readonly complete?: (text: string, index: number) => string;
   private readonly waiting = new Map<number, string | { offset: number; length: number }>();
   private waitingCharacters = 0;
   private overflow?: { descriptor: number; size: number };
@@ -18,7 +19,9 @@ export class OrderedFile {
   private buffered: string;
   private isOpen = true;
 
-  constructor(path: string, header = "") {
+  /** `complete` may change each piece once its turn has come. */
+  constructor(path: string, header = "", complete?: (text: string, index: number) => string) {
+    this.complete = complete;
     this.path = path;
     this.descriptor = openSync(path, "w");
     this.buffered = header;
@@ -29,13 +32,13 @@ export class OrderedFile {
       this.hold(index, text);
       return;
     }
-    this.append(text);
-    while (this.waiting.has(++this.next)) this.append(this.take(this.next));
+    this.append(text, index);
+    while (this.waiting.has(++this.next)) this.append(this.take(this.next), this.next);
   }
 
   /** Pieces that never came are passed over. */
   finish(): void {
-    for (const index of [...this.waiting.keys()].sort((a, b) => a - b)) this.append(this.take(index));
+    for (const index of [...this.waiting.keys()].sort((a, b) => a - b)) this.append(this.take(index), index);
     this.flush();
     this.close();
   }
@@ -73,8 +76,8 @@ export class OrderedFile {
     return bytes.toString();
   }
 
-  private append(text: string): void {
-    this.buffered += text;
+  private append(text: string, index: number): void {
+    this.buffered += this.complete?.(text, index) ?? text;
     if (this.buffered.length >= FLUSH_CHARACTERS) this.flush();
   }
 

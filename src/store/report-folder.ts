@@ -45,8 +45,8 @@ export class ReportFolder {
     }
   }
 
-  stream(name: ReportFile, header?: string): OrderedFile {
-    const file = new OrderedFile(join(this.drafts, name), header);
+  stream(name: ReportFile, header?: string, complete?: (text: string, index: number) => string): OrderedFile {
+    const file = new OrderedFile(join(this.drafts, name), header, complete);
     this.streams.push(file);
     return file;
   }

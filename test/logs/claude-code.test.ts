@@ -63,7 +63,7 @@ describe("logs written by the real Claude Code", () => {
     expect(report.arms.map(({ model }) => model)).toEqual(["claude-haiku-5-5"]);
     expect(warnings).toContain("is cut short");
     expect(warnings).not.toContain("not a conversation log");
-    expect(exitCode).toBe(0);
+    expect(exitCode).toBe(3);
   });
 
   test("count each reply once through a fork and a compaction", async () => {
@@ -114,6 +114,40 @@ describe("what only an interactive session writes", () => {
     ]);
     expect(said).toEqual([["A? → A.", "B? → B."]]);
     expect(warnings).toContain("1 turn that a rewind undid");
+  });
+
+  test.each([
+    ["with", { uuid: "q", parentUuid: "3" }, "q"],
+    ["without", {}, "3"],
+  ])("what is typed while the model works is a turn, %s an id", async (_name, links, parent) => {
+    const queued = (commandMode, prompt) => ({
+      type: "attachment",
+      attachment: { type: "queued_command", commandMode, prompt },
+    });
+    const { said, warnings } = await scoreRecords([
+      typed("1", null, "Test."),
+      replied("2", "1", [
+        { type: "text", text: "Running." },
+        { type: "tool_use", id: "t", name: "Bash", input: {} },
+      ]),
+      typed("3", "2", [{ type: "tool_result", tool_use_id: "t", content: "ok" }]),
+      queued("task-notification", "Done."),
+      { ...queued("prompt", "Port?"), ...links },
+      replied("4", parent, "443."),
+    ]);
+    expect([said, warnings]).toEqual([[["Test. → Running.", "Port? → 443."]], ""]);
+  });
+
+  test("a background task's notice is not the user's turn", async () => {
+    const { said } = await scoreRecords([
+      typed("1", null, "Build."),
+      replied("2", "1", "Started."),
+      typed("3", "2", "<task-notification>\n<status>completed</status>\n</task-notification>"),
+      replied("4", "3", "Built."),
+      typed("5", "4", "Next?"),
+      replied("6", "5", "Deploy."),
+    ]);
+    expect(said).toEqual([["Build. → Started. Built.", "Next? → Deploy."]]);
   });
 
   test("the host's own messages are no turns, and a command is one only if the model answered it", async () => {

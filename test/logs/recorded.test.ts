@@ -1,5 +1,5 @@
 import { existsSync, truncateSync } from "node:fs";
-import { loadSuite, runSuite, scoreConversations } from "promptstat";
+import { loadSuite, mergeShards, runSuite, scoreConversations } from "promptstat";
 import { describe, expect, test } from "vitest";
 import { hasPublicData, makeProject, publicData } from "../support/project.js";
 import { serve } from "../support/serve.js";
@@ -147,10 +147,46 @@ describe("transcripts.jsonl", () => {
     expect([exitCode, result.exitCode]).toEqual([3, 3]);
   });
 
+  test("holds a long prompt and the tools once, through shards and scoring, and reads without them", async () => {
+    const prompt = `Marker $& ${"long ".repeat(400)}`.trim();
+    const tasks = Array.from({ length: 6 }, (_, index) => ({ prompt: `Q${index}?`, workspace: "work", edits: true }));
+    const suite = { models: ["openai:m"], variants: { long: { text: prompt } }, rules: [SHORT], tasks };
+    const project = makeProject({ "suite.json": suite, "work/a.txt": "apples" });
+    const { path, read } = project;
+    // The first task ends last, so that lines are not drafted in the file's order.
+    const complete = async ({ messages }) => {
+      if (messages[0].content === "Q0?") await new Promise((resolve) => setTimeout(resolve, 30));
+      return { text: "Fine.", stop: "end" };
+    };
+    const run = (out, more) =>
+      runSuite(path("suite.json"), {
+        provider: () => ({ server: "stand-in", complete }),
+        out: path(out),
+        cacheDir: path("cache"),
+        ...more,
+      });
+    await run("whole");
+    const whole = read("whole/transcripts.jsonl");
+    expect([whole.split("Marker").length, whole.split('"description"').length > 1]).toEqual([2, true]);
+    const [first, ...rest] = project.readLines("whole/transcripts.jsonl");
+    expect([first.messages[0].content, rest.flatMap(({ tools = [] }) => tools)]).toEqual([prompt, []]);
+
+    for (const index of [1, 2]) await run(`shard-${index}`, { shard: { index, count: 2 } });
+    await mergeShards([path("shard-1"), path("shard-2")], { out: path("merged") });
+    expect(read("merged/transcripts.jsonl")).toBe(whole);
+    const systems = [];
+    await scorePaths([path("whole")], {}, { onConversation: ({ system }) => systems.push(system) });
+    expect(systems).toEqual(Array(6).fill(prompt));
+
+    const { said, warnings, report } = await scoreRecords(rest);
+    expect([said.length, report.arms[0].budget]).toEqual([5, undefined]);
+    expect(warnings).toContain("lacks the earlier line");
+  });
+
   test("of a newer version is refused, once", async () => {
-    const line = { ...chat("A?", "A."), formatVersion: 2 };
+    const line = { ...chat("A?", "A."), formatVersion: 3 };
     await expect(scoreRecords([line, line])).rejects.toThrow(
-      /^\S+log.jsonl:1 {2}has format version 2.*Upgrade promptstat.$/,
+      /^\S+log.jsonl:1 {2}has format version 3.*Upgrade promptstat.$/,
     );
   });
 });

@@ -9,11 +9,12 @@ export const assistant = (content, more = {}) => ({ role: "assistant", content, 
 export const jsonLines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 /** Scores files or folders, and reads the report folder back. */
-export async function scorePaths(paths, suite = {}) {
+export async function scorePaths(paths, suite = {}, options = {}) {
   const project = makeProject();
   const result = await scoreConversations(paths, loadSuite({ rules: [SHORT], ...suite }), {
     out: project.path("out"),
     cacheDir: project.path("cache"),
+    ...options,
   });
   const conversations = project.readLines("out/transcripts.jsonl").map(withTurnMessages);
   return {
@@ -31,8 +32,9 @@ function summary({ typed, messages, status }) {
   return `${typed ?? messages[0]?.content} → ${status === "ok" ? replies.join(" ") : `(${status})`}`;
 }
 
-export function scoreFiles(files, suite = {}, names = Object.keys(files)) {
-  return scorePaths(names.map(makeProject(files).path), suite);
+export function scoreFiles(files, suite = {}, names = Object.keys(files), options = {}) {
+  return scorePaths(names.map(makeProject(files).path), suite, options);
 }
 
-export const scoreRecords = (records, suite = {}) => scoreFiles({ "log.jsonl": jsonLines(...records) }, suite);
+export const scoreRecords = (records, suite = {}, options = {}) =>
+  scoreFiles({ "log.jsonl": jsonLines(...records) }, suite, undefined, options);

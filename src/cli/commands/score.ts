@@ -5,14 +5,17 @@ import { interruptSignal } from "../interrupt.js";
 import { print, printJson } from "../output.js";
 import { ProgressLine } from "../progress.js";
 
+type Flags = ScoreOptions & { suite: string; field?: ScoreOptions["fields"]; dryRun?: boolean; json?: boolean };
+
 export function addScore(program: Command): void {
   const command = program
     .command("score")
     .description("score recorded conversations or chat logs, and write a report; only a judge is ever called")
     .argument("<file...>", "JSON or JSON Lines logs, folders of them, or a report folder")
     .requiredOption("--suite <suite>", "the suite whose rules apply");
-  withFlags(command, ["baseline", "strict", ...CALLING, "dryRun", "out", "json"]).action(
-    async (files: string[], flags: ScoreOptions & { suite: string; dryRun?: boolean; json?: boolean }) => {
+  withFlags(command, ["field", "baseline", "strict", ...CALLING, "dryRun", "out", "json"]).action(
+    async (files: string[], { field, ...rest }: Flags) => {
+      const flags = { ...rest, fields: field };
       const [{ estimateScoring, scoreConversations }, { describeEstimate, present, reportFile }] = await Promise.all([
         import("../../api/score.js"),
         import("../present.js"),
