@@ -117,8 +117,11 @@ export interface Batches {
   status(id: string, signal: AbortSignal): Promise<BatchStatus>;
   /** Those created at or after a time, newest first. */
   since(time: number, signal: AbortSignal): Promise<BatchStatus[]>;
-  /** An expired or cancelled item is a `transient` error. */
-  results(id: string, signal: AbortSignal): AsyncIterable<{ id: string; result: Completion | ProviderError }>;
+  /** An expired or cancelled item is a `transient` error, and a line that can't be read is undefined. */
+  results(
+    id: string,
+    signal: AbortSignal,
+  ): AsyncIterable<{ id: string; result: Completion | ProviderError } | undefined>;
 }
 
 /**

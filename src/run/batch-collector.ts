@@ -1,13 +1,26 @@
+import { displayPath } from "../core/errors.js";
 import { formatDuration, plural } from "../core/format.js";
-import { type Batches, type BatchItem, type Completion, ProviderError } from "../providers/types.js";
+import {
+  type Batches,
+  type BatchItem,
+  type BatchStatus,
+  type Completion,
+  ProviderError,
+  UnbilledError,
+} from "../providers/types.js";
 import type { BatchJournal, BatchRecord } from "../store/batch-journal.js";
-import { escalate, isRetryable, withRetries } from "./failures.js";
+import { escalate, withRetries } from "./failures.js";
 import type { Halt } from "./halt.js";
 
 const FIRST_POLL_MS = 200;
 const LONGEST_POLL_MS = 30_000;
 /** Allows for the server's clock and ours differing. */
 const CLOCK_SLACK_MS = 15 * 60_000;
+/** The service keeps results for 29 days. */
+const FORGOTTEN_AFTER_MS = 30 * 24 * 3600_000;
+/** A gateway may give up on a batch that the service is still creating. */
+const LISTING_DELAY_MS = 1000;
+const READINGS = 3;
 
 export interface BatchParts {
   batches: Batches;
@@ -19,66 +32,94 @@ export interface BatchParts {
 /** Called for each item's result as it is read, by the id that it was submitted with. */
 export type OnResult = (id: string, result: Completion | ProviderError) => void;
 
-/** Submits a batch and reads its results. A failure that is thrown for trying again means that none was made. */
+/** Submits a batch and reads its results. A `ProviderError` that is thrown means that none was made. */
 export async function runBatch(parts: BatchParts, items: readonly BatchItem[], onResult: OnResult): Promise<void> {
   const { batches, journal, halt } = parts;
-  const record = journal.begin(items.length);
+  const record = journal.begin(items.map(({ id }) => id));
   try {
     const marked = items.map((item) => ({ ...item, id: `${item.id}_${record.nonce}` }));
     record.id = (await batches.submit(marked, halt.signal)).id;
   } catch (error) {
-    // When the answer was lost or cut off, the batch may exist all the same.
-    if (halt.signal.aborted) throw escalate(error, halt);
-    if (!(isRetryable(error) && error.kind === "transient")) journal.end(record);
+    if (halt.signal.aborted || !(error instanceof ProviderError)) throw escalate(error, halt);
+    // Whatever came back, it may have been a gateway's answer, and the batch may exist all the same.
+    const mayExist = error.kind === "transient" || (await isListed(parts, record));
+    if (!mayExist) journal.end(record);
     else if (await collectBatch(parts, record, onResult)) return;
-    throw escalate(error, halt);
+    throw escalate(new UnbilledError(error.kind, error.message, error.retryAfterMs), halt);
   }
   journal.save(record);
   await collectBatch(parts, record, onResult);
 }
 
-/** Waits for a recorded batch and reads its results. False when the server has no such batch. */
+/** Waits for a recorded batch and reads its results. False when it was never made, or has been forgotten. */
 export async function collectBatch(parts: BatchParts, record: BatchRecord, onResult: OnResult): Promise<boolean> {
+  const { journal, halt } = parts;
+  let found = false;
   try {
-    let found = false;
-    for (const id of record.id ? [record.id] : await candidatesFor(parts, record)) {
-      found ||= await readBatch(parts, id, `_${record.nonce}`, onResult);
+    if (Date.now() - record.created < FORGOTTEN_AFTER_MS) {
+      for (const id of record.id ? [record.id] : await candidatesFor(parts, record))
+        found ||= await readBatch(parts, id, record, onResult);
     }
-    parts.journal.end(record);
-    return found;
   } catch (error) {
     // Sending these requests again could pay for them twice, so the record stays for the next run.
     if (!(error instanceof ProviderError)) throw error;
-    throw parts.halt.stop({
+    throw halt.stop({
       kind: "incomplete",
-      message: `A batch could not be read (${error.message}). Run this again to collect it.`,
+      message:
+        `A batch that is paid for could not be read (${error.message}). Run this again to collect it. ` +
+        `If it is gone for good, delete ${displayPath(journal.fileOf(record))}, and its requests are sent again.`,
     });
   }
+  journal.end(record);
+  return found;
 }
 
-async function candidatesFor({ batches, journal, halt }: BatchParts, record: BatchRecord): Promise<string[]> {
-  const recent = await withRetries(() => batches.since(record.created - CLOCK_SLACK_MS, halt.signal), halt);
-  const claimed = journal.list().map(({ id }) => id);
-  return recent.filter(({ id, total }) => total === record.size && !claimed.includes(id)).map(({ id }) => id);
+async function isListed(parts: BatchParts, record: BatchRecord): Promise<boolean> {
+  const listed = await parts.batches.since(record.created - CLOCK_SLACK_MS, parts.halt.signal).catch(() => []);
+  return unclaimed(parts, record, listed).length > 0;
 }
 
-async function readBatch(parts: BatchParts, batchId: string, suffix: string, onResult: OnResult): Promise<boolean> {
+async function candidatesFor(parts: BatchParts, record: BatchRecord): Promise<string[]> {
   const { batches, halt } = parts;
+  await halt.sleep(Math.max(0, Math.min(LISTING_DELAY_MS, record.created + LISTING_DELAY_MS - Date.now())));
+  return unclaimed(
+    parts,
+    record,
+    await withRetries(() => batches.since(record.created - CLOCK_SLACK_MS, halt.signal), halt),
+  );
+}
+
+function unclaimed({ journal }: BatchParts, { size }: BatchRecord, listed: readonly BatchStatus[]): string[] {
+  const claimed = journal.list().map(({ id }) => id);
+  return listed.filter(({ id, total }) => total === size && !claimed.includes(id)).map(({ id }) => id);
+}
+
+/** False when it turns out to be someone else's. A line that stays unreadable costs that one result. */
+async function readBatch(
+  parts: BatchParts,
+  batchId: string,
+  record: BatchRecord,
+  onResult: OnResult,
+): Promise<boolean> {
+  const { batches, halt } = parts;
+  const suffix = `_${record.nonce}`;
   const read = new Set<string>();
-  try {
-    await awaitEnd(parts, batchId);
-    await withRetries(async () => {
-      for await (const { id, result } of batches.results(batchId, halt.signal)) {
-        if (!id.endsWith(suffix)) return;
-        if (!read.has(id)) onResult(id.slice(0, -suffix.length), result);
-        read.add(id);
+  let readings = 0;
+  await awaitEnd(parts, batchId);
+  return withRetries(async () => {
+    let unreadable = 0;
+    for await (const line of batches.results(batchId, halt.signal)) {
+      if (line && !line.id.endsWith(suffix) && !record.id) return false;
+      if (!line?.id.endsWith(suffix)) unreadable++;
+      else if (!read.has(line.id)) {
+        onResult(line.id.slice(0, -suffix.length), line.result);
+        read.add(line.id);
       }
-    }, halt);
-  } catch (error) {
-    // The server has forgotten it: results are kept for some weeks only.
-    if (!(error instanceof ProviderError && error.kind === "request")) throw error;
-  }
-  return read.size > 0;
+    }
+    const isAllThere = read.size > 0 && read.size + unreadable >= record.size;
+    if (read.size >= record.size || (isAllThere && ++readings >= READINGS)) return true;
+    throw new ProviderError("transient", `${read.size} of its ${plural(record.size, "result")} came back whole`, 100);
+  }, halt);
 }
 
 async function awaitEnd({ batches, halt, onStatus }: BatchParts, id: string): Promise<void> {

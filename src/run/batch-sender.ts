@@ -1,6 +1,6 @@
 import { type BatchItem, type Completion, ProviderError } from "../providers/types.js";
 import type { PaidReply } from "../store/reply-cache.js";
-import { type BatchParts, collectBatch, runBatch } from "./batch-collector.js";
+import { type BatchParts, runBatch } from "./batch-collector.js";
 import type { Call } from "./call.js";
 import { backoffMs, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
 
@@ -11,22 +11,13 @@ const MOST_BATCH_BYTES = 100 * 1024 * 1024;
 
 interface Waiting {
   item: BatchItem;
-  attempts: number;
   resolve(reply: PaidReply): void;
   reject(error: unknown): void;
 }
 
 export interface BatchSenderParts extends BatchParts {
   keep(key: string, completion: Completion): PaidReply;
-}
-
-/** Brings the replies of batches that an earlier run left into the cache. */
-export async function recoverBatches(parts: BatchSenderParts): Promise<void> {
-  for (const record of parts.journal.list()) {
-    await collectBatch(parts, record, (key, result) => {
-      if (!(result instanceof ProviderError)) parts.keep(key, result);
-    });
-  }
+  withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply>;
 }
 
 /** Gathers one model's calls into batches, which comes to a batch for each turn. */
@@ -34,16 +25,26 @@ export class BatchSender {
   private readonly parts: BatchSenderParts;
   private queue: Waiting[] = [];
   private queuedBytes = 0;
+  private refusalsInARow = 0;
   private timer?: NodeJS.Timeout;
 
   constructor(parts: BatchSenderParts) {
     this.parts = parts;
   }
 
-  send(key: string, { request, continues, sharesSystem }: Call): Promise<PaidReply> {
-    return new Promise((resolve, reject) => {
-      this.enqueue({ item: { id: key, request, continues, sharesSystem }, attempts: 0, resolve, reject });
-    });
+  async send(key: string, call: Call): Promise<PaidReply> {
+    const { request, continues, sharesSystem } = call;
+    const item = { id: key, request, continues, sharesSystem };
+    for (let attempts = 1; ; attempts++) {
+      try {
+        return await this.parts.withinCap(
+          call,
+          () => new Promise((resolve, reject) => this.enqueue({ item, resolve, reject })),
+        );
+      } catch (error) {
+        if (!isRetryable(error) || attempts >= MOST_ATTEMPTS) throw escalate(error, this.parts.halt);
+      }
+    }
   }
 
   private enqueue(waiting: Waiting): void {
@@ -68,23 +69,23 @@ export class BatchSender {
     const { halt, keep } = this.parts;
     halt.throwIfStopped();
     const results = new Map<string, PaidReply | ProviderError>();
-    let missing = new ProviderError("transient", "The batch gave no result for this request.");
+    let missing = new ProviderError("request", "The batch's result for this request could not be read.");
     try {
       const items = batch.map(({ item }) => item);
       await runBatch(this.parts, items, (key, result) =>
         results.set(key, result instanceof ProviderError ? result : keep(key, result)),
       );
+      this.refusalsInARow = 0;
     } catch (error) {
       if (!isRetryable(error)) throw error;
       missing = error;
-      await halt.sleep(backoffMs((batch[0]?.attempts ?? 0) + 1));
+      await halt.sleep(backoffMs(++this.refusalsInARow));
     }
     // Settled together, so that the next turns and the retries make one batch.
     for (const waiting of batch) {
       const result = results.get(waiting.item.id) ?? missing;
-      if (!(result instanceof ProviderError)) waiting.resolve(result);
-      else if (isRetryable(result) && ++waiting.attempts < MOST_ATTEMPTS) this.enqueue(waiting);
-      else waiting.reject(escalate(result, halt));
+      if (result instanceof ProviderError) waiting.reject(result);
+      else waiting.resolve(result);
     }
   }
 }

@@ -36,13 +36,14 @@ export function escalate(error: unknown, halt: Halt): unknown {
   return isUsersToMend ? halt.stop({ kind: "refused", message: error.message }) : error;
 }
 
-/** For a request that is free to repeat. */
+/** For a request that is free to repeat, about something that exists: so even a 404 may be a gateway's passing fault. */
 export async function withRetries<T>(attempt: () => Promise<T>, halt: Halt): Promise<T> {
   for (let failures = 1; ; failures++) {
     try {
       return await attempt();
     } catch (error) {
-      if (!isRetryable(error) || failures >= MOST_ATTEMPTS || comeBackAdvice(error)) throw escalate(error, halt);
+      if (!(error instanceof ProviderError) || error.kind === "credentials") throw escalate(error, halt);
+      if (failures >= MOST_ATTEMPTS || comeBackAdvice(error)) throw error;
       await halt.sleep(error.retryAfterMs ?? backoffMs(failures));
     }
   }

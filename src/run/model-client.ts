@@ -1,14 +1,16 @@
 import type { LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors.js";
+import { remembered } from "../core/memo.js";
 import { type Model, NO_USAGE } from "../core/model.js";
 import { requestBytes } from "../plan/request.js";
 import type { PriceList } from "../providers/price-table.js";
 import { costOf } from "../providers/prices.js";
 import { type ChatRequest, type Completion, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
-import { BatchJournal } from "../store/batch-journal.js";
+import { BatchJournal, type BatchRecord } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";
 import type { PaidReply, ReplyCache } from "../store/reply-cache.js";
-import { BatchSender, type BatchSenderParts, recoverBatches } from "./batch-sender.js";
+import { collectBatch } from "./batch-collector.js";
+import { BatchSender, type BatchSenderParts } from "./batch-sender.js";
 import { type Call, cacheKey, modelIdentity } from "./call.js";
 import { DirectSender } from "./direct-sender.js";
 import { escalate } from "./failures.js";
@@ -18,6 +20,14 @@ import type { SpendCap } from "./spend-cap.js";
 /** The API's own instructions for tool use and structured output. */
 const OVERHEAD_TOKENS = 800;
 const CONVERSATIONS_IN_A_BATCH = 10_000;
+const FIRST_WAIT_MS = 20;
+const LONGEST_WAIT_MS = 2000;
+
+interface Fetched {
+  reply: PaidReply;
+  /** False when the reply turned out to be paid for already. */
+  isNew: boolean;
+}
 
 /** What the clients of one run share. */
 export interface ClientContext {
@@ -43,7 +53,8 @@ export class ModelClient {
   private readonly context: ClientContext;
   private readonly sender: DirectSender | BatchSender;
   private readonly batching?: BatchSenderParts;
-  private readonly inFlight = new Map<string, Promise<PaidReply>>();
+  private readonly inFlight = new Map<string, Promise<Fetched>>();
+  private readonly collections = new Map<string, Promise<unknown>>();
   private preparation?: Promise<void>;
 
   constructor(model: Model, provider: Provider, price: PriceList | undefined, context: ClientContext) {
@@ -58,7 +69,7 @@ export class ModelClient {
     const withinCap = this.withinCap.bind(this);
     const onGiveUp = (reason: string): void => context.onGiveUp(`${model.label}: ${reason}`);
     const journal = new BatchJournal(folder.batchesFolder(model.id, provider.server));
-    this.batching = provider.batches && { batches: provider.batches, journal, halt, onStatus, keep };
+    this.batching = provider.batches && { batches: provider.batches, journal, halt, onStatus, keep, withinCap };
     this.sender =
       context.batch && this.batching
         ? new BatchSender(this.batching)
@@ -94,8 +105,6 @@ export class ModelClient {
     this.preparation ??= (async () => {
       await this.provider.prepare?.(this.context.halt.signal);
       this.context.folder.claim();
-      // They are paid for, whether or not this run uses batches.
-      if (this.batching) await recoverBatches(this.batching);
     })().catch((error: unknown) => {
       const failure = escalate(error, this.context.halt);
       throw this.context.halt.reason
@@ -105,18 +114,16 @@ export class ModelClient {
     return this.preparation;
   }
 
-  /** `isNew` is false when the reply turned out to be paid for already. */
-  async fetch(key: string, call: Call): Promise<{ reply: PaidReply; isNew: boolean }> {
+  async fetch(key: string, call: Call): Promise<Fetched> {
     this.context.halt.throwIfStopped();
     await this.prepare();
-    const known = call.redraw ? undefined : (this.inFlight.get(key) ?? this.cached(key));
-    if (known) return { reply: await known, isNew: false };
-    const send = (): Promise<PaidReply> => this.sender.send(key, call);
-    // A batch's failed items are never billed, so one admission covers its retries.
-    const sent = this.isBatched ? this.withinCap(call, send) : send();
-    this.inFlight.set(key, sent);
+    if (call.redraw) return { reply: await this.sender.send(key, call), isNew: true };
+    const known = this.inFlight.get(key);
+    if (known) return { reply: (await known).reply, isNew: false };
+    const fetching = this.fetchOnce(key, call);
+    this.inFlight.set(key, fetching);
     try {
-      return { reply: await sent, isNew: true };
+      return await fetching;
     } finally {
       this.inFlight.delete(key);
     }
@@ -137,6 +144,33 @@ export class ModelClient {
     }).cost;
   }
 
+  /** Sends only what no other process has stored, is waiting for, or has left in a batch. */
+  private async fetchOnce(key: string, call: Call): Promise<Fetched> {
+    const cache = this.context.repliesOf(this.model);
+    for (let wait = FIRST_WAIT_MS; !cache.claims.take(key); wait = Math.min(wait * 1.5, LONGEST_WAIT_MS)) {
+      if (wait === LONGEST_WAIT_MS)
+        this.context.onStatus("Waiting for another run, which has asked for the same reply");
+      await this.context.halt.sleep(wait);
+    }
+    try {
+      for (const record of this.batching?.journal.holding(key) ?? []) await this.collect(record);
+      cache.refresh();
+      const stored = cache.get(key);
+      return stored ? { reply: stored, isNew: false } : { reply: await this.sender.send(key, call), isNew: true };
+    } finally {
+      cache.claims.release(key);
+    }
+  }
+
+  /** Its replies are paid for, whether or not this run uses batches. */
+  private collect(record: BatchRecord): Promise<unknown> {
+    return remembered(this.collections, record.nonce, () =>
+      collectBatch(this.batching as BatchSenderParts, record, (key, result) => {
+        if (!(result instanceof ProviderError)) this.keep(key, result);
+      }),
+    );
+  }
+
   private async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
     const { cap } = this.context;
     if (!cap) return attempt();
@@ -147,7 +181,7 @@ export class ModelClient {
       settle(reply.cost ?? ceiling);
       return reply;
     } catch (error) {
-      const isFree = this.isBatched || !(error instanceof ProviderError) || error instanceof UnbilledError;
+      const isFree = !(error instanceof ProviderError) || error instanceof UnbilledError;
       settle(isFree ? 0 : ceiling);
       throw error;
     }

@@ -65,6 +65,8 @@ export class Models {
   private readonly clients = new Map<Model, ModelClient>();
   private readonly caches = new Map<string, ReplyCache>();
   private readonly bySettings = new Map<string, ModelClient>();
+  /** Until then nothing is written, as a dry run promises. */
+  private hasAsked = false;
   private readonly started = Date.now();
   private readonly givenUp: string[] = [];
   private readonly replyWarnings = new Set<string>();
@@ -138,6 +140,7 @@ export class Models {
         ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
       ),
       ...[...this.replyWarnings].sort(),
+      ...(this.folder.resumption ? [this.folder.resumption] : []),
     ];
   }
 
@@ -146,12 +149,14 @@ export class Models {
     const client = this.clientOf(call.model);
     const key = client.keyOf(call);
     const cached = call.redraw ? undefined : client.cached(key);
+    this.hasAsked = true;
     if (!cached && beforeSpending) await beforeSpending();
     const { reply, isNew } = cached
       ? { reply: cached, isNew: false }
       : await client.fetch(key, call).catch(this.noteFailure);
     for (const warning of reply.completion.warnings ?? []) this.replyWarnings.add(warning);
     this.activity[isNew ? "calls" : reply.time >= this.started ? "shared" : "cached"]++;
+    if (!isNew) this.repliesOf(call.model).uses.note(key);
     if (isNew) this.activity.spent = addCost(this.activity.spent, reply.cost);
     if (isNew && call.isJudge) this.activity.judgeSpent = addCost(this.activity.judgeSpent, reply.cost);
     return reply;
@@ -168,8 +173,11 @@ export class Models {
 
   async close(): Promise<void> {
     this.options.signal?.removeEventListener("abort", this.interrupt);
-    for (const cache of this.caches.values()) cache.close();
     this.folder.releaseReserve();
+    for (const cache of this.caches.values()) {
+      if (this.hasAsked) cache.updateIndex();
+      cache.close();
+    }
     await Promise.all(this.all.map(({ provider }) => provider.close?.()));
   }
 

@@ -98,10 +98,10 @@ export class Session {
     return estimator.estimate;
   }
 
-  /** After the last round. While a `--fresh` run lacks replies that another try could get, it stays open to resume. */
+  /** After the last round. A `--fresh` run that was cut short stays open to resume, and one with failed calls does so once. */
   finish(): SessionOutcome {
     const { activity, stops, halt, folder, hasFailedCall } = this.models;
-    if (stops.length === 0 && !hasFailedCall) folder.finishFresh();
+    if (stops.length === 0 && (!hasFailedCall || folder.resumption)) folder.finishFresh();
     const seconds = (performance.now() - this.started) / 1000;
     return { activity: { ...activity, seconds }, stops, wasInterrupted: halt.wasInterrupted };
   }

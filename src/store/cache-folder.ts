@@ -1,17 +1,23 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError, messageOf } from "../core/errors.js";
+import { formatDuration } from "../core/format.js";
 import { digest } from "../core/hash.js";
 import { CACHE_FORMAT_VERSION } from "./cache-segment.js";
 import { readStored, writeWhole } from "./durable.js";
-import { ReplyCache } from "./reply-cache.js";
+import { type CachePaths, ReplyCache } from "./reply-cache.js";
 
 const RESERVE_BYTES = 1024 * 1024;
 
-/** The cache directory: `replies/`, `batches/` that are under way, and `fresh/` runs that are unfinished. */
+/** As long as a batch may take. An older `--fresh` run's replies are no longer fresh. */
+const RESUMABLE_MS = 24 * 3600_000;
+
+/** The cache directory: `replies/` and their housekeeping, `batches/` under way, and `fresh/` runs that are unfinished. */
 export class CacheFolder {
-  private readonly root: string;
+  readonly root: string;
+  /** Says that an earlier `--fresh` run is being taken up. */
+  resumption?: string;
   private reserve?: string;
   private freshMarker?: string;
   /** Replies from before this time are not used; zero but under `--fresh`. */
@@ -22,17 +28,30 @@ export class CacheFolder {
   }
 
   replies(modelId: string): ReplyCache {
-    return new ReplyCache(join(this.root, "replies", folderName(modelId)), this.since);
+    return new ReplyCache(modelId, this.pathsOf(folderName(modelId)), this.since);
+  }
+
+  pathsOf(name: string): CachePaths {
+    const under = (part: string): string => join(this.root, part, name);
+    return { replies: under("replies"), index: under("index"), claims: under("claims"), used: under("used") };
   }
 
   batchesFolder(modelId: string, server: string): string {
     return join(this.root, "batches", folderName(`${modelId} ${server}`));
   }
 
-  /** An unfinished `--fresh` run of the same plan is taken up where it stopped. Nothing is written until `claim`. */
+  /** A recent, unfinished `--fresh` run of the same plan is taken up where it stopped. Nothing is written until `claim`. */
   startFresh(planHash: string): void {
     this.freshMarker = join(this.root, "fresh", `${planHash}.json`);
-    this.since = readStored<{ since: number }>(this.freshMarker, CACHE_FORMAT_VERSION)?.since ?? Date.now();
+    const now = Date.now();
+    const { since = 0 } = readStored<{ since: number }>(this.freshMarker, CACHE_FORMAT_VERSION) ?? {};
+    const age = now - since;
+    this.since = age >= 0 && age < RESUMABLE_MS ? since : now;
+    if (this.since === since) {
+      this.resumption =
+        `Resuming the unfinished --fresh run that began ${formatDuration(age / 1000)} ago, and keeping its replies. ` +
+        "Once this one ends, --fresh draws them all again.";
+    }
   }
 
   finishFresh(): void {
@@ -60,12 +79,6 @@ export class CacheFolder {
   releaseReserve(): void {
     if (this.reserve) rmSync(this.reserve, { force: true });
   }
-}
-
-export function listJsonFiles(folder: string): string[] {
-  return existsSync(folder)
-    ? readdirSync(folder).flatMap((name) => (name.endsWith(".json") ? [join(folder, name)] : []))
-    : [];
 }
 
 function folderName(id: string): string {

@@ -1,42 +1,72 @@
-import { closeSync, openSync, readSync } from "node:fs";
-import { refuseNewer } from "../core/errors.js";
+import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { codeOf, refuseNewer } from "../core/errors.js";
 
 // A segment is a JSON Lines file that one process appends to: a header, then an entry a line. Each entry starts with
 // its key and time, so that a segment is indexed without parsing its replies.
 
 export const CACHE_FORMAT_VERSION = 1;
-export const SEGMENT_HEADER = `{"formatVersion":${CACHE_FORMAT_VERSION}}\n`;
 
 const ENTRY_START = /^\{"key":"([0-9a-f]{32})","time":(\d+),/;
 const HEAD_BYTES = 80;
 const NEWLINE = 0x0a;
+let scanned: Buffer | undefined;
 
 export interface EntryLocation {
-  file: string;
+  segment: string;
   offset: number;
   length: number;
   time: number;
+}
+
+export function segmentHeader(model: string): Buffer {
+  return Buffer.from(`${JSON.stringify({ formatVersion: CACHE_FORMAT_VERSION, model })}\n`);
 }
 
 export function entryLine(key: string, time: number, entry: object): Buffer {
   return Buffer.from(`${JSON.stringify({ key, time, ...entry })}\n`);
 }
 
-/** A line that a crash tore or that is not ours is passed over; its reply is simply drawn again. */
-export function scanSegment(file: string, buffer: Buffer, found: (key: string, location: EntryLocation) => void): void {
-  const descriptor = openSync(file, "r");
+export function listFolder(folder: string, ending = ""): string[] {
   try {
-    let [position, lineStart, head] = [0, 0, ""];
-    for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
-      const chunk = buffer.subarray(0, size);
+    return readdirSync(folder).filter((name) => name.endsWith(ending));
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];
+    throw error;
+  }
+}
+
+/**
+ * Reads from the start of a line, and gives the end of the last whole one. A line that a crash tore or that is not ours
+ * is passed over; its reply is simply drawn again.
+ */
+export function scanSegment(
+  file: string,
+  start: number,
+  found: (key: string, offset: number, length: number, time: number) => void,
+): number {
+  let descriptor: number;
+  try {
+    descriptor = openSync(file, "r");
+  } catch (error) {
+    // Pruned since it was listed.
+    if (codeOf(error) === "ENOENT") return start;
+    throw error;
+  }
+  scanned ??= Buffer.allocUnsafe(1024 * 1024);
+  try {
+    let [position, lineStart, head] = [start, start, ""];
+    for (;;) {
+      const size = readSync(descriptor, scanned, 0, scanned.length, position);
+      if (size === 0) return lineStart;
+      const chunk = scanned.subarray(0, size);
       for (let from = 0; from < size; ) {
         const end = chunk.indexOf(NEWLINE, from);
         head += chunk.toString("latin1", from, Math.min(end < 0 ? size : end, from + HEAD_BYTES - head.length));
         if (end < 0) break;
         if (lineStart === 0)
           refuseNewer(Number(/^\{"formatVersion": ?(\d+)/.exec(head)?.[1] ?? 0), CACHE_FORMAT_VERSION, { file });
-        const [, key, time] = ENTRY_START.exec(head) ?? [];
-        if (key) found(key, { file, offset: lineStart, length: position + end - lineStart, time: Number(time) });
+        const entry = ENTRY_START.exec(head);
+        if (entry) found(entry[1] as string, lineStart, position + end - lineStart, Number(entry[2]));
         [from, lineStart, head] = [end + 1, position + end + 1, ""];
       }
       position += size;

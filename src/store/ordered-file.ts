@@ -1,5 +1,5 @@
-import { closeSync, openSync, readSync, rmSync } from "node:fs";
-import { writeAll } from "./durable.js";
+import { closeSync, openSync, rmSync } from "node:fs";
+import { readAt, writeAll } from "./durable.js";
 
 const FLUSH_CHARACTERS = 256 * 1024;
 const MOST_WAITING_CHARACTERS = 4 * 1024 * 1024;
@@ -71,9 +71,7 @@ export class OrderedFile {
       this.waitingCharacters -= piece.length;
       return piece;
     }
-    const bytes = Buffer.allocUnsafe(piece.length);
-    if (this.overflow) readSync(this.overflow.descriptor, bytes, 0, piece.length, piece.offset);
-    return bytes.toString();
+    return this.overflow ? readAt(this.overflow.descriptor, piece.offset, piece.length).toString() : "";
   }
 
   private append(text: string, index: number): void {

@@ -1,9 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { remembered } from "../core/memo.js";
 import type { Completion } from "../providers/types.js";
-import { type EntryLocation, entryLine, SEGMENT_HEADER, scanSegment } from "./cache-segment.js";
-import { writeAll } from "./durable.js";
+import { CacheIndex, type Covered, writeIndex } from "./cache-index.js";
+import { type EntryLocation, entryLine, listFolder, scanSegment, segmentHeader } from "./cache-segment.js";
+import { UseLog } from "./cache-use.js";
+import { Claims, liveSegments } from "./claims.js";
+import { bestEffort, folderWatch, readAt, writeAll } from "./durable.js";
 
 /** A reply, with what it took to get it. */
 export interface PaidReply {
@@ -16,53 +20,80 @@ export interface PaidReply {
   time: number;
 }
 
+/** Where one model's part of the cache is. */
+export interface CachePaths {
+  replies: string;
+  index: string;
+  claims: string;
+  used: string;
+}
+
 const MOST_OPEN_FILES = 32;
-const SCAN_BYTES = 1024 * 1024;
+/** With more than this outside the index, reading it at every start would cost more than indexing it. */
+const MOST_UNINDEXED = { entries: 4096, bytes: 16 * 1024 * 1024 };
+
+export function newOwnerName(): string {
+  return `${Date.now()}-${randomBytes(4).toString("hex")}`;
+}
 
 /**
- * One model's replies. Only their locations are held in memory. Each process appends to a file of its own, so
- * several can share the folder without a lock; of two replies with one key, the newer counts.
+ * One model's replies. Each process appends to a segment of its own, so several can share the folder without a lock; of
+ * two replies with one key, the newer counts. Memory holds only the locations of those that the index lacks.
  */
 export class ReplyCache {
-  private readonly folder: string;
-  private readonly index = new Map<string, EntryLocation>();
+  readonly claims: Claims;
+  readonly uses: UseLog;
+  private readonly model: string;
+  private readonly paths: CachePaths;
+  private readonly since: number;
+  private readonly owner = newOwnerName();
+  private readonly hasNewFiles: () => boolean;
+  private readonly unindexed = new Map<string, EntryLocation>();
   private readonly readers = new Map<string, number>();
-  private writer?: { file: string; descriptor: number; size: number };
+  /** Segments that other processes may still append to. */
+  private readonly growing = new Set<string>();
+  private index?: CacheIndex;
+  private covered: Covered = new Map();
+  private writer?: { segment: string; descriptor: number };
+  private segmentsWritten = 0;
 
   /** Replies from before `since` are ignored. */
-  constructor(folder: string, since = 0) {
-    this.folder = folder;
-    const segments = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".jsonl")) : [];
-    const buffer = Buffer.allocUnsafe(segments.length > 0 ? SCAN_BYTES : 0);
-    for (const name of segments.sort()) {
-      scanSegment(join(folder, name), buffer, (key, location) => {
-        if (location.time >= (this.index.get(key)?.time ?? since)) this.index.set(key, location);
-      });
-    }
+  constructor(model: string, paths: CachePaths, since = 0) {
+    this.model = model;
+    this.paths = paths;
+    this.since = since;
+    this.claims = new Claims(paths.claims, this.owner);
+    this.uses = new UseLog(paths.used, this.owner);
+    this.hasNewFiles = folderWatch(paths.replies);
+    this.load(CacheIndex.open(paths.index));
   }
 
   get(key: string): PaidReply | undefined {
-    const location = this.index.get(key);
-    if (!location) return undefined;
-    const bytes = Buffer.allocUnsafe(location.length);
-    try {
-      const size = readSync(this.reader(location.file), bytes, 0, location.length, location.offset);
-      const reply = JSON.parse(bytes.toString("utf8", 0, size)) as PaidReply;
-      return typeof reply.completion.text === "string" ? reply : undefined;
-    } catch {
-      // Damaged or deleted since it was indexed.
-      return undefined;
+    let line = this.read(key);
+    // Pruning has moved it, or the index is of other files.
+    if (line === null) line = this.load(undefined).read(key);
+    const reply = line ? bestEffort(() => JSON.parse(line) as PaidReply) : undefined;
+    return typeof reply?.completion?.text === "string" ? reply : undefined;
+  }
+
+  /** Takes in what other processes have stored since the last look. */
+  refresh(): void {
+    if (this.hasNewFiles()) {
+      for (const segment of listFolder(this.paths.replies, ".jsonl"))
+        if (!this.covered.has(segment)) this.growing.add(segment);
     }
+    for (const segment of this.growing) this.scan(segment);
   }
 
   /** Hands the reply to the operating system before returning, so that killing the process can't lose it. */
   put(key: string, { time, ...entry }: PaidReply): void {
     const line = entryLine(key, time, entry);
     try {
-      const writer = this.writer ?? this.startSegment();
-      writeAll(writer.descriptor, line);
-      this.index.set(key, { file: writer.file, offset: writer.size, length: line.length - 1, time });
-      writer.size += line.length;
+      const { segment, descriptor } = this.writer ?? this.startSegment();
+      const offset = this.covered.get(segment) ?? 0;
+      writeAll(descriptor, line);
+      this.unindexed.set(key, { segment, offset, length: line.length - 1, time });
+      this.covered.set(segment, offset + line.length);
     } catch (error) {
       // The segment may now end in half a line, which would spoil the next one.
       this.endSegment();
@@ -70,16 +101,71 @@ export class ReplyCache {
     }
   }
 
+  /** Worth doing after a run, and never needed. */
+  updateIndex(): void {
+    let bytes = 0;
+    for (const [segment, size] of this.covered) bytes += size - (this.index?.covered.get(segment) ?? 0);
+    if (this.unindexed.size > MOST_UNINDEXED.entries || bytes > MOST_UNINDEXED.bytes)
+      bestEffort(() => writeIndex(this.paths.index, this.index, this.unindexed, this.covered));
+  }
+
   close(): void {
     this.endSegment();
     this.closeReaders();
+    this.index?.close();
+    this.index = undefined;
+    this.uses.close();
+    this.claims.close();
+  }
+
+  private load(index: CacheIndex | undefined): this {
+    // Before the segments are read, so that none can grow unseen.
+    const isLive = liveSegments(this.paths.claims);
+    const segments = listFolder(this.paths.replies, ".jsonl").sort();
+    const sizes = new Map(segments.map((segment) => [segment, this.sizeOf(segment)]));
+    const isSound = index && [...index.covered].every(([segment, bytes]) => (sizes.get(segment) ?? -1) >= bytes);
+    if (!isSound) index?.close();
+    this.index?.close();
+    this.index = isSound ? index : undefined;
+    this.covered = new Map(this.index?.covered);
+    this.unindexed.clear();
+    for (const [segment, size] of sizes) {
+      this.scan(segment, size);
+      if (isLive(segment) && !segment.startsWith(this.owner)) this.growing.add(segment);
+    }
+    return this;
+  }
+
+  private sizeOf(segment: string): number {
+    return statSync(join(this.paths.replies, segment), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  private scan(segment: string, size = this.sizeOf(segment)): void {
+    const start = this.covered.get(segment) ?? 0;
+    if (size <= start) return;
+    const end = scanSegment(join(this.paths.replies, segment), start, (key, offset, length, time) => {
+      if (time >= (this.unindexed.get(key)?.time ?? 0)) this.unindexed.set(key, { segment, offset, length, time });
+    });
+    this.covered.set(segment, end);
+  }
+
+  /** Null where the entry is no longer where it was. */
+  private read(key: string): string | undefined | null {
+    const [recent, indexed] = [this.unindexed.get(key), this.index?.find(key)];
+    const location = indexed && indexed.time > (recent?.time ?? -1) ? indexed : recent;
+    if (!location || location.time < this.since) return undefined;
+    const line = bestEffort(() => readAt(this.reader(location.segment), location.offset, location.length).toString());
+    return line?.startsWith(`{"key":"${key}"`) ? line : null;
   }
 
   private startSegment(): NonNullable<ReplyCache["writer"]> {
-    mkdirSync(this.folder, { recursive: true });
-    const file = join(this.folder, `${Date.now()}-${randomBytes(4).toString("hex")}.jsonl`);
-    this.writer = { file, descriptor: openSync(file, "ax"), size: SEGMENT_HEADER.length };
-    writeAll(this.writer.descriptor, Buffer.from(SEGMENT_HEADER));
+    this.claims.enter();
+    mkdirSync(this.paths.replies, { recursive: true });
+    const segment = `${this.owner}-${++this.segmentsWritten}.jsonl`;
+    const header = segmentHeader(this.model);
+    this.writer = { segment, descriptor: openSync(join(this.paths.replies, segment), "ax") };
+    writeAll(this.writer.descriptor, header);
+    this.covered.set(segment, header.length);
     return this.writer;
   }
 
@@ -88,14 +174,9 @@ export class ReplyCache {
     this.writer = undefined;
   }
 
-  private reader(file: string): number {
-    let descriptor = this.readers.get(file);
-    if (descriptor === undefined) {
-      if (this.readers.size >= MOST_OPEN_FILES) this.closeReaders();
-      descriptor = openSync(file, "r");
-      this.readers.set(file, descriptor);
-    }
-    return descriptor;
+  private reader(segment: string): number {
+    if (this.readers.size >= MOST_OPEN_FILES && !this.readers.has(segment)) this.closeReaders();
+    return remembered(this.readers, segment, () => openSync(join(this.paths.replies, segment), "r"));
   }
 
   private closeReaders(): void {

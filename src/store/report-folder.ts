@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { codeOf, InputError, messageOf } from "../core/errors.js";
+import { InputError, messageOf } from "../core/errors.js";
+import { isRunning } from "./durable.js";
 import { OrderedFile } from "./ordered-file.js";
 
 export const REPORTS_ROOT = "reports";
@@ -99,14 +100,5 @@ function removeAbandonedDrafts(folder: string): void {
   for (const name of readdirSync(folder)) {
     const owner = DRAFTS.exec(name)?.[1];
     if (owner !== undefined && !isRunning(Number(owner))) rmSync(join(folder, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    // Signal 0 only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
   }
 }
