@@ -7,6 +7,7 @@ export { type AblateOptions, type AblateResult, ablateVariant } from "./api/abla
 export { type AgreeOptions, type AgreeResult, measureAgreement } from "./api/agree.js";
 export { type BaselineOptions, type BaselineResult, saveBaseline } from "./api/baseline.js";
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";
+export { type CacheOptions, type CacheResult, inspectCache } from "./api/cache.js";
 export { type CompareOptions, compareReports } from "./api/compare.js";
 export { type InitOptions, type InitResult, initSuite } from "./api/init.js";
 export { type MergeOptions, mergeShards } from "./api/merge.js";

@@ -58,7 +58,8 @@ export function prepareExperiment(
   const tasks = shard ? tasksOfShard(ordered, shard) : ordered;
   const arms = plan.arms.filter((_, index) => !setup.arms[index]?.reuse);
   const looks = stopEarly ? plannedLooks(tasks.length) : [tasks.length];
-  if (options.fresh) session.models.folder.startFresh(fingerprint(plan.identity(tasks)));
+  const { folder } = session.models;
+  if (options.fresh) folder.startFresh(fingerprint(plan.identity(tasks)));
 
   async function runRounds(recorder: Recorder): Promise<Result> {
     for (let index = 0; ; index++) {
@@ -73,6 +74,7 @@ export function prepareExperiment(
     }
   }
 
+  if (folder.resumption) setup.warnings.push(folder.resumption);
   return {
     warnings: setup.warnings,
     estimate: () => session.estimate({ trials: plan.trials({ arms, tasks }) }),

@@ -5,6 +5,7 @@ import { addAblate } from "./commands/ablate.js";
 import { addAgree } from "./commands/agree.js";
 import { addBaseline } from "./commands/baseline.js";
 import { addBudget } from "./commands/budget.js";
+import { addCache } from "./commands/cache.js";
 import { addCompare } from "./commands/compare.js";
 import { addInit } from "./commands/init.js";
 import { addMerge } from "./commands/merge.js";
@@ -26,6 +27,7 @@ const COMMANDS = [
   addBaseline,
   addMerge,
   addView,
+  addCache,
 ];
 
 const EPILOGUE = `

@@ -37,6 +37,9 @@ interface PlannedTask {
   hashes: TrialHashes;
 }
 
+/** Past this many messages, a request is hashed by what it adds, or planning would take the square of the turns. */
+const MOST_REHASHED = 64;
+
 const HOST_OBJECTION =
   "a host keeps its own history, so it can't take `history`, `probes` or a switch of model. Use another model for those tasks.";
 
@@ -123,6 +126,7 @@ export class Plan {
     const sent: unknown[] = [repeats];
     for (const script of scripts) {
       this.warn(script.warnings);
+      let hashed = 0;
       for (const { step, request } of plannedRequests({ arm, task, script })) {
         const { provider, identity } = this.reach.clientOf(step.model);
         this.noteObjection(provider, request, step, task.history.length > 0 || step.model !== arm.setup.model);
@@ -130,7 +134,11 @@ export class Plan {
         if (remark) remarks.add(remark);
         for (const rule of this.idleRules.size > 0 ? [...rules, ...step.rules] : [])
           if (ruleApplies(rule, step.tags)) this.idleRules.delete(rule);
-        sent.push(identity, requestIdentity(request));
+        sent.push(
+          identity,
+          requestIdentity(hashed ? { ...request, messages: request.messages.slice(hashed) } : request),
+        );
+        if (request.messages.length > MOST_REHASHED && step.probe === undefined) hashed = request.messages.length;
       }
     }
     return { scripts, requestHash: digest(JSON.stringify(sent)).slice(0, 12) };

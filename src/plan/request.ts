@@ -49,7 +49,7 @@ function afterSystem({ messages, tools, outputSchema, host }: ChatRequest): unkn
   ];
 }
 
-function canonicalMessage(message: Message): unknown[] {
+export function canonicalMessage(message: Message): unknown[] {
   const { role, content } = message;
   switch (message.role) {
     case "assistant":

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
 import type { Task } from "../prompt/types.js";
@@ -44,7 +45,7 @@ export function select(suite: Suite, selection: Selection): Suite {
       variant: variant !== undefined && keeps("variant", [variant]) ? variant : undefined,
       reminder: reminder !== undefined && keeps("reminder", [reminder]) ? reminder : undefined,
     },
-    tasks: tasks.slice(0, selection.limit),
+    tasks: withModelFlags(tasks.slice(0, selection.limit), selection),
     repeats: selection.repeats ?? suite.repeats,
   };
 }
@@ -55,13 +56,25 @@ export function requireCount(name: string, value: number | undefined): void {
   }
 }
 
-function chooseModels(suite: Suite, { models, family, maxTokens }: Selection): Model[] {
-  const named = models?.length ? models.map((name) => findModel(name, suite.models)) : suite.models;
-  const distinct = [...new Map(named.map((model) => [model.label, model])).values()];
-  return distinct.map((model) => ({
-    ...model,
-    family: family ?? model.family,
-    maxTokens: maxTokens ?? model.maxTokens,
+function chooseModels(suite: Suite, selection: Selection): Model[] {
+  const named = selection.models?.length ? selection.models.map((name) => findModel(name, suite.models)) : suite.models;
+  return [...new Map(named.map((model) => [model.label, model])).values()].map((model) => flagged(model, selection));
+}
+
+function flagged(model: Model, { family, maxTokens }: Selection): Model {
+  return { ...model, family: family ?? model.family, maxTokens: maxTokens ?? model.maxTokens };
+}
+
+/** The flags are for every model, those that a turn or a subagent names included. */
+function withModelFlags(tasks: Task[], selection: Selection): Task[] {
+  if (selection.family === undefined && selection.maxTokens === undefined) return tasks;
+  const once = memoised((model: Model) => flagged(model, selection));
+  const apply = <Part extends { model?: Model }>(part: Part): Part =>
+    part.model ? { ...part, model: once(part.model) } : part;
+  return tasks.map((task) => ({
+    ...task,
+    turns: task.turns.map(apply),
+    subagent: task.subagent && apply(task.subagent),
   }));
 }
 

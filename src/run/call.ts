@@ -1,6 +1,9 @@
+import { createHash, type Hash } from "node:crypto";
 import { digest, fingerprint } from "../core/hash.js";
+import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
-import { requestIdentity } from "../plan/request.js";
+import type { Message } from "../core/transcript.js";
+import { canonicalMessage, requestIdentity } from "../plan/request.js";
 import type { ChatRequest } from "../providers/types.js";
 import type { AskJudge } from "../score/load-checks.js";
 import type { PaidReply } from "../store/reply-cache.js";
@@ -28,8 +31,43 @@ export function modelIdentity({ id, maxTokens, effort, temperature, config }: Mo
 }
 
 /** Stored caches depend on this form: a new field must leave the keys of requests that lack it as they are. */
-export function cacheKey(identity: string, { draw, request }: Call): string {
-  return digest(JSON.stringify([identity, draw, ...requestIdentity(request)]));
+export function cacheKey(identity: string, { draw, request, conversation }: Call): string {
+  if (request.messages.length < LONG_CONVERSATION)
+    return digest(JSON.stringify([identity, draw, ...requestIdentity(request)]));
+  const [system, , ...rest] = requestIdentity({ ...request, messages: [] });
+  const start = `${JSON.stringify([identity, draw, system]).slice(0, -1)},[`;
+  const hash = runningHashOf(conversation).after(start, request.messages);
+  return hash
+    .update(`],${JSON.stringify(rest).slice(1)}`)
+    .digest("hex")
+    .slice(0, 32);
+}
+
+const LONG_CONVERSATION = 16;
+const runningHashOf = memoised((_conversation: string) => new RunningHash(), 256);
+
+/** Gives the same key without reading the earlier turns again, so that a conversation's time grows with its length. */
+class RunningHash {
+  private start = "";
+  private readonly messages: Message[] = [];
+  private hash = createHash("sha256");
+
+  after(start: string, messages: readonly Message[]): Hash {
+    if (start !== this.start || this.messages.some((message, index) => message !== messages[index])) {
+      [this.start, this.messages.length] = [start, 0];
+      this.hash = createHash("sha256").update(start);
+    }
+    // The last may be a probe, which the next request won't hold.
+    const kept = Math.max(this.messages.length, messages.findLastIndex(({ role }) => role === "assistant") + 1);
+    const text = (from: number, to?: number): string =>
+      messages
+        .slice(from, to)
+        .map((message, at) => (from + at > 0 ? "," : "") + JSON.stringify(canonicalMessage(message)))
+        .join("");
+    this.hash.update(text(this.messages.length, kept));
+    for (let index = this.messages.length; index < kept; index++) this.messages.push(messages[index] as Message);
+    return this.hash.copy().update(text(kept));
+  }
 }
 
 /** A check's question is a call like any other. */

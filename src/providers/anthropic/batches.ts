@@ -3,7 +3,7 @@ import type { Model } from "../../core/model.js";
 import { readJsonLines } from "../http/body.js";
 import { ServerError } from "../http/failure.js";
 import { fromFetch } from "../http/transport.js";
-import { type Batches, type BatchStatus, type Completion, ProviderError } from "../types.js";
+import { type Batches, type BatchStatus, type Completion, ProviderError, UnbilledError } from "../types.js";
 import type { Connection } from "./client.js";
 import { toCompletion } from "./reply.js";
 import { betaHeaders, messageParams } from "./request.js";
@@ -20,7 +20,10 @@ export function createBatches(model: Model, connection: () => Promise<Connection
     return question((await connection()).client, { signal }).catch((error: unknown) => {
       const failure = explain(error, signal);
       if (failure.kind !== "unknown-model") throw failure;
-      throw new ProviderError("request", "The server has no such batch, or takes no batches. Run without --batch.");
+      throw new ProviderError(
+        "request",
+        "The server knows no such batch, or takes no batches, and then --batch must go.",
+      );
     });
   }
 
@@ -54,8 +57,9 @@ export function createBatches(model: Model, connection: () => Promise<Connection
         return fromFetch(await client.get(resultsAddress(batch, client.baseURL), options).asResponse());
       });
       try {
-        for await (const { custom_id, result } of readJsonLines<Outcome>(body)) {
-          yield { id: custom_id, result: toResult(result, explain) };
+        for await (const line of readJsonLines(body)) {
+          const { custom_id: id, result } = Object(line) as Partial<Outcome>;
+          yield typeof id === "string" && result?.type ? { id, result: toResult(result, explain) } : undefined;
         }
       } catch (error) {
         throw explain(error, signal);
@@ -81,9 +85,12 @@ function toStatus(batch: Anthropic.Messages.MessageBatch): BatchStatus {
 }
 
 function toResult(result: Outcome["result"], explain: Explain): Completion | ProviderError {
-  if (result.type === "errored") return explain(new ServerError(result.error));
+  if (result.type === "errored") {
+    const { kind, message } = explain(new ServerError(result.error));
+    return new UnbilledError(kind, message);
+  }
   if (result.type !== "succeeded") {
-    return new ProviderError(
+    return new UnbilledError(
       "transient",
       `The batch ${result.type === "expired" ? "expired" : "was cancelled"} before this request was answered.`,
     );

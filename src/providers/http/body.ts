@@ -66,9 +66,10 @@ function lineSplitter(): (text: string) => string[] {
   };
 }
 
-export async function* readJsonLines<Item>(body: Readable): AsyncGenerator<Item> {
+/** A line that is not JSON gives undefined, so that it costs none of the others. */
+export async function* readJsonLines(body: Readable): AsyncGenerator<unknown> {
   const split = lineSplitter();
-  const parse = (lines: string[]): Item[] => lines.filter((line) => line.trim()).map(parseJson<Item>);
+  const parse = (lines: string[]): unknown[] => lines.filter((line) => line.trim()).map((line) => tryJson(line)?.value);
   for await (const text of body.setEncoding("utf8")) yield* parse(split(text));
   yield* parse(split("\n"));
 }
