@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
+import { type Message, type ToolCall, textBeforeCalls, toolCallsIn } from "../core/transcript.js";
 import { withoutThinking } from "../text/thinking.js";
 import { CHECKS, findCheck } from "./catalog.js";
 import { applyCheck, type CheckOutcome } from "./outcome.js";
@@ -46,14 +47,26 @@ export async function checkReply(
 function withDefaults(reply: PartialReply): Reply {
   if (typeof reply?.text !== "string") throw new InputError("the reply must be a string, or an object with a text.");
   const text = withoutThinking(reply.text);
-  const toolCalls = reply.toolCalls ?? [];
+  const toolCalls = reply.toolCalls ?? toolCallsIn(reply.steps ?? []);
+  const textBeforeTools = reply.textBeforeTools ?? textBeforeCalls(reply.steps ?? []);
+  const question = reply.question ?? reply.conversation?.findLast(({ role }) => role === "user")?.content ?? "";
   return makeReply({
     text,
     status: reply.status ?? (text.trim() === "" && toolCalls.length === 0 ? "empty" : "ok"),
-    question: reply.question ?? "",
+    question,
     reminders: reply.reminders ?? [],
     toolCalls,
-    textBeforeTools: reply.textBeforeTools ?? "",
+    textBeforeTools,
+    conversation: reply.conversation ?? [{ role: "user", content: question }],
+    steps: reply.steps ?? stepsOf(text, textBeforeTools, toolCalls),
     toolsOffered: reply.toolsOffered ?? toolCalls.length > 0,
   });
+}
+
+/** Without `steps`, the calls are taken to be in one message. */
+function stepsOf(text: string, before: string, toolCalls: readonly ToolCall[]): Message[] {
+  const calling: Message[] =
+    toolCalls.length > 0 ? [{ role: "assistant", content: before, toolCalls: [...toolCalls] }] : [];
+  const rest = calling.length > 0 && text.startsWith(before) ? text.slice(before.length).trimStart() : text;
+  return rest === "" ? calling : [...calling, { role: "assistant", content: rest }];
 }

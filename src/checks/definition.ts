@@ -33,6 +33,8 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   options: z.ZodType<Options>;
   /** Where a rule with these options asks a model: the one that it names, or else the suite's `judge`. */
   asks?(options: Options): { model?: string } | undefined;
+  /** Why a valid rule may not measure what it seems to. It ends the sentence 'rule "id" …' in a warning. */
+  doubt?(options: Options): string | undefined;
   /** Called once for each rule before any model is; throws `InputError` when the rule can't work. */
   load(options: Options, environment: CheckEnvironment): Check<Options> | Promise<Check<Options>>;
   /** What else decides the outcome beside the options, such as the text of a user's check file. */

@@ -1,5 +1,5 @@
 import type { Span } from "../core/rule.js";
-import type { ToolCall } from "../core/transcript.js";
+import type { Message, ToolCall } from "../core/transcript.js";
 
 /** What a check sees. Nothing in it says which arm wrote the reply. */
 export interface Reply {
@@ -16,6 +16,13 @@ export interface Reply {
   /** Visible text that came before the first tool call; empty when no tool was called. */
   readonly textBeforeTools: string;
   readonly toolsOffered: boolean;
+  /**
+   * Every message before the reply, tool calls and results included. The last is this turn's question. A check is
+   * always given this and `steps`; they are optional so that a reply made by hand can leave them out.
+   */
+  readonly conversation?: readonly Message[];
+  /** The reply message by message: each of the assistant's, with its tool calls, and each tool's result. */
+  readonly steps?: readonly Message[];
 }
 
 export interface Finding {

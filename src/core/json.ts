@@ -13,3 +13,11 @@ export function tryJson(text: string): { value: unknown } | undefined {
     return undefined;
   }
 }
+
+/** Whether a value has all that `part` has. An object may have more keys; a list has the same items, in order. */
+export function holds(value: unknown, part: unknown): boolean {
+  if (Array.isArray(part))
+    return Array.isArray(value) && value.length === part.length && part.every((item, at) => holds(value[at], item));
+  if (!isObject(part)) return value === part;
+  return isObject(value) && Object.entries(part).every(([key, item]) => holds(value[key], item));
+}

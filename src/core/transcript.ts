@@ -23,8 +23,19 @@ export interface AssistantMessage {
   native?: unknown;
 }
 
+export interface Picture {
+  /** Its path from the working directory. */
+  file: string;
+  /** Such as `image/png`. */
+  mediaType: string;
+  /** Of `data`. */
+  digest: string;
+  /** Base64. A stored transcript leaves it out. */
+  data?: string;
+}
+
 export type Message =
-  | { role: "user"; content: string }
+  | { role: "user"; content: string; images?: readonly Picture[] }
   /** In the middle of a conversation. With `clear`, it is shown until the next user message. */
   | { role: "system"; content: string; clear?: boolean }
   | AssistantMessage
@@ -132,6 +143,27 @@ export function loneTurn(typed: string, reply: string, tags: readonly string[]):
   };
 }
 
+export function toolCallsIn(messages: readonly Message[]): ToolCall[] {
+  return messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
+}
+
+export function picturesIn(messages: readonly Message[]): Picture[] {
+  return messages.flatMap((message) => (message.role === "user" && message.images) || []);
+}
+
+/** A turn as its user and its tools knew it: the words as typed, no reminder and no thinking. Nothing tells the arm. */
+export function exchangeOf({ typed, messages }: Pick<Turn, "typed" | "messages">): Message[] {
+  const images = picturesIn(messages);
+  const exchange: Message[] = [{ role: "user", content: typed, ...(images.length > 0 && { images }) }];
+  for (const message of messages) {
+    if (message.role === "tool") exchange.push(message);
+    if (message.role !== "assistant") continue;
+    const { native, ...visible } = message;
+    exchange.push(native === undefined ? message : visible);
+  }
+  return exchange;
+}
+
 /** All that the user saw of a turn's reply. Spans point into this text. */
 export function replyText(turn: Pick<Turn, "messages">): string {
   let text = "";
@@ -140,4 +172,10 @@ export function replyText(turn: Pick<Turn, "messages">): string {
       text += text ? `\n\n${message.content}` : message.content;
   }
   return text;
+}
+
+/** Empty when no tool was called. */
+export function textBeforeCalls(messages: readonly Message[]): string {
+  const firstCall = messages.findIndex((message) => message.role === "assistant" && message.toolCalls?.length);
+  return replyText({ messages: messages.slice(0, firstCall + 1) });
 }

@@ -3,7 +3,15 @@ import { makeReply, passageOf } from "../checks/reply.js";
 import type { Check, Reply } from "../checks/types.js";
 import { finishAll } from "../core/concurrency.js";
 import { COMPLETE_RULE, type Rule, ruleApplies, type Score } from "../core/rule.js";
-import { replyText, type Transcript, type Turn } from "../core/transcript.js";
+import {
+  exchangeOf,
+  type Message,
+  replyText,
+  type Transcript,
+  type Turn,
+  textBeforeCalls,
+  toolCallsIn,
+} from "../core/transcript.js";
 import { type AskJudge, loadChecks } from "./load-checks.js";
 
 export interface Unscored {
@@ -11,6 +19,14 @@ export interface Unscored {
   /** All the rules of each turn. */
   rules: (readonly Rule[])[];
 }
+
+/** What the turns before one have left in the conversation. */
+interface Earlier {
+  messages: readonly Message[];
+  reminders: readonly string[];
+}
+
+const NOTHING_EARLIER: Earlier = { messages: [], reminders: [] };
 
 const NOT_APPLICABLE: CheckOutcome = { outcome: "skipped" };
 
@@ -37,22 +53,25 @@ export class Scorer {
   /** Fills each turn's `scores` and `words`. It returns a promise only when a check did. */
   scoreAll({ transcript, rules }: Unscored): Promise<void> | undefined {
     const pending: Promise<void>[] = [];
-    let reminders: readonly string[] = [];
+    let earlier = NOTHING_EARLIER;
     for (const [index, turn] of transcript.turns.entries()) {
-      const scoring = this.score(turn, rules[index] ?? [], reminders);
+      const scoring = this.score(turn, rules[index] ?? [], earlier);
       if (scoring) pending.push(scoring);
-      if (turn.probe === undefined && turn.reminders.length > 0)
-        reminders = [...new Set([...reminders, ...turn.reminders])];
+      if (turn.probe !== undefined || index === transcript.turns.length - 1) continue;
+      earlier = {
+        messages: turn.messages.length > 0 ? earlier.messages.concat(exchangeOf(turn)) : earlier.messages,
+        reminders: [...new Set([...earlier.reminders, ...turn.reminders])],
+      };
     }
     return pending.length > 0 ? finishAll(pending) : undefined;
   }
 
-  score(turn: Turn, rules: readonly Rule[], earlierReminders: readonly string[]): void | Promise<void> {
+  score(turn: Turn, rules: readonly Rule[], earlier = NOTHING_EARLIER): void | Promise<void> {
     const { status } = turn;
     if (status === "scripted" || status === "unreached") return fill(turn, []);
     if (status === "error" || status === "blocked") return fill(turn, scoresWithoutReply(turn, rules));
 
-    const reply = toReply(turn, status, earlierReminders);
+    const reply = toReply(turn, status, earlier);
     turn.words = passageOf(reply).words.length;
     const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, reply, turn.tags))];
     return areSettled(scores) ? fill(turn, scores) : Promise.all(scores).then((settled) => fill(turn, settled));
@@ -98,16 +117,18 @@ function completeness({ status, text }: Reply, reason: string | undefined): Scor
   };
 }
 
-function toReply(turn: Turn, status: Reply["status"], earlierReminders: readonly string[]): Reply {
-  const { messages } = turn;
-  const firstCall = messages.findIndex((message) => message.role === "assistant" && message.toolCalls?.length);
+function toReply(turn: Turn, status: Reply["status"], earlier: Earlier): Reply {
+  const exchange = exchangeOf(turn);
+  const steps = exchange.slice(1);
   return makeReply({
     text: replyText(turn),
     status,
     question: turn.typed,
-    reminders: [...earlierReminders, ...turn.reminders],
-    toolCalls: messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []),
-    textBeforeTools: replyText({ messages: messages.slice(0, firstCall + 1) }),
+    reminders: [...earlier.reminders, ...turn.reminders],
+    toolCalls: toolCallsIn(steps),
+    textBeforeTools: textBeforeCalls(steps),
     toolsOffered: turn.toolsOffered,
+    conversation: earlier.messages.concat(exchange.slice(0, 1)),
+    steps,
   });
 }

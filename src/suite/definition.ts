@@ -1,4 +1,4 @@
-import type { Check } from "../checks/types.js";
+import type { Check, Reply } from "../checks/types.js";
 import { placeOfError } from "../core/modules/load.js";
 import type { Vars } from "../prompt/types.js";
 
@@ -7,7 +7,7 @@ import type { Vars } from "../prompt/types.js";
 export type { PromptFunction } from "../prompt/types.js";
 
 /** A user's check, whatever its options. */
-export type OwnCheck = Check<Vars>;
+export type OwnCheck = (reply: Required<Reply>, options: Vars) => ReturnType<Check>;
 
 /** A suite's keys. The build replaces this line with their types, which it makes from the schemas. */
 export type SuiteDefinition = Readonly<Record<string, unknown>>;

@@ -44,6 +44,8 @@ function readRule(source: Source): Rule | undefined {
     .map((option) => [option.key, Array.isArray(option.value) ? option.items().map(asWritten) : option.value]);
   const options = source.with(Object.fromEntries(written)).parse(definition.options, COMMON_KEYS);
   if (!common || !options) return undefined;
+  const doubt = definition.doubt?.(options);
+  if (doubt) source.warn(`rule "${common.id}" ${doubt}`);
   return {
     id: common.id,
     check,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { defineCheck } from "../options.js";
+import { describeUnseen } from "./unseen.js";
 
 export const judgeCheck = defineCheck({
   name: "judge",
@@ -10,8 +11,13 @@ export const judgeCheck = defineCheck({
       .string()
       .regex(/\S/, "must not be empty. Say what a good reply does.")
       .describe("What a good reply does, in plain words."),
+    sees: z
+      .enum(["reply", "conversation"])
+      .optional()
+      .describe("`conversation` adds earlier turns, tool calls and their results to the question and the reply."),
     model: z.string().min(1).optional().describe("The model that decides, in place of the suite's `judge`."),
   }),
   asks: ({ model }) => ({ model }),
+  doubt: ({ rule, sees }) => describeUnseen(rule, sees === "conversation"),
   load: async (_options, { ask }) => (await import("./judge.js")).judgeWith(ask),
 });

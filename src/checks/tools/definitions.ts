@@ -13,18 +13,36 @@ const toolOptions = z.strictObject({
     .min(2, "needs at least two tools, as in [read, edit].")
     .optional()
     .describe("None of these may be called until the one before it has been."),
+  args: z
+    .record(z.string(), z.record(z.string(), z.unknown()))
+    .optional()
+    .describe("By tool: the arguments of the call that is required or forbidden, or else of every call of it."),
   ...bounds("calls"),
+  per: z
+    .enum(["message", "turn", "conversation"])
+    .optional()
+    .describe("`message` bounds the calls in each message. `conversation` counts those of earlier turns too."),
+  withText: z.literal(false).optional().describe("A message that calls a tool must have no text."),
 });
 
 function checkTools(options: z.infer<typeof toolOptions>, context: z.RefinementCtx): void {
-  const { require = [], forbid, only, order, min, max } = options;
-  const namesTools = require.length > 0 || forbid || only || order;
+  const { require = [], forbid, only, order, args = {}, min, max, per, withText } = options;
+  const namesTools =
+    require.length > 0 || forbid || only || order || Object.keys(args).length > 0 || withText === false;
   if (!namesTools && min === undefined && max === undefined)
-    refuse(context, "this rule can never fail. Give it require, forbid, only, order, min or max.");
+    refuse(context, "this rule can never fail. Give it require, forbid, only, order, args, withText, min or max.");
   else if (!namesTools || max !== undefined) checkBounds(options, context);
   const barred = require.find((name) => forbid?.includes(name) || (only && !only.includes(name)));
   if (barred) refuse(context, `names "${barred}", which this rule also bars, so it can never pass.`, "require");
-  if (max !== undefined && max < new Set(require).size)
+  for (const [name, wanted] of Object.entries(args)) {
+    if (Object.keys(wanted).length === 0)
+      refuse(context, "is empty, so every call fits. Give an argument.", "args", name);
+  }
+  if (per === "message" && min === undefined && max === undefined)
+    refuse(context, "is about how calls are counted, so it needs a max or a min.", "per");
+  if (per === "conversation" && require.length === 0 && !order && min === undefined && max === undefined)
+    refuse(context, "changes only require, order, min and max. Give one, or leave it out.", "per");
+  if (max !== undefined && (per !== "message" || max === 0) && max < new Set(require).size)
     refuse(context, "is below the number of required tools, so this rule can never pass.", "max");
 }
 
@@ -39,7 +57,7 @@ export const TOOL_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "tools",
     group: "style",
-    summary: "Which tools were called, how often and in what order.",
+    summary: "Which tools were called, with what, how often and in what order.",
     options: toolOptions.superRefine(checkTools),
     load: async () => (await import("./calls.js")).tools,
   }),

@@ -56,7 +56,7 @@ async function scoreOutput(output: unknown, context: AssertionContext, config: C
   const content = withoutThinking(typeof output === "string" ? output : (JSON.stringify(output) ?? ""));
   const turn = loneTurn(context.prompt ?? "", content, config.tags);
   turn.status = earlyEndOf(context) ?? turn.status;
-  await scorer.score(turn, suite.rules, []);
+  await scorer.score(turn, suite.rules);
   return toScoredReply(turn);
 }
 
