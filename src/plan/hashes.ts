@@ -19,7 +19,7 @@ export function questionsOf(task: Task): string[] {
 /** Changes when the task asks something else, whichever arm it runs under. */
 export function hashTask(task: Task): string {
   const setting = [
-    task.history.map(({ assistant }) => assistant),
+    task.history.map(({ steps, assistant }) => (steps ? [steps, assistant] : assistant)),
     task.turns.flatMap(({ directive, state }, index) =>
       directive === undefined && !state ? [] : [{ index, directive, state }],
     ),

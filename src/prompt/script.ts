@@ -38,11 +38,12 @@ function workspaceWarnings({ workspace, edits }: Task, exposure: Exposure): stri
 }
 
 function scriptHistory(conversation: Conversation, task: Task): Step[] {
-  return task.history.flatMap(({ user, assistant }): Step[] => {
+  return task.history.flatMap(({ user, steps = [], assistant }): Step[] => {
     const probes = dueProbes(conversation, task);
     const step = conversation.send({ typed: user, tags: [], rules: [] });
     step.kind = "scripted";
-    step.messages.push({ role: "assistant", content: assistant });
+    step.messages.push(...steps);
+    if (assistant !== "") step.messages.push({ role: "assistant", content: assistant });
     return [...probes, step];
   });
 }

@@ -121,12 +121,20 @@ export interface Probe {
   rules: readonly Rule[];
 }
 
+export interface PastTurn {
+  user: string;
+  /** The tool calls and results that came before `assistant`. */
+  steps?: readonly Message[];
+  /** Empty where the turn ended with a tool's result. */
+  assistant: string;
+}
+
 export interface Task {
   id: string;
   tags: readonly string[];
   vars?: Readonly<Record<string, unknown>>;
   rules: readonly Rule[];
-  history: readonly { user: string; assistant: string }[];
+  history: readonly PastTurn[];
   turns: readonly TaskTurn[];
   probes: readonly Probe[];
   rotate: boolean;

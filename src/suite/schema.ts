@@ -142,7 +142,13 @@ const turnSchema = z.union([
   }),
 ]);
 
-export const historySchema = z.array(z.strictObject({ user: text, assistant: text }));
+export const historySchema = z.array(
+  z.union([
+    z.strictObject({ user: text, assistant: text }),
+    z.looseObject({ role: text }).describe("A chat message, which may hold tool calls or a tool's result."),
+    z.looseObject({ type: text }).describe("An item of OpenAI's Responses API."),
+  ]),
+);
 
 export const taskDefaultsSchema = z.strictObject({
   tags: names.nullish(),
@@ -151,7 +157,7 @@ export const taskDefaultsSchema = z.strictObject({
     .optional()
     .describe("For a template, a variant's function or an application."),
   history: historySchema
-    .or(text.describe("A YAML or JSON file of them."))
+    .or(text.describe("A file of them, or the log of a conversation."))
     .optional()
     .describe("Scripted earlier turns."),
   probes: z

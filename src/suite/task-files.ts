@@ -32,11 +32,12 @@ export interface VarColumns {
 export function readTaskFile(file: string, diagnostics: Diagnostics, vars: VarColumns): Source[] {
   const extension = extname(file).toLowerCase();
   if (TABLES.includes(extension)) return tasksOfTable(file, diagnostics, vars);
+  if (extension === ".txt") return tasksOfText(file, diagnostics);
   if (SPREADSHEETS.includes(extension))
     throw new InputError("is a spreadsheet. Save it as CSV, and name that file.", { file });
   if (![...JSON_FILES, ...YAML_FILES].includes(extension)) {
     throw new InputError(
-      "is not a task file (.csv, .tsv, .jsonl, .json or .yaml). For a task, write `prompt:` first.",
+      "is not a task file (.csv, .tsv, .txt, .jsonl, .json or .yaml). For a task, write `prompt:` first.",
       { file },
     );
   }
@@ -46,6 +47,27 @@ export function readTaskFile(file: string, diagnostics: Diagnostics, vars: VarCo
   const root = sourceOf(isJson ? parseJson(text, file) : parseYaml(text, file), diagnostics);
   const holdsTasksKey = isObject(root.value) && Object.keys(root.value).join() === "tasks";
   return (holdsTasksKey ? root.at("tasks") : root).items().map(inSuiteForm);
+}
+
+/** One prompt on each line. Paragraphs could be tasks as well as their lines could, so they are refused. */
+function tasksOfText(file: string, diagnostics: Diagnostics): Source[] {
+  const text = readTextFile(file, LIMITS.tableBytes);
+  if (/^\s*(\{\s*"|\[\s*["{])/.test(text))
+    throw new InputError("holds JSON. End its name with .jsonl or .json.", { file });
+  const lines = text
+    .split("\n")
+    .flatMap((prompt, index) => (prompt.trim() ? { prompt: prompt.trim(), line: index + 1 } : []));
+  if (/^"?(id|tags|prompt)"?\s*([,;\t|].*\b(id|tags|prompt)\b|$)/i.test(lines[0]?.prompt ?? ""))
+    throw new InputError("is a table. End its name with .csv or .tsv.", { file });
+  const joined = lines.find(({ line }, index) => lines[index - 1]?.line === line - 1);
+  if (joined && lines.some(({ line }, index) => index > 0 && lines[index - 1]?.line !== line - 1))
+    throw new InputError(
+      "has paragraphs, so a line may be only part of a task. Remove the blank lines, or write longer tasks in .yaml or .csv.",
+      { file, line: joined.line },
+    );
+  return lines.map(
+    ({ prompt, line }) => new Source({ file, data: { prompt }, place: () => ({ file, line }) }, diagnostics),
+  );
 }
 
 /** Each kind of JSON is often saved under the other's name, so the layout comes first. */

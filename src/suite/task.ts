@@ -1,16 +1,15 @@
 import type { z } from "zod";
-import { LIMITS } from "../core/limits.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
-import { readTextFile } from "../core/text-file.js";
 import type { Probe, Task, TaskTurn } from "../prompt/types.js";
 import { loadWorkspace } from "../workspace/load.js";
 import type { Workspace } from "../workspace/types.js";
+import { readHistory } from "./history.js";
 import { readModel } from "./models.js";
 import { loadPromptFile } from "./prompt-file.js";
 import { asWritten, readRules, toList } from "./rules.js";
-import { historySchema, taskDefaultsSchema, taskSchema } from "./schema.js";
-import { parseDocument, type Source, sourceOf } from "./source.js";
+import { taskDefaultsSchema, taskSchema } from "./schema.js";
+import type { Source } from "./source.js";
 import { readState } from "./state.js";
 
 /** What the tasks of one suite share while they are read. */
@@ -130,17 +129,11 @@ function readSettings(
           .map((entry) => [entry.key, asWritten(entry)]),
       ),
     state: state && readState(source.at("state"), state),
-    history: typeof history === "string" ? readHistoryFile(source.at("history"), history) : history,
+    history: history === undefined ? undefined : readHistory(source.at("history")),
     probes: probes && readProbes(source.at("probes"), probes, taken),
     workspace: workspace === undefined ? undefined : readWorkspace(source.at("workspace"), workspace, context),
     subagent: subagent && readSubagent(source.at("subagent"), subagent.prompt, context),
   };
-}
-
-function readHistoryFile(source: Source, path: string): Task["history"] | undefined {
-  const file = source.resolve(path);
-  const document = source.attempt(() => parseDocument(readTextFile(file, LIMITS.tableBytes), file));
-  return document && sourceOf(document, source.diagnostics).parse(historySchema);
 }
 
 function readProbes(source: Source, written: NonNullable<WrittenTask["probes"]>, taken: readonly Rule[]): Probe[] {
