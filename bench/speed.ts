@@ -13,7 +13,7 @@ import { isolated, promptfooObstacle } from "../test/support/promptfoo.js";
 import { startServer } from "../test/support/server.js";
 import { CASES, type Case, type CaseName, TARGETS } from "./speed/cases.js";
 import { forgetReplies, type Measure, measure, type Program } from "./speed/programs.js";
-import { prose, writeWorkload } from "./speed/workload.js";
+import { crowdCache, prose, writeWorkload } from "./speed/workload.js";
 
 /** A run this long varies little, and is not repeated. */
 const LONG_RUN_SECONDS = 25;
@@ -50,6 +50,12 @@ async function runCase(scratch: string, subject: Case): Promise<Map<Program, Mea
     return measured;
   }
   if (cached) for (const program of programs) await measureMaking(tasks * turns, program);
+  if (subject.otherReplies) {
+    crowdCache(folder, subject.otherReplies);
+    // The first run to meet these replies indexes them, which a run that had drawn them would have done.
+    const { seconds } = await measureMaking(0, "promptstat");
+    console.log(`| ${subject.title}, indexing them | promptstat | ${seconds.toFixed(2)} | |`);
+  }
   // In turns, so that a change in the machine's load falls on all alike.
   for (let run = 0; run < Number(flags.runs); run++) {
     for (const [program, taken] of samples) {

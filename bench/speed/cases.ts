@@ -6,6 +6,8 @@ export interface Case extends Workload {
   programs: Program[];
   /** Those with a cache are run once beforehand. */
   cached?: boolean;
+  /** Replies to other requests that the cache holds. */
+  otherReplies?: number;
   delayMs?: number;
   replyBytes?: number;
 }
@@ -25,6 +27,30 @@ export const CASES = {
   many: { title: "100,000 calls", tasks: 100_000, programs: ["promptstat"] },
   long: { title: "1,000 replies of 120 KB", tasks: 1000, replyBytes: 120 * 1024, programs: ["promptstat"] },
   longer: { title: "5,000 replies of 120 KB", tasks: 5000, replyBytes: 120 * 1024, programs: ["promptstat"] },
+  tiny: { title: "5 cached calls", tasks: 5, cached: true, programs: ["promptstat"] },
+  crowded: {
+    title: "5 cached calls among 600,000",
+    tasks: 5,
+    cached: true,
+    otherReplies: 600_000,
+    programs: ["promptstat"],
+  },
+  deep: {
+    title: "5 cached conversations of 200 turns",
+    tasks: 5,
+    turns: 200,
+    replyBytes: 400,
+    cached: true,
+    programs: ["promptstat"],
+  },
+  deeper: {
+    title: "5 cached conversations of 400 turns",
+    tasks: 5,
+    turns: 400,
+    replyBytes: 400,
+    cached: true,
+    programs: ["promptstat"],
+  },
 } satisfies Record<string, Case>;
 export type CaseName = keyof typeof CASES;
 
@@ -66,7 +92,7 @@ const growth = (title: string, unit: Target["unit"], of: CaseName, over: CaseNam
 
 export const TARGETS: Target[] = [
   overBareLoop("calls", 1.25),
-  fasterThanPromptfoo(CASES.calls.title, ["calls", "promptfoo"], ["calls", "promptstat"], 7),
+  fasterThanPromptfoo(CASES.calls.title, ["calls", "promptfoo"], ["calls", "promptstat"], 10),
   fasterThanPromptfoo(CASES.cached.title, ["cached", "promptfoo"], ["cached", "promptstat"], 10),
   overBareLoop("rerun", 0.35),
   overBareLoop("turns", 1.1),
@@ -76,4 +102,6 @@ export const TARGETS: Target[] = [
   growth("100,000 calls over 10,000: memory", "mebibytes", "many", "calls", 2),
   growth("100,000 calls over 10,000: time", "seconds", "many", "calls", 11),
   growth("5,000 long replies over 1,000: memory", "mebibytes", "longer", "long", 1.25),
+  growth("A tiny run on 600,000 cached replies over one on 5: time", "seconds", "crowded", "tiny", 1.5),
+  growth("400 cached turns over 200: time", "seconds", "deeper", "deep", 2.2),
 ];

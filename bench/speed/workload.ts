@@ -1,5 +1,6 @@
 /** One job, written out for each of the three programs: a 4 KB prompt, five simple checks, 32 calls at once. */
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const CONCURRENCY = 32;
@@ -75,4 +76,19 @@ export function writeWorkload(parent: string, { tasks, turns = 1 }: Workload): s
     ),
   });
   return folder;
+}
+
+/** Adds replies to the cache as a thousand earlier runs would have left them. */
+export function crowdCache(folder: string, replies: number): void {
+  const root = join(folder, ".promptstat", "replies");
+  const rest = JSON.stringify({
+    time: Date.now(),
+    completion: { text: prose(400), stop: "end" },
+    cost: 0,
+    saved: 0,
+  }).slice(1);
+  for (let run = 0; run < 1000; run++) {
+    const lines = Array.from({ length: replies / 1000 }, () => `{"key":"${randomBytes(16).toString("hex")}",${rest}\n`);
+    writeFileSync(join(root, readdirSync(root)[0], `${run}.jsonl`), `{"formatVersion":1}\n${lines.join("")}`);
+  }
 }

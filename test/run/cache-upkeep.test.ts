@@ -59,12 +59,11 @@ test("a run loses nothing to pruning that happens meanwhile", async () => {
   const { cacheDir, run } = setUp((question) => onAsk(question));
   const { tasks } = suiteOf(8);
   await run(suiteOf(0, { tasks: tasks.slice(4) }));
-  await run(suiteOf(0, { tasks: tasks.slice(4, 7) }));
-  await new Promise((resolve) => setTimeout(resolve, 300));
+  passDays(40);
   await run(suiteOf(0, { tasks: tasks.slice(4, 7) }));
   let removed = 0;
   onAsk = (question) => {
-    if (question === "t2.1") removed = inspectCache({ cacheDir, prune: "0.29s" }).removed.replies;
+    if (question === "t2.1") removed = inspectCache({ cacheDir, prune: "30d" }).removed.replies;
   };
   expect((await run(suiteOf(7), { concurrency: 1 })).calls).toBe(4);
   expect([removed, (await run(suiteOf(7))).calls]).toEqual([1, 0]);
