@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { makeProject } from "./project.js";
 
+const DEFAULTS = { rules: [{ id: "short", check: "words", max: 5 }], tasks: [{ id: "hi", prompt: "Hi." }] };
+
 /** Runs a suite with one rule, and one task unless it has its own, and reads back what was recorded. */
 export async function runModels(suite, env, { args = [], files = {} } = {}) {
-  const defaults = { rules: [{ id: "short", check: "words", max: 5 }], tasks: [{ id: "hi", prompt: "Hi." }] };
-  const project = makeProject({ "suite.json": { ...defaults, ...suite }, ...files }, env);
+  const project = makeProject({ "suite.json": { ...DEFAULTS, ...suite }, ...files }, env);
   const result = await project.cli("run", "suite.json", "--out", "out", ...args);
   const transcripts = () => project.readLines("out/transcripts.jsonl").map(withTurnMessages);
   return {
@@ -26,6 +27,26 @@ export async function runModels(suite, env, { args = [], files = {} } = {}) {
       result.stdout +
       result.stderr,
   };
+}
+
+/** As `runModels`, but in this process, which is quicker. `again` runs it on the same cache. */
+export async function runInProcess(suite, env, { files = {}, ...options } = {}) {
+  const { loadSuite, runSuite } = await import("promptstat");
+  const project = makeProject({ "suite.json": { ...DEFAULTS, ...suite }, ...files });
+  async function again(changed = {}) {
+    const turns = {};
+    const result = await runSuite(loadSuite(project.path("suite.json")), {
+      env,
+      cacheDir: project.path("cache"),
+      write: false,
+      onConversation: (conversation) => void Object.assign(turns, { [conversation.task]: conversation.turns }),
+      ...options,
+      ...changed,
+    });
+    const first = Object.fromEntries(Object.entries(turns).map(([task, [turn]]) => [task, turn]));
+    return { ...result, turns, first, project, again };
+  }
+  return again();
 }
 
 /** A line of transcripts.jsonl, with each turn given its share of the messages. */

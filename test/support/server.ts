@@ -1,5 +1,6 @@
 /**
- * A loopback stand-in for the Anthropic API (messages, token counts, batches) and for OpenAI chat completions.
+ * A loopback stand-in for the Anthropic API (messages, token counts, batches) for Claude on the clouds, and for
+ * OpenAI's two APIs, as OpenAI or as another `service`.
  * It refuses what the real services refuse, and bills by their documented rules, at four bytes to a token.
  *
  *   const server = await startServer({ reply: ({ lastUser }) => `You said: ${lastUser}` });
@@ -21,8 +22,10 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { anthropicRoutes } from "./server/anthropic.js";
 import { batchRoutes } from "./server/batches.js";
+import { cloudRoutes } from "./server/clouds.js";
 import { Refusal, readBody, sendError } from "./server/http.js";
 import { openAiRoutes } from "./server/openai.js";
+import { responsesRoutes } from "./server/responses.js";
 import { createState } from "./server/state.js";
 import type { ServerOptions } from "./server/types.js";
 
@@ -30,7 +33,13 @@ export type { Reply, SeenRequest, ServerOptions } from "./server/types.js";
 
 export async function startServer(options: ServerOptions = {}) {
   const state = createState(options);
-  const routes = [...anthropicRoutes(state), ...batchRoutes(state), ...openAiRoutes(state)];
+  const routes = [
+    ...anthropicRoutes(state),
+    ...batchRoutes(state),
+    ...cloudRoutes(state),
+    ...openAiRoutes(state),
+    ...responsesRoutes(state),
+  ];
   const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const { method, url = "", headers } = request;
     const line = `${method} ${url.split("?")[0]}`;
@@ -42,7 +51,7 @@ export async function startServer(options: ServerOptions = {}) {
       // A mistake in a test's own `reply` should be seen, not retried.
       const refusal = error instanceof Refusal ? error : new Refusal(400, `The test server failed: ${error}`);
       state.refused.push({ url, status: refusal.status, message: refusal.message });
-      sendError(response, refusal, line.endsWith("/chat/completions"));
+      sendError(response, refusal, /\/(completions|responses)$/.test(line));
     }
   });
   await new Promise<void>((resolve) => server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }, resolve));

@@ -9,6 +9,7 @@ export interface Dialect {
   mostTokens: number;
   /** The context has less room than the limit, so the server is left to stop the reply. */
   omitsLimit: boolean;
+  contextTokens: number;
   streams: boolean;
   /** Short of `json_schema`, the schema is put in the prompt. */
   replyFormat: "json_schema" | "json_object" | "text";
@@ -46,7 +47,12 @@ const DIFFERENCES: readonly Difference[] = [
   {
     complaint:
       /greater than max_model_len|tokens'? is too large|maximum context length.*(\d+ (tokens )?(in|for) the (completion|output)|\d+ output tokens|max_tokens)/is,
-    change: { omitsLimit: true },
+    change: ({ input }) => ({
+      omitsLimit: true,
+      contextTokens: Number(
+        /(?:max_model_len=\D*|context length is )(\d+)/.exec(input)?.[1] ?? Number.POSITIVE_INFINITY,
+      ),
+    }),
   },
   // DeepSeek: "This response_format type is unavailable now". Some servers take no format at all.
   {
@@ -72,6 +78,7 @@ export function firstDialect({ baseUrl, isCustom }: Endpoint): Dialect {
     limitField: isCustom ? "max_tokens" : "max_completion_tokens",
     mostTokens: Number.POSITIVE_INFINITY,
     omitsLimit: false,
+    contextTokens: Number.POSITIVE_INFINITY,
     streams: true,
     replyFormat: "json_schema",
     needsReasoning: false,

@@ -8,7 +8,7 @@ import type { CallContext, ChatRequest, Completion, Provider, ProviderOptions } 
 import { type Dialect, dialectsAskedFor, firstDialect } from "./dialects.js";
 import { configRemark, limitWarnings, ollamaWarnings } from "./remarks.js";
 import { readChat } from "./reply.js";
-import { chatBody, mostOutputTokens } from "./request.js";
+import { chatBody, mostOutputTokens, replyLimit } from "./request.js";
 import { readResponse, responsesBody } from "./responses.js";
 
 const OPENAI: Vendor = {
@@ -56,8 +56,8 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs: idleMs }: P
   ): Promise<Completion> {
     try {
       const completion = await post(request, form, context);
-      // A shorter prompt may leave room for more than the limit, so that is never left out unasked.
-      if (earlier) learnt = { ...form.dialect, omitsLimit: false };
+      // The limit stays out only where no prompt could leave room for it.
+      if (earlier) learnt = { ...form.dialect, omitsLimit: form.dialect.contextTokens <= replyLimit(model) };
       return completion;
     } catch (error) {
       if (!(error instanceof ServerError)) throw error;

@@ -15,7 +15,13 @@ export function anthropicRoutes(state: State): Route[] {
     state.checkKey(exchange);
     const { reply, message } = await answer(state, exchange);
     if (reply.status) return sendError(exchange.response, reply);
-    return sendReply(exchange.response, reply, message && exchange.body.stream ? events(message) : message, OVERLOADED);
+    return sendReply(
+      exchange.response,
+      reply,
+      message && exchange.body.stream ? events(message) : message,
+      OVERLOADED,
+      event({ type: "ping" }),
+    );
   }
   function count(exchange: Exchange) {
     state.checkKey(exchange);
@@ -52,7 +58,7 @@ export async function answer(state: State, call: Omit<Exchange, "response">, bat
     role: "assistant",
     model: request.model,
     content: contentOf(reply, prompt),
-    stop_reason: STOPS[stop] ?? stop,
+    stop_reason: reply.stop === null ? null : (STOPS[stop] ?? stop),
     stop_sequence: null,
     usage: reply.usage === null ? undefined : counts,
   };
@@ -82,7 +88,7 @@ function contentOf({ text, thinking, toolCalls = [] }: Reply, { blocks, digestOf
   return content;
 }
 
-function events({ content, stop_reason, usage, ...rest }: Json) {
+export function events({ content, stop_reason, usage, ...rest }: Json) {
   const opening = { ...rest, content: [], stop_reason: null, usage: usage && { ...usage, output_tokens: 1 } };
   const closing = {
     delta: { stop_reason, stop_sequence: null },

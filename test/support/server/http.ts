@@ -34,6 +34,7 @@ export function readBody(request: IncomingMessage): Promise<Json> {
     request.on("data", (chunk) => (text += chunk));
     request.on("end", () => {
       try {
+        if (/(?<!\\)\\ud[89ab]\w\w(?!\\ud[c-f])/.test(text)) throw new Error("A lone surrogate");
         resolve(text ? JSON.parse(text) : {});
       } catch {
         reject(new Refusal(400, "The request body is not valid JSON."));
@@ -46,10 +47,10 @@ export function sendJson(response: ServerResponse, body: unknown, status = 200, 
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
-export function errorBody({ status = 500, message, code }: Reply, isOpenAi = false) {
+export function errorBody({ status = 500, message, code, error: more }: Reply, isOpenAi = false) {
   const type = ERROR_TYPES[status] ?? (status >= 500 ? "api_error" : "invalid_request_error");
   const error = { type, message: message ?? `The test server was told to answer ${status}.` };
-  if (isOpenAi) return { error: { ...error, param: null, code: code ?? null } };
+  if (isOpenAi) return { error: { ...error, param: null, code: code ?? null, ...more } };
   return { type: "error", error: { ...error, details: code && { error_code: code } } };
 }
 
@@ -58,7 +59,13 @@ export function sendError(response: ServerResponse, reply: Reply, isOpenAi = fal
 }
 
 /** Sends a JSON document or a stream's events, with the reply's pauses and fault. */
-export async function sendReply(response: ServerResponse, reply: Reply, content: object | string[], errorEvent = "") {
+export async function sendReply(
+  response: ServerResponse,
+  reply: Reply,
+  content: object | string[],
+  errorEvent = "",
+  ping = ": keep-alive\n\n",
+) {
   const { fault, pauseMs } = reply;
   if (fault === "silent") return;
   const isStream = Array.isArray(content);
@@ -70,7 +77,10 @@ export async function sendReply(response: ServerResponse, reply: Reply, content:
     await new Promise((resolve) => response.write(piece, resolve));
     if (pauseMs) await sleep(pauseMs);
   }
-  if (fault === "cut") response.destroy();
+  if (fault === "pings") {
+    const timer = setInterval(() => response.write(isStream ? ping : "\n"), 50);
+    response.on("close", () => clearInterval(timer));
+  } else if (fault === "cut") response.destroy();
   else if (fault !== "stall") response.end(fault === "stream-error" && isStream ? errorEvent : undefined);
 }
 

@@ -1,4 +1,5 @@
 import { errorBody, halves, Refusal, refuseIf, sendError, sendReply, textOf } from "./http.js";
+import { SERVICES, type Service, tokensIn } from "./services.js";
 import { countTokens, outputTokens, type State } from "./state.js";
 import type { Exchange, Json, Reply, Route, SeenRequest, Tokens } from "./types.js";
 
@@ -8,19 +9,21 @@ const event = (data: Json) => `data: ${JSON.stringify(data)}\n\n`;
 const FAILED = event(errorBody({ status: 500, message: "The server had an error." }, true));
 
 export function openAiRoutes(state: State): Route[] {
+  const service = SERVICES[state.options.service ?? "openai"];
   async function complete(exchange: Exchange) {
     const { body, response } = exchange;
     // As on a server of one's own, the key may be left out.
     state.checkKey(exchange, { optional: true });
     checkRequest(body, state.options.openAiModels);
+    service.check?.(body);
     const request = describe(exchange);
     const reply = await state.ask(request);
     if (reply.status) return sendError(response, reply, true);
-    const input = body.messages.reduce((sum, { content }) => sum + countTokens(textOf(content)), 0);
-    const usage = { input, output: outputTokens(reply), cacheRead: 0, cacheWrite: 0, ...reply.usage };
+    const input = tokensIn(service.kept?.(body.messages) ?? body.messages);
+    const usage = { input, output: outputTokens(reply) * (body.n ?? 1), cacheRead: 0, cacheWrite: 0, ...reply.usage };
     if (reply.fault !== "silent") state.charge(request, usage, 0);
-    const completion = completionOf(body, reply, usage);
-    return sendReply(response, reply, body.stream ? events(completion, body) : completion, FAILED);
+    const completion = completionOf(body, reply, usage, service);
+    return sendReply(response, reply, body.stream ? events(completion, body, service) : completion, FAILED);
   }
   return [[/^POST \/v1\/chat\/completions$/, complete]];
 }
@@ -52,18 +55,19 @@ function describe({ body, headers, url }: Exchange): SeenRequest {
   return { api: "openai", model: body.model, system, messages, lastUser, tools, body, headers, url };
 }
 
-function completionOf(body: Json, reply: Reply, usage: Tokens) {
+function completionOf(body: Json, reply: Reply, usage: Tokens, service: Service) {
   const tool_calls = reply.toolCalls?.map(({ id, name, input = {} }, index) => ({
     id: id ?? `call_${body.messages.length}_${index}`,
     type: "function",
     function: { name, arguments: JSON.stringify(input) },
   }));
   const stop = reply.stop ?? (tool_calls?.length ? "tools" : "end");
-  const message = { role: "assistant", content: reply.text ?? null, reasoning_content: reply.thinking, tool_calls };
+  const thinking = service.thinking ? service.thinking(reply) : { reasoning_content: reply.thinking };
+  const message = { role: "assistant", content: reply.text ?? null, ...thinking, tool_calls };
   const prompt_tokens = usage.input + usage.cacheRead + usage.cacheWrite;
   const counts = {
     prompt_tokens,
-    completion_tokens: usage.output,
+    completion_tokens: usage.output - (service.hidesThinking ? countTokens(reply.thinking) : 0),
     total_tokens: prompt_tokens + usage.output,
     prompt_tokens_details: { cached_tokens: usage.cacheRead },
   };
@@ -72,21 +76,35 @@ function completionOf(body: Json, reply: Reply, usage: Tokens) {
     object: "chat.completion",
     created: Math.floor(Date.now() / 1000),
     model: body.model,
-    choices: [{ index: 0, message, finish_reason: STOPS[stop] ?? stop }],
+    system_fingerprint: service.fingerprint,
+    choices: [{ index: 0, message, finish_reason: reply.stop === null ? null : (STOPS[stop] ?? stop) }],
     usage: reply.usage === null ? undefined : counts,
   };
 }
 
-function events({ choices: [{ message, finish_reason }], usage, ...rest }: Json, body: Json) {
+function events({ choices: [{ message, finish_reason }], usage, ...rest }: Json, body: Json, service: Service) {
   const chunk = (fields: object) => event({ ...rest, object: "chat.completion.chunk", ...fields });
   const deltas = [
     { role: "assistant", content: "" },
     ...halves(message.reasoning_content ?? "").map((reasoning_content) => ({ reasoning_content })),
+    ...halves(message.reasoning ?? "").map((reasoning) => ({ reasoning })),
+    ...(message.reasoning_details ?? [])
+      .flatMap(({ text, signature, ...kind }) => [
+        ...halves(text).map((text) => ({ ...kind, text })),
+        { ...kind, signature },
+      ])
+      .map((detail) => ({ reasoning_details: [detail] })),
     ...halves(message.content ?? "").map((content) => ({ content })),
-    ...(message.tool_calls ?? []).flatMap((call, index) => [
-      { tool_calls: [{ ...call, index, function: { name: call.function.name, arguments: "" } }] },
-      ...halves(call.function.arguments).map((json) => ({ tool_calls: [{ index, function: { arguments: json } }] })),
-    ]),
+    ...(message.tool_calls ?? []).flatMap((call, index) =>
+      service.sharesIndex
+        ? [{ tool_calls: [{ ...call, index: 0 }] }]
+        : [
+            { tool_calls: [{ ...call, index, function: { name: call.function.name, arguments: "" } }] },
+            ...halves(call.function.arguments).map((json) => ({
+              tool_calls: [{ index, function: { arguments: json } }],
+            })),
+          ],
+    ),
   ];
   const closing = chunk({ choices: [{ index: 0, delta: {}, finish_reason }] });
   const counts = body.stream_options?.include_usage && usage ? chunk({ choices: [], usage }) : "";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "./http.js";
+import { Refusal, refuseIf } from "./http.js";
 import type { Batch, Exchange, Reply, SeenRequest, ServerOptions, Tokens } from "./types.js";
 
 export type State = ReturnType<typeof createState>;
@@ -29,7 +29,11 @@ export function createState(options: ServerOptions) {
     promptCache: new Map<string, number>(),
 
     checkKey({ headers }: Exchange, { optional = false } = {}) {
-      const given = headers["x-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
+      refuseIf(
+        options.workspace && headers["anthropic-workspace-id"] !== options.workspace,
+        "anthropic-workspace-id is required when authenticating with an identity-linked API key",
+      );
+      const given = headers["x-api-key"] ?? headers["api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
       if (options.key === null || given === key || (optional && given === undefined)) return;
       // Some real servers repeat the key too.
       throw new Refusal(401, `Incorrect API key provided: ${given}`, "invalid_api_key");

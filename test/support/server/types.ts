@@ -10,9 +10,9 @@ export interface Tokens {
   cacheWrite: number;
 }
 
-/** A call, in the same form on both APIs. */
+/** A call, in the same form on every API. */
 export interface SeenRequest {
-  api: "anthropic" | "openai";
+  api: "anthropic" | "openai" | "responses";
   model: string;
   system?: string;
   /** Without the system prompt. Each tool result is a message with the role `tool`. */
@@ -33,8 +33,8 @@ export interface Reply {
   text?: string;
   thinking?: string;
   toolCalls?: { name: string; input?: unknown; id?: string }[];
-  /** `end`, `length`, `refusal`, `context`, or any value of the API's own. */
-  stop?: string;
+  /** `end`, `length`, `refusal`, `context`, or any value of the API's own. Null gives none. */
+  stop?: string | null;
   /** In place of the counted tokens. Null reports none. */
   usage?: Partial<Tokens> | null;
   /** Before the response begins. */
@@ -46,14 +46,22 @@ export interface Reply {
   status?: number;
   message?: string;
   code?: string;
+  /** More fields of the error, such as `metadata` or `details`. */
+  error?: object;
   /**
    * `silent` never answers. Half way through the response, `stall` falls silent, `cut` drops the connection, `early`
-   * ends it cleanly and `stream-error` sends an error event. `expire` is for a batch item.
+   * ends it cleanly, `stream-error` sends an error event and `pings` only keeps it open. `expire` is for a batch item.
    */
-  fault?: "silent" | "stall" | "cut" | "early" | "stream-error" | "expire";
+  fault?: "silent" | "stall" | "cut" | "early" | "stream-error" | "pings" | "expire";
 }
 
+export type ServiceName = "openai" | "gemini" | "deepseek" | "openrouter" | "vllm" | "ollama";
+
 export interface ServerOptions {
+  /** Whose ways the chat completions route has. By default, OpenAI's. */
+  service?: ServiceName;
+  /** The key spans workspaces, so each request must name this one. */
+  workspace?: string;
   /** `index` counts calls from 0. The default reply is "OK." */
   reply?(request: SeenRequest, index: number): string | Reply | undefined | Promise<string | Reply | undefined>;
   /** Before every response. */
