@@ -19,6 +19,7 @@ const program: BuildOptions = {
   entryPoints: {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
+    "app-process": "src/providers/app/child.ts",
     vitest: "src/interop/vitest.ts",
     promptfoo: "src/interop/promptfoo/index.ts",
   },

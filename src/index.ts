@@ -35,6 +35,7 @@ export type { Check, CheckResult, Finding, Reply } from "./checks/types.js";
 
 export type { Model, Usage } from "./core/model.js";
 export type { Message, ToolCall, ToolSpec } from "./core/transcript.js";
+export type { App, AppReply, AppRequest, AppStep } from "./providers/app/types.js";
 export {
   type CallContext,
   type ChatRequest,

@@ -38,7 +38,11 @@ export interface Experiment {
 }
 
 export async function planExperiment(suite: Suite, arms: readonly Arm[], options: SessionOptions): Promise<Experiment> {
-  const session = await new Session(options).open(needsOf(suite));
+  const needs = needsOf(suite);
+  const session = await new Session(options).open({
+    ...needs,
+    models: [...needs.models, ...arms.map(({ setup }) => setup.model)],
+  });
   const plan = new Plan(suite, arms, session.models).requireSomeRule();
   for (const warning of session.models.warnings) plan.warnings.add(warning);
   return { session, plan };

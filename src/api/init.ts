@@ -49,7 +49,10 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const located = readPrompt(promptFile, starter?.content);
   const file = suiteFileFor(promptFile, options.out);
   const ids = [...new Set(options.models)];
-  const models = ids.length > 0 ? ids.map((id) => toModel(id)) : [toModel(FREE_MODEL)];
+  const models =
+    ids.length > 0
+      ? ids.map((id) => toModel(id))
+      : [toModel(FREE_MODEL.id, { label: FREE_MODEL.label, maxTokens: FREE_MODEL.maxTokens })];
 
   const subject = subjectOf(located.text, promptFile);
   const draft = draftSuite(located, subject === "coding");

@@ -8,9 +8,9 @@ import type { SessionOptions } from "../run/models.js";
 import { countReplies } from "../run/progress.js";
 import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
-import type { Suite } from "../suite/types.js";
 import { phraseArms } from "../wording/arms.js";
 import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
+import type { ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
 import { type ExperimentOptions, type PreparedRun, planExperiment, prepareExperiment } from "./experiment.js";
 import { readForComparison } from "./read-report.js";
@@ -20,18 +20,12 @@ import type { Result } from "./result.js";
 export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
   /** A report folder or file to gate against. */
   baseline?: string;
-  /** A git ref: gate against the variants as they are there. */
+  /** A git ref: gate against the variants and applications as they are there. */
   against?: string;
   /** Fail the gate unless a drop of more than the margin is ruled out. */
   strict?: boolean;
   /** Also run each model's baseline arm against fresh draws of itself. */
   noise?: boolean;
-}
-
-/** An arm that is run only to be set against one of the suite's. */
-interface ExtraArm {
-  extra: Arm;
-  pair: { baseline: Arm["id"]; candidate: Arm["id"]; gated: boolean };
 }
 
 /** Sends every task under every arm, scores the replies, and writes a report folder. */
@@ -56,7 +50,10 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     suite.baseline,
     ownArms.map(({ id }) => id),
   );
-  const earlier = against === undefined ? undefined : await armsAtRef(suite, ownArms, against);
+  const earlier =
+    against === undefined
+      ? undefined
+      : await (await import("./against.js")).armsAtRef(suite, ownArms, against, options);
   const noisy = options.noise
     ? ownArms.filter(({ id }) => id.variant === baseline.variant && id.reminder === baseline.reminder)
     : [];
@@ -77,7 +74,11 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   setup.warnings.push(...(earlier?.warnings ?? []));
   if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));
   const run = prepareExperiment(experiment, setup, options);
-  return { ...run, warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms)] };
+  return {
+    ...run,
+    warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms)],
+    close: () => run.close().finally(earlier?.close),
+  };
 }
 
 /** Known before any call, so said before any money is spent, and by a dry run too. */
@@ -91,30 +92,6 @@ function oversizeWarnings(plan: Plan, ownArms: readonly Arm[]): string[] {
     );
     return excess ? describeShortfall(excess, names) : [];
   });
-}
-
-async function armsAtRef(
-  suite: Suite,
-  arms: readonly Arm[],
-  ref: string,
-): Promise<{ extras: ExtraArm[]; warnings: string[] }> {
-  const { variants, warnings } = (await import("../suite/git-ref.js")).variantsAtRef(suite, ref);
-  const extras = arms.flatMap((arm): ExtraArm[] => {
-    const variant = variants.get(arm.id.variant);
-    const extra = variant && withVariant(arm, `${arm.id.variant}@${ref}`, variant);
-    return extra ? [{ extra, pair: { baseline: extra.id, candidate: arm.id, gated: true } }] : [];
-  });
-  // "No prompt" is the same at every ref, so it is never something to compare.
-  const prompts = extras.filter(({ extra, pair }) =>
-    [extra.setup.variant, suite.variants.get(pair.candidate.variant)].some(hasContent),
-  );
-  if (prompts.length === 0)
-    throw new InputError([`--against: there is no prompt at ${ref} to compare with.`, ...warnings].join("\n"));
-  return { extras: prompts, warnings };
-}
-
-function hasContent(variant: object | undefined): boolean {
-  return Object.keys(variant ?? {}).length > 0;
 }
 
 function freshDrawsOf(arm: Arm): ExtraArm {

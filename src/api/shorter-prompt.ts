@@ -27,7 +27,14 @@ export function planShorterPrompt(
     if (to !== undefined) throw new InputError("--to names the file for a cut's prompt. Name the sections with --cut.");
     return () => undefined;
   }
-  const { text } = composePrompt({ sections: variant.sections });
+  const [built, another] = variant.builds ?? [];
+  if (another !== undefined) {
+    if (to === undefined) return () => undefined;
+    throw new InputError(
+      `"${name}" is built for each task, so no one file can hold it. Leave out --to, and make the cut in its code.`,
+    );
+  }
+  const text = built ?? composePrompt({ sections: variant.sections }).text;
   const content = `${[variant.frontMatter, text].filter(Boolean).join("\n\n")}\n`;
   if (to !== undefined) requireRoom(resolve(to), content);
   return (reportFolder) => {

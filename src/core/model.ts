@@ -25,6 +25,30 @@ export interface Model {
   isHost?: boolean;
   /** Passed as it is to a promptfoo provider, or added to an OpenAI-compatible request. */
   config?: Record<string, unknown>;
+  /** @internal The user's own code answers. */
+  app?: AppSource;
+}
+
+/** @internal Where an application is. Without `inline`, the model's name is its file. */
+export interface AppSource {
+  /** A function, or a whole provider, that a suite in code gave. */
+  inline?: { value: unknown; print: { files: string[]; untraced: string[]; followed: boolean } };
+  /** Where that function is in its suite's file, and the code as it was read. */
+  inSuite?: { file: string; path: readonly (string | number)[]; sources: ReadonlyMap<string, string> };
+  /** By full path. */
+  watch?: string[];
+  /** The suite's folder. */
+  folder?: string;
+  /** Of an earlier version: its git ref, and the folder that stands for the working directory. */
+  at?: string;
+  cwd?: string;
+  /** Sets an earlier version apart, where its fingerprint may not. */
+  salt?: string;
+}
+
+/** @internal It is told each task's id and `vars`, and calls tools of its own. A user's `Provider` does neither. */
+export function isApplication({ app }: Model): boolean {
+  return app !== undefined && typeof app.inline?.value !== "object";
 }
 
 /** Tokens. The kinds don't overlap: `input` holds none that were read from or written to the prompt cache. */

@@ -36,7 +36,8 @@ export interface CutPlan {
   warnings: string[];
 }
 
-export function planCuts(suite: Suite, selection: CutSelection): CutPlan {
+export function planCuts(written: Suite, selection: CutSelection): CutPlan {
+  const suite = withBuilds(written);
   const [name, variant] = pick("variant", suite.variants, selection.variant ?? onlyPrompt(suite));
   const arms = armsOf(suite).map(({ id }) => id);
   const reminder = pick("reminder", suite.reminders, selection.reminder ?? baselineOf(suite.baseline, arms).reminder);
@@ -57,6 +58,17 @@ export function planCuts(suite: Suite, selection: CutSelection): CutPlan {
     })),
     warnings: strayRuleWarnings(suite, sections),
   };
+}
+
+/** A function's sections can be known only from what it returns. */
+function withBuilds(suite: Suite): Suite {
+  const tasks = suite.tasks.filter(({ subagent }) => !subagent);
+  const variants = [...suite.variants].map(([name, variant]): [string, Variant] => {
+    const { build } = variant;
+    const texts = build && suite.models.flatMap(({ id }) => tasks.map((task) => build(id, task)));
+    return [name, texts ? { ...variant, builds: [...new Set(texts)] } : variant];
+  });
+  return { ...suite, variants: new Map(variants) };
 }
 
 function pick<T>(kind: string, choices: ReadonlyMap<string, T>, name: string): [string, T] {

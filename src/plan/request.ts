@@ -1,5 +1,6 @@
 import { digest } from "../core/hash.js";
 import { memoised } from "../core/memo.js";
+import { isApplication } from "../core/model.js";
 import type { Message } from "../core/transcript.js";
 import type { Step } from "../prompt/types.js";
 import type { ChatRequest } from "../providers/types.js";
@@ -11,6 +12,7 @@ export function requestFor({ arm, task, script }: Scripted, step: Step, messages
   const request: ChatRequest = { system: step.system, messages, tools: script.tools };
   const { deliver, frontMatter } = arm.setup.variant;
   if (step.model.isHost) request.host = { deliver, frontMatter, workspace: task.workspace };
+  if (isApplication(step.model)) request.task = { id: task.id, vars: task.vars };
   return request;
 }
 
@@ -40,12 +42,13 @@ export function requestBytes(request: ChatRequest): number {
   return Buffer.byteLength(JSON.stringify([request.system, ...afterSystem(request)]));
 }
 
-function afterSystem({ messages, tools, outputSchema, host }: ChatRequest): unknown[] {
+function afterSystem({ messages, tools, outputSchema, host, task }: ChatRequest): unknown[] {
   return [
     messages.map(canonicalMessage),
     tools,
     outputSchema,
     host && [host.deliver, host.frontMatter, host.workspace?.digest],
+    ...(task ? [task] : []),
   ];
 }
 

@@ -48,6 +48,8 @@ export interface Variant {
   deliver?: Delivery;
   /** The prompt file's front matter, delimiters included. Only Claude Code is ever sent it. */
   frontMatter?: string;
+  /** @internal The prompt file or module, as the suite names it. */
+  file?: string;
   /** @internal Gives the text, in place of `sections`. */
   build?(modelId: string, task: Task): string;
   /** @internal What `build` gives for the suite's models and tasks, where its sections must be known. */

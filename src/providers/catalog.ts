@@ -8,7 +8,7 @@ import type { Provider, ProviderOptions } from "./types.js";
 export interface ProviderKind {
   load(): Promise<(model: Model, options: ProviderOptions) => Provider | Promise<Provider>>;
   /** What its models have unless the suite says otherwise. */
-  defaults?(name: string): Partial<Pick<Model, "maxTokens" | "tools" | "isHost">>;
+  defaults?(name: string): Partial<Pick<Model, "maxTokens" | "tools" | "isHost" | "app">>;
   /** Where its list prices are found. Without this, they are unknown. */
   prices?:
     | "free"
@@ -71,6 +71,11 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
     load: async () => (await import("./claude-code/provider.js")).createClaudeCodeProvider,
     defaults: () => ({ isHost: true }),
     prices: CLAUDE_PRICES,
+  },
+  app: {
+    load: async () => (await import("./app/provider.js")).createAppProvider,
+    defaults: () => ({ tools: false, app: {} }),
+    locate: (name, resolvePath) => resolvePath(name),
   },
   promptfoo: {
     load: async () => (await import("./promptfoo.js")).createPromptfooProvider,

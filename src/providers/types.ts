@@ -10,6 +10,8 @@ export interface ChatRequest {
   tools?: readonly ToolSpec[];
   /** A JSON Schema that the reply must fit. */
   outputSchema?: Record<string, unknown>;
+  /** @internal Only for an application. */
+  task?: { id: string; vars?: Readonly<Record<string, unknown>> };
   /** @internal Only for a provider that is itself a host. */
   host?: { deliver?: Delivery; frontMatter?: string; workspace?: Workspace };
 }
@@ -66,6 +68,10 @@ export interface Provider {
 export interface Provider {
   /** It keeps each conversation's history itself, so a conversation can only be played from its first turn. */
   readonly ownsHistory?: boolean;
+  /** One of its calls may be any number of a model's, so nothing but experience says what it can cost. */
+  readonly isUnbounded?: boolean;
+  /** What the user should hear before any call. */
+  readonly warnings?: readonly string[];
   /** Has a prompt cache that one request should fill before the others start. */
   readonly cachesPrompts?: boolean;
   readonly batches?: Batches;

@@ -1,6 +1,6 @@
 import { RunStopped } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
-import { addCost, addUsage } from "../core/model.js";
+import { addCost, addUsage, isApplication } from "../core/model.js";
 import type { AssistantMessage, Message, ReplyStatus, Transcript, Turn } from "../core/transcript.js";
 import { requestFor } from "../plan/request.js";
 import type { Trial } from "../plan/trials.js";
@@ -60,7 +60,7 @@ function addTurn({ transcript, rules }: Played, trial: Trial, step: Step): Turn 
     model: step.model === trial.arm.setup.model ? undefined : step.model.label,
     messages: step.kind === "scripted" ? step.messages : [],
     reminders: step.reminders,
-    toolsOffered: transcript.tools !== undefined || step.model.isHost === true,
+    toolsOffered: transcript.tools !== undefined || step.model.isHost === true || isApplication(step.model),
     status: step.kind === "live" ? "unreached" : step.kind,
     reason: step.question,
     builtAsExpected: step.builtAsExpected,

@@ -97,7 +97,9 @@ export class Estimator {
       const usage = usageIn(SCENARIOS[name], client, call, isWarm);
       this.costs[name] = addCost(
         this.costs[name],
-        client.price ? costOf(usage, client.price, { batch: client.isBatched }).cost : null,
+        client.price && !client.provider.isUnbounded
+          ? costOf(usage, client.price, { batch: client.isBatched }).cost
+          : null,
       );
       if (name !== "typical") continue;
       this.counts.tokens.input += usage.input + usage.cacheRead + usage.cacheWrite;

@@ -55,6 +55,7 @@ export class ModelClient {
   private readonly batching?: BatchSenderParts;
   private readonly inFlight = new Map<string, Promise<Fetched>>();
   private readonly collections = new Map<string, Promise<unknown>>();
+  private dearestCall = 0;
   private preparation?: Promise<void>;
 
   constructor(model: Model, provider: Provider, price: PriceList | undefined, context: ClientContext) {
@@ -84,6 +85,11 @@ export class ModelClient {
     // A local model keeps one conversation evaluated, and a host holds a process for each.
     const isHeld = this.provider.concurrency !== undefined || this.provider.ownsHistory;
     return isHeld ? Math.min(concurrency, this.provider.concurrency ?? concurrency) : Math.floor(concurrency * 1.5);
+  }
+
+  /** Under a cap, nothing but its earlier calls says what the next can cost. */
+  get mayPassCap(): boolean {
+    return this.context.cap !== undefined && this.provider.isUnbounded === true;
   }
 
   get isPrepared(): boolean {
@@ -174,7 +180,17 @@ export class ModelClient {
   private async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
     const { cap } = this.context;
     if (!cap) return attempt();
-    const ceiling = this.ceiling(call.request);
+    if (!this.mayPassCap) return this.admitted(cap, this.ceiling(call.request), attempt);
+    return cap.oneAtATime(async () => {
+      const reply = await this.admitted(cap, Math.max(this.ceiling(call.request), this.dearestCall), attempt);
+      this.dearestCall = Math.max(this.dearestCall, reply.cost ?? 0);
+      if (reply.cost !== null || (this.price?.input === 0 && this.price.output === 0)) return reply;
+      const message = `--max-cost can't hold for ${this.model.label}, since it returned no \`usage\`. Return that, or a \`cost\`.`;
+      throw this.context.halt.stop({ kind: "refused", message });
+    });
+  }
+
+  private async admitted(cap: SpendCap, ceiling: number, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
     const settle = await cap.admitCall(ceiling);
     try {
       const reply = await attempt();

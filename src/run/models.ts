@@ -16,6 +16,8 @@ import { SpendCap } from "./spend-cap.js";
 
 const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_TIMEOUT_SECONDS = 300;
+const UNDER_CAP =
+  "makes its own calls, so under --max-cost it takes one turn at a time. A turn that costs more than any before it can still pass the cap.";
 
 export interface SessionOptions {
   /** Calls in flight at once, over all models. Default 16. */
@@ -138,6 +140,12 @@ export class Models {
     return [
       ...unbatched.map(
         ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
+      ),
+      ...new Set(
+        this.all.flatMap(({ model, provider, mayPassCap }) => [
+          ...(provider.warnings ?? []),
+          ...(mayPassCap ? [`${model.label} ${UNDER_CAP}`] : []),
+        ]),
       ),
       ...[...this.replyWarnings].sort(),
       ...(this.folder.resumption ? [this.folder.resumption] : []),

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { RunStopped } from "../core/errors.js";
 import { formatDollars } from "../core/format.js";
 
@@ -12,6 +13,8 @@ export interface Ceilings {
  * can. And a set of paired trials starts only if it should be able to finish, so that money is not left in half a pair.
  */
 export class SpendCap {
+  /** For calls that have no ceiling, so that only one of them can pass the cap. */
+  readonly oneAtATime = pLimit(1);
   private readonly cap: number;
   private spent = 0;
   private readonly calls = new Ledger();

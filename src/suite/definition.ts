@@ -5,6 +5,8 @@ import type { Vars } from "../prompt/types.js";
 // The forms that only a suite in code has. `inCode` in a schema names one of these.
 
 export type { PromptFunction } from "../prompt/types.js";
+export type { App } from "../providers/app/types.js";
+export type { Provider } from "../providers/types.js";
 
 /** A user's check, whatever its options. */
 export type OwnCheck = (reply: Required<Reply>, options: Vars) => ReturnType<Check>;

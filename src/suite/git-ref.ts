@@ -1,124 +1,243 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, posix, relative, sep } from "node:path";
+import { copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { InputError } from "../core/errors.js";
-import { LIMITS } from "../core/limits.js";
-import { memoised } from "../core/memo.js";
+import { describeProblem, InputError } from "../core/errors.js";
+import { isObject } from "../core/json.js";
+import type { Model } from "../core/model.js";
+import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
-import { decodeText, readTextFile } from "../core/text-file.js";
 import type { Variant } from "../prompt/types.js";
-import type { PromptFiles } from "./prompt-file.js";
-import { type Diagnostics, parseDocument, Source } from "./source.js";
+import { traceApp } from "../providers/app/code.js";
+import { readSuiteFile } from "./code-document.js";
+import type { Document } from "./document.js";
+import { type FilesAtRef, filesAtRef } from "./git-files.js";
+import { checkOut, type Tree } from "./git-tree.js";
+import { readModel } from "./models.js";
+import { parseDocument, Source } from "./source.js";
 import type { Suite } from "./types.js";
 import { readVariant } from "./variants.js";
 
-const LINK_MODE = "120000";
-const MOST_LINKS = 8;
-
-/** What an arm sends apart from its variant. Both sides get today's, so a change to these is not tested. */
+/** What an arm sends apart from its variant and its application. Both sides get today's, so a change to these is not tested. */
 const SHARED_KEYS = ["models", "reminders", "texts"];
 
-interface FilesAtRef extends PromptFiles {
-  /** The path that a file had at the ref, through any rename that git can see. */
-  earlierPath(path: string): string;
+/** A variant with one of these keys is read from real files, and so from a checkout. */
+const KEYS_THAT_RUN = ["module"];
+
+export interface SuiteAtRef {
+  /** Under today's names. New ones are left out. */
+  variants: Map<string, Variant>;
+  /** For each of today's applications, the one that was. Today's own, where nothing in it has changed. */
+  apps: Map<Model, Model>;
+  warnings: string[];
+  files: FilesAtRef;
+  /** Removes any checkout, once the run is over. */
+  close(): void;
 }
 
-/** The suite's variants as they were at a git ref, read from the object store alone. New ones are left out. */
-export function variantsAtRef(suite: Suite, ref: string): { variants: Map<string, Variant>; warnings: string[] } {
-  const files = filesAtRef(dirname(suite.file), ref);
-  const current = parseDocument(readTextFile(suite.file, LIMITS.tableBytes), suite.file);
-  const suiteFile = files.earlierPath(suite.file);
-  // A suite that is not yet committed can still compare prompt files that are.
-  const isNew = !files.isFile(suiteFile);
-  const document = isNew ? current : parseDocument(files.read(suiteFile), suiteFile);
-  const variants = new Map<string, Variant>();
-  const warnings: string[] = [];
-  for (const name of suite.variants.keys()) {
-    const diagnostics: Diagnostics = { problems: [], warnings: [] };
-    const entry = new Source(document, diagnostics).at("variants", name);
-    const variant = entry.value === undefined ? undefined : readVariant(entry, new ModuleLoader(), files);
-    const isInline = isNew && hasInlineText(entry.value);
-    const cause = isInline
-      ? "It is written in the suite, which is not in git there."
-      : diagnostics.problems[0]?.message;
-    if (variant && cause === undefined) variants.set(name, variant);
-    else warnings.push(`Variant "${name}" has no version at ${ref} to compare with.${cause ? ` ${cause}` : ""}`);
+/** A suite's variants and applications as they were at a git ref. The working tree and the index are never touched. */
+export async function suiteAtRef(suite: Suite, ref: string): Promise<SuiteAtRef> {
+  const earlier = new Earlier(suite, filesAtRef(dirname(suite.file), ref));
+  try {
+    return await earlier.modules.loading(() => earlier.read());
+  } catch (error) {
+    const refusal = error instanceof InputError && new InputError(earlier.relabel(error.message));
+    earlier.close();
+    throw refusal || error;
+  }
+}
+
+class Earlier {
+  readonly modules = new ModuleLoader();
+  readonly #suite: Suite;
+  readonly #files: FilesAtRef;
+  readonly #file: string;
+  /** A suite that is not in git can still compare the files that it names, if they are. */
+  readonly #isNew: boolean;
+  #checkout?: Tree;
+
+  constructor(suite: Suite, files: FilesAtRef) {
+    this.#suite = suite;
+    this.#files = files;
+    this.#file = files.earlierPath(suite.file);
+    this.#isNew = suite.document.isObject === true || !files.isFile(this.#file);
   }
 
-  const [before, now] = [document, current].map((each) => new Source(each, { problems: [], warnings: [] }));
-  for (const key of SHARED_KEYS) {
-    if (isDeepStrictEqual(before?.at(key).value, now?.at(key).value)) continue;
-    warnings.push(
-      `\`${key}\` has changed since ${ref}, and --against compares only variants. Use --baseline to gate that.`,
+  read(): SuiteAtRef {
+    const { ref } = this.#files;
+    const document = this.#document();
+    const warnings: string[] = [];
+    const variants = this.#variants(document, warnings);
+    const apps = new Map(
+      this.#suite.models.flatMap((model) => (model.app ? [[model, this.#app(model, document)] as const] : [])),
     );
+    for (const key of SHARED_KEYS) {
+      const [before, now] = [document, this.#suite.document].map((each) => withoutApps(rootOf(each).at(key)));
+      if (!isDeepStrictEqual(before, now))
+        warnings.push(
+          `\`${key}\` has changed since ${ref}, and --against compares only variants and applications. Use --baseline to gate that.`,
+        );
+    }
+    if (this.#isNew && this.#isCode)
+      warnings.push(
+        `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.`,
+      );
+    return { variants, apps, warnings, files: this.#files, close: () => this.close() };
   }
-  return { variants, warnings };
+
+  relabel(text: string): string {
+    return this.#checkout?.relabel(text) ?? text;
+  }
+
+  close(): void {
+    this.#checkout?.remove();
+  }
+
+  get #tree(): Tree {
+    this.#checkout ??= checkOut(this.#files);
+    return this.#checkout;
+  }
+
+  get #isCode(): boolean {
+    return isCodeFile(this.#suite.file) && !this.#suite.document.isObject;
+  }
+
+  #document(): Document {
+    if (!this.#isCode)
+      return this.#isNew ? this.#suite.document : parseDocument(this.#files.read(this.#file), this.#file);
+    const file = this.#tree.pathOf(this.#file);
+    if (this.#isNew) {
+      mkdirSync(dirname(file), { recursive: true });
+      copyFileSync(this.#suite.file, file);
+    }
+    return readSuiteFile(file, this.modules);
+  }
+
+  /** So that its paths lead into the checkout. */
+  #inTree(document: Document): Document {
+    return this.#isCode ? document : { ...document, file: this.#tree.pathOf(document.file) };
+  }
+
+  #variants(document: Document, warnings: string[]): Map<string, Variant> {
+    const { ref } = this.#files;
+    const today = rootOf(this.#suite.document).at("variants");
+    if (today.value === undefined) return new Map(this.#suite.variants);
+    const gone = rootOf(document)
+      .at("variants")
+      .entries()
+      .filter(({ key, value }) => value !== null && today.at(key).value === undefined);
+    const variants = new Map<string, Variant>();
+    const unmatched: string[] = [];
+    for (const name of this.#suite.variants.keys()) {
+      const isKept = rootOf(document).at("variants", name).value !== undefined;
+      const renamed = isKept ? -1 : gone.findIndex((entry) => this.#isSameVariant(entry, today.at(name)));
+      const oldName = isKept ? name : renamed < 0 ? undefined : gone.splice(renamed, 1)[0]?.key;
+      const read = oldName === undefined ? "" : this.#variant(document, oldName);
+      if (typeof read !== "string") variants.set(name, read);
+      else warnings.push(`Variant "${name}" has no version at ${ref} to compare with. ${read}`.trim());
+      if (oldName === undefined && today.at(name).value !== null) unmatched.push(name);
+    }
+    if (gone[0] && unmatched[0] !== undefined) {
+      throw new InputError(
+        `--against: variant "${gone[0].key}" has gone since ${ref} and "${unmatched[0]}" is new, so nothing would gate it. ` +
+          "If one replaces the other, keep the old name in this change, and rename it in another.",
+      );
+    }
+    return variants;
+  }
+
+  /** The variant, or why there is none. */
+  #variant(document: Document, name: string): Variant | string {
+    const { value } = rootOf(document).at("variants", name);
+    const runs = this.#isCode || (isObject(value) && KEYS_THAT_RUN.some((key) => key in value));
+    if (this.#suite.document.isObject && holds(value, (part) => typeof part === "function"))
+      return "It is a function that the library was handed. Pass the path of a suite's file.";
+    const isAsToday = isDeepStrictEqual(value, rootOf(this.#suite.document).at("variants", name).value);
+    if (this.#isNew && isAsToday && holds(value, (part) => isObject(part) && "text" in part))
+      return "It is written in the suite, which is not in git there.";
+    const entry = rootOf(runs ? this.#inTree(document) : document).at("variants", name);
+    const variant = readVariant(entry, this.modules, runs ? undefined : this.#files);
+    const [problem] = entry.diagnostics.problems;
+    if (!problem) return variant ?? "";
+    // A prompt that was there and can't be read now must not slip past the gate.
+    if (runs && !this.#isNew)
+      throw new InputError(
+        `--against: variant "${name}" can't be read at ${this.#files.ref}. ${describeProblem(problem)}`,
+      );
+    return this.relabel(problem.message);
+  }
+
+  #isSameVariant(before: Source, now: Source): boolean {
+    const [was, is] = [before, now].map(({ value }) => (isObject(value) ? (value.file ?? value.module) : value));
+    if (typeof was === "function" && typeof is === "function") return String(was) === String(is);
+    if (typeof was !== "string" || typeof is !== "string") return isDeepStrictEqual(before.value, now.value);
+    const path = this.#files.earlierPath(now.resolve(is));
+    const isSameFile = before.resolve(was) === (this.#isCode ? this.#tree.pathOf(path) : path);
+    return isSameFile && before.at("export").value === now.at("export").value;
+  }
+
+  #app(model: Model, document: Document): Model {
+    const { ref, commit } = this.#files;
+    const { inline, watch, folder = "." } = model.app ?? {};
+    if (inline && !this.#isCode) {
+      throw new InputError(
+        `--against can't run ${model.label} as it was at ${ref}, since the library was handed it. Pass the path of a suite's file, or use \`baseline\`.`,
+      );
+    }
+    const found = this.#findApp(model, document);
+    if (!found) {
+      throw new InputError(
+        `--against: ${model.label} has no version at ${ref} to compare with. Commit it first, or leave it out with --model.`,
+      );
+    }
+    const inTree = (path: string): string => this.#tree.pathOf(this.#files.earlierPath(path));
+    const cwd = this.#tree.pathOf(process.cwd());
+    // Today's list, so that adding to it is no change.
+    const watched = watch?.map(inTree).filter(existsSync);
+    const app = {
+      ...found.app,
+      watch: watched,
+      folder: this.#tree.pathOf(folder),
+      at: ref,
+      cwd: existsSync(cwd) ? cwd : undefined,
+    };
+    const old = { ...model, name: found.name, app };
+    const today = traceApp(model);
+    // What it reads can't be told, so the old code must be run to know.
+    if (today.untraced.length > 0 && !watch) return { ...old, app: { ...app, salt: commit } };
+    return traceApp(old).fingerprint === today.fingerprint ? model : old;
+  }
+
+  /** By its label in the old suite, else by its file, else as the only application on both sides. */
+  #findApp(model: Model, document: Document): Pick<Model, "name" | "app"> | undefined {
+    const before = rootOf(this.#inTree(document))
+      .at("models")
+      .items()
+      .flatMap((item) => readModel(item) ?? [])
+      .filter(({ app }) => app);
+    const labelled = before.find(({ label }) => label === model.label);
+    if (labelled) return labelled;
+    if (!model.app?.inline && this.#files.isFile(model.name))
+      return { name: this.#tree.pathOf(this.#files.earlierPath(model.name)), app: {} };
+    const today = rootOf(this.#suite.document).at("models").items().filter(isApp);
+    return before.length === 1 && today.length === 1 ? before[0] : undefined;
+  }
 }
 
-function hasInlineText(entry: unknown): boolean {
-  if (typeof entry !== "object" || entry === null) return false;
-  return "text" in entry || Object.values(entry).some(hasInlineText);
+function rootOf(document: Document): Source {
+  return new Source(document, { problems: [], warnings: [] });
 }
 
-function filesAtRef(folder: string, ref: string): FilesAtRef {
-  const root = git(folder, "rev-parse", "--show-toplevel")?.toString().trimEnd();
-  if (!root) throw new InputError("--against needs git, and the suite to be in a git repository.");
-  const commit = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`)
-    ?.toString()
-    .trim();
-  if (!commit) throw new InputError(`--against: git knows no commit "${ref}". In a shallow clone, fetch it first.`);
-
-  const fromRoot = (path: string): string => relative(root, realParents(path)).split(sep).join("/");
-  const entryAt = (path: string): { mode: string; id: string } | undefined => {
-    const [mode, kind, id] = git(root, "ls-tree", "-z", commit, "--", path)?.toString().split(/\s/) ?? [];
-    return kind === "blob" && mode && id ? { mode, id } : undefined;
-  };
-  const blob = (id: string): Buffer => git(root, "cat-file", "blob", id) ?? Buffer.alloc(0);
-  /** `CLAUDE.md` is often a link to `AGENTS.md`. */
-  const follow = (path: string, links = 0): { path: string; id?: string } => {
-    const entry = entryAt(path);
-    if (entry?.mode !== LINK_MODE) return { path, id: entry?.id };
-    return links < MOST_LINKS
-      ? follow(posix.join(posix.dirname(path), blob(entry.id).toString()), links + 1)
-      : { path };
-  };
-  const renames = renamesSince(root, commit);
-  const earlierName = (path: string): string => renames.get(fromRoot(path)) ?? fromRoot(path);
-  const find = memoised((path: string) => follow(earlierName(path)));
-  return {
-    earlierPath: (path) => join(root, earlierName(path)),
-    isFile: (path) => find(path).id !== undefined,
-    realPath: (path) => join(root, find(path).path),
-    read(path) {
-      const { id } = find(path);
-      if (id === undefined) throw new InputError(`is not in git at ${ref}.`, { file: path });
-      return decodeText(blob(id)).replace(/\r\n?/g, "\n");
-    },
-  };
+function isApp(item: Source): boolean {
+  const id = item.at("id").value ?? item.value;
+  return typeof id !== "string" || id.trim().startsWith("app:");
 }
 
-/** Earlier paths by today's. Unlike `git diff`, `diff-index` never rewrites the index. */
-function renamesSince(root: string, commit: string): Map<string, string> {
-  const listing = git(root, "diff-index", "--cached", "-M", "--diff-filter=R", "--name-status", "-z", commit, "--");
-  const entries = listing?.toString().matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g) ?? [];
-  return new Map(Array.from(entries, ([, earlier = "", today = ""]) => [today, earlier]));
+function withoutApps(source: Source): unknown {
+  return source.key === "models" ? source.items().flatMap((item) => (isApp(item) ? [] : [item.value])) : source.value;
 }
 
-/** Git reports its root with links resolved, so paths are compared in that form. */
-function realParents(path: string): string {
-  const parent = dirname(path);
-  if (parent === path) return path;
-  return join(existsSync(parent) ? realpathSync(parent) : realParents(parent), basename(path));
-}
-
-function git(folder: string, ...args: string[]): Buffer | undefined {
-  // A hook may be given GIT_DIR alone, and git would then take any folder that it is run in for the root.
-  const { GIT_DIR: _, ...withoutGitDir } = process.env;
-  const { status, stdout } = spawnSync("git", ["--literal-pathspecs", ...args], {
-    cwd: folder,
-    env: process.env.GIT_WORK_TREE ? process.env : withoutGitDir,
-    maxBuffer: LIMITS.tableBytes,
-  });
-  return status === 0 ? stdout : undefined;
+function holds(value: unknown, isWanted: (part: unknown) => boolean): boolean {
+  return (
+    isWanted(value) || (typeof value === "object" && Object.values(value ?? {}).some((part) => holds(part, isWanted)))
+  );
 }

@@ -3,6 +3,7 @@ import { basename, extname, join, resolve } from "node:path";
 import * as z from "zod";
 import { describeProblem, InputError, type Problem, refuseNewer } from "../core/errors.js";
 import { isObject } from "../core/json.js";
+import { isApplication } from "../core/model.js";
 import { ModuleLoader } from "../core/modules/load.js";
 import { packagePath } from "../core/package-root.js";
 import { suggest } from "../core/suggest.js";
@@ -80,7 +81,11 @@ function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suit
   const reminders = readReminders(root.at("reminders"));
   const problemsBefore = root.diagnostics.problems.length;
   const rules = readRules(root.at("rules"));
-  const tasks = readTasks(root, { rules, models, readsVars: [...variants.values()].some(readsVars) });
+  const tasks = readTasks(root, {
+    rules,
+    models,
+    readsVars: [...variants.values()].some(readsVars) || models.some(isApplication),
+  });
   for (const variant of variants.values()) root.diagnostics.problems.push(...templateProblems(variant, tasks));
   const everyRule = allRules({ rules, tasks });
   const isWhole = root.diagnostics.problems.length === problemsBefore;

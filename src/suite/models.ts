@@ -4,6 +4,7 @@ import { InputError } from "../core/errors.js";
 import type { Model } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
 import { kindOf, PROVIDERS } from "../providers/catalog.js";
+import { checkAppSettings, idOfCode, inlineApp } from "./apps.js";
 import { modelSchema } from "./schema.js";
 import type { Source } from "./source.js";
 
@@ -23,14 +24,21 @@ export function withSomeModel<T extends { models: readonly Model[] }>(suite: T):
   return suite.models.length > 0 ? suite : { ...suite, models: [ANY_MODEL] };
 }
 
-type ModelSpec = z.infer<typeof modelSchema>;
+type Settings = Omit<Extract<z.infer<typeof modelSchema>, { id: unknown }>, "id">;
 
 /** `resolvePath` finds a local model's file from where it was named. */
-export function toModel(spec: ModelSpec, resolvePath: (path: string) => string = resolve): Model {
-  const { id: written, ...settings } = typeof spec === "string" ? { id: spec } : spec;
+export function toModel(
+  written: string,
+  given: Settings & Pick<Model, "app"> = {},
+  resolvePath: (path: string) => string = resolve,
+): Model {
+  // In code, a key may be there with no value.
+  const { watch, ...settings }: typeof given = Object.fromEntries(
+    Object.entries(given).filter(([, value]) => value !== undefined),
+  );
   const { provider, name } = splitId(written.trim());
   const { locate, defaults } = kindOf({ provider });
-  const located = locate?.(name, resolvePath) ?? name;
+  const located = (settings.app ? undefined : locate?.(name, resolvePath)) ?? name;
   const model: Model = {
     id: name ? `${provider}:${name}` : provider,
     provider,
@@ -45,6 +53,8 @@ export function toModel(spec: ModelSpec, resolvePath: (path: string) => string =
     throw new InputError("baseUrl must be a whole address, such as http://localhost:8080/v1.");
   }
   checkHeaders(model);
+  checkAppSettings(model, given);
+  if (model.app) model.app = { ...model.app, watch: watch?.map((path) => resolvePath(path)), folder: resolvePath(".") };
   return model;
 }
 
@@ -83,7 +93,7 @@ function splitId(id: string): { provider: string; name: string } {
 export function findModel(name: string, known: readonly Model[], resolvePath?: (path: string) => string): Model {
   const labelled = known.find(({ label }) => label === name);
   if (labelled) return labelled;
-  const model = toModel(name, resolvePath);
+  const model = toModel(name, {}, resolvePath);
   return known.find(({ id }) => id === model.id) ?? model;
 }
 
@@ -91,9 +101,14 @@ export function readModel(source: Source, known: readonly Model[] = []): Model |
   const spec = source.value === undefined ? undefined : source.parse(modelSchema);
   if (spec === undefined) return undefined;
   const resolvePath = (path: string): string => source.resolve(path);
-  return source.attempt(() =>
-    typeof spec === "string" ? findModel(spec, known, resolvePath) : toModel(spec, resolvePath),
-  );
+  if (typeof spec === "string") return source.attempt(() => findModel(spec, known, resolvePath));
+  const isBare = typeof spec === "function" || "complete" in spec;
+  const { id, ...settings } = isBare ? { id: spec } : spec;
+  return source.attempt(() => {
+    if (typeof id === "string") return toModel(id, settings, resolvePath);
+    const app = inlineApp(id, isBare ? source : source.at("id"));
+    return toModel(idOfCode(id), { tools: typeof id !== "function" || undefined, ...settings, app }, resolvePath);
+  });
 }
 
 export function readModels(source: Source): Model[] {

@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { EFFORTS } from "../core/model.js";
-import { inCode } from "../core/modules/inline.js";
+import { inCode, watchSchema } from "../core/modules/inline.js";
 import { GROUPS } from "../core/rule.js";
 import { CONTEXT_TYPES, type PromptFunction } from "../prompt/types.js";
+import type { App } from "../providers/app/types.js";
+import type { Provider } from "../providers/types.js";
 
 // The shapes of a suite. Their descriptions are what an editor shows.
 
@@ -31,10 +33,17 @@ const variableName = z
   .string()
   .regex(/^[A-Z_][A-Z0-9_]*$/, "must name an environment variable, such as MY_KEY, and not hold the key.");
 
+const ownModels = [
+  inCode<App>("App"),
+  inCode<Provider>("Provider", (value) => typeof Object(value).complete === "function"),
+] as const;
+
 export const modelSchema = z.union([
-  text.describe("Such as anthropic:claude-haiku-5-5, openai:NAME or local."),
+  text.describe("Such as anthropic:claude-haiku-5-5, openai:NAME, app:./agent.ts or local."),
+  ...ownModels,
   z.strictObject({
-    id: text,
+    id: z.union([text, ...ownModels]),
+    watch: watchSchema,
     label: text.optional().describe("The model's name in reports."),
     family: text.optional().describe("Which of a variant's notes it gets, whatever its id."),
     baseUrl: text.optional(),

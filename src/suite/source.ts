@@ -25,8 +25,8 @@ export function sourceOf(document: Document, diagnostics: Diagnostics): Source {
 
 /** One value in a document, against which problems are reported. */
 export class Source {
-  private readonly document: Document;
-  private readonly path: Path;
+  readonly document: Document;
+  readonly path: Path;
   readonly diagnostics: Diagnostics;
   readonly value: unknown;
 

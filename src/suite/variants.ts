@@ -42,6 +42,7 @@ export function readVariant(source: Source, modules: ModuleLoader, files?: Promp
   const variant: Variant = settings;
 
   if (name !== undefined && typeof module !== "string") source.at("export").problem("export needs a `module` file.");
+  if (file !== undefined || typeof module === "string") variant.file = file ?? String(module);
   if (template) variant.template = source.at("template").place;
   if (module !== undefined) {
     const [other] = Object.entries({ text, file, sections, imports }).find(([, value]) => value !== undefined) ?? [];

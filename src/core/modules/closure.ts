@@ -27,22 +27,30 @@ export interface ClosurePrint {
   followed: boolean;
   /** The project's files in which its functions are written. */
   files: string[];
+  /** See `ModuleFiles.untraced`. */
+  untraced: string[];
 }
 
 export function traceClosure(value: unknown): ClosurePrint {
   try {
     const walk = new Walk();
     walk.visit(value);
-    return { fingerprint: walk.hash.digest("hex").slice(0, 12), followed: true, files: [...walk.files] };
+    return {
+      fingerprint: walk.hash.digest("hex").slice(0, 12),
+      followed: true,
+      files: [...walk.files],
+      untraced: walk.untraced,
+    };
   } catch {
     // Too much to follow, or a build of Node with no inspector. It must then never pass for unchanged.
-    return { fingerprint: randomUUID(), followed: false, files: [] };
+    return { fingerprint: randomUUID(), followed: false, files: [], untraced: [] };
   }
 }
 
 class Walk {
   readonly hash = createHash("sha256");
   readonly files = new Set<string>();
+  readonly untraced: string[] = [];
   readonly #seen = new Map<unknown, number>();
   readonly #traced = new Set<string>();
   /** Left out of any text, so that the result is the same wherever the project is checked out. */
@@ -82,7 +90,9 @@ class Walk {
     if (dirname(file) !== parse(file).root) this.#folders.add(pathToFileURL(dirname(file)).href).add(dirname(file));
     if (!LOADS_FILES.test(text) || this.#traced.has(file)) return;
     this.#traced.add(file);
-    this.#note(traceModule(file).fingerprint);
+    const { fingerprint, untraced } = traceModule(file);
+    this.#note(fingerprint);
+    this.untraced.push(...untraced);
   }
 
   #visitVariables(text: string, scopes: readonly Scope[]): void {

@@ -31,8 +31,11 @@ export function isUsersFile(file: string): boolean {
   return !isInPackage(file) && !OUR_FOLDERS.some((folder) => file.startsWith(folder));
 }
 
+/** In an application's process, these stand for the files of the same names. */
+export const pinnedSources = new Map<string, string>();
+
 export function readSource(file: string): string {
-  return readTextFile(file, LIMITS.tableBytes);
+  return pinnedSources.get(file) ?? readTextFile(file, LIMITS.tableBytes);
 }
 
 function jitiFor(folder: string, tsconfigPaths = false): Jiti {

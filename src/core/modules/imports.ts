@@ -16,6 +16,8 @@ export interface ModuleFiles {
   fingerprint: string;
   /** The module, the project's files that it imports or reads by name, and those watched. */
   files: string[];
+  /** The text of those that are code. */
+  sources: Map<string, string>;
   /** As name@version. */
   packages: string[];
   /** Files that import or read something whose name is worked out as they run. Only `watch` can cover that. */
@@ -36,8 +38,10 @@ export function traceModule(
   const packages = new Set<string>();
   const untraced = new Set<string>();
   const digests = new Map<string, string>();
+  const sources = new Map<string, string>();
   for (const module of modules) {
     const source = readSource(module);
+    sources.set(module, source);
     digests.set(module, digest(source));
     const code = isCodeFile(module) ? compile(module, source) : "";
     for (const [, , specifier] of code.matchAll(IMPORT)) {
@@ -59,6 +63,7 @@ export function traceModule(
   return {
     fingerprint: fingerprint([named, [...packages].sort()]),
     files: [...digests.keys()],
+    sources,
     packages: [...packages],
     untraced: [...untraced],
   };

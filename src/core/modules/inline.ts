@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { traceClosure } from "./closure.js";
+import { type ClosurePrint, traceClosure } from "./closure.js";
 
 /**
  * A function, which only a suite in code can give. The JSON Schema leaves this form out, and the published types call
@@ -23,14 +23,14 @@ export const watchSchema = z
 /** A value from a suite in code. Wherever it is hashed as JSON, it stands for all that it could reach when it was read. */
 export class InlineCode<Value = unknown> {
   readonly value: Value;
-  readonly #fingerprint: string;
+  readonly print: ClosurePrint;
 
   constructor(value: Value) {
     this.value = value;
-    this.#fingerprint = traceClosure(value).fingerprint;
+    this.print = traceClosure(value);
   }
 
   toJSON(): string {
-    return this.#fingerprint;
+    return this.print.fingerprint;
   }
 }
