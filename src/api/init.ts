@@ -5,7 +5,8 @@ import { suggest } from "../core/suggest.js";
 import { draftSuite, type SuiteDraft } from "../init/draft-suite.js";
 import { findPrompts, STARTER_PROMPT } from "../init/find-prompt.js";
 import { readPrompt } from "../init/located-prompt.js";
-import { FREE_MODEL, nextStep } from "../init/next-step.js";
+import { FREE_MODEL, forShell, nextStep, PAID_MODEL } from "../init/next-step.js";
+import { isPromptfooConfig } from "../init/promptfoo/config.js";
 import { subjectOf, TASK_SETS, type TaskSet } from "../init/subject.js";
 import { pathFrom, suiteText } from "../init/suite-text.js";
 import { type NewFile, taskFileFor } from "../init/task-file.js";
@@ -32,6 +33,8 @@ export interface InitResult extends SuiteDraft {
   /** The commands to run next, in order. */
   next: string[];
   warnings: string[];
+  /** From a promptfoo config: what was left out, and what now works otherwise. `promptFile` is then the config. */
+  conversion?: { lost: string[]; changed: string[] };
 }
 
 const MOST_PROMPTS_NAMED = 5;
@@ -43,6 +46,7 @@ const NO_KEY_TERMS =
  * project's own, or else writes a starter. It calls no model and overwrites nothing.
  */
 export async function initSuite(prompt?: string, options: InitOptions = {}): Promise<InitResult> {
+  if (prompt !== undefined && isPromptfooConfig(prompt)) return initFromConfig(resolve(prompt), options);
   const [found, ...others] = prompt === undefined ? findPrompts(process.cwd()) : [resolve(prompt)];
   const starter = found ? undefined : { path: resolve("prompts", "assistant.md"), content: STARTER_PROMPT };
   const promptFile = found ?? starter?.path ?? "";
@@ -79,6 +83,33 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const written = files.flatMap((entry) => (entry ? create(entry) : []));
   const warnings = [...located.warnings, ...choiceWarnings(promptFile, others), ...taskWarnings, ...next.warnings];
   return { suiteFile: file, promptFile, tasksFile, ...draft, written, next: next.commands, warnings };
+}
+
+async function initFromConfig(config: string, { models = [], out, ...others }: InitOptions): Promise<InitResult> {
+  const unused = Object.entries(others).find(([, value]) => value !== undefined)?.[0];
+  if (unused)
+    throw new InputError(`A promptfoo config brings its own tasks and rules, so "${unused}" can't be used with one.`);
+  const file = suiteFileFor(config.replace(/promptfooconfig(?=\.\w+$)/i, "promptfoo"), out);
+  const ids = [...new Set(models)].map((id) => seenFrom(file, toModel(id).label));
+  const { convertConfig } = await import("../init/promptfoo/convert.js");
+  const { files, tasksFile, ...conversion } = await convertConfig(config, file, ids);
+  const taken = files.find(({ path }) => existsSync(path));
+  if (taken) throw new InputError("already exists. Name another suite: --out NAME.yaml", { file: taken.path });
+  const written = files.map(create);
+  const suite = loadSuite(file);
+  const run = `npx promptstat run ${forShell(displayPath(file))}${suite.models.length > 0 ? "" : ` --model ${PAID_MODEL}`}`;
+  const [next, warnings] = [[`${run} --dry-run`, run], [...suite.warnings]];
+  return {
+    suiteFile: file,
+    promptFile: config,
+    tasksFile,
+    rules: [],
+    judgeRules: [],
+    written,
+    next,
+    warnings,
+    conversion,
+  };
 }
 
 function suiteFileFor(promptFile: string, out = "evals"): string {

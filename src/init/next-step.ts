@@ -47,7 +47,7 @@ export async function nextStep(suiteFile: string, models: readonly Model[], prom
   };
 }
 
-function forShell(path: string): string {
+export function forShell(path: string): string {
   const safe = path.startsWith("-") ? `./${path}` : path;
   if (/^[\p{L}\p{M}\p{N}_./-]+$/u.test(safe)) return safe;
   return process.platform === "win32" ? `"${safe}"` : `'${safe.replaceAll("'", `'\\''`)}'`;

@@ -3,6 +3,7 @@ import { displayPath } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import type { Task } from "../prompt/types.js";
 import { placeholdersIn } from "../prompt/vars.js";
+import { slug } from "../text/excerpt.js";
 import { nearTagWarner } from "./near-names.js";
 import type { Source } from "./source.js";
 import { readDefaults, readTask, type TaskContext } from "./task.js";
@@ -61,21 +62,12 @@ function isPrompt(text: string, item: Source): boolean {
   return !looksLikePath(text) && /\S/.test(text) && !existsSync(item.resolve(text));
 }
 
-const LONGEST_SLUG = 32;
-
 /** From the words and not the position, so that adding or moving a task keeps the others' replies and baselines. */
 function nameTheRest(tasks: readonly Task[], taken: Set<string>): void {
   const copies = new Map<string, number>();
   for (const task of tasks.filter(({ id }) => id === "")) {
     const words = task.turns.map(({ user }) => user ?? "").join("\n");
-    const opening = [
-      ...words
-        .slice(0, 200)
-        .toLowerCase()
-        .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
-        .trim(),
-    ].slice(0, LONGEST_SLUG);
-    const base = [...opening.join("").split(" ").filter(Boolean), digest(words).slice(0, 4)].join("-");
+    const base = [slug(words), digest(words).slice(0, 4)].filter(Boolean).join("-");
     let copy = copies.get(base) ?? 0;
     do task.id = ++copy === 1 ? base : `${base}-${copy}`;
     while (taken.has(task.id));

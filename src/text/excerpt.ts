@@ -14,3 +14,15 @@ export function excerpt(text: string, longest = LONGEST): string {
 export function excerptAround(text: string, [start, end]: Span): string {
   return excerpt(text.slice(Math.max(0, start - CONTEXT), end + CONTEXT).replace(/^\p{Cs}|\p{Cs}$/gu, ""));
 }
+
+const LONGEST_SLUG = 32;
+
+/** The opening words in lower case, joined by hyphens, for an id. */
+export function slug(text: string): string {
+  const words = text
+    .slice(0, 200)
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
+    .trim();
+  return [...words].slice(0, LONGEST_SLUG).join("").trim().replaceAll(" ", "-");
+}

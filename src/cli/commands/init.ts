@@ -14,18 +14,34 @@ export function addInit(program: Command): void {
   const command = program
     .command("init")
     .description("write a suite around your own prompt, with rules drafted from what it states")
-    .argument("[prompt-file]", "default: the project's own, such as CLAUDE.md, or else a new starter")
+    .argument(
+      "[prompt-file]",
+      "or a promptfoo config to convert (default: the project's own, such as CLAUDE.md, or a new starter)",
+    )
     .option("--tasks <set>", "coding, writing, support, identity or a task file (default: by the prompt's subject)")
     .option("--out <path>", "the suite's file or folder (default: evals/<name>.yaml)");
   const model = withFlags(command, ["model"]).options.at(-1);
   if (model) model.description = "the model to test, such as claude-haiku-5-5 (repeatable; default: a tiny local one)";
-  withFlags(command, ["json"]).action(async (prompt: string | undefined, flags: InitOptions & { json?: boolean }) => {
-    const { initSuite } = await import("../../api/init.js");
-    const result = await initSuite(prompt, asOptions(flags));
-    warn(result.warnings);
-    if (flags.json) printJson(result);
-    else print(forTerminal(summaryOf(result).join("\n")));
-  });
+  withFlags(command, ["json"]).action(
+    async (prompt: string | undefined, { json, ...flags }: InitOptions & { json?: boolean }) => {
+      const { initSuite } = await import("../../api/init.js");
+      const result = await initSuite(prompt, asOptions(flags));
+      warn(result.warnings);
+      if (json) printJson(result);
+      else print(forTerminal((result.conversion ? conversionLines(result) : summaryOf(result)).join("\n")));
+    },
+  );
+}
+
+function conversionLines({ promptFile, written, conversion, next }: InitResult): string[] {
+  const section = (title: string, lines: readonly string[] = []): string[] =>
+    lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
+  return [
+    `Wrote ${written.toReversed().map(displayPath).join(", ")} from ${displayPath(promptFile)}.`,
+    ...section("Not converted, and so not tested:", conversion?.lost),
+    ...section("Changed:", conversion?.changed),
+    ...section("Next, the cost and then the run:", next),
+  ];
 }
 
 function summaryOf({ suiteFile, promptFile, tasksFile, written, rules, judgeRules, next }: InitResult): string[] {
