@@ -17,3 +17,10 @@ export function shownMessages({ system, messages }: ChatRequest): Message[] {
 export function plainMessages(request: ChatRequest): PlainMessage[] {
   return shownMessages(request).map(({ role, content }) => ({ role, content }));
 }
+
+/** For a server that can't hold a reply to a schema. */
+export function withSchemaInPrompt({ outputSchema, ...request }: ChatRequest): ChatRequest {
+  if (!outputSchema) return request;
+  const note = `Answer with only a JSON object that fits this schema:\n${JSON.stringify(outputSchema)}`;
+  return { ...request, system: request.system ? `${request.system}\n\n${note}` : note };
+}

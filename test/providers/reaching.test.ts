@@ -116,6 +116,15 @@ describe("Claude on a cloud", () => {
     expect(run.report.arms[0].cost / server.bill.dollars).toBeCloseTo(factor, 6);
   });
 
+  test("a judge on Bedrock is given its schema in the prompt", async () => {
+    const reply = ({ system }) => (system?.includes("fits this schema") ? '{"evidence":"OK","verdict":"fail"}' : "OK.");
+    const server = await serve({ key: "fake-key", reply });
+    const judge = "bedrock:global.anthropic.claude-sonnet-5-6";
+    const rules = [{ id: "kind", check: "judge", rule: "It is kind." }];
+    const run = await runInProcess({ models: [judge], judge, rules }, bedrock(server.url));
+    expect(run.first.hi.scores).toContainEqual(expect.objectContaining({ rule: "kind", outcome: "fail" }));
+  });
+
   test("Foundry takes a token in a header", async () => {
     const server = await serve({ key: "entra-token" });
     const model = {
@@ -234,6 +243,19 @@ describe("proxies", () => {
     const env = { ...server.env, http_proxy: proxy.url, NO_PROXY: list.replace("PORT", new URL(server.url).port) };
     expect((await runInProcess({ models: ["openai:mine"] }, env)).exitCode).toBe(0);
     expect(proxy.seen).toEqual(isUsed ? [`POST ${server.url}/v1/chat/completions`] : []);
+  });
+
+  test("an interrupted run leaves no tunnel waiting", async () => {
+    const stop = new AbortController();
+    let closed;
+    const silent = createServer().on("connect", (_, socket) => {
+      closed = once(socket.resume(), "end");
+      stop.abort();
+    });
+    const host = `127.0.0.1:${await listen(silent)}`;
+    const env = { OPENAI_BASE_URL: `https://${host}`, HTTPS_PROXY: host };
+    expect((await runInProcess({ models: ["openai:mine"] }, env, { signal: stop.signal })).exitCode).toBe(130);
+    await closed;
   });
 
   test("a download goes through it, and a redirect to another server is followed without the token", async () => {

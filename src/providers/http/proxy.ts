@@ -12,13 +12,11 @@ import { UnbilledError } from "../types.js";
 
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
+/** Node hands an agent every option but `signal`. */
+type Options = RequestOptions & { cancel?: AbortSignal };
+
 /** Starts a request through the proxy that `variable` names. Undefined where the target is exempt. */
-export function requestByProxy(
-  target: URL,
-  options: RequestOptions,
-  variable: string,
-  env: Env,
-): ClientRequest | undefined {
+export function requestByProxy(target: URL, options: Options, variable: string, env: Env): ClientRequest | undefined {
   const exempt = (env.no_proxy || env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
   if (exempt.some((entry) => entry && covers(entry, target))) return undefined;
   const written = env[variable]?.trim() ?? "";
@@ -80,11 +78,11 @@ class TunnelAgent extends Agent {
     this.proxy = proxy;
   }
 
-  override createConnection(options: RequestOptions, done: (error: Error | null, socket: Duplex) => void): undefined {
-    const { host, port, timeout } = options;
+  override createConnection(options: Options, done: (error: Error | null, socket: Duplex) => void): undefined {
+    const { host, port, timeout, cancel: signal } = options;
     const target = `${host?.includes(":") ? `[${host}]` : host}:${port}`;
     const fail = done as (error: Error) => void;
-    const opening = requestOf(this.proxy, { method: "CONNECT", path: target, agent: false, timeout }, target);
+    const opening = requestOf(this.proxy, { method: "CONNECT", path: target, agent: false, timeout, signal }, target);
     opening.on("error", fail);
     opening.on("timeout", () =>
       opening.destroy(new UnbilledError("transient", `The proxy ${this.proxy.host} did not answer.`)),

@@ -64,7 +64,7 @@ function fetchHasProxy(): boolean {
   return dispatcher instanceof Object && /Proxy|Mock/.test(dispatcher.constructor.name);
 }
 
-async function start({ url, method, headers, idleMs, env }: HttpRequest): Promise<ClientRequest> {
+async function start({ url, method, headers, idleMs, env, signal }: HttpRequest): Promise<ClientRequest> {
   const { protocol, hostname, port, path } = addressOf(url);
   const sent = { "accept-encoding": "gzip", ...headers };
   const options: RequestOptions = { protocol, hostname, port, path, method, headers: sent, timeout: idleMs };
@@ -72,7 +72,9 @@ async function start({ url, method, headers, idleMs, env }: HttpRequest): Promis
   const variable = (isSecure ? ["https_proxy", "HTTPS_PROXY"] : ["http_proxy", "HTTP_PROXY"]).find((name) =>
     env[name]?.trim(),
   );
-  const proxied = variable && (await import("./proxy.js")).requestByProxy(new URL(url), options, variable, env);
+  const proxied =
+    variable &&
+    (await import("./proxy.js")).requestByProxy(new URL(url), { ...options, cancel: signal }, variable, env);
   return proxied || (isSecure ? (await import("node:https")).request : requestHttp)(options);
 }
 

@@ -56,7 +56,7 @@ const DIFFERENCES: readonly Difference[] = [
   },
   // DeepSeek: "This response_format type is unavailable now". Some servers take no format at all.
   {
-    complaint: /response_format|text\.format|json.?(schema|object)/i,
+    complaint: /response_format|(text|output_config)\.format|json.?(schema|object)/i,
     change: (_, { replyFormat }) => ({ replyFormat: replyFormat === "json_schema" ? "json_object" : "text" }),
   },
   // DeepSeek: "The `reasoning_content` in the thinking mode must be passed back to the API". Kimi says it is missing.

@@ -24,6 +24,8 @@ export function cloudRoutes(state: State): Route[] {
       return sendJson(response, { message: "The security token included in the request is invalid." }, 403);
     const [, model] = /anthropic\.(claude-.+?)(-v\d:\d)?\//.exec(decodeURIComponent(url)) ?? [];
     if (!model) return sendJson(response, { message: "The provided model identifier is invalid." }, 400);
+    if (exchange.body.output_config?.format)
+      return sendJson(response, { message: "output_config.format: Extra inputs are not permitted" }, 400);
     const { reply, message } = await ask(exchange, model);
     if (reply.status) return sendJson(response, { message: reply.message }, reply.status);
     const frames = events(message).map((text) =>
