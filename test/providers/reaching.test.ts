@@ -5,8 +5,10 @@ import { createServer, request as forward } from "node:http";
 import { connect } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { claudeObstacle, isolated } from "../support/claude-code.js";
 import { openLocal } from "../support/local-model.js";
 import { runInProcess, runModels, serveRaw, tasksFor } from "../support/models.js";
+import { needsPeer } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 import { serve } from "../support/serve.js";
 
@@ -65,6 +67,17 @@ test("a model that can't send headers refuses them", async () => {
   await expect(runInProcess({ models: [{ id: "local", headers: { a: "b" } }] }, {})).rejects.toThrow(
     "takes no headers",
   );
+});
+
+describe("headers on Claude Code", () => {
+  needsPeer(claudeObstacle);
+
+  test("are sent by the host", async () => {
+    const server = await serve();
+    const models = [{ id: "claude-code:claude-haiku-5-5", headers: { "x-team": { env: "TEAM" } } }];
+    const run = await runModels({ models }, { ...isolated(server).env, TEAM: "hunter2-hunter2" });
+    expect([run.code, server.requests[0].headers["x-team"]]).toEqual([0, "hunter2-hunter2"]);
+  });
 });
 
 test("a key that spans workspaces stops the run and says which header it needs, for batches too", async () => {

@@ -26,7 +26,7 @@ export const smallModelObstacle = (name = SMALL_MODEL) =>
 /** A local provider that closes when the test ends. `ask` takes a request, or one user message. */
 export async function openLocal(name: string, settings = {}, options = {}) {
   const events = [];
-  const provider = await createProvider(toModel({ id: `local:${name}`, maxTokens: 12, ...settings }), {
+  const provider = await createProvider(toModel(`local:${name}`, { maxTokens: 12, ...settings }), {
     env: ONE_THREAD,
     timeoutMs: 60_000,
     onActivity: (event) => events.push(event),
