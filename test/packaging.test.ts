@@ -98,11 +98,56 @@ const { outcome } = await checkReply("Hello, this is written in English.", { che
 console.log(outcome, loadSuite("quickstart").name, entries.map((entry) => typeof entry).join());
 `;
 
+/** Each line that is marked must be a type error, and no other may be. */
+const SUITE = `
+import { type App, type Check, defineSuite, type Provider, runSuite } from "promptstat";
+
+interface Customer { name: string }
+const buildPrompt = ({ name }: Customer) => name;
+const calm: Check<{ most: number }> = ({ text }, { most }) => text.length < most;
+const agent: App = async ({ messages }) => ({ text: "Hi", steps: [{ name: "f", input: messages }] });
+const provider: Provider = { server: "mine", complete: async () => ({ text: "Hi", stop: "end" }) };
+const customer: Customer = { name: "Ada" };
+const suite = defineSuite({
+  models: ["local", agent, provider, ({ system }) => system ?? "", { id: ({ task }) => task, label: "b", watch: ["a"] }],
+  variants: { a: ({ model, vars }) => model + buildPrompt(vars), b: "b.md", c: null, d: { module: "d.ts", export: "d" } },
+  rules: [
+    { id: "a", check: (reply) => !reply.prose.includes("!"), when: "a" },
+    { id: "b", check: calm, options: { most: 1 } },
+    { id: "c", check: "words", max: 60 },
+    { id: "d", check: "emoji" },
+  ],
+  tasks: ["Hi there", { vars: customer, turns: [{ user: "Hi", rules: [{ id: "e", check: ({ text }) => text === "" }] }] }],
+});
+export const runs = () => [runSuite(suite), runSuite({ rules: [{ id: "a", check: (reply) => reply.text === "" }] })];
+${[
+  "rulez: []",
+  'rules: [{ id: "a", check: "word", max: 1 }]',
+  'rules: [{ id: "a", check: "words", mx: 1 }]',
+  'rules: [{ id: "a", check: "words", max: 1, phrases: ["b"] }]',
+  'rules: [{ id: "a", check: "forbid" }]',
+  'rules: [{ id: "a", check: (reply) => reply.prse === "" }]',
+  'rules: [{ id: "a", check: () => true, max: 1 }]',
+  'rules: [{ id: "a", check: () => "yes" }]',
+  'tasks: [{ turns: [{ user: "Hi", rules: [{ id: "a", check: "words", maxx: 1 }] }] }]',
+  'models: [{ id: "local", max_tokens: 1 }]',
+  "models: [() => 1]",
+  'variants: { a: { txt: "Hi" } }',
+  "variants: { a: () => 1 }",
+  "gate: { margn: 0.1 }",
+]
+  .map((keys) => `// @ts-expect-error\ndefineSuite({ ${keys} });`)
+  .join("\n")}
+`;
+
 const MATCHERS = `
 import "promptstat/vitest";
 import { expect, test } from "vitest";
+import suite from "./evals/code.js";
 
 test("matchers", async () => {
+  await expect(suite).toFitBudget();
+  await expect("evals/code.ts").toFitBudget();
   await expect("one two").not.toFollowRule({ check: "words", max: 1 });
   await expect("quickstart").toFitBudget();
 });
@@ -171,9 +216,16 @@ describe.for([
 
   check("a strict TypeScript project compiles against every entry, and runs", async () => {
     write("consumer.ts", CONSUMER);
+    write("suite.ts", SUITE);
+    mkdirSync(join(project, "evals"), { recursive: true });
+    write("evals/beside.md", "Be brief.");
+    write(
+      "evals/code.ts",
+      'import { defineSuite } from "promptstat";\nexport default defineSuite({ variants: { v: "beside.md" } });',
+    );
     write("matchers.test.ts", MATCHERS);
     const compilerOptions = { strict: true, skipLibCheck: false, module: "NodeNext", types: ["node"], outDir: "out" };
-    write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["consumer.ts", "matchers.test.ts"] }));
+    write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["consumer.ts", "suite.ts", "matchers.test.ts"] }));
     const tool = (...path) => [process.execPath, join(repository, "node_modules", ...path)];
     await succeed(project, tool("typescript", "bin", "tsc"));
     expect(await succeed(project, [process.execPath, "out/consumer.js"])).toMatch(/^fail quickstart (function,?){5}\n/);

@@ -33,5 +33,7 @@ export async function runAblation(suite: string, flags: Flags): Promise<void> {
       run.warnings,
     );
     if (promptFile) note(`Shorter prompt: ${displayPath(promptFile)}`);
+    else if (flags.cut)
+      note("The prompt is built for each task, so no shorter one is written. Make the cut in its code.");
   });
 }

@@ -29,6 +29,8 @@ export interface Completion {
   native?: unknown;
   /** @internal From a host: the tool rounds that it ran by itself before this text. */
   rounds?: Message[];
+  /** @internal The call's own time, where `complete` also waited for its turn. */
+  milliseconds?: number;
   /** US dollars, from a provider that knows better than the price table. */
   cost?: number;
   /** @internal How the server may have changed the experiment. They are kept with the reply, for later runs to repeat. */

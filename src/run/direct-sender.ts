@@ -90,7 +90,7 @@ export class DirectSender {
       const completion = await this.firstRefusals.watch(call, asking);
       this.failedInARow = 0;
       this.throttle.succeeded();
-      return this.parts.keep(key, completion, Math.round(performance.now() - started));
+      return this.parts.keep(key, completion, completion.milliseconds ?? Math.round(performance.now() - started));
     } catch (error) {
       // Before the slot is freed, or the next call would walk into the same refusal.
       if (!isRetryable(error)) throw escalate(error, halt);

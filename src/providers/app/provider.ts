@@ -1,26 +1,12 @@
-import { displayPath, InputError, messageOf } from "../../core/errors.js";
-import type { Env, Model } from "../../core/model.js";
+import { displayPath } from "../../core/errors.js";
+import type { Model } from "../../core/model.js";
 import { compiled } from "../../core/modules/compile.js";
 import { guarded } from "../guarded.js";
 import { type ChatRequest, type Provider, ProviderError, type ProviderOptions } from "../types.js";
 import { type AppCode, traceApp } from "./code.js";
-import { AppProcess, type Start } from "./process.js";
+import { MOST_PROCESSES, ProcessPool, type Runner, type Turn } from "./pool.js";
 import { type Answer, askApp } from "./reply.js";
-import type { App, AppRequest } from "./types.js";
-
-/** Each turn in flight holds a process. */
-const MOST_PROCESSES = 8;
-/** Starting may take longer than a short `--timeout` gives a turn. */
-const LEAST_START_MS = 60_000;
-
-type Turn = Omit<AppRequest, "signal">;
-
-interface Runner {
-  /** `timed` starts the turn's clock. */
-  answer(turn: Turn, stop: AbortSignal, timed: () => AbortSignal): Promise<Answer>;
-  prepare?(stop: AbortSignal): Promise<void>;
-  close?(): Promise<void>;
-}
+import type { App } from "./types.js";
 
 export function createAppProvider(model: Model, { env, timeoutMs }: ProviderOptions): Provider {
   const code = traceApp(model);
@@ -31,20 +17,22 @@ export function createAppProvider(model: Model, { env, timeoutMs }: ProviderOpti
     return { ...provider, ...traits, isUnbounded: false, server: `${provider.server} ${traits.server}` };
   }
   const runner = code.entry
-    ? inProcesses(model, { ...code.entry, code: compiled }, env, timeoutMs)
+    ? new ProcessPool(model, { ...code.entry, code: compiled }, env, timeoutMs)
     : inPlace(own as App);
   return {
     ...traits,
     concurrency: code.entry && MOST_PROCESSES,
-    prepare: runner.prepare,
-    close: runner.close,
+    prepare: async (signal) => runner.prepare?.(signal),
+    close: async () => runner.close?.(),
     objection: ({ tools }) =>
       tools && "an application has its own tools, so it can't be given the suite's. Remove them.",
     async complete(request, { signal }) {
       const turn = new AbortController();
       const stop = (): void => turn.abort();
       let timer: NodeJS.Timeout | undefined;
+      let started = 0;
       const timed = (): AbortSignal => {
+        started = performance.now();
         timer = setTimeout(stop, Math.min(timeoutMs, 2 ** 31 - 1));
         return turn.signal;
       };
@@ -53,7 +41,8 @@ export function createAppProvider(model: Model, { env, timeoutMs }: ProviderOpti
         clearTimeout(timer);
         signal.removeEventListener("abort", stop);
       });
-      if ("completion" in answer) return answer.completion;
+      if ("completion" in answer)
+        return { ...answer.completion, milliseconds: Math.round(performance.now() - started) };
       // It is not tried again unless it asks to be: it may have acted before it failed.
       const late = `gave no answer within ${timeoutMs / 1000} seconds. Raise --timeout if it needs longer.`;
       const message = `${model.label} ${turn.signal.aborted ? late : answer.failure}`;
@@ -88,40 +77,6 @@ function inPlace(app: App): Runner {
         signal.addEventListener("abort", () => resolve({ failure: "" })),
       );
       return Promise.race([stopped, askApp(app, { ...turn, signal })]);
-    },
-  };
-}
-
-function inProcesses({ label, app }: Model, start: Start, env: Env, timeoutMs: number): Runner {
-  const all: AppProcess[] = [];
-  const idle: AppProcess[] = [];
-
-  async function launch(stop: AbortSignal): Promise<AppProcess> {
-    const child = new AppProcess(app?.cwd, env);
-    all.push(child);
-    const late = AbortSignal.timeout(Math.min(Math.max(timeoutMs, LEAST_START_MS), 2 ** 31 - 1));
-    const answer = await child.exchange({ start }, AbortSignal.any([stop, late]));
-    if (!("failure" in answer)) return child;
-    const cause = late.aborted ? "it never finished loading." : answer.kind ? answer.failure : `it ${answer.failure}`;
-    throw new InputError(`${label}${app?.at ? ` at ${app.at}` : ""} can't start: ${cause}`);
-  }
-
-  return {
-    prepare: async (stop) => void idle.push(await launch(stop)),
-    close: async () => void (await Promise.all(all.map((child) => child.end()))),
-    async answer(request, stop, timed) {
-      let child = idle.pop();
-      while (child && !child.isUsable) child = idle.pop();
-      try {
-        child ??= await launch(stop);
-      } catch (error) {
-        return {
-          failure: `failed in one more process. ${messageOf(error)} If it can run only once at a time, use --concurrency 1.`,
-        };
-      }
-      const answer = await child.exchange({ request }, timed());
-      idle.push(child);
-      return answer as Answer;
     },
   };
 }
