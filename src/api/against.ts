@@ -22,7 +22,7 @@ export interface ArmsAtRef {
   close(): void;
 }
 
-/** Each arm as it was at a git ref: with its old variant, and its old application. */
+/** Each arm as it was at a git ref: with its old variant, tools and application. */
 export async function armsAtRef(
   suite: Suite,
   arms: readonly Arm[],
@@ -53,13 +53,13 @@ export async function armsAtRef(
   }
 }
 
-function earlierSelf(arm: Arm, { variants, apps, files }: SuiteAtRef): Arm[] {
+function earlierSelf(arm: Arm, { variants, apps, retool, files }: SuiteAtRef): Arm[] {
   const variant = variants.get(arm.id.variant);
   const app = apps.get(arm.setup.model);
-  // "No prompt" is the same at every ref, so only an application can make it something to compare.
-  if (!variant || (!app && Object.keys({ ...variant, ...arm.setup.variant }).length === 0)) return [];
+  // "No prompt" is the same at every ref, so only an application or a tool can make it something to compare.
+  if (!variant || (!app && !retool && Object.keys({ ...variant, ...arm.setup.variant }).length === 0)) return [];
   const extra = withVariant(arm, `${arm.id.variant}@${files.ref}`, variant);
-  return [app ? { ...extra, setup: { ...extra.setup, model: app } } : extra];
+  return [{ ...extra, setup: { ...extra.setup, model: app ?? extra.setup.model, retool } }];
 }
 
 function sendsTheSame(one: Arm, other: Arm, { tasks }: Suite): boolean {

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { withoutPictureData } from "../core/picture.js";
 import type { ArmId, Message, ToolSpec } from "../core/transcript.js";
 import { chooseArm } from "../plan/arms.js";
 import { requireAmong, requireCount, type Selection, select } from "../plan/select.js";
@@ -62,7 +63,7 @@ export function showTrial(source: SuiteSource, options: ShowOptions = {}): ShowR
       probe,
       model: model.label,
       system,
-      messages,
+      messages: messages.map(withoutPictureData),
       question,
     })),
     warnings: [...new Set([...suite.warnings, ...promptWarnings(arm.setup, [task]), ...warnings])],

@@ -35,6 +35,8 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   asks?(options: Options): { model?: string } | undefined;
   /** Why a valid rule may not measure what it seems to. It ends the sentence 'rule "id" …' in a warning. */
   doubt?(options: Options): string | undefined;
+  /** The tools and their arguments that a rule speaks of, so that a misspelt one can be pointed out. */
+  toolsNamed?(options: Options): { name: string; args: string[] }[];
   /** Called once for each rule before any model is; throws `InputError` when the rule can't work. */
   load(options: Options, environment: CheckEnvironment): Check<Options> | Promise<Check<Options>>;
   /** What else decides the outcome beside the options, such as the text of a user's check file. */

@@ -16,4 +16,10 @@ export const LIMITS = {
   workspaceFiles: 10_000,
   workspaceFileBytes: MIB,
   toolRounds: 12,
+  /** 5 MiB in base64, which is the most that Anthropic's API takes. */
+  pictureBytes: 3.75 * MIB,
+  taskPictures: 20,
+  taskPictureBytes: 15 * MIB,
+  suitePictureBytes: 512 * MIB,
+  simulatedTurns: 100,
 } as const;

@@ -43,3 +43,14 @@ export function ruleApplies({ when, unless }: Pick<Rule, "when" | "unless">, tag
   const isPresent = (tag: string): boolean => tags.includes(tag);
   return (when.length === 0 || when.some(isPresent)) && !unless.some(isPresent);
 }
+
+/** A rule's `when` and `unless` see this tag on the final turn of every conversation, however long it came to be. */
+const LAST_TURN = "turn:last";
+
+/** The tags by which a turn's rules are chosen. */
+export function tagsForRules<Turn extends { tags: readonly string[]; probe?: string }>(
+  turn: Turn,
+  turns: readonly Turn[],
+): readonly string[] {
+  return turn === turns.findLast(({ probe }) => probe === undefined) ? [...turn.tags, LAST_TURN] : turn.tags;
+}

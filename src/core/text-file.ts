@@ -29,7 +29,7 @@ export function refusePointer(bytes: Buffer, file: string): void {
     );
 }
 
-function readBytes(file: string, maxBytes: number): Buffer {
+export function readBytes(file: string, maxBytes: number, wayOut = "Split it or shorten it."): Buffer {
   let size: number;
   try {
     size = statSync(file).size;
@@ -37,7 +37,7 @@ function readBytes(file: string, maxBytes: number): Buffer {
   } catch (error) {
     throw unreadable(file, error);
   }
-  throw new InputError(`is ${formatBytes(size)}, over the limit of ${formatBytes(maxBytes)}. Split it or shorten it.`, {
+  throw new InputError(`is ${formatBytes(size)}, over the limit of ${formatBytes(maxBytes)}. ${wayOut}`, {
     file,
   });
 }

@@ -55,6 +55,8 @@ export interface Turn {
   origin?: number;
   /** The user's words, without anything that was added to them. */
   typed: string;
+  /** A model wrote `typed`. */
+  simulated?: boolean;
   /** The turn's and its task's, with `policy:KEY` for each policy in use. */
   tags: readonly string[];
   /** Only where it differs from the conversation's. Empty means none. */

@@ -11,10 +11,12 @@ const AS_PLAIN_MESSAGES = 'To read an edited line by its messages alone, remove 
 /** Every line of the file would say the same. */
 export class OtherVersion extends BadRecord {}
 
+const picture = z.object({ file: z.string(), mediaType: z.string(), digest: z.string() });
+
 // Loose objects, so that a field added within this format version survives being read and written again.
 const message = z
   .discriminatedUnion("role", [
-    z.looseObject({ role: z.literal("user"), content: z.string() }),
+    z.looseObject({ role: z.literal("user"), content: z.string(), images: z.array(picture).optional() }),
     z.looseObject({ role: z.literal("system"), content: z.string(), clear: z.boolean().optional() }),
     z.looseObject({ role: z.literal("tool"), content: z.string(), toolCallId: z.string() }),
     z.looseObject({

@@ -1,5 +1,6 @@
 import { digest } from "../core/hash.js";
 import { memoised, remembered } from "../core/memo.js";
+import { withoutPictureData } from "../core/picture.js";
 import type { Message, ToolSpec, Transcript, Turn } from "../core/transcript.js";
 import { pathOf, withTextAt } from "./native-text.js";
 import { TRANSCRIPT_FORMAT_VERSION, type TrialHashes } from "./types.js";
@@ -74,6 +75,7 @@ function storeTurn(turn: Turn): StoredTurn {
     number: turn.number,
     probe,
     origin: turn.origin,
+    simulated: turn.simulated,
     model: turn.model,
     status: turn.status,
     reason: turn.reason,
@@ -96,6 +98,7 @@ function storeTurn(turn: Turn): StoredTurn {
 }
 
 function storeMessage(message: Message): object {
+  if (message.role === "user") return withoutPictureData(message);
   if (message.role !== "assistant" || message.native === undefined || message.content === "") return message;
   const contentAt = pathOf(message.content, message.native);
   return contentAt ? { ...message, native: withTextAt(message.native, contentAt, ""), contentAt } : message;

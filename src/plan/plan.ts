@@ -2,13 +2,14 @@ import type { Budget } from "../core/budget.js";
 import { describeProblem, InputError } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import { remembered } from "../core/memo.js";
-import type { Model } from "../core/model.js";
-import { type Rule, ruleApplies } from "../core/rule.js";
-import type { TrialHashes } from "../core/transcript.js";
+import { isApplication, type Model } from "../core/model.js";
+import { type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
+import { picturesIn, type TrialHashes } from "../core/transcript.js";
 import { measureScripts } from "../prompt/budget.js";
 import { promptWarnings } from "../prompt/lint.js";
 import { scriptConversation } from "../prompt/script.js";
-import type { Script, Step, Task } from "../prompt/types.js";
+import type { Script, Task } from "../prompt/types.js";
+import { kindOf } from "../providers/catalog.js";
 import type { ChatRequest, Provider } from "../providers/types.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
@@ -126,14 +127,21 @@ export class Plan {
     const sent: unknown[] = [repeats];
     for (const script of scripts) {
       this.warn(script.warnings);
+      for (const { code } of script.ownTools ?? []) if (code) sent.push(code.fingerprint);
       let hashed = 0;
       for (const { step, request } of plannedRequests({ arm, task, script })) {
         const { provider, identity } = this.reach.clientOf(step.model);
-        this.noteObjection(provider, request, step, task.history.length > 0 || step.model !== arm.setup.model);
+        const isHandedOver = task.history.length > 0 || step.model !== arm.setup.model || step.probe !== undefined;
+        this.noteObjection(
+          step.model,
+          provider.ownsHistory && isHandedOver
+            ? HOST_OBJECTION
+            : (inputObjection(step.model, script, request) ?? provider.objection?.(request)),
+        );
         const remark = provider.remark?.(request);
         if (remark) remarks.add(remark);
         for (const rule of this.idleRules.size > 0 ? [...rules, ...step.rules] : [])
-          if (ruleApplies(rule, step.tags)) this.idleRules.delete(rule);
+          if (ruleApplies(rule, tagsForRules(step, script.steps))) this.idleRules.delete(rule);
         sent.push(
           identity,
           requestIdentity(hashed ? { ...request, messages: request.messages.slice(hashed) } : request),
@@ -144,9 +152,7 @@ export class Plan {
     return { scripts, requestHash: digest(JSON.stringify(sent)).slice(0, 12) };
   }
 
-  private noteObjection(provider: Provider, request: ChatRequest, { model, probe }: Step, isHandedOver: boolean): void {
-    const needsHistory = isHandedOver || probe !== undefined;
-    const objection = provider.ownsHistory && needsHistory ? HOST_OBJECTION : provider.objection?.(request);
+  private noteObjection(model: Model, objection: string | undefined): void {
     if (objection) this.objections.add(objection.includes(model.name) ? objection : `${model.label}: ${objection}`);
   }
 
@@ -161,6 +167,17 @@ export class Plan {
   private plannedTask(arm: Arm, task: Task): PlannedTask {
     return remembered(this.plannedArm(arm).tasks, task, notPlanned);
   }
+}
+
+/** Why a model can't be given the suite's own tools, or a picture. */
+function inputObjection(model: Model, { ownTools }: Script, { messages }: ChatRequest): string | undefined {
+  const { pictureTokens, runsLocally } = kindOf(model);
+  if (!pictureTokens && picturesIn(messages).length > 0)
+    return "it takes no pictures. Use an Anthropic, openai: or app: model for the tasks with `images`.";
+  if (!ownTools || (model.tools && !model.isHost)) return undefined;
+  const cause = model.isHost || isApplication(model) ? "it has tools of its own" : "it is offered no tools";
+  const wayOut = runsLocally ? "Use a model whose template has tools, with `tools: true`" : "Use another model";
+  return `${cause}, so it can't be given the suite's. ${wayOut}, or remove the suite's \`tools\`.`;
 }
 
 function notPlanned(): never {
@@ -185,8 +202,8 @@ export function requireRunnable(suite: Suite): void {
 
 /** What a session must be opened with to run a suite: every model that a conversation may reach, and every rule. */
 export function needsOf(suite: Suite): Pick<Suite, "models" | "rules" | "prices"> {
-  const switched = suite.tasks.flatMap(({ turns, subagent }) =>
-    [subagent, ...turns].flatMap((part) => part?.model ?? []),
+  const switched = suite.tasks.flatMap(({ turns, subagent, simulate }) =>
+    [subagent, simulate, ...turns].flatMap((part) => part?.model ?? []),
   );
   return { models: [...new Set([...suite.models, ...switched])], rules: allRules(suite), prices: suite.prices };
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { type Rule, ruleApplies } from "../core/rule.js";
+import { type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
 import type { Transcript, TrialHashes, Turn } from "../core/transcript.js";
 import type { LogFields } from "../logs/fields.js";
 import { type Recorded, readRecorded } from "../logs/read.js";
@@ -47,8 +47,9 @@ export class Recordings {
       onWarning,
     })) {
       const recording = match(recorded);
-      for (const [index, { tags }] of recording.transcript.turns.entries())
-        for (const rule of recording.rules[index] ?? []) if (ruleApplies(rule, tags)) applied.add(rule);
+      for (const [index, turn] of recording.transcript.turns.entries())
+        for (const rule of recording.rules[index] ?? [])
+          if (ruleApplies(rule, tagsForRules(turn, recording.transcript.turns))) applied.add(rule);
       this.arms.add(recording.transcript, recorded.own);
       yield recording;
     }
@@ -101,6 +102,7 @@ function stepOf(turn: Turn, steps: readonly Step[]): Step | undefined {
 
 /** A recording may end early, or leave the questions out, and still be of this task. */
 function follows(typed: readonly string[], task: Task): boolean {
+  if (task.simulate) return true;
   const words = new Set(["", ...questionsOf(task).map(tidy)]);
   return typed.every((text) => words.has(tidy(text)));
 }

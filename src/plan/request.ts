@@ -59,7 +59,9 @@ export function canonicalMessage(message: Message): unknown[] {
       return [role, content, message.toolCalls?.map(({ id, name, input }) => [id, name, input]), message.native];
     case "tool":
       return [role, content, message.toolCallId, message.isError ?? false];
-    default:
-      return message.role === "system" && message.clear ? [role, content, "clear"] : [role, content];
+    case "user":
+      return message.images ? [role, content, message.images.map((picture) => picture.digest)] : [role, content];
+    case "system":
+      return message.clear ? [role, content, "clear"] : [role, content];
   }
 }

@@ -1,6 +1,7 @@
 import type { BudgetSection } from "../core/budget.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
+import type { Picture } from "../core/transcript.js";
 import type { ComposedPrompt } from "./compose.js";
 import { type Materials, materialsFor } from "./materials.js";
 import { isCommand, remind } from "./reminder.js";
@@ -11,6 +12,7 @@ import type { ContextState, Setup, Step, Task } from "./types.js";
 /** What the user types at one turn, with the tags and rules that are the turn's own. */
 interface Utterance {
   typed: string;
+  images?: readonly Picture[];
   tags: readonly string[];
   rules: readonly Rule[];
 }
@@ -70,7 +72,8 @@ export class Conversation {
       ...reminded.added,
       { id: "subagent block", kind: "subagent", bytes: Buffer.byteLength(content.slice(reminded.text.length)) },
     ];
-    step.messages = [{ role: "user", content }, ...reminded.asides];
+    const { images } = utterance;
+    step.messages = [{ role: "user", content, ...(images && { images }) }, ...reminded.asides];
     // A model can parrot the subagent block as it can a reminder, so the checks are told of both.
     step.reminders =
       content === reminded.text ? reminded.bodies : [...reminded.bodies, subagentLines(this.model, texts)];

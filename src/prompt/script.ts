@@ -9,9 +9,13 @@ export function scriptConversation(setup: Setup, task: Task, repeat: number): Sc
   const exposure = exposureOf(setup, task);
   const conversation = new Conversation(setup, task, exposure === "inline");
   const steps = [...scriptHistory(conversation, task), ...scriptTurns(conversation, task, repeat)];
+  const ofWorkspace = exposure === "tools" ? materialsFor(setup).tools(task.edits) : undefined;
+  const own = setup.retool?.(task.tools ?? []) ?? task.tools;
+  const ownTools = own?.length ? own : undefined;
   return {
     steps,
-    tools: exposure === "tools" ? materialsFor(setup).tools(task.edits) : undefined,
+    tools: ownTools ? [...(ofWorkspace ?? []), ...ownTools.map(({ spec }) => spec)] : ofWorkspace,
+    ownTools,
     warnings: [...workspaceWarnings(task, exposure), ...conversation.warnings],
   };
 }
@@ -60,10 +64,11 @@ function scriptTurns(conversation: Conversation, task: Task, repeat: number): St
     asExpected = both(asExpected, meetsExpectation(turn, conversation.prompt.text, decision));
     if (typed === undefined) continue;
 
-    const utterance = { typed, tags: turn.tags, rules: turn.rules };
+    const utterance = { typed, images: turn.images, tags: turn.tags, rules: turn.rules };
     last =
       decision.kind === "clarify" ? conversation.block(utterance, decision.question) : conversation.send(utterance);
     last.origin = origin;
+    last.simulated = turn.simulated;
     last.builtAsExpected = asExpected;
     asExpected = undefined;
     steps.push(last);

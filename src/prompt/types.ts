@@ -2,7 +2,7 @@ import type { BudgetSection } from "../core/budget.js";
 import type { Place } from "../core/errors.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
-import type { Message, ToolSpec } from "../core/transcript.js";
+import type { Message, Picture, ToolSpec } from "../core/transcript.js";
 import type { Todo, Workspace } from "../workspace/types.js";
 
 export interface Section {
@@ -103,6 +103,9 @@ export interface ContextState {
 export interface TaskTurn {
   /** Absent on a turn that only gives a directive. */
   user?: string;
+  images?: readonly Picture[];
+  /** A model writes it as the conversation goes, and `user` is a stand-in. */
+  simulated?: boolean;
   tags: readonly string[];
   rules: readonly Rule[];
   directive?: string;
@@ -131,6 +134,27 @@ export interface PastTurn {
   assistant: string;
 }
 
+/**
+ * Answers one call of a tool with text, or with a value that is sent as JSON. `state` starts empty in each
+ * conversation, and all of its tools share it. `signal` fires on a timeout or an interruption.
+ */
+export type ToolFunction = (
+  input: Vars,
+  context: { vars: Vars; task: string; state: Vars; signal: AbortSignal },
+) => unknown;
+
+/** One of the suite's own tools. A call gets the first of `results` that fits it, or else goes to `code`. */
+export interface OwnTool {
+  spec: ToolSpec;
+  results: readonly { when?: Record<string, unknown>; result?: unknown }[];
+  code?: { run: ToolFunction; fingerprint: string };
+}
+
+export interface Simulation {
+  brief: string;
+  model: Model;
+}
+
 export interface Task {
   id: string;
   tags: readonly string[];
@@ -144,6 +168,8 @@ export interface Task {
   workspace?: Workspace;
   expose: "tools" | "inline";
   edits: boolean;
+  tools?: readonly OwnTool[];
+  simulate?: Simulation;
   /** `fileModel` is a model that only the agent file's front matter names. */
   subagent?: { prompt: string; model?: Model; fileModel?: string };
 }
@@ -157,6 +183,8 @@ export interface Setup {
   variant: Variant;
   reminders: readonly Reminder[];
   texts: Texts;
+  /** Gives a task's tools as this arm has them, where that is not as the suite does. */
+  retool?(tools: readonly OwnTool[]): readonly OwnTool[];
 }
 
 /** One turn of a conversation, as far as it can be known before any reply. */
@@ -167,6 +195,7 @@ export interface Step {
   probe?: string;
   origin?: number;
   typed: string;
+  simulated?: boolean;
   tags: readonly string[];
   /** The task's and the turn's own; the suite's rules apply as well. */
   rules: readonly Rule[];
@@ -184,6 +213,8 @@ export interface Step {
 
 export interface Script {
   steps: Step[];
+  /** All that are offered: the workspace's, then those of `ownTools`. */
   tools?: readonly ToolSpec[];
+  ownTools?: readonly OwnTool[];
   warnings: readonly string[];
 }

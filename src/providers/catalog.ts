@@ -15,6 +15,8 @@ export interface ProviderKind {
     | { maker: "anthropic" | "openai"; baseUrlVariable: string }
     /** A cloud charges Anthropic's prices, and more where calls are kept to one region. */
     | { maker: "anthropic"; isRegional(name: string, env: Env): boolean };
+  /** The most tokens that one picture is billed as. Without this, its models take none. */
+  pictureTokens?: number;
   /** Why its models can't be given `headers`. */
   noHeaders?: string;
   /** The prefix alone names a model. */
@@ -30,29 +32,39 @@ export interface ProviderKind {
 
 const CLAUDE_PRICES = { maker: "anthropic", baseUrlVariable: "ANTHROPIC_BASE_URL" } as const;
 
+/** Claude scales a picture down to under 5,000 tokens. */
+const CLAUDE_PICTURE_TOKENS = 5_000;
+/** GPT-4o mini is the dearest known: 2,833 tokens, and 5,667 for each of up to eight tiles. */
+const OTHER_PICTURE_TOKENS = 50_000;
+
 /** By the prefix of a model's id. */
 export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
   anthropic: {
     load: async () => (await import("./anthropic/provider.js")).createAnthropicProvider,
+    pictureTokens: CLAUDE_PICTURE_TOKENS,
     prices: CLAUDE_PRICES,
     bareIds: "claude-",
   },
   openai: {
     load: async () => (await import("./openai/provider.js")).createOpenAiProvider,
+    pictureTokens: OTHER_PICTURE_TOKENS,
     prices: { maker: "openai", baseUrlVariable: "OPENAI_BASE_URL" },
   },
   bedrock: {
     load: async () => (await import("./anthropic/clouds.js")).createBedrockProvider,
+    pictureTokens: CLAUDE_PICTURE_TOKENS,
     prices: { maker: "anthropic", isRegional: (name) => !/\bglobal\./.test(name) },
     needs: "@anthropic-ai/bedrock-sdk",
   },
   vertex: {
     load: async () => (await import("./anthropic/clouds.js")).createVertexProvider,
+    pictureTokens: CLAUDE_PICTURE_TOKENS,
     prices: { maker: "anthropic", isRegional: (_, env) => (env.CLOUD_ML_REGION?.trim() || "global") !== "global" },
     needs: "@anthropic-ai/vertex-sdk",
   },
   foundry: {
     load: async () => (await import("./anthropic/clouds.js")).createFoundryProvider,
+    pictureTokens: CLAUDE_PICTURE_TOKENS,
     prices: { maker: "anthropic", isRegional: () => false },
     needs: "@anthropic-ai/foundry-sdk",
   },
@@ -74,6 +86,7 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
   },
   app: {
     load: async () => (await import("./app/provider.js")).createAppProvider,
+    pictureTokens: OTHER_PICTURE_TOKENS,
     defaults: () => ({ tools: false, app: {} }),
     locate: (name, resolvePath) => resolvePath(name),
   },

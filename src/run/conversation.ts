@@ -1,4 +1,4 @@
-import { RunStopped } from "../core/errors.js";
+import { messageOf, RunStopped } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { addCost, addUsage, isApplication } from "../core/model.js";
 import type { AssistantMessage, Message, ReplyStatus, Transcript, Turn } from "../core/transcript.js";
@@ -9,10 +9,12 @@ import { type Completion, ProviderError } from "../providers/types.js";
 import type { Unscored } from "../score/scorer.js";
 import type { PaidReply } from "../store/reply-cache.js";
 import type { Ask } from "./call.js";
+import type { ToolRunner } from "./own-tools.js";
 import { type Toolset, toolsetOf, userOf } from "./participants.js";
 
 export interface Player {
   ask: Ask;
+  tools: ToolRunner;
   /** Whether the run sends this arm's system prompt more than once. */
   sharesSystem: boolean;
   /** A turn that had a reply due has ended. */
@@ -22,6 +24,8 @@ export interface Player {
 export interface Played extends Unscored {
   /** The run ended before the conversation did. */
   wasStopped: boolean;
+  /** US dollars for a simulated user, which are no part of any turn's cost. */
+  userCost: number;
 }
 
 /** A trial that never began: every live turn is unreached. */
@@ -46,7 +50,7 @@ function begin({ arm, task, repeat, script: { steps, tools } }: Trial): Played {
     workspace,
     turns: [],
   };
-  return { transcript, rules: [], wasStopped: false };
+  return { transcript, rules: [], wasStopped: false, userCost: 0 };
 }
 
 function addTurn({ transcript, rules }: Played, trial: Trial, step: Step): Turn {
@@ -55,6 +59,7 @@ function addTurn({ transcript, rules }: Played, trial: Trial, step: Step): Turn 
     probe: step.probe,
     origin: step.origin,
     typed: step.typed,
+    simulated: step.simulated,
     tags: step.tags,
     system: step.system === transcript.system ? undefined : (step.system ?? ""),
     model: step.model === trial.arm.setup.model ? undefined : step.model.label,
@@ -72,15 +77,29 @@ function addTurn({ transcript, rules }: Played, trial: Trial, step: Step): Turn 
 }
 
 /** Lets the user and the model take turns, each seeing what the other really said. `name` is unique in the process. */
-export async function playConversation(trial: Trial, name: string, player: Player): Promise<Played> {
+export async function playConversation(trial: Trial, name: string, player: Player, askUser: Ask): Promise<Played> {
   const played = begin(trial);
-  const user = userOf(trial);
-  const tools = toolsetOf(trial);
+  const user = userOf(trial, async (call) => {
+    const reply = await askUser(call);
+    played.userCost += reply.cost ?? 0;
+    return reply;
+  });
+  const tools = toolsetOf(trial, player.tools);
   let history: Message[] = [];
   let previous: Step | undefined;
   let ending: string | undefined;
+  let rest: readonly Step[] | undefined;
 
-  for (let step = await user.next(history); step; step = await user.next(history)) {
+  for (;;) {
+    let step: Step | undefined;
+    try {
+      step = await user.next(played.transcript.turns);
+    } catch (error) {
+      recordUsersFailure(played, trial, user.rest()[0] as Step, error);
+      player.onTurn?.(played.transcript.turns.at(-1) as Turn);
+      rest = user.rest().slice(1);
+    }
+    if (!step) break;
     const turn = addTurn(played, trial, step);
     if (step.kind === "scripted") history = [...history, ...step.messages];
     if (step.kind !== "live") continue;
@@ -101,8 +120,11 @@ export async function playConversation(trial: Trial, name: string, player: Playe
     history = [...earlier, ...turn.messages.slice(0, -1), ...turn.messages.slice(-1).map(withoutOpenCalls)];
     previous = step;
   }
-  for (const step of ending === undefined ? [] : user.rest()) {
-    const turn = addTurn(played, trial, step);
+  // A simulated turn that never came is not missing, so it and what follows it are not recorded.
+  let record = played;
+  for (const step of rest ?? user.rest()) {
+    if (record === played && (step.simulated || rest)) record = begin(trial);
+    const turn = addTurn(record, trial, step);
     if (step.kind !== "live") continue;
     turn.reason = ending;
     player.onTurn?.(turn);
@@ -183,6 +205,16 @@ function recordFailure(turn: Turn, error: unknown): boolean {
   turn.status = "error";
   if (error.kind === "context") turn.contextLimit = true;
   return false;
+}
+
+/** The turn is an error, as for a failed call, so that it counts neither for the model nor against it. */
+function recordUsersFailure(played: Played, trial: Trial, step: Step, error: unknown): void {
+  const turn = addTurn(played, trial, { ...step, typed: "", reminders: [] });
+  const message = `The simulated user failed. ${messageOf(error)}`;
+  played.wasStopped = recordFailure(
+    turn,
+    error instanceof ProviderError ? new ProviderError("request", message) : error,
+  );
 }
 
 function endingAfter({ status, number, messages, contextLimit }: Turn): string | undefined {

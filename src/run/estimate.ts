@@ -1,8 +1,10 @@
 import { remembered } from "../core/memo.js";
 import { addCost, NO_USAGE, type Usage } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
+import { picturesIn } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
 import { BYTES_PER_TOKEN } from "../prompt/budget.js";
+import { kindOf } from "../providers/catalog.js";
 import { costOf } from "../providers/prices.js";
 import { Scorer, type Unscored } from "../score/scorer.js";
 import type { PaidReply } from "../store/reply-cache.js";
@@ -13,7 +15,7 @@ import { playTrial } from "./play.js";
 
 /** What a run would do. Tokens are estimated from bytes, and each turn is taken to need no tool round. */
 export interface Estimate {
-  /** Calls that would be sent, a judge's included. */
+  /** Calls that would be sent, a judge's included, and a simulated user's up to `maxTurns`. */
   calls: number;
   /** Replies that are in the cache. */
   cached: number;
@@ -29,9 +31,14 @@ export interface Estimate {
 }
 
 const SCENARIOS = {
-  low: { bytesPerToken: 5, replyTokens: 1, readsCache: true },
-  typical: { bytesPerToken: BYTES_PER_TOKEN, replyTokens: 300, readsCache: true },
-  high: { bytesPerToken: 2, replyTokens: Number.POSITIVE_INFINITY, readsCache: false },
+  low: { bytesPerToken: 5, replyTokens: 1, pictureTokens: 100, readsCache: true },
+  typical: { bytesPerToken: BYTES_PER_TOKEN, replyTokens: 300, pictureTokens: 1500, readsCache: true },
+  high: {
+    bytesPerToken: 2,
+    replyTokens: Number.POSITIVE_INFINITY,
+    pictureTokens: Number.POSITIVE_INFINITY,
+    readsCache: false,
+  },
 };
 type Scenario = (typeof SCENARIOS)[keyof typeof SCENARIOS];
 
@@ -63,7 +70,8 @@ export class Estimator {
   }
 
   async run(trial: Trial): Promise<void> {
-    await this.score(await playTrial(this.models, trial, { ask: this.ask, sharesSystem: true }));
+    const tools = this.models.tools.cachedOr(() => "A result that is not yet known.");
+    await this.score(await playTrial(this.models, trial, { ask: this.ask, tools, sharesSystem: true }));
   }
 
   /** Only the rules that ask a model cost anything. */
@@ -111,15 +119,20 @@ export class Estimator {
 
 function usageIn(
   scenario: Scenario,
-  { provider, mostOutputTokens }: ModelClient,
+  { provider, model, mostOutputTokens }: ModelClient,
   { request }: Call,
   isWarm: boolean,
 ): Usage {
   const output = Math.min(scenario.replyTokens, mostOutputTokens, LONGEST_REPLY_TOKENS);
   const tokensOf = (text: string): number =>
-    Math.ceil(Buffer.byteLength(text) / scenario.bytesPerToken) + (text.includes(STAND_IN) ? output : 0);
+    Math.ceil(Buffer.byteLength(text) / scenario.bytesPerToken) + (text.split(STAND_IN).length - 1) * output;
   const prefix = tokensOf((request.system ?? "") + (request.tools ? JSON.stringify(request.tools) : ""));
-  const sizes = request.messages.map(({ content }) => (content.startsWith(STAND_IN) ? output : tokensOf(content)));
+  const picture = Math.min(scenario.pictureTokens, kindOf(model).pictureTokens ?? 0);
+  const sizes = request.messages.map(
+    (message) =>
+      (message.content.startsWith(STAND_IN) ? output : tokensOf(message.content)) +
+      picture * picturesIn([message]).length,
+  );
   const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, prefix);
   const all = sum(sizes);
   if (!provider.cachesPrompts || all < SHORTEST_CACHED_TOKENS) return { ...NO_USAGE, input: all, output };

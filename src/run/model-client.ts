@@ -2,7 +2,9 @@ import type { LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
 import { type Model, NO_USAGE } from "../core/model.js";
+import { picturesIn } from "../core/transcript.js";
 import { requestBytes } from "../plan/request.js";
+import { kindOf } from "../providers/catalog.js";
 import type { PriceList } from "../providers/price-table.js";
 import { costOf } from "../providers/prices.js";
 import { type ChatRequest, type Completion, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
@@ -143,7 +145,8 @@ export class ModelClient {
   ceiling(request: ChatRequest, moreTokens = 0): number {
     if (!this.price) return 0;
     const overhead = request.tools || request.outputSchema ? OVERHEAD_TOKENS : 0;
-    const tokens = requestBytes(request) + (this.provider.asSent?.addedBytes ?? 0) + overhead + moreTokens;
+    const pictures = picturesIn(request.messages).length * (kindOf(this.model).pictureTokens ?? 0);
+    const tokens = requestBytes(request) + (this.provider.asSent?.addedBytes ?? 0) + overhead + pictures + moreTokens;
     const dearer = this.price.cacheWrite > this.price.input ? "cacheWrite" : "input";
     return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.mostOutputTokens }, this.price, {
       batch: this.isBatched,

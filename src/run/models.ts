@@ -13,6 +13,7 @@ import type { Call } from "./call.js";
 import { Halt } from "./halt.js";
 import { type ClientContext, ModelClient } from "./model-client.js";
 import { SpendCap } from "./spend-cap.js";
+import { ToolResults } from "./tool-results.js";
 
 const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_TIMEOUT_SECONDS = 300;
@@ -59,6 +60,7 @@ export class Models {
   readonly folder: CacheFolder;
   readonly concurrency: number;
   readonly cap?: SpendCap;
+  readonly tools: ToolResults;
   readonly activity: Activity = { calls: 0, cached: 0, shared: 0, spent: 0, judgeSpent: 0 };
   /** Some call failed that might not fail on another try. */
   hasFailedCall = false;
@@ -94,6 +96,13 @@ export class Models {
       onStatus: (activity) => options.onActivity?.({ activity }),
       onGiveUp: (reason) => this.givenUp.push(reason),
     };
+    this.tools = new ToolResults({
+      folder: this.folder,
+      cache: () => this.repliesOf({ id: "tool-results" }),
+      halt: this.halt,
+      timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+      warn: (warning) => this.replyWarnings.add(warning),
+    });
     if (signal?.aborted) this.interrupt();
     signal?.addEventListener("abort", this.interrupt);
   }
@@ -214,7 +223,7 @@ export class Models {
     return new ModelClient(model, provider, price, this.context);
   }
 
-  private repliesOf({ id }: Model): ReplyCache {
+  private repliesOf({ id }: Pick<Model, "id">): ReplyCache {
     return remembered(this.caches, id, () => this.folder.replies(id));
   }
 }

@@ -2,6 +2,7 @@ import { plannedRequests } from "../plan/request.js";
 import type { Trial } from "../plan/trials.js";
 import type { Played } from "./conversation.js";
 import type { Models } from "./models.js";
+import { simulatorRequest } from "./simulated-user.js";
 import type { Ceilings, SpendCap } from "./spend-cap.js";
 
 /** One repeat of one task under all of a model's arms. Under a spending cap, these start and count together or not at all. */
@@ -31,6 +32,7 @@ export class PairedSet<Result extends Played> {
   /** Gives every result once the last is in. */
   add(result: Result): Result[] {
     for (const { cost } of result.transcript.turns) this.cost += cost ?? 0;
+    this.cost += result.userCost;
     if (this.results.push(result) < this.size) return [];
     this.close?.(this.cost);
     return this.results;
@@ -43,6 +45,13 @@ function ceilingsOf(models: Models, trials: readonly Trial[]): Ceilings {
     let [replyTokens, dearestCall] = [0, 0];
     for (const { step, request } of plannedRequests(trial)) {
       const client = models.clientOf(step.model);
+      if (step.simulated && trial.task.simulate) {
+        const simulator = models.clientOf(trial.task.simulate.model);
+        const asked = simulatorRequest(trial.task.simulate, []);
+        ceilings.whole += simulator.ceiling(asked, replyTokens);
+        dearestCall = Math.max(dearestCall, simulator.ceiling(asked));
+        replyTokens += simulator.mostOutputTokens;
+      }
       ceilings.whole += client.ceiling(request, replyTokens);
       dearestCall = Math.max(dearestCall, client.ceiling(request));
       if (step.probe === undefined) replyTokens += client.mostOutputTokens;

@@ -1,15 +1,18 @@
-import type { Message, ToolCall } from "../core/transcript.js";
+import type { Message, ToolCall, Turn } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
 import type { Step } from "../prompt/types.js";
 import { openTools } from "../workspace/tools.js";
+import type { Ask } from "./call.js";
+import { OwnTools, type ToolRunner } from "./own-tools.js";
+import { SimulatedUser } from "./simulated-user.js";
 
 /** The side of a conversation that asks. */
 export interface User {
   /** The next turn, having seen the conversation so far; undefined when it is over. */
-  next(history: readonly Message[]): Step | undefined | Promise<Step | undefined>;
+  next(turns: readonly Turn[]): Step | undefined | Promise<Step | undefined>;
   /** Whether the model may be asked anything after the latest turn. */
   readonly goesOn: boolean;
-  /** The turns that were still to come, once the conversation can't go on. */
+  /** The turns that were still to come, once the conversation is over. */
   rest(): readonly Step[];
 }
 
@@ -20,12 +23,16 @@ export interface Toolset {
   fork(): Toolset;
 }
 
-export function userOf({ script }: Trial): User {
-  return new ScriptedUser(script.steps);
+export function userOf(trial: Trial, ask: Ask): User {
+  const { simulate } = trial.task;
+  return simulate ? new SimulatedUser(trial, simulate, ask) : new ScriptedUser(trial.script.steps);
 }
 
-export function toolsetOf({ script, task: { workspace, edits } }: Trial): Toolset | undefined {
-  return script.tools && workspace ? openTools(workspace, { edits }) : undefined;
+export function toolsetOf(trial: Trial, runner: ToolRunner): Toolset | undefined {
+  const { tools, ownTools } = trial.script;
+  const { workspace, edits } = trial.task;
+  const ofWorkspace = tools && workspace ? openTools(workspace, { edits }) : undefined;
+  return ownTools ? new OwnTools(trial, runner, ofWorkspace) : ofWorkspace;
 }
 
 class ScriptedUser implements User {

@@ -11,32 +11,44 @@ let conversations = 0;
 export async function playTrial(models: Models, trial: Trial, player: Player): Promise<Played> {
   const { provider } = models.clientOf(trial.arm.setup.model);
   const name = String(conversations++);
-  if (!provider.ownsHistory) return playConversation(trial, name, player);
+  const askUser: Ask = (call) =>
+    player.ask(call).finally(() => models.clientOf(call.model).provider.endConversation?.(call.conversation));
+  if (!provider.ownsHistory) return playConversation(trial, name, player, askUser);
 
   // A host can't be handed half a conversation, so its replies are cached, and drawn again, as a whole.
   const whole = fingerprint(trial.script.steps.map(({ messages }) => messages));
   const inWhole = (call: Call): Call => ({ ...call, draw: `${call.draw} ${whole}` });
-  const { wasStopped: redraw } = await playConversation(trial, name, {
-    sharesSystem: false,
-    ask: (call) => cacheOnly(models)(inWhole(call)),
-  });
+  const cached = cacheOnly(models);
+  const { wasStopped: redraw } = await playConversation(
+    trial,
+    name,
+    { ...cached, ask: (call) => cached.ask(inWhole(call)) },
+    cached.ask,
+  );
   try {
-    return await playConversation(trial, name, { ...player, ask: (call) => player.ask({ ...inWhole(call), redraw }) });
+    return await playConversation(
+      trial,
+      name,
+      { ...player, ask: (call) => player.ask({ ...inWhole(call), redraw }) },
+      askUser,
+    );
   } finally {
     provider.endConversation?.(name);
   }
 }
 
 export async function isCached(models: Models, trial: Trial): Promise<boolean> {
-  return !(await playTrial(models, trial, { ask: cacheOnly(models), sharesSystem: false })).wasStopped;
+  return !(await playTrial(models, trial, cacheOnly(models))).wasStopped;
 }
 
 /** Stops a conversation at its first reply that is not cached. */
-function cacheOnly(models: Models): Ask {
-  return async (call) => {
-    const client = models.clientOf(call.model);
-    const reply = client.cached(client.keyOf(call));
-    if (!reply) throw new RunStopped("Not cached.");
-    return reply;
+function cacheOnly(models: Models): Player {
+  const stop = (): never => {
+    throw new RunStopped("Not cached.");
   };
+  const ask: Ask = async (call) => {
+    const client = models.clientOf(call.model);
+    return client.cached(client.keyOf(call)) ?? stop();
+  };
+  return { ask, tools: models.tools.cachedOr(stop), sharesSystem: false };
 }

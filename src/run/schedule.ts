@@ -118,7 +118,7 @@ async function playAndScore(
 ): Promise<Played> {
   if (models.halt.reason) return unplayed(trial);
   const ask: Ask = (call) => (signal?.aborted ? Promise.reject(new RunStopped("Abandoned.")) : models.ask(call, admit));
-  const played = await playTrial(models, trial, { ask, sharesSystem, onTurn });
+  const played = await playTrial(models, trial, { ask, tools: models.tools, sharesSystem, onTurn });
   try {
     await scorer.scoreAll(played);
     return played;

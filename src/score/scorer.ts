@@ -2,7 +2,7 @@ import { applyCheck, type CheckOutcome } from "../checks/outcome.js";
 import { makeReply, passageOf } from "../checks/reply.js";
 import type { Check, Reply } from "../checks/types.js";
 import { finishAll } from "../core/concurrency.js";
-import { COMPLETE_RULE, type Rule, ruleApplies, type Score } from "../core/rule.js";
+import { COMPLETE_RULE, type Rule, ruleApplies, type Score, tagsForRules } from "../core/rule.js";
 import {
   exchangeOf,
   type Message,
@@ -55,7 +55,7 @@ export class Scorer {
     const pending: Promise<void>[] = [];
     let earlier = NOTHING_EARLIER;
     for (const [index, turn] of transcript.turns.entries()) {
-      const scoring = this.score(turn, rules[index] ?? [], earlier);
+      const scoring = this.score(turn, rules[index] ?? [], earlier, transcript.turns);
       if (scoring) pending.push(scoring);
       if (turn.probe !== undefined || index === transcript.turns.length - 1) continue;
       earlier = {
@@ -66,14 +66,15 @@ export class Scorer {
     return pending.length > 0 ? finishAll(pending) : undefined;
   }
 
-  score(turn: Turn, rules: readonly Rule[], earlier = NOTHING_EARLIER): void | Promise<void> {
+  score(turn: Turn, rules: readonly Rule[], earlier = NOTHING_EARLIER, turns = [turn]): void | Promise<void> {
     const { status } = turn;
+    const tags = tagsForRules(turn, turns);
     if (status === "scripted" || status === "unreached") return fill(turn, []);
-    if (status === "error" || status === "blocked") return fill(turn, scoresWithoutReply(turn, rules));
+    if (status === "error" || status === "blocked") return fill(turn, scoresWithoutReply({ ...turn, tags }, rules));
 
     const reply = toReply(turn, status, earlier);
     turn.words = passageOf(reply).words.length;
-    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, reply, turn.tags))];
+    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, reply, tags))];
     return areSettled(scores) ? fill(turn, scores) : Promise.all(scores).then((settled) => fill(turn, settled));
   }
 

@@ -4,7 +4,7 @@ import type { Vars } from "../prompt/types.js";
 
 // The forms that only a suite in code has. `inCode` in a schema names one of these.
 
-export type { PromptFunction } from "../prompt/types.js";
+export type { PromptFunction, ToolFunction } from "../prompt/types.js";
 export type { App } from "../providers/app/types.js";
 export type { Provider } from "../providers/types.js";
 

@@ -6,7 +6,7 @@ import { isObject } from "../core/json.js";
 import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
-import type { Variant } from "../prompt/types.js";
+import type { Setup, Variant } from "../prompt/types.js";
 import { traceApp } from "../providers/app/code.js";
 import { readSuiteFile } from "./code-document.js";
 import type { Document } from "./document.js";
@@ -14,11 +14,12 @@ import { type FilesAtRef, filesAtRef } from "./git-files.js";
 import { checkOut, type Tree } from "./git-tree.js";
 import { readModel } from "./models.js";
 import { parseDocument, Source } from "./source.js";
+import { earlierTools, ToolReader } from "./tools.js";
 import type { Suite } from "./types.js";
 import { readVariant } from "./variants.js";
 
 /** What an arm sends apart from its variant and its application. Both sides get today's, so a change to these is not tested. */
-const SHARED_KEYS = ["models", "reminders", "texts"];
+const SHARED_KEYS = ["models", "reminders", "texts", "simulator"];
 
 /** A variant with one of these keys is read from real files, and so from a checkout. */
 const KEYS_THAT_RUN = ["module"];
@@ -28,6 +29,8 @@ export interface SuiteAtRef {
   variants: Map<string, Variant>;
   /** For each of today's applications, the one that was. Today's own, where nothing in it has changed. */
   apps: Map<Model, Model>;
+  /** Absent where the suite's tools are as they were. */
+  retool?: Setup["retool"];
   warnings: string[];
   files: FilesAtRef;
   /** Removes any checkout, once the run is over. */
@@ -74,14 +77,14 @@ class Earlier {
       const [before, now] = [document, this.#suite.document].map((each) => withoutApps(rootOf(each).at(key)));
       if (!isDeepStrictEqual(before, now))
         warnings.push(
-          `\`${key}\` has changed since ${ref}, and --against compares only variants and applications. Use --baseline to gate that.`,
+          `\`${key}\` has changed since ${ref}, and --against compares only variants, tools and applications. Use --baseline to gate that.`,
         );
     }
     if (this.#isNew && this.#isCode)
       warnings.push(
         `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.`,
       );
-    return { variants, apps, warnings, files: this.#files, close: () => this.close() };
+    return { variants, apps, retool: this.#tools(document), warnings, files: this.#files, close: () => this.close() };
   }
 
   relabel(text: string): string {
@@ -164,6 +167,18 @@ class Earlier {
         `--against: variant "${name}" can't be read at ${this.#files.ref}. ${describeProblem(problem)}`,
       );
     return this.relabel(problem.message);
+  }
+
+  #tools(document: Document): Setup["retool"] {
+    if (this.#suite.tools.length === 0 && rootOf(document).at("tools").value == null) return undefined;
+    // Tools that the library was handed have no earlier form.
+    if (this.#suite.document.isObject) return undefined;
+    const source = rootOf(this.#inTree(document)).at("tools");
+    const before = new ToolReader(this.modules).read(source);
+    const [problem] = source.diagnostics.problems;
+    if (problem)
+      throw new InputError(`--against: the tools can't be read at ${this.#files.ref}. ${describeProblem(problem)}`);
+    return earlierTools(before, this.#suite.tools);
   }
 
   #isSameVariant(before: Source, now: Source): boolean {

@@ -19,6 +19,7 @@ import { allRules, assignJudges, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
 import { type Diagnostics, type Source, sourceOf } from "./source.js";
 import { readTasks } from "./tasks.js";
+import { misnamedTools, ToolReader } from "./tools.js";
 import type { Suite } from "./types.js";
 import { readVariants } from "./variants.js";
 
@@ -81,13 +82,19 @@ function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suit
   const reminders = readReminders(root.at("reminders"));
   const problemsBefore = root.diagnostics.problems.length;
   const rules = readRules(root.at("rules"));
+  const toolReader = new ToolReader(modules);
+  const tools = toolReader.read(root.at("tools"));
   const tasks = readTasks(root, {
+    tools,
+    toolReader,
+    simulator: { model: readModel(root.at("simulator"), models), isNamed: root.at("simulator").value != null },
     rules,
     models,
     readsVars: [...variants.values()].some(readsVars) || models.some(isApplication),
   });
   for (const variant of variants.values()) root.diagnostics.problems.push(...templateProblems(variant, tasks));
   const everyRule = allRules({ rules, tasks });
+  root.diagnostics.warnings.push(...misnamedTools(everyRule, tasks));
   const isWhole = root.diagnostics.problems.length === problemsBefore;
   const judge = readModel(root.at("judge"), models);
   assignJudges(root, everyRule, judge, models);
@@ -106,6 +113,7 @@ function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suit
     enforceBudget: root.at("budget").value !== undefined,
     gate: readGate(root.at("gate"), isWhole ? { rules: everyRule, tasks } : undefined),
     judge,
+    tools,
     prices: new Map(Object.entries(optional(root, "prices") ?? {})),
     texts: readTexts(root),
   };

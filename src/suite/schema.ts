@@ -1,10 +1,12 @@
 import * as z from "zod";
+import { LIMITS } from "../core/limits.js";
 import { EFFORTS } from "../core/model.js";
 import { inCode, watchSchema } from "../core/modules/inline.js";
 import { GROUPS } from "../core/rule.js";
 import { CONTEXT_TYPES, type PromptFunction } from "../prompt/types.js";
 import type { App } from "../providers/app/types.js";
 import type { Provider } from "../providers/types.js";
+import { toolsSchema } from "./tool-schema.js";
 
 // The shapes of a suite. Their descriptions are what an editor shows.
 
@@ -135,10 +137,13 @@ export const stateSchema = z.strictObject({
   lastTest: time.optional(),
 });
 
+const images = names.optional().describe("PNG, JPEG, GIF or WebP files, sent with the user's words.");
+
 const turnSchema = z.union([
   text,
   z.strictObject({
     user: text.optional(),
+    images,
     tags: names.nullish(),
     rules,
     directive: z.string().optional().describe("Changes the saved state, such as `use concise_style`."),
@@ -177,6 +182,13 @@ export const taskDefaultsSchema = z.strictObject({
     .describe("Questions asked on a fork, after the given numbers of turns."),
   rotate: z.boolean().optional().describe("Change the turns' order between repeats."),
   state: stateSchema.optional(),
+  tools: toolsSchema
+    .optional()
+    .describe("Added to the suite's, or in place of one with the same name. [] offers none."),
+  toolResults: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("By tool: the result of every call, or { results: [{ when, result }] }."),
   workspace: text.optional().describe("A folder that the model may read."),
   expose: z.enum(["tools", "inline"]).optional(),
   edits: z.boolean().optional().describe("Add tools that edit a copy of the workspace in memory."),
@@ -186,7 +198,15 @@ export const taskDefaultsSchema = z.strictObject({
 export const taskSchema = z.strictObject({
   id: text.nullish().describe("Default: made from the task's first words."),
   prompt: text.optional().describe("Short for one turn."),
+  images,
   turns: z.array(turnSchema).min(1).optional(),
+  simulate: z
+    .strictObject({
+      user: text.describe("Who the user is and what they want, addressed to them."),
+      maxTurns: count.max(LIMITS.simulatedTurns).optional().describe("Written turns included. Default 8."),
+    })
+    .optional()
+    .describe("The suite's `simulator` plays the user, after any written turns."),
   rules,
   ...taskDefaultsSchema.shape,
 });
@@ -220,6 +240,8 @@ export const suiteKeys = {
     maxGrowth: size.optional().describe("Over the baseline's first request: bytes, a size, or a share such as 10%."),
   }),
   judge: modelSchema.describe("The model that decides `judge` rules."),
+  simulator: modelSchema.describe("The model that plays the user in tasks with `simulate`."),
+  tools: toolsSchema.describe("Your own tools, offered in every task."),
   prices: z
     .record(z.string(), z.strictObject({ input: dollars, output: dollars, cacheRead: dollars, cacheWrite: dollars }))
     .describe("US dollars for a million tokens, by model."),

@@ -1,16 +1,19 @@
 import type { z } from "zod";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
-import type { Probe, Task, TaskTurn } from "../prompt/types.js";
+import type { OwnTool, Probe, Task, TaskTurn } from "../prompt/types.js";
 import { loadWorkspace } from "../workspace/load.js";
+import { toolNames } from "../workspace/tool-specs.js";
 import type { Workspace } from "../workspace/types.js";
 import { readHistory } from "./history.js";
 import { readModel } from "./models.js";
+import { type PictureReader, refuseTooManyPictures } from "./pictures.js";
 import { loadPromptFile } from "./prompt-file.js";
 import { asWritten, readRules, toList } from "./rules.js";
 import { taskDefaultsSchema, taskSchema } from "./schema.js";
 import type { Source } from "./source.js";
 import { readState } from "./state.js";
+import { type ToolReader, withResults } from "./tools.js";
 
 /** What the tasks of one suite share while they are read. */
 export interface TaskContext {
@@ -19,6 +22,11 @@ export interface TaskContext {
   /** Whether a variant or a model of the suite is given the tasks' `vars`. */
   readsVars: boolean;
   workspaces: Map<string, Workspace | undefined>;
+  tools: readonly OwnTool[];
+  toolReader: ToolReader;
+  pictures: PictureReader;
+  /** One that is named and has no model has been reported already. */
+  simulator: { model?: Model; isNamed: boolean };
 }
 
 export type TaskSettings = Partial<Omit<Task, "id" | "turns" | "rules">>;
@@ -26,10 +34,20 @@ export type TaskSettings = Partial<Omit<Task, "id" | "turns" | "rules">>;
 type WrittenTask = z.infer<typeof taskSchema>;
 
 const NOTHING: readonly never[] = [];
+const DEFAULT_MAX_TURNS = 8;
+const SIMULATED_TURN: TaskTurn = {
+  user: "[the simulated user's message]",
+  simulated: true,
+  tags: NOTHING,
+  rules: NOTHING,
+};
 
 export function readDefaults(source: Source, context: TaskContext): TaskSettings {
   const written = source.value === undefined ? undefined : source.parse(taskDefaultsSchema.nullable());
-  return written ? readSettings(source, written, context.rules, context) : {};
+  return {
+    ...(written && readSettings(source, written, context.rules, context)),
+    tools: readTools(source, context.tools, context),
+  };
 }
 
 /** A task without an id gets an empty one. */
@@ -42,16 +60,19 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
     .items()
     .map((turn) => readRules(turn.at("rules"), taken));
   if (!written) return undefined;
-  if ((written.prompt === undefined) === (written.turns === undefined)) {
+  if (written.prompt === undefined ? !written.turns && !written.simulate : written.turns) {
     return source.problem("a task has either `prompt`, for one turn, or `turns`.");
   }
+  if (written.images && written.prompt === undefined)
+    source.at("images").problem("these go with `prompt`. Under `turns`, give them to a turn: { user, images }.");
+  const images = written.images ? context.pictures.read(source.at("images")) : undefined;
   const own = readSettings(source, written, taken, context);
   const task: Task = {
     id: written.id ?? "",
     rules,
     turns: (written.turns ?? toList(written.prompt)).map((turn, index) =>
       typeof turn === "string"
-        ? { user: turn, tags: NOTHING, rules: NOTHING }
+        ? { user: turn, images, tags: NOTHING, rules: NOTHING }
         : readTurn(source.at("turns", index), turn, turnRules[index] ?? NOTHING, context),
     ),
     tags: defaults.tags ? [...new Set([...defaults.tags, ...(own.tags ?? [])])] : (own.tags ?? NOTHING),
@@ -64,12 +85,40 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
     expose: own.expose ?? defaults.expose ?? "tools",
     edits: own.edits ?? defaults.edits ?? false,
     subagent: own.subagent ?? defaults.subagent,
+    tools: written.tools || written.toolResults ? readTools(source, defaults.tools, context) : defaults.tools,
   };
+  if (written.simulate) addSimulation(source.at("simulate"), task, written.simulate, context);
+  refuseTooManyPictures(source, task);
   refuseContradictions(source, task, written);
   return task;
 }
 
+function readTools(source: Source, base: Task["tools"], { toolReader }: TaskContext): Task["tools"] {
+  const tools = withResults(source.at("toolResults"), toolReader.read(source.at("tools"), base));
+  return tools.length > 0 ? tools : undefined;
+}
+
+/** Every turn that may come is planned, so that budgets, estimates and the cap see the longest conversation. */
+function addSimulation(
+  source: Source,
+  task: Task,
+  { user: brief, maxTurns = DEFAULT_MAX_TURNS }: NonNullable<WrittenTask["simulate"]>,
+  { simulator: { model, isNamed } }: TaskContext,
+): void {
+  if (!isNamed) source.problem("no model plays this user. Add `simulator: MODEL` to the suite.");
+  if (task.rotate || task.turns.some(({ directive }) => directive !== undefined))
+    source.problem("a simulated user can't go with `rotate` or a directive. Remove one.");
+  const room = maxTurns - task.turns.length;
+  if (room < 1) source.at("maxTurns").problem("the written turns leave the simulated user none. Raise `maxTurns`.");
+  task.turns = [...task.turns, ...Array.from({ length: Math.max(room, 1) }, () => SIMULATED_TURN)];
+  task.simulate = model && { brief, model };
+}
+
 function refuseContradictions(source: Source, task: Task, written: WrittenTask): void {
+  const taken: readonly string[] = task.workspace && task.expose === "tools" ? toolNames(task.edits) : NOTHING;
+  const twice = task.tools?.find(({ spec }) => taken.includes(spec.name));
+  if (twice)
+    source.problem(`the workspace has a tool "${twice.spec.name}" too. Rename yours, or set \`expose: inline\`.`);
   if (!task.workspace && written.workspace === undefined && (written.edits || written.expose)) {
     source.at(written.edits ? "edits" : "expose").problem("this needs a `workspace`. Name its folder.");
   }
@@ -97,8 +146,10 @@ function readTurn(
 ): TaskTurn {
   const { user, directive, expect } = written;
   if (user === undefined && directive === undefined) source.problem("a turn needs `user`, `directive` or both.");
+  if (written.images && user === undefined) source.at("images").problem("pictures go with words. Add `user`.");
   return {
     user,
+    images: written.images ? context.pictures.read(source.at("images")) : undefined,
     directive,
     rules,
     tags: toList(written.tags),

@@ -1,18 +1,20 @@
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { displayPath } from "../core/errors.js";
 import { digest } from "../core/hash.js";
 import type { Task } from "../prompt/types.js";
 import { placeholdersIn } from "../prompt/vars.js";
 import { slug } from "../text/excerpt.js";
 import { nearTagWarner } from "./near-names.js";
+import { PictureReader } from "./pictures.js";
 import type { Source } from "./source.js";
 import { readDefaults, readTask, type TaskContext } from "./task.js";
 import { looksLikePath, readTaskFile, type VarColumns } from "./task-files.js";
 
-export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">): Task[] {
-  const context: TaskContext = { ...shared, workspaces: new Map() };
+export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces" | "pictures">): Task[] {
+  const context: TaskContext = { ...shared, workspaces: new Map(), pictures: new PictureReader() };
   const defaults = readDefaults(suite.at("defaults"), context);
-  const columns: VarColumns = { areRead: shared.readsVars, defaults: defaults.vars ?? {} };
+  const columns: VarColumns = { areRead: shared.readsVars || hasCode(defaults.tools), defaults: defaults.vars ?? {} };
   const tasks: Task[] = [];
   const named = new Map<string, Source>();
   const warnOfNearTags = nearTagWarner(shared.rules);
@@ -23,7 +25,7 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">
     const task = readTask(source, defaults, context);
     if (!task) continue;
     warnOfNearTags(task, source);
-    warnOfIdleVars(task, source, shared.readsVars);
+    warnOfIdleVars(task, source, shared.readsVars || hasCode(task.tools));
     const first = named.get(task.id)?.place;
     if (first) {
       source
@@ -32,8 +34,14 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces">
     } else if (task.id) named.set(task.id, source);
     tasks.push(task);
   }
+  if (shared.simulator.isNamed && !tasks.some(({ simulate }) => simulate))
+    suite.at("simulator").warn("no task has `simulate`, so the simulator plays nobody.");
   nameTheRest(tasks, new Set(named.keys()));
   return tasks;
+}
+
+function hasCode(tools: Task["tools"] = []): boolean {
+  return tools.some(({ code }) => code);
 }
 
 function warnOfIdleVars({ vars, turns }: Task, source: Source, areRead: boolean): void {
@@ -66,7 +74,11 @@ function isPrompt(text: string, item: Source): boolean {
 function nameTheRest(tasks: readonly Task[], taken: Set<string>): void {
   const copies = new Map<string, number>();
   for (const task of tasks.filter(({ id }) => id === "")) {
-    const words = task.turns.map(({ user }) => user ?? "").join("\n");
+    const words = [
+      ...task.turns.flatMap(({ user = "", simulated }) => (simulated ? [] : user)),
+      ...(task.simulate ? [task.simulate.brief] : []),
+      ...task.turns.flatMap(({ images = [] }) => images.map(({ file }) => basename(file))),
+    ].join("\n");
     const base = [slug(words), digest(words).slice(0, 4)].filter(Boolean).join("-");
     let copy = copies.get(base) ?? 0;
     do task.id = ++copy === 1 ? base : `${base}-${copy}`;

@@ -59,6 +59,10 @@ export const TOOL_CHECKS: readonly CheckDefinition[] = [
     group: "style",
     summary: "Which tools were called, with what, how often and in what order.",
     options: toolOptions.superRefine(checkTools),
+    toolsNamed: ({ require = [], forbid = [], only = [], order = [], args = {} }) => [
+      ...[...require, ...forbid, ...only, ...order].map((name) => ({ name, args: [] })),
+      ...Object.entries(args).map(([name, wanted]) => ({ name, args: Object.keys(wanted) })),
+    ],
     load: async () => (await import("./calls.js")).tools,
   }),
 ];

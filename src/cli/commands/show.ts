@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ShownTurn, ShowOptions, ShowResult } from "../../api/show.js";
 import { formatCount } from "../../core/format.js";
+import { picturesIn } from "../../core/transcript.js";
 import { forTerminal } from "../../report/escape.js";
 import { asOptions, wholeNumber, withFlags } from "../flags.js";
 import { print, printJson, warn } from "../output.js";
@@ -46,7 +47,8 @@ function describeTurn({ turn, kind, probe, model, messages, question }: ShownTur
   const sent = messages.map((message) => {
     const remark =
       message.role === "system" && message.clear ? " (for this turn only)" : kind === "scripted" ? " (scripted)" : "";
-    return block(`${name} · ${message.role}${remark}`, message.content);
+    const pictures = picturesIn([message]).map(({ file }) => `── ${name} · picture ${file} ──\n`);
+    return pictures.join("") + block(`${name} · ${message.role}${remark}`, message.content);
   });
   return kind === "live" ? [...sent, `── ${model === firstModel ? "the model" : model} replies ──`] : sent;
 }

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Model } from "../../core/model.js";
-import type { AssistantMessage, Message } from "../../core/transcript.js";
+import type { AssistantMessage, Message, Picture } from "../../core/transcript.js";
 import type { CallContext, ChatRequest } from "../types.js";
 
 type Block = Anthropic.ContentBlockParam;
@@ -73,7 +73,10 @@ function wireMessages(messages: readonly Message[]): WireMessage[] {
 function wireMessage(message: Message): WireMessage {
   switch (message.role) {
     case "user":
-      return { role: "user", content: message.content };
+      return {
+        role: "user",
+        content: message.images ? withPictures(message.content, message.images) : message.content,
+      };
     case "system":
       return { role: "system", content: message.content, clear_at: message.clear ? "next_user_message" : undefined };
     case "assistant":
@@ -84,6 +87,15 @@ function wireMessage(message: Message): WireMessage {
       return { role: "user", content: [{ type: "tool_result", ...result }] };
     }
   }
+}
+
+/** Pictures go first, as the API's guide advises. */
+function withPictures(text: string, pictures: readonly Picture[]): Block[] {
+  const images = pictures.map(({ mediaType, data }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mediaType, data },
+  }));
+  return [...(images as Block[]), { type: "text", text }];
 }
 
 function assistantContent({ content, toolCalls, native }: AssistantMessage): string | Block[] {

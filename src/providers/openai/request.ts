@@ -1,4 +1,5 @@
 import type { Model } from "../../core/model.js";
+import { dataUrl } from "../../core/picture.js";
 import type { AssistantMessage, Message } from "../../core/transcript.js";
 import type { ChatRequest } from "../types.js";
 import type { Dialect } from "./dialects.js";
@@ -105,6 +106,10 @@ export function chatBody(model: Model, request: ChatRequest, dialect: Dialect): 
 
 function wireMessage(message: Message, dialect: Dialect): object {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.toolCallId, content: message.content };
+  if (message.role === "user" && message.images) {
+    const images = message.images.map((picture) => ({ type: "image_url", image_url: { url: dataUrl(picture) } }));
+    return { role: "user", content: [...images, { type: "text", text: message.content }] };
+  }
   if (message.role !== "assistant") return { role: message.role, content: message.content };
   const {
     reasoning_content,

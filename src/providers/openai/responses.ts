@@ -1,4 +1,5 @@
 import type { Model } from "../../core/model.js";
+import { dataUrl } from "../../core/picture.js";
 import type { Message } from "../../core/transcript.js";
 import { withoutThinking } from "../../text/thinking.js";
 import { checkReplySize, readEventsOrJson, replyMeter, type Waiting } from "../http/body.js";
@@ -49,6 +50,14 @@ export function responsesBody(model: Model, request: ChatRequest, dialect: Diale
 function inputItems(message: Message): object[] {
   const { role, content } = message;
   if (role === "tool") return [{ type: "function_call_output", call_id: message.toolCallId, output: content }];
+  if (role === "user" && message.images) {
+    const images = message.images.map((picture) => ({
+      type: "input_image",
+      image_url: dataUrl(picture),
+      detail: "auto",
+    }));
+    return [{ role, content: [...images, { type: "input_text", text: content }] }];
+  }
   if (role !== "assistant") return [{ role, content }];
   const calls = (wireCalls(message) ?? []).map((call) => ({
     type: "function_call",

@@ -1,5 +1,6 @@
 import type { ArmRef } from "../../analysis/report.js";
-import type { Transcript } from "../../core/transcript.js";
+import { dataUrl, withData } from "../../core/picture.js";
+import { type Picture, picturesIn, type Transcript } from "../../core/transcript.js";
 import { embedJson } from "../escape.js";
 import { type Candidate, type Choice, chooseConversations, type SharedText } from "./choose-conversations.js";
 import type { ConversationCount, StoredConversation, StoredEvidence } from "./page-data.js";
@@ -9,6 +10,8 @@ import { storeConversation } from "./store-conversation.js";
 /** More than a page can hold. A pruning keeps this much, and the next is due at half as much again. */
 const KEPT_BYTES = 10_000_000;
 const PRUNE_AT_BYTES = 1.5 * KEPT_BYTES;
+/** Pictures have room of their own, so that one photograph crowds no conversation out. */
+const PICTURE_BYTES = 16_000_000;
 /** About what keys and punctuation take in the page. Adding only estimates; `pack` measures. */
 const OVERHEAD = { conversation: 55, turn: 70, message: 38, problem: 70, text: 12 };
 
@@ -16,6 +19,7 @@ const OVERHEAD = { conversation: 55, turn: 70, message: 38, problem: 70, text: 1
 export class Evidence {
   readonly #arms: ArmRef[] = [];
   readonly #seen: ConversationCount = { all: 0, failing: 0 };
+  readonly #pictures = new Map<string, Picture>();
   #texts = new Map<string, SharedText>();
   #candidates: Candidate[] = [];
   #nextTextId = 0;
@@ -29,6 +33,8 @@ export class Evidence {
       if (!texts.includes(shared)) texts.push(shared);
       return shared.id;
     });
+    for (const { messages } of transcript.turns)
+      for (const picture of picturesIn(messages)) this.#pictures.set(picture.digest, picture);
     const candidate = toCandidate(conversation, texts);
     this.#candidates.push(candidate);
     this.#bytes += candidate.bytes;
@@ -44,9 +50,26 @@ export class Evidence {
       const json = embedJson(this.#toStored(choice));
       const tasks = new Set(choice.candidates.map(({ conversation }) => conversation.task));
       const size = Buffer.byteLength(json) + Buffer.byteLength(embedJson([...tasks])) + bytesPerTask * tasks.size;
-      if (size <= room || tasks.size === 0) return { json, tasks };
+      if (size <= room || tasks.size === 0)
+        return { tasks, json: this.#pictures.size > 0 ? embedJson(this.#withPictures(choice)) : json };
       choice = chooseConversations(this.#candidates, (0.98 * choice.bytes * room) / size);
     }
+  }
+
+  /** Those of failing conversations come first. */
+  #withPictures(choice: Choice): StoredEvidence {
+    const wanted = choice.candidates
+      .toSorted((a, b) => Number(b.broken.length > 0) - Number(a.broken.length > 0))
+      .flatMap(({ conversation }) => conversation.turns.flatMap(({ pictures = [] }) => pictures));
+    const pictures = new Map<string, string>();
+    let room = PICTURE_BYTES;
+    for (const digest of new Set(wanted.map((picture) => picture.digest))) {
+      const picture = withData(this.#pictures.get(digest) as Picture);
+      if (picture.data === undefined || picture.data.length > room) continue;
+      room -= picture.data.length;
+      pictures.set(digest, dataUrl(picture));
+    }
+    return { ...this.#toStored(choice), pictures: Object.fromEntries(pictures) };
   }
 
   #toStored({ candidates, texts }: Choice): StoredEvidence {

@@ -19,10 +19,11 @@ export interface StoredMessage {
   clear?: boolean;
 }
 
-export interface StoredTurn extends Pick<Turn, "number" | "probe" | "model" | "reason" | "words"> {
+export interface StoredTurn extends Pick<Turn, "number" | "probe" | "model" | "reason" | "words" | "simulated"> {
   /** Left out when `ok`. */
   status?: Turn["status"];
   typed: TextId;
+  pictures?: { file: string; digest: string }[];
   system?: TextId;
   toolsOffered?: true;
   messages: StoredMessage[];
@@ -56,6 +57,8 @@ export interface ConversationCount {
 export interface StoredEvidence {
   arms: ArmRef[];
   texts: Record<TextId, string>;
+  /** Data URLs, by digest. One is absent where there was no room, or its file has changed. */
+  pictures?: Record<string, string>;
   conversations: StoredConversation[];
   seen: ConversationCount;
   leftOut: ConversationCount;

@@ -1,6 +1,6 @@
 import type { Score } from "../../core/rule.js";
 import { keepStart } from "../../core/shorten.js";
-import type { Message, Transcript, Turn } from "../../core/transcript.js";
+import { type Message, picturesIn, type Transcript, type Turn } from "../../core/transcript.js";
 import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
 import { detach, shorten } from "./shorten.js";
 
@@ -41,6 +41,7 @@ function storeNote(text: string | undefined): string | undefined {
 function storeTurn(turn: Turn, writer: Writer): StoredTurn {
   const problems = turn.scores.filter(({ outcome }) => outcome === "fail" || outcome === "error");
   const passed = turn.scores.filter(({ outcome }) => outcome === "pass").map(({ rule }) => rule);
+  const pictures = picturesIn(turn.messages).map(({ file, digest }) => ({ file, digest }));
   return {
     number: turn.number,
     probe: turn.probe,
@@ -49,6 +50,8 @@ function storeTurn(turn: Turn, writer: Writer): StoredTurn {
     reason: storeNote(turn.reason),
     words: turn.words,
     typed: storeSent(turn.typed, writer),
+    simulated: turn.simulated,
+    pictures: pictures.length > 0 ? pictures : undefined,
     system: turn.system === undefined ? undefined : storeSent(turn.system, writer),
     toolsOffered: turn.toolsOffered || undefined,
     messages: storeMessages(turn.messages, problems, writer),

@@ -19,6 +19,8 @@ export interface Library {
   leftOut: ConversationCount;
   text(id: TextId | undefined): string;
   list(id: TextId): string[];
+  /** A data URL, where the page holds the picture. */
+  picture(digest: string): string | undefined;
 }
 
 export function openLibrary(
@@ -47,6 +49,7 @@ export function openLibrary(
     seen: evidence.seen,
     leftOut: evidence.leftOut,
     text,
+    picture: (digest) => evidence.pictures?.[digest],
     list(id) {
       const list: string[] = lists.get(id) ?? JSON.parse(text(id));
       lists.set(id, list);

@@ -80,6 +80,10 @@ function turnKey({ number, probe }: StoredTurn): string {
   return JSON.stringify([number, probe]);
 }
 
+function questionOf({ typed, pictures }: StoredTurn): string {
+  return JSON.stringify([typed, pictures]);
+}
+
 /** A probe is asked on a fork before the turn that shares its number. */
 function inOrderAsked(a: StoredTurn, b: StoredTurn): number {
   return a.number - b.number || Number(b.probe !== undefined) - Number(a.probe !== undefined);
@@ -106,7 +110,7 @@ function TurnRow({ turn, sides, startsOpen }: { turn: StoredTurn; sides: Side[];
     ...side,
     turn: side.conversation?.turns.find((other) => turnKey(other) === turnKey(turn)),
   }));
-  const isOneQuestion = own.every((side) => !side.turn || side.turn.typed === turn.typed);
+  const isOneQuestion = own.every((side) => !side.turn || questionOf(side.turn) === questionOf(turn));
   return (
     <details class="turn" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
@@ -139,8 +143,17 @@ function Typed({ turn }: { turn: StoredTurn }): JSX.Element {
   const { library } = usePage();
   return (
     <div class="typed">
-      <span class="role">The user typed</span>
+      <span class="role">{turn.simulated ? "The simulated user wrote" : "The user typed"}</span>
       <Highlighted text={library.text(turn.typed)} />
+      {turn.pictures?.map(({ file, digest }, index) => (
+        <figure key={index}>
+          {library.picture(digest) && <img src={library.picture(digest)} alt={`Sent with this turn: ${file}`} />}
+          <figcaption class="quiet">
+            {file}
+            {!library.picture(digest) && " is not in this page"}
+          </figcaption>
+        </figure>
+      ))}
     </div>
   );
 }
