@@ -8,9 +8,11 @@ import type { Step } from "../prompt/types.js";
 import { type Completion, ProviderError } from "../providers/types.js";
 import type { Unscored } from "../score/scorer.js";
 import type { PaidReply } from "../store/reply-cache.js";
+import { openTools } from "../workspace/tools.js";
 import type { Ask } from "./call.js";
-import type { ToolRunner } from "./own-tools.js";
-import { type Toolset, toolsetOf, userOf } from "./participants.js";
+import { OwnTools, type ToolRunner } from "./own-tools.js";
+import { ScriptedUser, type Toolset, type User } from "./participants.js";
+import { SimulatedUser } from "./simulated-user.js";
 
 export interface Player {
   ask: Ask;
@@ -130,6 +132,18 @@ export async function playConversation(trial: Trial, name: string, player: Playe
     player.onTurn?.(turn);
   }
   return played;
+}
+
+function userOf(trial: Trial, ask: Ask): User {
+  const { simulate } = trial.task;
+  return simulate ? new SimulatedUser(trial, simulate, ask) : new ScriptedUser(trial.script.steps);
+}
+
+function toolsetOf(trial: Trial, runner: ToolRunner): Toolset | undefined {
+  const { tools, ownTools } = trial.script;
+  const { workspace, edits } = trial.task;
+  const ofWorkspace = tools && workspace ? openTools(workspace, { edits }) : undefined;
+  return ownTools ? new OwnTools(trial, runner, ofWorkspace) : ofWorkspace;
 }
 
 interface TurnSetting {

@@ -1,10 +1,5 @@
 import type { Message, ToolCall, Turn } from "../core/transcript.js";
-import type { Trial } from "../plan/trials.js";
 import type { Step } from "../prompt/types.js";
-import { openTools } from "../workspace/tools.js";
-import type { Ask } from "./call.js";
-import { OwnTools, type ToolRunner } from "./own-tools.js";
-import { SimulatedUser } from "./simulated-user.js";
 
 /** The side of a conversation that asks. */
 export interface User {
@@ -23,19 +18,7 @@ export interface Toolset {
   fork(): Toolset;
 }
 
-export function userOf(trial: Trial, ask: Ask): User {
-  const { simulate } = trial.task;
-  return simulate ? new SimulatedUser(trial, simulate, ask) : new ScriptedUser(trial.script.steps);
-}
-
-export function toolsetOf(trial: Trial, runner: ToolRunner): Toolset | undefined {
-  const { tools, ownTools } = trial.script;
-  const { workspace, edits } = trial.task;
-  const ofWorkspace = tools && workspace ? openTools(workspace, { edits }) : undefined;
-  return ownTools ? new OwnTools(trial, runner, ofWorkspace) : ofWorkspace;
-}
-
-class ScriptedUser implements User {
+export class ScriptedUser implements User {
   private readonly steps: readonly Step[];
   private readonly lastLive: number;
   private taken = 0;
