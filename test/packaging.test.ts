@@ -21,7 +21,7 @@ import { serve } from "./support/serve.js";
 
 /** To build from git, npm fetches every development dependency, so that route needs the registry and is asked for. */
 const triesGit = Boolean(process.env.PROMPTSTAT_TEST_ALL);
-const MOST_BYTES = 80 * 1024 * 1024;
+const MOST_BYTES = 50 * 1024 * 1024;
 const MINUTES = 60_000;
 
 const scratch = mkdtempSync(join(tmpdir(), "promptstat-package-"));

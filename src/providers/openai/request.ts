@@ -1,6 +1,7 @@
 import type { Model } from "../../core/model.js";
 import { dataUrl } from "../../core/picture.js";
 import type { AssistantMessage, Message } from "../../core/transcript.js";
+import { withSchemaInPrompt } from "../plain-messages.js";
 import type { ChatRequest } from "../types.js";
 import type { Dialect } from "./dialects.js";
 
@@ -54,20 +55,14 @@ interface CommonParts {
   config: Record<string, unknown>;
 }
 
-export function commonParts(
-  model: Model,
-  { system, messages, outputSchema }: ChatRequest,
-  dialect: Dialect,
-): CommonParts {
+export function commonParts(model: Model, request: ChatRequest, dialect: Dialect): CommonParts {
   const limit = Math.min(replyLimit(model), dialect.mostTokens);
   const config = Object.entries(model.config ?? {}).filter(([field]) => !LIMIT_FIELDS.includes(field));
-  const asksForJson = outputSchema && dialect.replyFormat !== "json_schema";
-  const schemaNote =
-    asksForJson && `Answer with only a JSON object that fits this schema:\n${JSON.stringify(outputSchema)}`;
+  const { system, messages } = dialect.replyFormat === "json_schema" ? request : withSchemaInPrompt(request);
   // These APIs can't clear a message, so one whose turn is over is left out. A tool result ends the turn too.
   const lastInput = messages.findLastIndex(({ role }) => role === "user" || role === "tool");
   return {
-    system: [system, schemaNote].filter(Boolean).join("\n\n") || undefined,
+    system: system || undefined,
     messages: messages.filter((message, index) => message.role !== "system" || !message.clear || index > lastInput),
     limit: Number.isFinite(limit) && !dialect.omitsLimit ? limit : undefined,
     streams: dialect.streams && model.config?.stream !== false,
