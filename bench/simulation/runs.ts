@@ -17,7 +17,20 @@ const outcomes = (broken?: string): Score[] =>
 const PASS = outcomes();
 const FAILS = GROUPS.map(outcomes);
 
-const armNamed = (variant: string): ArmId => ({ model: "imagined", variant, reminder: "none" });
+export const armNamed = (variant: string): ArmId => ({ model: "imagined", variant, reminder: "none" });
+
+export function turnWith(scores: Score[], index: number): Turn {
+  return {
+    number: index + 1,
+    typed: "",
+    tags: [],
+    messages: [],
+    reminders: [],
+    toolsOffered: false,
+    status: "ok",
+    scores,
+  };
+}
 
 /** Every repeat of one task. A reply that fails breaks one of three rules, each in a group of its own. */
 export function addTask(
@@ -34,23 +47,18 @@ export function addTask(
     for (let turn = 0; turn < size.turns; turn++) {
       luck = nextLuck(random, turn, luck);
       const scores = luck < chanceAt(turn) ? PASS : FAILS[Math.floor(random() * FAILS.length)];
-      turns.push({
-        number: turn + 1,
-        typed: "",
-        tags: [],
-        messages: [],
-        reminders: [],
-        toolsOffered: false,
-        status: "ok",
-        scores,
-      });
+      turns.push(turnWith(scores, turn));
     }
     tally.add({ model: "imagined", variant, reminder: "none", task: `t${task}`, repeat, turns }, HASHES);
   }
 }
 
 export function reportOn(tally: Tally, variants: string[], more: Partial<ReportInput> = {}): Report {
-  return buildReport({
+  return buildReport(inputFor(tally, variants, more)).report;
+}
+
+export function inputFor(tally: Tally, variants: string[], more: Partial<ReportInput>): ReportInput {
+  return {
     kind: "run",
     suite: "simulation",
     tally,
@@ -63,7 +71,7 @@ export function reportOn(tally: Tally, variants: string[], more: Partial<ReportI
     complete: true,
     warnings: [],
     ...more,
-  }).report;
+  };
 }
 
 export interface Edit {
@@ -75,7 +83,7 @@ export interface Edit {
   whole?: boolean;
 }
 
-/** The report of an edited prompt gated against its earlier self. */
+/** The report of an edited prompt gated against its earlier self, with nothing drawn again. */
 export function gateEdit(random: Random, { size, rate, change, drop, whole }: Edit): Report {
   const tally = createTally();
   const gate = whole ? { ...DEFAULT_GATE, metrics: ["adherence", ...GROUPS] } : DEFAULT_GATE;

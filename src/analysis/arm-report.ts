@@ -1,7 +1,7 @@
 import type { Budget } from "../core/budget.js";
 import { compareText } from "../core/format.js";
 import { remembered } from "../core/memo.js";
-import { ruleMetric } from "../core/metric.js";
+import { ruleMetric, ruleOf } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
 import { estimateRate } from "../stats/rate.js";
@@ -14,9 +14,8 @@ import type { Series, Visit } from "./series.js";
 
 const NO_RATE: NoRate = { rate: null, low: null, high: null, tasks: 0, replies: 0, failed: 0 };
 
-export interface ArmInput {
+export interface ArmInput extends Pick<ArmReport, "modelId" | "file" | "setup"> {
   id: ArmId;
-  modelId?: string;
   budget?: Budget;
   /** The baseline report's arm, where this one would send the same requests and so was not run. */
   reuse?: ArmReport;
@@ -38,6 +37,8 @@ export function reportArm(
     variant,
     reminder,
     modelId: arm.modelId,
+    file: arm.file,
+    setup: arm.setup,
     isBaseline: false,
     unchanged: arm.reuse ? true : undefined,
     sameAs: undefined,
@@ -62,8 +63,12 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
   const slopes = taskSlopes(tally, places);
   const tasks = totals.map((total, place) => taskTally(total, slopes?.byTask.get(place)));
   const hasReplies = tally.words.size > 0;
+  const rates = mainRates(tally, tasks, ruleOrder, measure);
+  for (const [place, task] of tasks.entries()) task.conversations = conversationsOf(task, totals[place]?.long);
+  const skippedRules = [...tally.skippedRules].filter((id) => !tally.rules.has(id)).sort(compareText);
   return {
-    ...mainRates(tally, tasks, ruleOrder, measure),
+    ...rates,
+    skippedRules: skippedRules.length > 0 ? skippedRules : undefined,
     ...breakdowns(tally, measure),
     drift: slopes && estimateDrift(tasks, slopes.basis, alpha),
     words: summariseWords(tally.words),
@@ -147,13 +152,16 @@ function orNoRate(rate: Rate): Rate | NoRate {
 const NOTHING_SCORED: Passes = [0, 0];
 
 function taskTally(
-  { id, taskHash, rulesHash, requestHash, replies, words, cost }: TaskTotals,
+  { id, taskHash, rulesHash, requestHash, trials, unfinished, replies, words, cost }: TaskTotals,
   drift: TaskTally["drift"],
 ): TaskTally {
   return {
     id,
     adherence: NOTHING_SCORED,
     rates: {},
+    trials,
+    conversations: undefined,
+    unfinished: unfinished && Object.fromEntries(sorted(new Map(Object.entries(unfinished)))),
     words: replies > 0 ? rounded(words / replies) : undefined,
     cost: replies > 0 && cost !== null ? rounded(cost / replies / UNITS_PER_DOLLAR) : undefined,
     drift,
@@ -161,6 +169,19 @@ function taskTally(
     rulesHash,
     requestHash,
   };
+}
+
+/** Any reply that is in no long conversation is a conversation by itself. */
+function conversationsOf({ rates }: TaskTally, long: TaskTotals["long"]): TaskTally["conversations"] {
+  if (!long) return undefined;
+  const counts = Object.entries(rates).flatMap(([metric, [passed, scored]]) => {
+    const rule = ruleOf(metric);
+    if (rule === undefined) return [];
+    const [all, most, count, passedInLong, scoredInLong] = long.get(rule) ?? [0, 0, 0, 0, 0];
+    const alone = passed - passedInLong;
+    return [[metric, [all + alone, most + alone, count + scored - scoredInLong]] as const];
+  });
+  return Object.fromEntries(counts);
 }
 
 function totalCost(totals: readonly TaskTotals[]): number | null {

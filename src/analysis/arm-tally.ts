@@ -1,10 +1,11 @@
 import { remembered } from "../core/memo.js";
+import { ruleMetric } from "../core/metric.js";
 import { addUsage, NO_USAGE, type Usage } from "../core/model.js";
-import { GROUPS, type Group, type Outcome, type Score } from "../core/rule.js";
+import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score } from "../core/rule.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import { Histogram } from "../stats/histogram.js";
 import { Examples, shortCopy } from "./examples.js";
-import type { Counts, TaskTally } from "./report.js";
+import type { Counts, Passes, TaskTally } from "./report.js";
 import { Series, seriesFor } from "./series.js";
 
 /** Money is added up in whole units of this size, because sums of fractions depend on their order. */
@@ -17,11 +18,18 @@ export interface TaskTotals extends TaskHashes {
   id: string;
   /** In order of arrival: what a `Series` knows the task by. */
   index: number;
+  trials: number;
+  /** By rule, over its conversations of several replies. */
+  long?: Map<string, LongCounts>;
+  unfinished?: TaskTally["unfinished"];
   replies: number;
   words: number;
   /** Null once any reply's is unknown. */
   cost: number | null;
 }
+
+/** Conversations in which all replies passed, most did, and any was scored; and those replies, passed and scored. */
+type LongCounts = [all: number, most: number, scored: number, passedReplies: number, scoredReplies: number];
 
 /** The replies to one question, by the depth at which it was asked. */
 export type ByDepth = Map<number, Series>;
@@ -32,6 +40,7 @@ export class ArmTally {
   readonly adherence = new Series();
   readonly groups = new Map<Group, Series>();
   readonly rules = new Map<string, Series>();
+  readonly skippedRules = new Set<string>();
   readonly tags = new Map<string, Series>();
   readonly turns: ByDepth = new Map();
   readonly probes = new Map<string, ByDepth>();
@@ -42,7 +51,7 @@ export class ArmTally {
   readonly milliseconds = new Histogram();
   readonly errors = new Map<string, number>();
   readonly examples: Examples;
-  readonly counts: Counts = {
+  readonly counts: Required<Counts> = {
     trials: 0,
     passed: 0,
     failed: 0,
@@ -50,6 +59,7 @@ export class ArmTally {
     blocked: 0,
     unreached: 0,
     ruleError: 0,
+    unjudged: 0,
     truncated: 0,
     refused: 0,
     empty: 0,
@@ -69,12 +79,42 @@ export class ArmTally {
     this.counts.trials++;
     if (transcript.turns.some((turn) => turn.contextLimit)) this.counts.contextLimit++;
     for (const turn of transcript.turns) this.#addTurn(transcript, turn, task);
+    task.trials++;
+    if (transcript.turns.length > 1) this.#addConversation(transcript, task);
+  }
+
+  #addConversation(transcript: Transcript, task: TaskTotals): void {
+    const due = transcript.turns.filter(({ status }) => status !== "scripted" && status !== "blocked");
+    if (due.length < 2) return;
+    task.long ??= new Map();
+    for (const [rule, [passed, scored]] of repliesByRule(transcript)) {
+      const counts = remembered(task.long, rule, (): LongCounts => [0, 0, 0, 0, 0]);
+      for (const [at, more] of [Number(passed === scored), Number(passed > scored / 2), 1, passed, scored].entries())
+        counts[at] = (counts[at] ?? 0) + more;
+    }
+    // Left out of the rate, the turns that a reply's own failure cut off would reward it for avoiding them.
+    const last = due.findLast(({ status, probe }) => status !== "unreached" && probe === undefined);
+    if (!last || !endsConversation(last)) return;
+    for (const turn of due.slice(due.indexOf(last)).filter(({ status }) => status === "unreached")) {
+      this.#addAdherence(turn, task.index, false);
+      addUnfinished(task, last.scores.filter(applied));
+    }
   }
 
   #task(id: string, { taskHash, rulesHash, requestHash }: TaskHashes): TaskTotals {
     const known = this.tasks.get(id);
     if (!known) {
-      const task = { id, index: this.tasks.size, taskHash, rulesHash, requestHash, replies: 0, words: 0, cost: 0 };
+      const task = {
+        id,
+        index: this.tasks.size,
+        taskHash,
+        rulesHash,
+        requestHash,
+        trials: 0,
+        replies: 0,
+        words: 0,
+        cost: 0,
+      };
       this.tasks.set(id, task);
       return task;
     }
@@ -101,6 +141,7 @@ export class ArmTally {
     this.words.add(turn.words ?? 0);
     if (turn.milliseconds !== undefined) this.milliseconds.add(Math.round(turn.milliseconds));
     if (turn.drawn && (!this.drawn || turn.drawn < this.drawn)) this.drawn = turn.drawn;
+    if (status !== "ok") addUnfinished(task, turn.scores.filter(wasSkipped));
     this.#addReply(transcript, turn, task.index);
   }
 
@@ -114,8 +155,9 @@ export class ArmTally {
   }
 
   #addReply(transcript: Transcript, turn: Turn, task: number): void {
+    this.examples.add(transcript, turn);
     for (const score of turn.scores) {
-      if (score.outcome === "fail") this.examples.add(transcript, turn, score);
+      if (wasSkipped(score)) this.skippedRules.add(score.rule);
       if (score.outcome === "error") this.#addError(`rule ${score.rule}: ${score.evidence ?? "no reason was given"}`);
     }
     const outcome = turn.status === "ok" ? worstOutcome(turn.scores) : "fail";
@@ -124,8 +166,9 @@ export class ArmTally {
       return;
     }
     const passed = outcome !== "fail";
-    this.counts[passed ? "passed" : "failed"]++;
-    this.#addAdherence(turn, task, passed);
+    const isJudged = !passed || turn.scores.some(({ rule, outcome }) => outcome === "pass" && rule !== COMPLETE_RULE);
+    this.counts[!isJudged ? "unjudged" : passed ? "passed" : "failed"]++;
+    if (isJudged) this.#addAdherence(turn, task, passed);
     this.#addRules(transcript, turn, task);
   }
 
@@ -173,4 +216,36 @@ function worstOutcome(scores: readonly Score[], group?: Group): Outcome {
 
 function isDecisive(outcome: Outcome): boolean {
   return outcome === "pass" || outcome === "fail";
+}
+
+/** A rule that `when` or `unless` keeps off a turn is skipped too, but gives no reason. */
+function wasSkipped({ outcome, evidence }: Score): boolean {
+  return outcome === "skipped" && evidence !== undefined;
+}
+
+function applied(score: Score): boolean {
+  return score.outcome !== "skipped" || wasSkipped(score);
+}
+
+function endsConversation({ status, messages }: Turn): boolean {
+  return status === "refused" || status === "empty" || (status === "truncated" && !messages.at(-1)?.content.trim());
+}
+
+function addUnfinished(task: TaskTotals, scores: readonly Score[]): void {
+  for (const metric of new Set(scores.flatMap(({ rule, group }) => [ruleMetric(rule), group ?? []].flat()))) {
+    task.unfinished ??= {};
+    task.unfinished[metric] = (task.unfinished[metric] ?? 0) + 1;
+  }
+}
+
+/** The passed and scored replies of one conversation. As in a rate, a reply with an error and no failure is in none. */
+export function repliesByRule({ turns }: Transcript): Map<string, Passes> {
+  const counts = new Map<string, Passes>();
+  for (const { scores } of turns) {
+    for (const { rule, outcome } of worstOutcome(scores) === "error" ? [] : scores) {
+      const [passed, scored] = counts.get(rule) ?? [0, 0];
+      if (isDecisive(outcome)) counts.set(rule, [passed + Number(outcome === "pass"), scored + 1]);
+    }
+  }
+  return counts;
 }

@@ -6,6 +6,8 @@ import type { Look } from "./looks.js";
 import { hasMoved } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
 import type { ArmRef, ArmReport, Comparison, Drift, Verdict } from "./report.js";
+import type { Ending } from "./rounds.js";
+import type { Shortfall } from "./shortfall.js";
 
 const MOST_VERDICTS = 2;
 const MOST_ARMS = 4;
@@ -23,6 +25,8 @@ export type Conclusion =
   | { kind: "drift"; arm: ArmRef; drift: Drift }
   | { kind: "all-passed" | "all-failed" }
   | { kind: "looks"; look: Look; alpha: number }
+  | { kind: "rounds"; ended: Ending; repeats: number; alpha: number }
+  | { kind: "broke"; arm: ArmRef; tasks: string[]; rules: string[] }
   | CutConclusion;
 
 interface Setting {
@@ -30,6 +34,8 @@ interface Setting {
   pairs: readonly ComparedPair[];
   margin: number;
   alpha: number;
+  /** Of the gate. What fails it comes first. */
+  shortfalls: readonly Shortfall[];
 }
 
 interface Judged {
@@ -65,12 +71,17 @@ export function conclude(setting: Setting): Conclusion[] {
   const unchanged = pairs.flatMap((pair) => (pair.unchanged && pair.purpose === "change" ? pair.candidate : []));
   const sharingCalls = told.length === 0 && !isAboutChange ? arms.filter(({ sameAs }) => sameAs) : [];
 
+  const lost = gatedLosses(setting);
   const main: Conclusion[] = [
+    ...brokenTasks(setting.shortfalls),
+    ...lost.map((comparison) => ({ kind: "hidden-loss" as const, comparison })),
     ...noise.map(({ main }) => ({ kind: "noise" as const, comparison: main })),
     ...verdicts(told),
     ...about("unchanged", unchanged),
     ...(isAboutChange ? [] : leader(told, setting)),
-    ...asides("hidden-loss", hiddenLoss),
+    ...asides("hidden-loss", (pair) =>
+      pair.comparisons.some((each) => lost.includes(each)) ? undefined : hiddenLoss(pair),
+    ),
   ];
   const standings = ranked(arms).map((arm) => ({ kind: "standing" as const, arm }));
   return [
@@ -81,6 +92,26 @@ export function conclude(setting: Setting): Conclusion[] {
     ...asides("drift-change", (pair) => shownChange(pair, "drift")),
     ...ceiling(told),
   ];
+}
+
+function brokenTasks(shortfalls: readonly Shortfall[]): Conclusion[] {
+  const broken = shortfalls.filter(({ kind }) => kind === "broken" || kind === "fell");
+  return [...new Set(broken.map(({ arm }) => arm))].slice(0, MOST_VERDICTS).map((arm) => {
+    const all = (key: "tasks" | "rules"): string[] => [
+      ...new Set(broken.flatMap((each) => (each.arm === arm && each[key]) || [])),
+    ];
+    return { kind: "broke", arm, tasks: all("tasks"), rules: all("rules") };
+  });
+}
+
+/** For each pair that fails the gate on some rate other than adherence, the one that fell most. */
+function gatedLosses({ pairs }: Setting): Comparison[] {
+  const losses = pairs.flatMap(({ comparisons }) => {
+    const fallen = comparisons.filter(({ gated, verdict }) => gated && verdict === "worse");
+    if (fallen.some(({ metric }) => metric === ADHERENCE)) return [];
+    return fallen.sort((a, b) => a.difference - b.difference).slice(0, 1);
+  });
+  return losses.slice(0, MOST_ASIDES);
 }
 
 /** Another pair sets the very same replies against each other. */
@@ -131,13 +162,11 @@ function rulesByTasksMoved({ comparisons }: ComparedPair): Comparison[] {
     .sort((a, b) => Math.abs(b.difference) * b.tasks - Math.abs(a.difference) * a.tasks);
 }
 
-/** A rate that fell while adherence as a whole did not, if it is gated or too clear to be one chance among many. */
+/** A rule that fell while adherence as a whole did not, too clearly to be one chance among many. */
 function hiddenLoss(pair: ComparedPair): Comparison | undefined {
   if (comparisonOf(pair, ADHERENCE)?.verdict === "worse") return undefined;
   const rules = rulesByTasksMoved(pair);
-  return [...pair.comparisons.filter(({ gated }) => gated), ...rules.filter(({ p }) => p * rules.length < ALPHA)].find(
-    ({ verdict }) => verdict === "worse",
-  );
+  return rules.find(({ p, verdict }) => verdict === "worse" && p * rules.length < ALPHA);
 }
 
 function shownChange(pair: ComparedPair, metric: string): Comparison | undefined {

@@ -1,4 +1,5 @@
 import { compareText } from "../core/format.js";
+import { remembered } from "../core/memo.js";
 import type { Score, Span } from "../core/rule.js";
 import { replyText, type Transcript, type Turn } from "../core/transcript.js";
 import type { Example } from "./report.js";
@@ -7,15 +8,18 @@ const EXCERPT_LENGTH = 280;
 const LEAD_IN = 80;
 const MOST_TASKS = 1000;
 
-interface Kept {
-  example: Example;
-  probe: string;
+/** The reply to one question that broke the fewest rules. */
+interface Best {
+  repeat: number;
+  broken: string[];
+  excerpt: string;
 }
 
-/** One arm's failing replies: the first for each rule and task, by task, repeat and turn and not by time of arrival. */
+/** Some of one arm's replies: the first to fail each rule and task, by task, repeat and turn and not by time of arrival. */
 export class Examples {
-  readonly #byRule = new Map<string, Kept>();
-  readonly #byTask = new Map<string, Kept>();
+  readonly #byRule = new Map<string, Example>();
+  readonly #byTask = new Map<string, Map<string, Example>>();
+  readonly #best = new Map<string, Best>();
   readonly #alwaysKept: ReadonlySet<string>;
   /** Once there are too many failing tasks, those that sort after this one get no example. */
   #lastTask: string | undefined;
@@ -24,23 +28,49 @@ export class Examples {
     this.#alwaysKept = alwaysKept;
   }
 
-  add(transcript: Transcript, turn: Turn, score: Score): void {
-    const { task } = transcript;
-    const forRule = comesFirst(transcript, turn, this.#byRule.get(score.rule));
-    const hasRoom = this.#lastTask === undefined || task <= this.#lastTask || this.#alwaysKept.has(task);
-    const forTask = hasRoom && comesFirst(transcript, turn, this.#byTask.get(task));
-    if (!forRule && !forTask) return;
-    const kept = { example: makeExample(transcript, turn, score), probe: turn.probe ?? "" };
-    if (forRule) this.#byRule.set(score.rule, kept);
-    if (forTask) this.#byTask.set(task, kept);
-    if (this.#byTask.size > 2 * MOST_TASKS + this.#alwaysKept.size) this.#trim();
+  add(transcript: Transcript, turn: Turn): void {
+    const { task, repeat } = transcript;
+    const failures = turn.scores.filter(({ outcome }) => outcome === "fail");
+    for (const score of failures) this.#addFailure(transcript, turn, score);
+
+    const key = questionKey(task, turn.number, turn.probe);
+    const best = this.#best.get(key);
+    const isBetter = best
+      ? (failures.length - best.broken.length || repeat - best.repeat) < 0
+      : this.#best.size < MOST_TASKS;
+    if (isBetter && turn.status === "ok")
+      this.#best.set(key, { repeat, broken: failures.map(({ rule }) => rule), excerpt: shortCopy(replyText(turn)) });
   }
 
-  /** For each of these rules and then each of these tasks, without repeating one. */
-  choose(rules: readonly string[], tasks: readonly string[]): Example[] {
+  ofRule(rule: string): Example | undefined {
+    return this.#byRule.get(rule);
+  }
+
+  /** Of the first of these rules that the task broke, or else of any. */
+  ofTask(task: string, rules: readonly string[]): Example | undefined {
     this.#trim();
-    const kept = [...rules.map((rule) => this.#byRule.get(rule)), ...tasks.map((task) => this.#byTask.get(task))];
-    return [...new Set(kept)].flatMap((each) => each?.example ?? []);
+    const byRule = this.#byTask.get(task) ?? new Map<string, Example>();
+    return rules.map((rule) => byRule.get(rule)).find(Boolean) ?? [...byRule.values()].sort(inOrder)[0];
+  }
+
+  /** This arm's reply to the question on which another's failed, if it kept the rule. */
+  passing({ task, turn, probe, rule }: Example): string | undefined {
+    const best = this.#best.get(questionKey(task, turn, probe));
+    return best?.broken.includes(rule) ? undefined : best?.excerpt;
+  }
+
+  #addFailure(transcript: Transcript, turn: Turn, score: Score): void {
+    const { task, repeat } = transcript;
+    const place = { task, repeat, turn: turn.number, probe: turn.probe, rule: score.rule };
+    const comesFirst = (kept: Example | undefined): boolean => !kept || inOrder(place, kept) < 0;
+    const hasRoom = this.#lastTask === undefined || task <= this.#lastTask || this.#alwaysKept.has(task);
+    const forRule = comesFirst(this.#byRule.get(score.rule));
+    const forTask = hasRoom && comesFirst(this.#byTask.get(task)?.get(score.rule));
+    if (!forRule && !forTask) return;
+    const example = makeExample(transcript, turn, score);
+    if (forRule) this.#byRule.set(score.rule, example);
+    if (forTask) remembered(this.#byTask, task, () => new Map()).set(score.rule, example);
+    if (this.#byTask.size > 2 * MOST_TASKS + this.#alwaysKept.size) this.#trim();
   }
 
   #trim(): void {
@@ -51,11 +81,28 @@ export class Examples {
   }
 }
 
-function comesFirst({ task, repeat }: Transcript, turn: Turn, kept: Kept | undefined): boolean {
-  if (!kept) return true;
-  const { example, probe } = kept;
-  const order = compareText(task, example.task) || repeat - example.repeat || turn.number - example.turn;
-  return (order || compareText(turn.probe ?? "", probe)) < 0;
+const questionKey = (task: string, turn: number, probe = ""): string => `${turn}\n${probe}\n${task}`;
+
+type Place = Pick<Example, "task" | "repeat" | "turn" | "probe" | "rule">;
+
+function inOrder(a: Place, b: Place): number {
+  const order = compareText(a.task, b.task) || a.repeat - b.repeat || a.turn - b.turn;
+  return order || compareText(a.probe ?? "", b.probe ?? "") || compareText(a.rule, b.rule);
+}
+
+/** A reply that broke the rule, with the earlier arm's to the same question. */
+export function exampleOfBreak(
+  rule: string,
+  before: readonly Transcript[],
+  after: readonly Transcript[],
+): Example | undefined {
+  const [earlier, later] = [before, after].map((transcripts) => {
+    const examples = new Examples(new Set());
+    for (const transcript of transcripts) for (const turn of transcript.turns) examples.add(transcript, turn);
+    return examples;
+  });
+  const example = later?.ofRule(rule);
+  return example && { ...example, isFresh: true, earlier: earlier?.passing(example) };
 }
 
 function makeExample({ model, variant, reminder, task, repeat }: Transcript, turn: Turn, score: Score): Example {
@@ -65,6 +112,7 @@ function makeExample({ model, variant, reminder, task, repeat }: Transcript, tur
     task,
     repeat,
     turn: turn.number,
+    probe: turn.probe,
     question: shortCopy(turn.typed),
     ...excerptAround(replyText(turn), score.span),
     evidence: shortCopy(score.evidence ?? ""),

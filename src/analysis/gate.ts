@@ -1,132 +1,168 @@
 import type { GateSettings } from "../core/gate.js";
-import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
-import { type ComparedPair, comparisonOf } from "./comparison.js";
-import { hasStandards, mostBroken, rateOf, shareOf } from "./metrics.js";
+import { ADHERENCE, ruleMetric } from "../core/metric.js";
+import { type ComparedPair, comparePairs, comparisonOf } from "./comparison.js";
+import type { Confirmation } from "./confirm.js";
+import { fallenRules, guardedRules, metricFailures, watchedRules } from "./gate-rates.js";
+import { byGravity, judgeTasks, openSuspects, type TaskTest } from "./gate-tasks.js";
+import { errorsOf, hasStandards } from "./metrics.js";
 import { blameFor } from "./movers.js";
-import type { Pair } from "./pairs.js";
-import type { ArmRef, ArmReport, Comparison, GateFailure, Rate, Report } from "./report.js";
-
-const MOST_BLAMED = 5;
-
-/** A way in which an arm falls short of the gate, before it is worded. */
-export type Shortfall = Pick<GateFailure, "arm" | "rules" | "tasks"> &
-  (
-    | { kind: "worse" | "strict"; comparison: Comparison; margin: number }
-    | { kind: "growth"; from: number; to: number; allowed: number }
-    | { kind: "floor"; metric: string; rate: number; floor: number }
-    | { kind: "must-pass"; rate?: Rate }
-    | { kind: "budget"; bytes: number; high: number; largest?: { id: string; bytes: number } }
-    | { kind: "unchecked"; lacks: "comparison" | "size" | "floor" | "rule" | "tasks"; ids: readonly string[] }
-  );
+import { type Pair, withGapsAsFailures } from "./pairs.js";
+import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
+import { type Shortfall, unchecked } from "./shortfall.js";
+import { floorFailures, mustPassFailures, overBudget } from "./standards.js";
+import type { OpenSuspect } from "./suspects.js";
 
 export interface GateInput {
   /** Those that must meet the floors, the must-pass lists and the budget. */
   arms: readonly ArmReport[];
   pairs: readonly ComparedPair[];
+  rules: readonly RuleInfo[];
   settings: Report["settings"];
   enforceBudget: boolean;
   strict: boolean;
-  /** Trials are still to come, so a thing that was not scored has not failed. */
-  partial: boolean;
+  /** Every planned trial was made and scored. */
+  complete: boolean;
+  /** A verdict is two-sided, so the gated metrics spend half of this on `worse`. Single rules get a quarter, and tasks too. */
+  alpha: number;
+  /** Other tasks are still to come, or are in other shards, so what these lack has not been left unchecked. */
+  partial?: boolean;
   /** A shard's few tasks may be under a floor that the whole run clears, so floors are left to `merge`. */
   shard?: Report["shard"];
+  /** Of the whole run, where these pairs hold only some. */
+  taskCount?: number;
+  confirmations?: readonly Confirmation[];
 }
 
 export interface GateDecision {
-  checksSomething: boolean;
+  /** None where there is nothing to check, or a part of a run can't yet be said to pass. */
+  status?: Gate["status"];
   strict: boolean;
-  isStrictIdle: boolean;
-  failures: Shortfall[];
-  /** Why a partial run can't yet be said to pass. */
-  pending?: Shortfall;
+  /** What fails the gate, and then what is unchecked. */
+  shortfalls: Shortfall[];
+  suspects: Suspect[];
+  /** The suspects to draw again. None where the gate has failed without them. */
+  open: OpenSuspect[];
+  /** The gated pairs that differ, with the rules that were held to a level of their own. */
+  compared: { pair: ComparedPair; guarded: string[] }[];
+  /** All the pairs. A guarded rule that fails the gate has its corrected comparison in place of the other. */
+  pairs: ComparedPair[];
   /** Over a budget that is not enforced. */
   oversized: Shortfall[];
+  isStrictIdle: boolean;
 }
 
+const fails = ({ kind }: Shortfall): boolean => kind !== "unchecked";
+
 export function decideGate(input: GateInput): GateDecision {
-  const { arms, strict } = input;
+  const { arms, strict, alpha } = input;
   const gate = input.shard ? { ...input.settings.gate, floors: {} } : input.settings.gate;
   const gated = input.pairs.filter((pair) => pair.gated);
+  const changes = gated
+    .filter((pair) => !pair.unchanged)
+    .map((pair) => {
+      const rules = watchedRules(gate, input.rules, pair);
+      const test = { gate, rules, alpha, pairs: gated.length, tasks: input.taskCount ?? pair.candidate.tasks.length };
+      const guarded = guardedRules(gate, rules, pair);
+      return { pair, test, guarded, fallen: fallenRules(pair, guarded, gate.margin, alpha / 2 / gated.length) };
+    });
   const oversized = arms.flatMap((arm) => overBudget(arm, input.settings.budget.high) ?? []);
+  const metrics = gated.flatMap((pair) => metricFailures(pair, gate, strict));
+  const isTold = (pair: Pair): boolean => metrics.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
   const found = [
-    ...gated.flatMap((pair) => comparisonFailures(pair, gate, strict)),
+    ...metrics,
+    ...changes.flatMap(({ pair, fallen }) => (isTold(pair) ? [] : fallen.map((each) => worse(pair, each, gate)))),
     ...gated.flatMap((pair) => growthFailure(pair, gate.maxGrowth) ?? []),
     ...arms.flatMap((arm) => floorFailures(arm, gate)),
     ...arms.flatMap((arm) => mustPassFailures(arm, gate)),
     ...(input.enforceBudget ? oversized : []),
   ];
-  const failures = found.filter(({ kind }) => kind !== "unchecked" || !input.partial);
+
+  // --strict fails a change for want of evidence, and it is still worth knowing whether anything broke.
+  const isSettled = found.some((each) => fails(each) && each.kind !== "strict");
+  const judged = changes.map(({ pair, test, guarded }) => {
+    const padded = errorsOf(pair.candidate) > 0 || !input.complete ? undefined : withGapsAsFailures(pair);
+    const open = openSuspects(padded ?? pair, test);
+    const { suspects, shortfalls } = isSettled
+      ? judgeTasks(pair, test)
+      : judgeTasks(pair, test, open, input.confirmations);
+    const hasFallen = found.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
+    const told = shortfalls.filter(({ kind }) => kind !== "fell" || !hasFallen);
+    if (padded && !isSettled && told.length === 0) told.push(...hiddenByGaps(padded, guarded, test, input));
+    return { open, suspects, shortfalls: [...told, ...neverDecided(pair, test)] };
+  });
+
+  const checksSomething = gated.length > 0 || input.enforceBudget || hasStandards(gate);
+  const scored = gated.length > 0 || hasStandards(gate) ? [...new Set([...arms, ...gated.flatMap(armsRunFor)])] : [];
+  const gaps = gapsIn(scored, input.complete);
+  const all = [...judged.flatMap(({ shortfalls }) => shortfalls), ...found];
+  const failures = all.filter(fails);
+  const doubts = [...gaps, ...all.filter((each) => !fails(each))];
+  const isWaiting = input.partial && failures.length === 0 && gaps.length === 0 && doubts.length > 0;
+  const status = failures.length > 0 ? "failed" : doubts.length > 0 ? "undecided" : "passed";
   return {
-    checksSomething: gated.length > 0 || input.enforceBudget || hasStandards(gate),
+    status: checksSomething && !isWaiting ? status : undefined,
     strict,
-    isStrictIdle: strict && gated.length === 0,
-    failures,
-    pending: failures.length === 0 ? found[0] : undefined,
+    shortfalls: [...failures, ...(input.partial && !isWaiting ? gaps : doubts)],
+    suspects: judged.flatMap(({ suspects }) => suspects).sort(byGravity),
+    open: isSettled && !input.taskCount ? [] : judged.flatMap(({ open }) => open),
+    compared: changes.map(({ pair, guarded }) => ({ pair, guarded })),
+    pairs: input.pairs.map((pair) => {
+      const fallen = isTold(pair) ? [] : (changes.find((change) => change.pair === pair)?.fallen ?? []);
+      const corrected = (each: Comparison): Comparison => fallen.find(({ metric }) => metric === each.metric) ?? each;
+      return { ...pair, comparisons: pair.comparisons.map(corrected) };
+    }),
     oversized: input.enforceBudget ? [] : oversized,
+    isStrictIdle: strict && gated.length === 0,
   };
 }
 
-function comparisonFailures(pair: ComparedPair, { margin, metrics }: GateSettings, strict: boolean): Shortfall[] {
-  const arm = pair.candidate;
-  return metrics.flatMap((metric): Shortfall | [] => {
-    const comparison = comparisonOf(pair, metric);
-    if (!comparison) return { kind: "unchecked", arm, lacks: "comparison", ids: [metric] };
-    const isWorse = comparison.verdict === "worse";
-    if (!isWorse && (!strict || pair.unchanged || (comparison.low ?? -1) > -margin)) return [];
-    return { kind: isWorse ? "worse" : "strict", arm, comparison, margin, ...blameFor(pair, metric) };
-  });
+function worse(pair: ComparedPair, comparison: Comparison, { margin }: GateSettings): Shortfall {
+  return {
+    kind: "worse",
+    arm: pair.candidate,
+    baseline: pair.baseline,
+    comparison,
+    margin,
+    ...blameFor(pair, comparison.metric),
+  };
 }
 
 function growthFailure({ baseline, candidate: arm }: Pair, limit: GateSettings["maxGrowth"]): Shortfall | undefined {
   if (!limit) return undefined;
   const [from, to] = [baseline.firstRequestBytes, arm.firstRequestBytes];
-  if (from === null || to === null) return { kind: "unchecked", arm, lacks: "size", ids: [] };
+  if (from === null || to === null) return unchecked(arm, "size");
   // 100 × 0.29 is a hair under 29.
   const allowed = "bytes" in limit ? limit.bytes : Math.floor(from * limit.share + 1e-6);
   return to - from > allowed ? { kind: "growth", arm, from, to, allowed } : undefined;
 }
 
-function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfall[] {
-  return Object.entries(floors).flatMap(([metric, floor]): Shortfall | [] => {
-    const rate = rateOf(arm, metric)?.rate;
-    if (rate === undefined) return { kind: "unchecked", arm, lacks: "floor", ids: [metric] };
-    if (rate >= floor) return [];
-    const rule = ruleOf(metric);
-    const rules = rule === undefined ? mostBroken([arm]).map(({ id }) => id) : [rule];
-    const blame = { rules: rules.slice(0, MOST_BLAMED), tasks: weakestTasks(arm, metric) };
-    return { kind: "floor", arm, metric, rate, floor, ...blame };
-  });
+/** The errors of a stored baseline are no gap in this run: its tasks that lack a reply are left out by name. */
+function armsRunFor({ baseline, candidate, rerun }: Pair): ArmReport[] {
+  const earlier = baseline.extra ? baseline : rerun;
+  return earlier ? [earlier, candidate] : [candidate];
 }
 
-function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {
-  const found = mustPass.rules.flatMap((id): Shortfall | [] => {
-    const rate = rateOf(arm, ruleMetric(id));
-    if (!rate) return { kind: "unchecked", arm, lacks: "rule", ids: [id] };
-    if (rate.failed === 0) return [];
-    return { kind: "must-pass", arm, rate, rules: [id], tasks: weakestTasks(arm, ruleMetric(id)) };
-  });
-  if (mustPass.tasks.length === 0) return found;
-
-  const shares = new Map(arm.tasks.map((task) => [task.id, shareOf(task, ADHERENCE)]));
-  const failed = mustPass.tasks.filter((id) => (shares.get(id) ?? 1) < 1);
-  const unscored = mustPass.tasks.filter((id) => shares.get(id) === undefined);
-  if (failed.length > 0) found.push({ kind: "must-pass", arm, tasks: failed });
-  if (unscored.length > 0) found.push({ kind: "unchecked", arm, lacks: "tasks", ids: unscored });
-  return found;
+function gapsIn(arms: readonly ArmReport[], complete: boolean): Shortfall[] {
+  const errors = arms.flatMap((arm) => (errorsOf(arm) > 0 ? unchecked(arm, "replies", [], errorsOf(arm)) : []));
+  const first = arms.find(({ counts }) => counts.unreached > 0) ?? arms[0];
+  return errors.length > 0 || complete || !first ? errors : [unchecked(first, "trials")];
 }
 
-export function overBudget(
-  arm: ArmRef & Pick<ArmReport, "firstRequestBytes" | "budget">,
-  high: number,
-): Shortfall | undefined {
-  const bytes = arm.firstRequestBytes;
-  if (bytes === null || bytes <= high) return undefined;
-  const [largest] = arm.budget?.sections.toSorted((a, b) => b.bytes - a.bytes) ?? [];
-  return { kind: "budget", arm, bytes, high, largest };
+function neverDecided({ candidate }: ComparedPair, { rules }: TaskTest): Shortfall[] {
+  const ids = (candidate.skippedRules ?? []).filter((id) => rules.has(id));
+  return ids.length > 0 ? [unchecked(candidate, "decision", ids)] : [];
 }
 
-function weakestTasks(arm: ArmReport, metric: string): string[] {
-  const share = (task: ArmReport["tasks"][number]): number => shareOf(task, metric) ?? 1;
-  const failing = arm.tasks.filter((task) => share(task) < 1).sort((a, b) => share(a) - share(b));
-  return failing.slice(0, MOST_BLAMED).map(({ id }) => id);
+/** A rule that is skipped on the bad replies must not pass for one that they follow. */
+function hiddenByGaps(pair: Pair, guarded: readonly string[], test: TaskTest, input: GateInput): Shortfall[] {
+  const [padded] = comparePairs([pair], test.gate, test.alpha / test.pairs);
+  if (!padded) return [];
+  const metrics = [
+    ...test.gate.metrics.filter((metric) => comparisonOf(padded, metric)?.verdict === "worse"),
+    ...fallenRules(padded, guarded, test.gate.margin, test.alpha / 2 / test.pairs).map(({ metric }) => metric),
+    ...judgeTasks(padded, test, [], input.confirmations).shortfalls.flatMap(({ rules = [] }) => rules.map(ruleMetric)),
+  ];
+  if (metrics.length === 0) return [];
+  const { tasks } = blameFor(padded, metrics[0] ?? ADHERENCE);
+  return [{ ...unchecked(pair.candidate, "results", [...new Set(metrics)]), tasks }];
 }

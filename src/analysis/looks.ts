@@ -1,5 +1,6 @@
 import { ALPHA } from "../core/confidence.js";
 import { ADHERENCE } from "../core/metric.js";
+import { fewestTasksForMargin } from "../stats/power.js";
 import { hasStandards } from "./metrics.js";
 import type { Report } from "./report.js";
 import { rounded } from "./rounding.js";
@@ -41,17 +42,16 @@ export function alphaAt(look: Look | undefined): number {
 /** Whether a run may stop at this look. */
 export function isDecided(report: Report): boolean {
   if (report.gate?.failures.some(({ kind }) => kind === "worse" || kind === "must-pass")) return true;
-  // A floor or a must-pass rule is a claim about every task, so it can't be met early.
-  if (hasStandards(report.settings.gate)) return false;
-  const gated = report.comparisons.filter((comparison) => comparison.gated);
-  const deciding = gated.length > 0 ? gated : report.comparisons.filter(({ metric }) => metric === ADHERENCE);
+  // A gate that passes makes a claim about every task.
+  if (hasStandards(report.settings.gate) || report.comparisons.some(({ gated }) => gated)) return false;
+  const deciding = report.comparisons.filter(({ metric }) => metric === ADHERENCE);
   return deciding.length > 0 && deciding.every(({ verdict }) => verdict !== "inconclusive");
 }
 
 /** About what it takes for a harmless change to pass `--strict`, for each arm. */
 export function strictNeeds(margin: number): { tasks: number; replies: number } {
   return {
-    tasks: Math.ceil(Math.log(ALPHA) / Math.log(1 - Math.min(margin, 0.99))),
+    tasks: fewestTasksForMargin(ALPHA, margin),
     replies: Math.round(REPLIES_FOR_FIVE_POINTS * (0.05 / margin) ** 2),
   };
 }

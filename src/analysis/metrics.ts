@@ -1,6 +1,9 @@
 import type { GateSettings } from "../core/gate.js";
-import { ADHERENCE, ruleOf } from "../core/metric.js";
+import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
+import { COMPLETE_RULE } from "../core/rule.js";
 import type { ArmReport, Comparison, Passes, Rate, TaskTally } from "./report.js";
+
+const COMPLETE_METRIC = ruleMetric(COMPLETE_RULE);
 
 export type BrokenRule = { id: string } & Pick<Rate, "failed" | "replies">;
 
@@ -11,11 +14,29 @@ export function rateOf(arm: ArmReport, metric: string): Rate | undefined {
   return Object.entries(arm.groups).find(([group]) => group === metric)?.[1];
 }
 
+export function passesOf(task: TaskTally, metric: string): Passes | undefined {
+  if (metric === ADHERENCE) return task.adherence;
+  return Object.hasOwn(task.rates, metric) ? task.rates[metric] : undefined;
+}
+
 /** The task's pass rate; none where no reply was scored. */
 export function shareOf(task: TaskTally, metric: string): number | undefined {
-  let passes: Passes | undefined = task.adherence;
-  if (metric !== ADHERENCE) passes = Object.hasOwn(task.rates, metric) ? task.rates[metric] : undefined;
+  const passes = passesOf(task, metric);
   return passes && passes[1] > 0 ? passes[0] / passes[1] : undefined;
+}
+
+/** Of all its replies, those that were not refused, empty or cut off. */
+export function completeReplies(task: TaskTally): Passes {
+  return task.rates[COMPLETE_METRIC] ?? [task.adherence[1], task.adherence[1]];
+}
+
+export function unfinishedOf({ unfinished }: TaskTally, metric: string): number {
+  return (unfinished && Object.hasOwn(unfinished, metric) && unfinished[metric]) || 0;
+}
+
+/** Turns that have no result because a call or a rule gave an error. */
+export function errorsOf({ counts }: ArmReport): number {
+  return counts.error + counts.ruleError;
 }
 
 /** Over all these arms, most failures first. */

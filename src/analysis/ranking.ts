@@ -1,8 +1,9 @@
 import { remembered } from "../core/memo.js";
+import { ADHERENCE } from "../core/metric.js";
 import { compareSample } from "./comparison.js";
 import { pairArms, refOf } from "./pairs.js";
 import type { ArmReport, Comparison, Report } from "./report.js";
-import { adherenceSample } from "./samples.js";
+import { rateSample } from "./samples.js";
 
 export interface Lead {
   first: ArmReport;
@@ -33,7 +34,7 @@ export function leadAmong(arms: readonly ArmReport[], margin: number, alpha: num
   const [first, second] = ranked(arms);
   if (!first || !second) return undefined;
   const pair = pairArms("within", second, first);
-  const sample = adherenceSample(pair);
+  const sample = rateSample(pair, ADHERENCE);
   return { first, second, comparison: sample && compareSample(pair, sample, margin, alpha) };
 }
 

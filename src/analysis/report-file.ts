@@ -9,7 +9,7 @@ const SPREAD = new Map([
   ...["findings", "gate", "failures", "rules", "comparisons", "movers", "best", "leftOut", "sections", "warnings"].map(
     oneLevel,
   ),
-  ...["budget", "groups", "byTurn", "byTag", "byProbe", "tasks"].map(oneLevel),
+  ...["budget", "groups", "byTurn", "byTag", "byProbe", "tasks", "notes", "suspects", "setup"].map(oneLevel),
 ]);
 
 function oneLevel(key: string): [string, number] {
@@ -46,7 +46,20 @@ export function parseReport(text: string, file: string): Report {
   refuseNewer(version, REPORT_FORMAT_VERSION, { file });
   const [issue] = reportSchema.safeParse(data).error?.issues ?? [];
   if (issue) throw new InputError(`is damaged at ${issue.path.join(".")} (${issue.message}). ${REMEDY}`, { file });
-  return data as Report;
+  return withLaterKeys(data as Report);
+}
+
+/** What promptstat 0.1 did not write, as far as it follows from what it did. */
+function withLaterKeys(report: Report): Report {
+  const { gate } = report;
+  if (gate)
+    report.gate = {
+      ...gate,
+      status: gate.status ?? (gate.passed ? "passed" : "failed"),
+      notes: gate.notes ?? [],
+      suspects: gate.suspects ?? [],
+    };
+  return report;
 }
 
 const REMEDY = "Restore it, or run the suite again to make a new one.";

@@ -1,8 +1,10 @@
 import type { ArmId } from "../core/transcript.js";
 import type { Ablation } from "./ablation.js";
 import type { ArmInput } from "./arm-report.js";
+import type { Confirmation } from "./confirm.js";
 import type { Look } from "./looks.js";
 import type { Report, RuleInfo } from "./report.js";
+import type { Rounds } from "./rounds.js";
 import type { Tally } from "./tally.js";
 
 export interface ReportInput {
@@ -24,6 +26,15 @@ export interface ReportInput {
   pairs?: { baseline: ArmId; candidate: ArmId; gated: boolean }[];
   /** Arms that were run only for `pairs`. They are in no other comparison, and no floor or budget applies to them. */
   extraArms?: ArmId[];
+  /** The earlier arm of each gated pair can be drawn again, so its suspects wait for `confirmations`. */
+  canRedraw?: boolean;
+  /** The arms of the baseline report that can be run again, and under what name. */
+  reruns?: { of: ArmId; arm: ArmId }[];
+  confirmations?: readonly Confirmation[];
+  /** Of the whole run, where a shard looks for suspects among its own. */
+  taskCount?: number;
+  selected?: Report["selected"];
+  rounds?: Rounds;
   ablation?: Ablation[];
   look?: Look;
   shard?: Report["shard"];

@@ -23,6 +23,9 @@ const task = z.object({
   id: z.string(),
   adherence: z.custom(isPasses, "expected [passed, scored]"),
   rates: z.custom(isRates, "expected [passed, scored] for each rate"),
+  trials: count.optional(),
+  conversations: z.record(z.string(), z.tuple([count, count, count])).optional(),
+  unfinished: z.record(z.string(), count).optional(),
   words: z.number().optional(),
   cost: z.number().optional(),
   drift: z.tuple([z.number(), z.number()]).optional(),
@@ -36,6 +39,8 @@ const numbers = (...keys: string[]): z.ZodObject => z.object(Object.fromEntries(
 const arm = z.object({
   ...armRef,
   modelId: z.string().optional(),
+  file: z.string().optional(),
+  skippedRules: texts.optional(),
   firstRequestBytes: count.nullable(),
   budget: z.object({ sections: z.array(z.object({ id: z.string(), bytes: z.number() })), remarks: texts }).optional(),
   adherence: rateOrNone,
@@ -74,6 +79,7 @@ const arm = z.object({
 const gateSettings = z.object({
   margin: share,
   metrics: texts.min(1),
+  maxBroken: count.optional(),
   floors: z.record(z.string(), share),
   mustPass: z.object({ rules: texts, tasks: texts }),
   maxGrowth: z.union([numbers("bytes"), numbers("share")]).optional(),

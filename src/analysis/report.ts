@@ -3,6 +3,7 @@ import type { GateSettings } from "../core/gate.js";
 import type { Usage } from "../core/model.js";
 import type { Group, Span } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
+import type { Setup } from "../prompt/types.js";
 
 export const REPORT_FORMAT_VERSION = 1;
 
@@ -44,6 +45,8 @@ export interface Counts {
   blocked: number;
   unreached: number;
   ruleError: number;
+  /** Replies on which no rule of the suite's was decided. They count toward `complete` alone. */
+  unjudged?: number;
   /** Among the failed. */
   truncated: number;
   refused: number;
@@ -66,6 +69,10 @@ export interface Drift {
 export interface ArmReport extends ArmRef {
   /** The model's full id, where it is known. */
   modelId?: string;
+  /** The variant's file, by which it is known after a change of name. */
+  file?: string;
+  /** @internal All that decides what the arm sends, where that is plain data, so that a later run can run it again. */
+  setup?: StoredSetup;
   isBaseline: boolean;
   /** Same requests and rules as in the baseline report, whose figures these are. */
   unchanged?: boolean;
@@ -79,6 +86,8 @@ export interface ArmReport extends ArmRef {
   adherence: Rate | NoRate;
   groups: Partial<Record<Group, Rate>>;
   rules: (Rate & { id: string })[];
+  /** Rules that applied to some reply, and were skipped on every one. */
+  skippedRules?: string[];
   byTurn: (Rate & { turn: number })[];
   byTag: (Rate & { tag: string })[];
   byProbe: (Rate & { probe: string; turn: number })[];
@@ -110,6 +119,9 @@ export interface ArmReport extends ArmRef {
   tasks: TaskTally[];
 }
 
+/** @internal `access` is a digest of the model's settings that are not stored. */
+export type StoredSetup = Setup & { access?: string };
+
 /** All that a later comparison needs of one task under one arm. */
 export interface TaskTally {
   id: string;
@@ -121,6 +133,11 @@ export interface TaskTally {
   adherence: Passes;
   /** The same for each group and `rule:ID` that was scored. */
   rates: Record<string, Passes>;
+  trials?: number;
+  /** Where a conversation has several replies, for each `rule:ID`: those in which all passed, most did, and any was scored. */
+  conversations?: Record<string, readonly [all: number, most: number, scored: number]>;
+  /** For each rate, the turns that it lacks because a reply was refused, empty or cut off. */
+  unfinished?: Record<string, number>;
   /** For one reply, on average: words, and US dollars. */
   words?: number;
   cost?: number;
@@ -148,7 +165,7 @@ export interface Comparison {
   p: number;
   /** Rates only. */
   verdict?: Verdict;
-  /** It can fail the gate. The others are descriptive, and not corrected for their number. */
+  /** Its verdict can fail the gate. The others are not corrected for their number, as a rule is before it fails the gate. */
   gated: boolean;
   /** After Holm's correction, on gated comparisons. */
   adjustedP?: number;
@@ -161,19 +178,39 @@ export interface Comparison {
 }
 
 export interface GateFailure {
-  /** `unchecked`: the gate names something of which no reply was scored. */
-  kind: "worse" | "strict" | "floor" | "must-pass" | "budget" | "growth" | "unchecked";
+  /** `unchecked` leaves the gate undecided. Any other fails it. */
+  kind: "worse" | "broken" | "strict" | "floor" | "must-pass" | "budget" | "growth" | "unchecked";
   arm: ArmRef;
+  baseline?: ArmRef;
   message: string;
   /** The rules and tasks to blame, worst first, from which a failing reply is chosen. */
   rules?: string[];
   tasks?: string[];
 }
 
+/** A task that mostly passed a rule, and now mostly does not. */
+export interface Suspect {
+  baseline: ArmRef;
+  arm: ArmRef;
+  task: string;
+  rule: string;
+  /** Conversations of the run itself, and then of the draws that were made to confirm it. */
+  before: Passes;
+  after: Passes;
+  fresh?: { before: Passes; after: Passes };
+  status: "broken" | "unconfirmed" | "cleared";
+}
+
 export interface Gate {
+  status: "passed" | "failed" | "undecided";
+  /** True only where the status is `passed`. */
   passed: boolean;
   strict: boolean;
   failures: GateFailure[];
+  /** What was ruled out, and what was not. */
+  notes: string[];
+  /** The broken first, and 200 at most. */
+  suspects: Suspect[];
 }
 
 export interface RuleInfo {
@@ -183,6 +220,11 @@ export interface RuleInfo {
   section?: string;
   /** The limit of a `words` rule. */
   maxWords?: number;
+  /** Digests: of every rule with this id as it is written, and of the judge that decides it. */
+  hash?: string;
+  judge?: string;
+  /** Of a built-in check that decides some reply otherwise than it first did. */
+  revision?: number;
 }
 
 export interface Mover {
@@ -230,6 +272,10 @@ export interface Report {
   /** Every planned trial finished. */
   complete: boolean;
   stoppedEarly?: { tasks: number; of: number };
+  /** `--limit` or `--filter` left out some of the suite's tasks. */
+  selected?: { tasks: number; of: number };
+  /** Why `--until-clear` drew no more: every verdict was in, the cap was near, only more tasks could help, it had no rounds left, or calls failed. */
+  untilClear?: { rounds: number; ended: "clear" | "cap" | "tasks" | "rounds" | "errors" };
   /** The level of every interval, where planned looks put it above 0.95. */
   confidence?: number;
   shard?: { index: number; count: number };
@@ -252,11 +298,16 @@ export interface Example {
   task: string;
   repeat: number;
   turn: number;
+  probe?: string;
+  /** It was drawn to confirm a suspect, and so is in `confirmations.jsonl`. */
+  isFresh?: boolean;
   question: string;
   excerpt: string;
   /** Within the excerpt. */
   span?: Span;
   evidence: string;
+  /** The start of the baseline's reply to the same question, which kept the rule. */
+  earlier?: string;
 }
 
 /** The main finding in two parts, for a page to set apart. */

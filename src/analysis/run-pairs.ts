@@ -1,8 +1,8 @@
 import { type ArmId, armKey } from "../core/transcript.js";
-import { asPlanned, checkComparable, matchArms } from "./match.js";
+import { asPlanned, checkComparable, matchArms, type PlannedArm, type RuleChanges, ruleChanges } from "./match.js";
 import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
-import { type ArmReport, BASELINE_SOURCE, type Report, type RuleInfo } from "./report.js";
+import { type ArmReport, BASELINE_SOURCE, type Report } from "./report.js";
 import type { ReportInput } from "./report-input.js";
 
 const SIDES = { baseline: "the baseline", candidate: "this run" };
@@ -31,10 +31,11 @@ export function pairRun(
   const requested = (input.pairs ?? []).map(({ baseline, candidate, gated }) => ({
     ...pairOf(gated ? "change" : "noise", baseline, candidate),
     gated,
+    redraw: gated && input.canRedraw ? baseline : undefined,
   }));
   const cuts = input.ablation?.flatMap(({ full, without }) => without.map(({ arm }) => pairOf("cut", full, arm)));
   const earlier = input.baselineReport
-    ? pairWithBaseline(input.baselineReport, ownArms, input.rules, partial)
+    ? pairWithBaseline(input, input.baselineReport, byKey, ownArms, partial)
     : { pairs: [], leftOut: [], earlier: [] };
   return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
 }
@@ -53,20 +54,55 @@ function pairWithin(arms: readonly ArmReport[]): Pair[] {
 }
 
 function pairWithBaseline(
+  { rules, reruns = [], kind }: ReportInput,
   report: Report,
+  byKey: ReadonlyMap<string, ArmReport>,
   arms: readonly ArmReport[],
-  rules: readonly RuleInfo[],
   partial: boolean,
 ): Paired {
+  const changes = ruleChanges(report.rules, rules);
+  const rerunOf = (arm: ArmId): ArmId | undefined => reruns.find(({ of }) => armKey(of) === armKey(arm))?.arm;
   // A partial run may lack the tasks in common only so far, but it never lacks arms.
-  if (!partial || matchArms(report.arms, arms).pairs.length === 0)
-    checkComparable(report, { arms: arms.map(asPlanned), rules }, SIDES);
+  if (!partial || matchArms(report.arms, arms).pairs.length === 0) {
+    const isRerun = (arm: ArmReport, now: Pick<PlannedArm, "unchanged">): boolean =>
+      Boolean(rerunOf(arm) ?? now.unchanged);
+    checkComparable(report, { arms: arms.map(asPlanned), rules }, { names: SIDES, isGate: true, isRerun });
+  }
   const earlier = report.arms.map((arm) => ({ ...arm, source: BASELINE_SOURCE }));
-  const across = pairReports(earlier, arms, SIDES);
-  const pairs = across.pairs.map((pair) => ({ ...pair, gated: true, unchanged: pair.candidate.unchanged === true }));
-  return {
-    pairs,
-    leftOut: across.leftOut.filter(({ reason }) => !partial || reason !== onlyIn(SIDES.baseline)),
-    earlier,
-  };
+  const leftOut = new Map<string, string>();
+  const pairs = matchArms(earlier, arms).pairs.flatMap(({ baseline, candidate }): Pair[] => {
+    const redraw = rerunOf(baseline);
+    const rerun = redraw && byKey.get(armKey(redraw));
+    if (rerun === candidate || candidate.unchanged) {
+      const asNow = { ...baseline, tasks: candidate.tasks };
+      return [{ ...pairArms("change", asNow, candidate), baseline, gated: true, unchanged: true }];
+    }
+    if (rerun && rerun.tasks.length === candidate.tasks.length)
+      return [{ ...pairInRun("change", rerun, candidate), gated: true, redraw }];
+    const today = new Set(rerun?.tasks);
+    const across = pairReports([withRerun(baseline, rerun)], [candidate], SIDES, (task) =>
+      today.has(task) ? NO_CHANGES : changes,
+    );
+    for (const { task, reason } of across.leftOut)
+      if (!partial || reason !== onlyIn(SIDES.baseline)) leftOut.set(task, reason);
+    // A run leaves out a task on purpose. A log may have lost it.
+    return across.pairs.map((pair) => ({
+      ...pair,
+      baseline,
+      gated: true,
+      redraw,
+      rerun,
+      absent: kind === "score" ? pair.absent : [],
+    }));
+  });
+  return { pairs, leftOut: Array.from(leftOut, ([task, reason]) => ({ task, reason })), earlier };
+}
+
+const NO_CHANGES: RuleChanges = { added: [], removed: [], edited: [], rescored: [] };
+
+/** The baseline's arm, with what it did today in place of the figures that would not do. */
+function withRerun(baseline: ArmReport, rerun: ArmReport | undefined): ArmReport {
+  if (!rerun) return baseline;
+  const ids = new Set(rerun.tasks.map(({ id }) => id));
+  return { ...baseline, tasks: [...baseline.tasks.filter(({ id }) => !ids.has(id)), ...rerun.tasks] };
 }

@@ -2,8 +2,9 @@ import { remembered } from "../core/memo.js";
 import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import { signFlipP } from "../stats/sign-flip.js";
+import { completeReplies, passesOf } from "./metrics.js";
 import type { Pair } from "./pairs.js";
-import type { Passes } from "./report.js";
+import type { Passes, TaskTally } from "./report.js";
 
 /** One metric of one pair, over the tasks on which both arms have it. */
 export interface Sample {
@@ -25,8 +26,8 @@ export function samplesOf(pair: Pair): Sample[] {
   const comparesDrift = pair.baseline.drift?.basis === pair.candidate.drift?.basis;
 
   for (const [before, after] of pair.tasks) {
-    addRate(sample(ADHERENCE), before.adherence, after.adherence);
-    for (const metric in after.rates) addRate(sample(metric), before.rates[metric], after.rates[metric]);
+    addRate(sample(ADHERENCE), before, after);
+    for (const metric in after.rates) addRate(sample(metric), before, after);
     addValue(sample("words"), before.words, after.words);
     addValue(sample("cost"), before.cost, after.cost);
     if (comparesDrift && before.drift && after.drift) {
@@ -46,10 +47,10 @@ export function samplesOf(pair: Pair): Sample[] {
   return order.flatMap((metric) => tested(samples.get(metric)) ?? []);
 }
 
-/** Adherence alone, which is several times quicker. */
-export function adherenceSample(pair: Pair): Sample | undefined {
-  const sample = emptySample(ADHERENCE);
-  for (const [before, after] of pair.tasks) addRate(sample, before.adherence, after.adherence);
+/** One rate alone, which is several times quicker. */
+export function rateSample(pair: Pair, metric: string): Sample | undefined {
+  const sample = emptySample(metric);
+  for (const [before, after] of pair.tasks) addRate(sample, before, after);
   return tested(sample);
 }
 
@@ -68,13 +69,25 @@ function addValue(sample: Sample, before: number | undefined, after: number | un
   sample.candidateTotal += after;
 }
 
-function addRate(sample: Sample, before: Passes | undefined, after: Passes | undefined): void {
+function addRate(sample: Sample, earlier: TaskTally, later: TaskTally): void {
+  let [before, after] = [passesOf(earlier, sample.metric), passesOf(later, sample.metric)];
   if (!before?.[1] || !after?.[1]) return;
+  if (earlier.conversations || later.conversations)
+    [before, after] = [withTurnsCutOff(earlier, before, later, after), withTurnsCutOff(later, after, earlier, before)];
   addValue(sample, before[0] / before[1], after[0] / after[1]);
   sample.bound = 1;
   sample.replies ??= { inverse: 0, variance: 0 };
   sample.replies.inverse += 1 / after[1];
   sample.replies.variance += drawVariance(before) + drawVariance(after);
+}
+
+/** An arm whose own failure ended a conversation early is never ahead for the turns that it was spared. */
+function withTurnsCutOff(task: TaskTally, own: Passes, rival: TaskTally, other: Passes): Passes {
+  const [complete, replies] = completeReplies(task);
+  const scale = (task.trials ?? 1) / (rival.trials ?? 1);
+  const wasCutOff = complete < replies && replies < completeReplies(rival)[1] * scale;
+  const isAhead = own[0] / own[1] > other[0] / other[1];
+  return wasCutOff && isAhead ? [own[0], Math.max(own[1], Math.round(other[1] * scale))] : own;
 }
 
 function drawVariance(passes: Passes): number {

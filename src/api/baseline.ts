@@ -13,17 +13,19 @@ export interface BaselineOptions {
   from?: string;
   /** By default, `reports/baselines/<suite>.json`. */
   to?: string;
+  /** Save a run that did not pass its gate, or that left out some of the tasks. */
+  force?: boolean;
 }
 
-export type BaselineResult = Required<BaselineOptions>;
+export type BaselineResult = Required<Omit<BaselineOptions, "force">>;
 
 /** Writes a report's figures to a file fit to commit. */
-export function saveBaseline({ from, to }: BaselineOptions = {}): BaselineResult {
+export function saveBaseline({ from, to, force }: BaselineOptions = {}): BaselineResult {
   const source = from ?? latestReport(REPORTS_ROOT, (folder) => ["run", "score"].includes(readReport(folder).kind));
   if (source === undefined)
     throw new InputError(`There is no report under ${REPORTS_ROOT}/. Run the suite first, or name a report folder.`);
   const report = readReport(source);
-  const flaw = flawOf(report);
+  const flaw = flawOf(report) ?? (force ? undefined : doubtOf(report));
   if (flaw) throw new InputError(`can't be a baseline: ${flaw}`, { file: source });
 
   const named = to ?? join(REPORTS_ROOT, "baselines", `${safeName(report.suite)}.json`);
@@ -46,6 +48,15 @@ function flawOf({ kind, complete, shard, stoppedEarly }: Report): string | undef
   if (shard) return "it is one shard. Merge the shards first.";
   if (stoppedEarly) return "it stopped early, which favours a lucky draw. Run it again without --stop-early.";
   return complete ? undefined : "it is incomplete. Run the same command again to finish it.";
+}
+
+function doubtOf({ gate, selected }: Report): string | undefined {
+  if (gate && !gate.passed)
+    return `its gate ${gate.status === "failed" ? "failed" : "is undecided"}. If you accept the change, save it with --force.`;
+  return (
+    selected &&
+    `it ran only ${selected.tasks} of the suite's ${selected.of} tasks. Run them all, or save it with --force.`
+  );
 }
 
 /** Without what came of comparing it with the last baseline, so that saving the same figures changes no line. */

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { detailsOf } from "../analysis/details.js";
-import type { Details, Report } from "../analysis/report.js";
-import { createTally } from "../analysis/tally.js";
+import type { Report } from "../analysis/report.js";
+import { createTally, type Tally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
 import { readRecorded } from "../logs/read.js";
 import { compareLoaded } from "../report/build-comparison.js";
@@ -30,22 +30,19 @@ export async function compareReports(
   if (margin !== undefined && !(margin >= 0 && margin <= 1))
     throw new InputError("The margin is a share from 0 to 1, such as 0.05.");
   const sources = nameSources(paths);
-  const { report, headline, isUndecided } = compareLoaded(
+  const { report, headline } = compareLoaded(
     paths.map((path, index) => ({ source: sources[index] ?? path, report: readForComparison(path, out) })),
     { strict, margin },
   );
   const folder = new ReportFolder("compare", out);
   try {
     const evidence = new Evidence();
-    const details: Details = { headline, examples: [], errors: [], latency: [] };
-    for (const [index, path] of paths.entries()) {
-      const found = await repliesBehind(path, sources[index] ?? path, report, evidence);
-      details.examples.push(...found.examples);
-      details.errors.push(...found.errors);
-      details.latency.push(...found.latency);
-    }
+    const tallies = new Map<string | undefined, Tally>();
+    for (const [index, source] of sources.entries())
+      tallies.set(source, await repliesBehind(paths[index] ?? source, source, report, evidence));
+    const details = { ...detailsOf(report, (arm) => tallies.get(arm.source)?.of(arm)), headline };
     publish(folder, report, details, evidence);
-    const exitCode = exitCodeOf({ ...report, complete: !isUndecided });
+    const exitCode = exitCodeOf({ ...report, complete: true });
     return { report, details, directory: folder.path, stops: [], exitCode };
   } finally {
     folder.close();
@@ -67,7 +64,7 @@ function nameSources(paths: readonly string[]): string[] {
 }
 
 /** A committed baseline has no transcripts beside it, and is then compared on its figures alone. */
-async function repliesBehind(path: string, source: string, report: Report, evidence: Evidence): Promise<Details> {
+async function repliesBehind(path: string, source: string, report: Report, evidence: Evidence): Promise<Tally> {
   const tally = createTally(report.settings.gate.mustPass.tasks);
   const transcripts = join(folderOf(path), "transcripts.jsonl");
   if (existsSync(transcripts) && statSync(transcripts).size > 0) {
@@ -76,5 +73,5 @@ async function repliesBehind(path: string, source: string, report: Report, evide
       evidence.add(transcript, source);
     }
   }
-  return detailsOf({ ...report, arms: report.arms.filter((arm) => arm.source === source) }, tally);
+  return tally;
 }

@@ -1,6 +1,7 @@
-import { statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { displayPath, InputError } from "../core/errors.js";
+import { fingerprint } from "../core/hash.js";
 import type { ScoredTrial } from "../core/transcript.js";
 import { readRecorded } from "../logs/read.js";
 import { using } from "../run/session.js";
@@ -29,7 +30,23 @@ export async function mergeShards(folders: readonly string[], options: MergeOpti
   const settings = { name: setup.suite, probes, mustPassTasks: setup.settings.gate.mustPass.tasks };
   return using(new Recorder(settings, options), async (recorder) => {
     await recorder.record(inTaskOrder(parts, tasks));
-    const analysis = recorder.analyse({ ...setup, baselineReport, strict: options.strict || setup.strict }, isWhole);
+    // What the shards ran and drew again for their own baseline says nothing of another.
+    const isOwn =
+      options.baseline === undefined || fingerprint(baselineReport) === fingerprint(setup.baselineReport ?? null);
+    const confirmations = parts.flatMap((part) => part.confirmations ?? []);
+    const redrawn = isOwn
+      ? { confirmations }
+      : { reruns: [], confirmations: setup.baselineReport ? [] : confirmations };
+    const analysis = recorder.analyse(
+      { ...setup, ...redrawn, baselineReport, strict: options.strict || setup.strict },
+      isWhole,
+    );
+    const fresh = parts.map(({ folder }) => join(folder, "confirmations.jsonl")).filter((file) => existsSync(file));
+    if (fresh.length > 0)
+      recorder.folder?.writePieces(
+        "confirmations.jsonl",
+        fresh.map((file) => readFileSync(file, "utf8")),
+      );
     return recorder.finish(analysis, {}, baselineReport);
   });
 }

@@ -1,10 +1,10 @@
-import type { Details, Report } from "../analysis/report.js";
+import type { Report } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
 import { createTally, type Tally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
 import { replyText, type ScoredTrial, type Transcript, type Turn } from "../core/transcript.js";
 import { TranscriptLines } from "../logs/write.js";
-import { buildReport } from "../report/build.js";
+import { type Analysis, buildReport } from "../report/build.js";
 import { scoreRows, scoresHeader } from "../report/csv.js";
 import { Evidence } from "../report/html/evidence.js";
 import type { SessionOutcome } from "../run/session.js";
@@ -42,11 +42,6 @@ export interface RecorderSettings {
   mustPassTasks: readonly string[];
 }
 
-export interface Analysis {
-  report: Report;
-  details: Details;
-}
-
 /** Takes scored trials as they finish: counts them, writes them out, and keeps no more than a report needs. */
 export class Recorder {
   readonly tally: Tally;
@@ -58,6 +53,7 @@ export class Recorder {
   private readonly onConversation: OutputOptions["onConversation"];
   private readonly lines = new TranscriptLines();
   private count = 0;
+  private fresh?: { file: OrderedFile; lines: TranscriptLines; count: number };
 
   constructor(settings: RecorderSettings, { out, write = true, onConversation }: OutputOptions) {
     if (!write && out !== undefined) throw new InputError("`out` names a folder, so it can't go with `write: false`.");
@@ -85,6 +81,15 @@ export class Recorder {
       if (began) this.files?.evidence.add(transcript);
       if (began && this.onConversation) await this.onConversation(forCaller(transcript));
     }
+  }
+
+  /** A draw that was made to confirm a suspect is kept to be read, and is in no figure. */
+  keepFreshDraw({ transcript, hashes }: ScoredTrial): void {
+    if (!this.folder || !transcript.turns.some(({ scores }) => scores.length > 0)) return;
+    this.fresh ??= { file: this.folder.stream("confirmations.jsonl"), lines: new TranscriptLines(), count: 0 };
+    const { file, lines } = this.fresh;
+    const index = this.fresh.count++;
+    file.put(index, lines.complete(lines.draft(index, transcript, hashes), index));
   }
 
   /** May be called after any round. `isWhole` is false where some planned trial was never made. */

@@ -1,7 +1,11 @@
 import type { RuleInfo } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
+import { REVISIONS } from "../checks/revisions.js";
+import { fingerprint } from "../core/hash.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
+import { hashRule } from "../plan/hashes.js";
 import type { Plan } from "../plan/plan.js";
+import { distinct, groupBy } from "../report/document.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 
@@ -33,12 +37,26 @@ export function planSetup(plan: Plan): SuiteSetup & Pick<ReportSetup, "arms" | "
 
 /** Tasks may share a rule's id; a limit is given only where they all agree on it. */
 function describeRules(rules: readonly Rule[]): RuleInfo[] {
-  const described = new Map<string, RuleInfo>([[COMPLETE_RULE, { id: COMPLETE_RULE, check: COMPLETE_RULE }]]);
-  for (const { id, check, group, section, options } of rules) {
-    const maxWords = check === "words" ? (options.max as number | undefined) : undefined;
-    const known = described.get(id);
-    if (!known) described.set(id, { id, check, group, section, maxWords });
-    else if (known.maxWords !== maxWords) known.maxWords = undefined;
-  }
-  return [...described.values()];
+  const byId = groupBy(rules, ({ id }) => id);
+  const described = Array.from(byId.values(), (alike): RuleInfo => {
+    const { id, check, group, section } = alike[0] as Rule;
+    const limits = distinct(
+      alike.map((rule) => (rule.check === "words" ? (rule.options.max as number | undefined) : undefined)),
+    );
+    const judges = distinct(alike.flatMap(({ judge }) => judge ?? [])).map(
+      ({ label: _, family: __, ...model }) => model,
+    );
+    const revisions = distinct(alike.flatMap((rule) => REVISIONS.get(rule.check) ?? []));
+    return {
+      id,
+      check,
+      group,
+      section,
+      maxWords: limits.length === 1 ? limits[0] : undefined,
+      hash: fingerprint(distinct(alike.map(hashRule)).sort()),
+      judge: judges.length > 0 ? fingerprint(distinct(judges.map(fingerprint)).sort()) : undefined,
+      revision: revisions.length > 0 ? Math.max(...revisions) : undefined,
+    };
+  });
+  return [{ id: COMPLETE_RULE, check: COMPLETE_RULE }, ...described];
 }

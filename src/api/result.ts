@@ -7,7 +7,7 @@ export interface Result {
   details: Details;
   /** The report folder; empty under `write: false`. */
   directory: string;
-  /** What the CLI exits with: 0, 1 for a failed gate, 3 when incomplete, or 130 when interrupted. */
+  /** What the CLI exits with: 0, 1 for a failed gate, 3 when incomplete or undecided, or 130 when interrupted. */
   exitCode: number;
   /** Why some planned calls were never made. */
   stops: string[];
@@ -15,6 +15,6 @@ export interface Result {
 
 export function exitCodeOf(report: Report, wasInterrupted = false): number {
   if (wasInterrupted) return EXIT.interrupted;
-  if (report.gate?.passed === false) return EXIT.gateFailed;
-  return report.complete ? EXIT.ok : EXIT.incomplete;
+  if (report.gate?.status === "failed") return EXIT.gateFailed;
+  return report.complete && report.gate?.status !== "undecided" ? EXIT.ok : EXIT.incomplete;
 }

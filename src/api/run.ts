@@ -1,4 +1,4 @@
-import { overBudget } from "../analysis/gate.js";
+import { overBudget } from "../analysis/standards.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { type Plan, requireRunnable } from "../plan/plan.js";
@@ -16,6 +16,7 @@ import { type ExperimentOptions, type PreparedRun, planExperiment, prepareExperi
 import { readForComparison } from "./read-report.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
+import { storedSetup } from "./stored-setup.js";
 
 export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
   /** A report folder or file to gate against. */
@@ -26,6 +27,8 @@ export interface RunOptions extends Selection, SessionOptions, ExperimentOptions
   strict?: boolean;
   /** Also run each model's baseline arm against fresh draws of itself. */
   noise?: boolean;
+  /** Double the repeats until each comparison has a verdict, more repeats can't help, or `maxCost` is near. */
+  untilClear?: boolean;
 }
 
 /** Sends every task under every arm, scores the replies, and writes a report folder. */
@@ -42,10 +45,19 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   const { against, strict = false } = options;
   if (options.baseline !== undefined && against !== undefined)
     throw new InputError("Gate against --baseline or --against, not both.");
-  const suite = select(await openSuite(source), options);
+  if (options.untilClear && (options.shard || options.stopEarly))
+    throw new InputError(
+      "--until-clear looks at all the tasks after each round, so it can't go with --shard or --stop-early.",
+    );
+  const whole = await openSuite(source);
+  const suite = select(whole, options);
   requireRunnable(suite);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);
+  if (options.untilClear && !baselineReport && against === undefined && ownArms.length === suite.models.length)
+    throw new InputError(
+      "--until-clear needs a comparison. Add a second variant or reminder, or use --against or --baseline.",
+    );
   const baseline = baselineOf(
     suite.baseline,
     ownArms.map(({ id }) => id),
@@ -67,10 +79,15 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     baseline,
     strict,
     baselineReport,
+    canRedraw: true,
+    selected:
+      suite.tasks.length < whole.tasks.length ? { tasks: suite.tasks.length, of: whole.tasks.length } : undefined,
     pairs: extras.map(({ pair }) => pair),
     extraArms: extras.map(({ extra }) => extra.id),
   };
-  if (baselineReport) applyBaseline(plan, setup, baselineReport, { reuse: !options.fresh });
+  for (const [index, arm] of ownArms.entries())
+    Object.assign(setup.arms[index] ?? {}, { file: arm.setup.variant.file, setup: storedSetup(arm.setup) });
+  if (baselineReport) await applyBaseline(experiment, setup, baselineReport, options);
   setup.warnings.push(...(earlier?.warnings ?? []));
   if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));
   const run = prepareExperiment(experiment, setup, options);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Confirmation } from "../analysis/confirm.js";
 import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { Plan } from "../plan/plan.js";
@@ -19,9 +20,11 @@ export interface ShardFile {
   tasks: string[];
   probes: boolean;
   frame: ReportSetup;
+  /** A shard draws its own suspects again, since `merge` makes no call. */
+  confirmations?: Confirmation[];
 }
 
-export function describeShard(plan: Plan, setup: ReportSetup, shard: Shard): string {
+export function describeShard(plan: Plan, setup: ReportSetup, shard: Shard, confirmations: Confirmation[]): string {
   const { suite, arms } = plan;
   const rulesAndTasks = arms
     .slice(0, 1)
@@ -33,6 +36,7 @@ export function describeShard(plan: Plan, setup: ReportSetup, shard: Shard): str
     tasks: suite.tasks.map(({ id }) => id),
     probes: recorderSettings(suite).probes,
     frame: setup,
+    confirmations,
   };
   return `${JSON.stringify(file)}\n`;
 }

@@ -6,6 +6,10 @@ export interface GateSettings {
   margin: number;
   /** The rates whose verdicts can fail the gate. */
   metrics: readonly string[];
+  /** False where the suite names its own `metrics`. Otherwise each rule's rate is gated as well. */
+  everyRule?: boolean;
+  /** How many tasks may break. */
+  maxBroken?: number;
   /** The lowest rate allowed, by metric. */
   floors: Readonly<Record<string, number>>;
   /** One failure of such a rule, or in such a task, fails the gate. */
@@ -20,3 +24,8 @@ export const DEFAULT_GATE: GateSettings = {
   floors: {},
   mustPass: { rules: [], tasks: [] },
 };
+
+/** A report of promptstat 0.1 does not say whether its `metrics` were the suite's choice. */
+export function gatesEveryRule({ everyRule, metrics }: GateSettings): boolean {
+  return everyRule ?? String(metrics) === ADHERENCE;
+}

@@ -64,8 +64,12 @@ async function toPassGate(subject: SuiteSource | Result, options?: RunOptions): 
     : await runSuite(asSuite(subject, "toPassGate"), options);
   const explain = (...opening: string[]): string =>
     `${forTerminal(opening.join("\n"))}\n\n${renderTerminal(report, details, PLAIN)}\nReport: ${displayPath(directory)}`;
-  if (exitCode !== EXIT.ok && exitCode !== EXIT.gateFailed)
-    throw new Error(explain("The run is incomplete, so the gate is not decided.", ...stops));
+  if (exitCode !== EXIT.ok && exitCode !== EXIT.gateFailed) {
+    const opening = report.complete ? "The gate is undecided." : "The run is incomplete, so the gate is not decided.";
+    throw new Error(
+      explain(opening, ...stops, ...(report.gate?.failures ?? []).slice(0, 1).map(({ message }) => message)),
+    );
+  }
   if (!report.gate)
     throw new InputError(
       "Nothing was gated. Pass `baseline` or `against`, or give the suite `gate.floors`, `gate.mustPass` or `budget`.",

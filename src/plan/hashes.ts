@@ -54,7 +54,7 @@ export function rulesHasher(suite: Suite): (task: Task | undefined) => string {
   };
 }
 
-function hashRule({ id, check, group, options, when, unless, place, judge }: Rule): string {
+export function hashRule({ id, check, group, options, when, unless, place, judge }: Rule): string {
   const source = findCheck(check)?.source?.(options, dirname(place.file));
   return fingerprint({ id, check, group, options, when, unless, source, judge: options.model ? undefined : judge?.id });
 }

@@ -1,7 +1,7 @@
 import { comparePairs } from "../analysis/comparison.js";
 import { conclude } from "../analysis/conclusions.js";
-import { decideGate, type GateInput } from "../analysis/gate.js";
-import { asPlanned, checkComparable } from "../analysis/match.js";
+import { decideGate } from "../analysis/gate.js";
+import { asPlanned, checkComparable, ruleChanges } from "../analysis/match.js";
 import { moversOf } from "../analysis/movers.js";
 import { type Across, pairReports } from "../analysis/pairs.js";
 import { bestOfEachModel } from "../analysis/ranking.js";
@@ -18,14 +18,11 @@ interface Loaded {
   report: Report;
 }
 
-/**
- * Compares each later report with the first, under the last one's settings. It `isUndecided` when nothing failed, but
- * an unfinished report left some of the gate unchecked.
- */
+/** Compares each later report with the first, under the last one's settings. */
 export function compareLoaded(
   reports: readonly Loaded[],
   options: { strict: boolean; margin?: number },
-): { report: Report; headline?: Headline; isUndecided: boolean } {
+): { report: Report; headline?: Headline } {
   const all = reports.map((loaded, index) => markSource(loaded, reports.slice(0, index)));
   const [first, ...later] = all;
   const last = later.at(-1)?.report;
@@ -34,7 +31,7 @@ export function compareLoaded(
   const margin = options.margin ?? last.settings.gate.margin;
   const settings = { ...last.settings, gate: { ...last.settings.gate, margin } };
   const matched = later.map((candidate) => pairWithFirst(first, candidate));
-  const pairs = comparePairs(
+  const compared = comparePairs(
     matched.flatMap((across) => across.pairs),
     settings.gate,
     ALPHA,
@@ -46,11 +43,28 @@ export function compareLoaded(
   const arms = all.flatMap(({ report }) => report.arms);
   const names = phraseArms(arms);
   const complete = all.every(({ report }) => report.complete);
-  const { gate, warnings } = wordGate(
-    gateOf({ pairs, settings, strict: options.strict, partial: !complete }, last),
-    names,
+  const rules = uniqueBy(
+    all.toReversed().flatMap(({ report }) => report.rules),
+    ({ id }) => id,
   );
-  const conclusions = conclude({ arms: later.flatMap(({ report }) => report.arms), pairs, margin, alpha: ALPHA });
+  // Reports of different models are only described, so nothing about them is held to the gate.
+  const held = [...new Set(compared.filter(({ gated }) => gated).map(({ candidate }) => candidate))];
+  // A report doesn't say whether its suite set a budget, except by having failed it.
+  const enforceBudget = held.length > 0 && Boolean(last.gate?.failures.some(({ kind }) => kind === "budget"));
+  const decision = decideGate({
+    arms: held,
+    pairs: compared,
+    rules,
+    settings,
+    enforceBudget,
+    strict: options.strict,
+    complete,
+    alpha: ALPHA,
+  });
+  const { pairs, shortfalls } = decision;
+  const candidates = later.flatMap(({ report }) => report.arms);
+  const { gate, warnings } = wordGate(decision, { settings: settings.gate, arms: candidates, leftOut }, names);
+  const conclusions = conclude({ arms: candidates, pairs, margin, alpha: ALPHA, shortfalls });
   const { findings, headline } = wordFindings(conclusions, names, margin);
 
   const report: Report = {
@@ -59,13 +73,10 @@ export function compareLoaded(
     suite: last.suite,
     description: last.description,
     findings,
-    gate,
+    gate: held.length > 0 ? gate : null,
     settings,
     complete,
-    rules: uniqueBy(
-      all.toReversed().flatMap(({ report }) => report.rules),
-      ({ id }) => id,
-    ),
+    rules,
     arms,
     comparisons: pairs.flatMap(({ comparisons }) => comparisons),
     movers: pairs.flatMap(moversOf),
@@ -78,7 +89,7 @@ export function compareLoaded(
       ...warningsOf([], pairs, leftOut, names),
     ],
   };
-  return { report, headline, isUndecided: gate === null && pairs.some(({ gated }) => gated) };
+  return { report, headline };
 }
 
 /** A source named twice is numbered, so that its arms can still be told apart. */
@@ -88,23 +99,29 @@ function markSource({ source: given, report }: Loaded, earlier: readonly Loaded[
   }
   const uses = earlier.filter(({ source }) => source === given).length;
   const source = uses > 0 ? `${given} (${uses + 1})` : given;
-  return { source, report: { ...report, arms: report.arms.map((arm) => ({ ...arm, source, unchanged: undefined })) } };
+  return {
+    source,
+    report: { ...report, arms: report.arms.map((arm) => ({ ...arm, source, unchanged: undefined, setup: undefined })) },
+  };
 }
 
 function pairWithFirst(first: Loaded, candidate: Loaded): Across {
   const sides = { baseline: first.source, candidate: candidate.source };
-  checkComparable(first.report, { arms: candidate.report.arms.map(asPlanned), rules: candidate.report.rules }, sides);
-  const across = pairReports(first.report.arms, candidate.report.arms, sides);
-  return { ...across, pairs: across.pairs.map((pair) => ({ ...pair, gated: across.sharesModel })) };
-}
-
-/** Reports of different models are only described, so nothing about them is held to the gate. */
-function gateOf(input: Omit<GateInput, "arms" | "enforceBudget">, last: Report): ReturnType<typeof decideGate> {
-  const arms = [...new Set(input.pairs.filter(({ gated }) => gated).map(({ candidate }) => candidate))];
-  // A report doesn't say whether its suite set a budget, except by having failed it.
-  const enforceBudget = last.gate?.failures.some(({ kind }) => kind === "budget") ?? false;
-  const decision = decideGate({ ...input, arms, enforceBudget });
-  return { ...decision, checksSomething: arms.length > 0 };
+  checkComparable(
+    first.report,
+    { arms: candidate.report.arms.map(asPlanned), rules: candidate.report.rules },
+    { names: sides },
+  );
+  const changes = ruleChanges(first.report.rules, candidate.report.rules);
+  const across = pairReports(first.report.arms, candidate.report.arms, sides, () => changes);
+  return {
+    ...across,
+    pairs: across.pairs.map((pair) => ({
+      ...pair,
+      gated: across.sharesModel,
+      absent: candidate.report.kind === "score" ? pair.absent : [],
+    })),
+  };
 }
 
 function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {

@@ -1,17 +1,19 @@
 import { type Ablation, concludeCuts, type MeasuredCut, sectionEffects } from "../analysis/ablation.js";
 import { reportArm } from "../analysis/arm-report.js";
 import { type ComparedPair, comparePairs } from "../analysis/comparison.js";
-import { conclude } from "../analysis/conclusions.js";
+import { type Conclusion, conclude } from "../analysis/conclusions.js";
 import { detailsOf } from "../analysis/details.js";
 import { decideGate } from "../analysis/gate.js";
 import { alphaAt } from "../analysis/looks.js";
 import { moversOf } from "../analysis/movers.js";
 import { sharesEveryCall } from "../analysis/pairs.js";
 import { bestOfEachModel, byModel, isUnbeaten } from "../analysis/ranking.js";
-import { type ArmReport, type Details, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
+import { type ArmReport, type Details, type Gate, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
 import { rounded } from "../analysis/rounding.js";
+import { alphaAfter, type Ending, endingOf } from "../analysis/rounds.js";
 import { pairRun } from "../analysis/run-pairs.js";
+import type { OpenSuspect } from "../analysis/suspects.js";
 import { ALPHA } from "../core/confidence.js";
 import { armKey } from "../core/transcript.js";
 import { phraseArms } from "../wording/arms.js";
@@ -19,29 +21,43 @@ import { wordFindings } from "../wording/conclusions.js";
 import { wordGate } from "../wording/gate.js";
 import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
-export function buildReport(input: ReportInput): { report: Report; details: Details } {
-  const { settings, look } = input;
+export interface Analysis {
+  report: Report;
+  details: Details;
+  /** The suspects that `confirmSuspects` should draw again, for the report to be built once more with what it finds. */
+  open: OpenSuspect[];
+  /** Under `rounds`, why no further one should be drawn. */
+  ending?: Ending;
+}
+
+export function buildReport(input: ReportInput): Analysis {
+  const { settings, look, rounds, baselineReport } = input;
   const { margin } = settings.gate;
-  const alpha = alphaAt(look);
+  const alpha = rounds ? alphaAfter(rounds) : alphaAt(look);
   const stoppedEarly = look && look.tasks < look.of ? { tasks: look.tasks, of: look.of } : undefined;
-  const partial = !input.complete || input.shard !== undefined || stoppedEarly !== undefined;
+  const partial = input.shard !== undefined || stoppedEarly !== undefined;
 
   const { arms, ownArms } = reportArms(input, alpha);
-  const names = phraseArms(ownArms);
-  const paired = pairRun(input, arms, ownArms, partial);
-  const pairs = comparePairs(paired.pairs, settings.gate, alpha);
-  const cuts = measuredCuts(input.ablation ?? [], pairs);
+  const paired = pairRun(input, arms, ownArms, partial || !input.complete);
+  const { leftOut } = paired;
+  const compared = comparePairs(paired.pairs, settings.gate, alpha);
+  const cuts = measuredCuts(input.ablation ?? [], compared);
   const sections = input.ablation && sectionEffects(cuts, alpha);
   // A prompt with a section cut out is meant to fall short.
   const heldToGate = ownArms.filter((arm) => !cuts.some(({ pair }) => pair.candidate === arm));
-  const { gate, warnings } = wordGate(decideGate({ ...input, arms: heldToGate, pairs, partial }), names);
-  const conclusions = sections?.length
+  const decision = decideGate({ ...input, arms: heldToGate, pairs: compared, partial, alpha });
+  const { pairs, shortfalls } = decision;
+
+  const conclusions: Conclusion[] = sections?.length
     ? concludeCuts(sections, cuts)
-    : conclude({ arms: ownArms, pairs, margin, alpha });
-  const looks = look && alpha < ALPHA ? [{ kind: "looks" as const, look, alpha }] : [];
-  const { findings, headline } = wordFindings([...conclusions, ...looks], names, margin);
+    : conclude({ arms: ownArms, pairs, margin, alpha, shortfalls });
+  if (look && alpha < ALPHA) conclusions.push({ kind: "looks", look, alpha });
+  const ended = rounds?.isClear ? "clear" : rounds?.ended;
+  if (ended) conclusions.push({ kind: "rounds", ended, repeats: settings.repeats ?? 1, alpha });
+  const names = phraseArms(ownArms);
   const allNames = phraseArms([...paired.earlier, ...arms]);
-  const { baselineReport } = input;
+  const { findings, headline } = wordFindings(conclusions, names, margin);
+  const { gate, warnings } = wordGate(decision, { settings: settings.gate, arms: heldToGate, leftOut }, names);
   const gated = pairs.filter((pair) => pair.gated);
 
   const report: Report = {
@@ -54,6 +70,8 @@ export function buildReport(input: ReportInput): { report: Report; details: Deta
     settings,
     complete: input.complete,
     stoppedEarly,
+    selected: input.selected,
+    untilClear: rounds && ended && { rounds: rounds.done, ended },
     confidence: alpha < ALPHA ? rounded(1 - alpha) : undefined,
     shard: input.shard,
     rules: input.rules,
@@ -61,7 +79,7 @@ export function buildReport(input: ReportInput): { report: Report; details: Deta
     comparisons: pairs.flatMap(({ comparisons }) => comparisons),
     movers: pairs.flatMap(moversOf),
     best: sections ? [] : bestOfEachModel(ownArms, margin, alpha),
-    leftOut: paired.leftOut,
+    leftOut,
     sections,
     warnings: [
       ...new Set([
@@ -70,11 +88,20 @@ export function buildReport(input: ReportInput): { report: Report; details: Deta
         ...(baselineReport
           ? [...unmatchedArms(ownArms, gated, allNames), ...incompleteSource("The baseline", baselineReport)]
           : []),
-        ...warningsOf(ownArms, pairs, paired.leftOut, allNames),
+        ...warningsOf(ownArms, pairs, leftOut, allNames),
       ]),
     ],
   };
-  return { report, details: { ...detailsOf(report, input.tally), headline } };
+  const fresh = gate?.suspects.some((suspect) => suspect.fresh) ? input.confirmations : [];
+  const examples = (fresh ?? []).flatMap(({ example }) => example ?? []);
+  const details = detailsOf(report, (arm) => (arm.source ? undefined : input.tally.of(arm)), examples);
+  const ending = rounds && (gate?.status === "failed" && !mayChange(gate) ? "clear" : endingOf(pairs, margin, rounds));
+  return { report, details: { ...details, headline }, open: decision.open, ending };
+}
+
+/** More replies can meet --strict, and a suspect has yet to be confirmed. */
+function mayChange({ failures }: Gate): boolean {
+  return failures.every(({ kind }) => kind === "strict" || kind === "broken" || kind === "unchecked");
 }
 
 function reportArms(input: ReportInput, alpha: number): { arms: ArmReport[]; ownArms: ArmReport[] } {

@@ -41,6 +41,8 @@ export interface Quote {
   before: string;
   marked: string;
   after: string;
+  /** The baseline's reply to the same question. */
+  earlier?: string;
 }
 
 export interface Item extends Styled {

@@ -1,5 +1,12 @@
 import { mostBroken } from "../analysis/metrics.js";
-import type { ArmRef, ArmReport, Details, GateFailure, Report } from "../analysis/report.js";
+import {
+  type ArmRef,
+  type ArmReport,
+  BASELINE_SOURCE,
+  type Details,
+  type GateFailure,
+  type Report,
+} from "../analysis/report.js";
 import { plural } from "../core/format.js";
 import { type ArmLabels, labelArms, refKey } from "./arm-labels.js";
 import { groupBy } from "./document.js";
@@ -10,6 +17,7 @@ import { describeBroken, failingReply } from "./sections/failures.js";
 
 interface TestCase {
   name: string;
+  /** Those of the kind `unchecked` make an error, and the rest a failure. */
   failures?: GateFailure[];
   skipped?: string;
   output?: string[];
@@ -19,6 +27,7 @@ interface TestCase {
 const CASE_NAMES: Record<GateFailure["kind"], string> = {
   worse: "no worse than the baseline",
   strict: "no worse than the baseline",
+  broken: "no task broke",
   floor: "floors",
   "must-pass": "must-pass rules and tasks",
   budget: "byte budget",
@@ -70,23 +79,35 @@ function casesOf(arm: ArmReport, report: Report, names: ArmLabels): TestCase[] {
   const isCandidate =
     gated.length > 0 || !report.comparisons.some((each) => each.gated && refKey(each.baseline) === refKey(arm));
   const isJudged = isCandidate && rate !== undefined;
-  return [
-    measurement,
-    ...(gated.length > 0
-      ? [{ name: CASE_NAMES.worse, output: gated.map((each) => describeComparison(each, names)) }]
+  const isCompared = report.comparisons.some(
+    (each) => refKey(each.candidate) === refKey(arm) && (each.gated || each.baseline.source === BASELINE_SOURCE),
+  );
+  const { status, notes } = report.gate;
+  const parts: TestCase[] = [
+    ...(isCompared
+      ? [{ name: CASE_NAMES.worse, output: [...gated.map((each) => describeComparison(each, names)), ...notes] }]
       : []),
     ...(isJudged && Object.keys(floors).length > 0 ? [{ name: CASE_NAMES.floor }] : []),
     ...(isJudged && mustPass.rules.length + mustPass.tasks.length > 0 ? [{ name: CASE_NAMES["must-pass"] }] : []),
     ...(isCandidate && arm.budget && arm.budget.status !== "over" ? [{ name: CASE_NAMES.budget }] : []),
     ...(gated.length > 0 && maxGrowth ? [{ name: CASE_NAMES.growth }] : []),
   ];
+  // Nothing shows as passed in a gate that could not decide.
+  return [
+    measurement,
+    ...parts.map((part) => (status === "undecided" ? { ...part, skipped: "The gate is undecided." } : part)),
+  ];
 }
 
 const attribute = (text: string): string => forXml(onOneLine(text));
 
+const tagOf = ({ kind }: GateFailure): string => (kind === "unchecked" ? "error" : "failure");
+
 function counts(cases: readonly TestCase[]): string {
-  const [failures, skipped] = [cases.filter((each) => each.failures), cases.filter((each) => each.skipped)];
-  return `tests="${cases.length}" failures="${failures.length}" errors="0" skipped="${skipped.length}"`;
+  const count = (tag: string): number =>
+    cases.filter(({ failures }) => failures?.[0] && tagOf(failures[0]) === tag).length;
+  const skipped = cases.filter((each) => each.skipped).length;
+  return `tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${skipped}"`;
 }
 
 function drawCase({ name, failures, skipped, output }: TestCase, className: string, details: Details): string[] {
@@ -94,7 +115,8 @@ function drawCase({ name, failures, skipped, output }: TestCase, className: stri
   const [first] = failures ?? [];
   const explanation = (failures ?? []).map((failure) => explainFailure(failure, details)).join("\n\n");
   const children = [
-    first && `<failure type="${first.kind}" message="${attribute(first.message)}">${forXml(explanation)}</failure>`,
+    first &&
+      `<${tagOf(first)} type="${first.kind}" message="${attribute(first.message)}">${forXml(explanation)}</${tagOf(first)}>`,
     skipped && `<skipped message="${attribute(skipped)}"/>`,
     output && `<system-out>${forXml(output.join("\n"))}</system-out>`,
   ].filter(Boolean);
@@ -106,5 +128,6 @@ function drawCase({ name, failures, skipped, output }: TestCase, className: stri
 function explainFailure(failure: GateFailure, details: Details): string {
   const quote = failingReply(failure, details);
   if (!quote) return failure.message;
-  return `${failure.message}\n${quote.evidence} (${quote.source})\n${quote.before}${quote.marked}${quote.after}`;
+  const was = quote.earlier === undefined ? "" : `Was: ${quote.earlier}\nNow: `;
+  return `${failure.message}\n${quote.evidence} (${quote.source})\n${was}${quote.before}${quote.marked}${quote.after}`;
 }

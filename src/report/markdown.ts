@@ -19,15 +19,16 @@ export function renderMarkdown(report: Report, details: Details): string {
   const toItem = (text: string): Item => ({ kind: "item", text });
   const [main, ...others] = report.findings;
   const warnings = { title: "Warnings", blocks: firstOf(report.warnings, MOST_NOTES, toItem, "report.json") };
-  const status = report.gate ? `: gate ${report.gate.passed ? "passed" : "failed"}` : "";
+  const status = report.gate ? `: gate ${report.gate.status}` : "";
   const opening = [
     `## ${plain(report.suite)}${status}`,
     "",
     ...(main ? [`**${plain(main)}**`, ""] : []),
+    ...(report.gate?.passed ? [] : gate.flatMap(drawSection)),
     ...drawBlocks(firstOf(others, MOST_NOTES, toItem, "report.json")),
     plain([headline(report), activityLine(details, report)].filter(Boolean).join(" · ")),
     "",
-    ...[...gate, ...arms, ...results].flatMap(drawSection),
+    ...[...(report.gate?.passed ? gate : []), ...arms, ...results].flatMap(drawSection),
   ];
   const folded = [...detail, warnings].filter((section) => section.blocks.length > 0).map(drawFolded);
   return fit([...opening, ...folded]);
@@ -68,7 +69,8 @@ function drawItem({ text, quote }: Item): string[] {
     `- ${plain(text)}`,
     "",
     `  ${plain(`${quote.evidence} (${quote.source})`)}`,
-    ...(reply ? [`  > ${reply}`] : []),
+    ...(quote.earlier === undefined ? [] : [`  > **Was:** ${plain(quote.earlier)}`, "  >"]),
+    ...(reply ? [`  > ${quote.earlier === undefined ? "" : "**Now:** "}${reply}`] : []),
   ];
 }
 

@@ -28,14 +28,18 @@ export function drawBlocks(blocks: readonly Block[], options: TerminalOptions): 
 }
 
 function drawItem({ text, tone, quote }: Item, options: TerminalOptions): string[] {
-  const bullet = tone === "bad" ? "✗ " : "• ";
+  const bullet = tone === "bad" ? "✗ " : tone === "warn" ? "? " : "• ";
   if (!quote) return paragraph([{ text, tone }], options, bullet, "  ");
-  const { source, evidence, before, marked, after } = quote;
+  const { source, evidence, before, marked, after, earlier } = quote;
+  const indent = earlier === undefined ? "  " : "      ";
   const reply = [{ text: before }, { text: marked, tone: "warn" as const }, { text: after }];
   return [
     ...paragraph([{ text, tone }], options, bullet, "  "),
-    ...(before || marked || after ? paragraph(reply, options, "  │ ") : []),
-    ...paragraph([{ text: `${evidence} (${source})`, tone: "dim" }], options, "  ╰ ", "    "),
+    ...(earlier === undefined ? [] : paragraph([{ text: earlier }], options, "  was │ ", `${indent}│ `)),
+    ...(before || marked || after
+      ? paragraph(reply, options, earlier === undefined ? "  │ " : "  now │ ", `${indent}│ `)
+      : []),
+    ...paragraph([{ text: `${evidence} (${source})`, tone: "dim" }], options, `${indent}╰ `, `${indent}  `),
   ];
 }
 

@@ -1,6 +1,7 @@
-import type { Details, Report } from "../analysis/report.js";
+import type { Details, Gate, Report } from "../analysis/report.js";
 import { formatCount } from "../core/format.js";
-import { tabulate } from "./document.js";
+import { gateTitle } from "../wording/gate-notes.js";
+import { type Styled, tabulate } from "./document.js";
 import { outline } from "./outline.js";
 import { activityLine, headline } from "./sections/overview.js";
 import { drawBlocks, drawSection, forProse, joinParts, usable } from "./terminal-blocks.js";
@@ -24,8 +25,8 @@ export function renderTerminal(report: Report, details: Details, requested: Term
       prose,
     ),
     drawBlocks(table?.blocks ?? [], options),
-    ...[...errors, ...detail, ...results, ...gate].map((section) => drawSection(section, options)),
-    report.gate?.passed ? paragraph([{ text: "✓ Gate passed", tone: "good" }], prose) : [],
+    ...[...errors, ...detail, ...results].map((section) => drawSection(section, options)),
+    report.gate ? [...paragraph([statusLine(report.gate)], prose), ...drawBlocks(gate[0]?.blocks ?? [], options)] : [],
     [
       ...(main ? paragraph([{ text: main, tone: "strong" }], prose) : []),
       ...drawBlocks(
@@ -34,6 +35,13 @@ export function renderTerminal(report: Report, details: Details, requested: Term
       ),
     ],
   ]);
+}
+
+function statusLine(gate: Gate): Styled {
+  const [sign, tone] = ({ passed: ["✓ ", "good"], failed: ["", "strong"], undecided: ["", "warn"] } as const)[
+    gate.status
+  ];
+  return { text: sign + gateTitle(gate), tone };
 }
 
 /** What an ablation would remove. */

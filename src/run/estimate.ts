@@ -28,6 +28,13 @@ export interface Estimate {
    * ones, both with prompt caching. `high` has every reply at its token limit and no cache read.
    */
   cost: { low: number; typical: number; high: number } | null;
+  /**
+   * What a gate may add to confirm its suspects: the calls and typical US dollars that it usually stays under where
+   * nothing broke, and the most calls for one task that did.
+   */
+  confirmation?: { calls: number; cost: number | null; mostForOneTask: number };
+  /** Under `untilClear`, the repeats that it may go up to. The other figures are of the first round. */
+  mostRepeats?: number;
 }
 
 const SCENARIOS = {

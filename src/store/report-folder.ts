@@ -9,6 +9,7 @@ export const REPORTS_ROOT = "reports";
 /** Every file that some kind of report has. Those that a new report lacks are removed, so that none is stale. */
 const REPORT_FILES = [
   "transcripts.jsonl",
+  "confirmations.jsonl",
   "scores.csv",
   "summary.csv",
   "budget.csv",

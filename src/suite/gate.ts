@@ -57,6 +57,8 @@ export function readGate(source: Source, known?: { rules: readonly Rule[]; tasks
   return {
     margin: gate.margin ?? DEFAULT_GATE.margin,
     metrics: metrics.length > 0 ? [...new Set(metrics)] : DEFAULT_GATE.metrics,
+    everyRule: metrics.length > 0 ? false : undefined,
+    maxBroken: gate.maxBroken,
     floors: Object.fromEntries(
       Object.entries(gate.floors ?? {}).map(([name, floor]) => [metric(source.at("floors", name), name), floor]),
     ),

@@ -234,7 +234,8 @@ export const suiteKeys = {
   budget: z.strictObject({ low: size.optional(), high: size.optional() }).describe("Bytes, or a size such as 16KB."),
   gate: z.strictObject({
     margin: share.optional().describe("Differences within ± this are equivalent. Default 0.05."),
-    metrics: names.optional().describe("adherence, a group or a rule's id. Default: adherence."),
+    metrics: names.optional().describe("adherence, a group or a rule's id. Default: adherence and each rule."),
+    maxBroken: z.int().nonnegative().optional().describe("How many tasks may break. Default 0."),
     floors: z.record(z.string(), share).optional().describe("The lowest rate allowed, by metric."),
     mustPass: z.strictObject({ rules: names.optional(), tasks: names.optional() }).optional(),
     maxGrowth: size.optional().describe("Over the baseline's first request: bytes, a size, or a share such as 10%."),

@@ -1,7 +1,7 @@
 import type { CutConclusion } from "../analysis/ablation.js";
 import type { SectionEffect } from "../analysis/report.js";
 import { formatBytes } from "../core/format.js";
-import { intervalText, listOf, pointsText, quotedList, whatItTakes } from "./figures.js";
+import { intervalText, listOf, named, pointsText, quotedList, whatItTakes } from "./figures.js";
 import type { Sentence } from "./sentence.js";
 
 export function cutSentence(found: CutConclusion): Sentence {
@@ -18,7 +18,7 @@ function describe(found: CutConclusion): Sentence {
       return {
         claim: `${sized(section)} ${effect} ${pointsText(comparison.difference)}`,
         figures: [intervalText(comparison)],
-        remarks: [isNeeded && section.holdsUp.length > 0 && `It holds up ${rulesNamed(section)}.`],
+        remarks: [isNeeded && section.holdsUp.length > 0 && `It holds up ${named("rule", section.holdsUp)}.`],
       };
     }
     case "more-sections-matter":
@@ -27,7 +27,7 @@ function describe(found: CutConclusion): Sentence {
       };
     case "section-holds-rules":
       return {
-        claim: `${sized(found.section)} holds up ${rulesNamed(found.section)}, though overall adherence shows no clear loss without it`,
+        claim: `${sized(found.section)} holds up ${named("rule", found.section.holdsUp)}, though overall adherence shows no clear loss without it`,
       };
     case "quiet-sections": {
       const { low, verdict, needed } = found.comparison;
@@ -59,8 +59,4 @@ function describe(found: CutConclusion): Sentence {
 
 function sized({ id, bytes }: SectionEffect): string {
   return `"${id}" (${formatBytes(bytes)})`;
-}
-
-function rulesNamed({ holdsUp }: SectionEffect): string {
-  return `the ${holdsUp.length > 1 ? "rules" : "rule"} ${quotedList(holdsUp)}`;
 }

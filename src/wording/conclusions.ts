@@ -2,6 +2,7 @@ import type { Conclusion } from "../analysis/conclusions.js";
 import { mostBroken } from "../analysis/metrics.js";
 import type { Lead } from "../analysis/ranking.js";
 import type { ArmReport, Comparison, Headline } from "../analysis/report.js";
+import type { Ending } from "../analysis/rounds.js";
 import { ALPHA, formatConfidence } from "../core/confidence.js";
 import { capitalise, formatCount, formatDollars, formatPercent, plural } from "../core/format.js";
 import { fewestTasks } from "../stats/power.js";
@@ -13,6 +14,7 @@ import {
   intervalText,
   listOf,
   metricName,
+  named,
   percentText,
   pointsText,
   rateFigures,
@@ -61,7 +63,7 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
     }
     case "unchanged":
       return {
-        claim: `${are(found.arms.map(names.arm))} unchanged: the same requests and rules, and so the same figures`,
+        claim: `${are(found.arms.map(names.arm))} unchanged: the requests are the same as before, so there is no difference to measure`,
       };
     case "same-requests":
       return {
@@ -100,10 +102,33 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
         remarks: [`${wider} that.`],
       };
     }
+    case "rounds":
+      return {
+        claim: `Stopped at ${plural(found.repeats, "repeat")}, because ${ENDINGS[found.ended]}`,
+        remarks: [
+          found.alpha < ALPHA &&
+            `Intervals are ${formatConfidence(1 - found.alpha)} or wider, to allow for a look after each round.`,
+        ],
+      };
+    case "broke": {
+      const { arm, tasks, rules } = found;
+      return {
+        claim: `${names.arm(arm)} broke ${named("rule", rules)} on ${named("task", tasks)}`,
+        remarks: [tasks.length > 4 && `That is ${plural(tasks.length, "task")} in all.`],
+      };
+    }
     default:
       return cutSentence(found);
   }
 }
+
+const ENDINGS: Record<Ending, string> = {
+  clear: "the answer is clear",
+  cap: "another round could pass --max-cost",
+  tasks: "more repeats can't help. Only more tasks could",
+  errors: "some replies could not be drawn or scored",
+  rounds: "that is the most that --until-clear draws. More tasks would help sooner",
+};
 
 const are = (names: readonly string[]): string => `${listOf(names)} ${names.length > 1 ? "are" : "is"}`;
 
@@ -165,7 +190,9 @@ function reach({ tasks, detectable, needed, confidence }: Comparison): string {
   let seen = `With ${plural(tasks, "task")}, even a very large change could be missed`;
   if (tasks < fewest) seen = `${plural(tasks, "task")} can't show any change, since the test needs ${fewest}`;
   if (detectable !== undefined) seen = `The smallest change this run could reliably see is ${pointsText(detectable)}`;
-  return needed ? `${seen}; to see ${whatItTakes(needed)}.` : `${seen}.`;
+  const isSpread = detectable !== undefined && (detectable * tasks < fewest || needed?.repeats);
+  const caveat = isSpread ? ` Repeats help only with a change that is spread over at least ${fewest} tasks.` : "";
+  return `${seen}${needed ? `; to see ${whatItTakes(needed)}` : ""}.${caveat}`;
 }
 
 function leader({ first, second, comparison }: Lead, names: ArmPhrases, margin: number): Sentence {

@@ -76,3 +76,8 @@ export function listOf(items: readonly string[]): string {
 export function quotedList(ids: readonly string[]): string {
   return listOf(ids.map((id) => `"${id}"`));
 }
+
+/** As in `the tasks "a" and "b"`. */
+export function named(kind: string, ids: readonly string[]): string {
+  return `the ${kind}${ids.length > 1 ? "s" : ""} ${quotedList(ids)}`;
+}

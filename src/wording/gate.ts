@@ -1,26 +1,55 @@
-import type { GateDecision, Shortfall } from "../analysis/gate.js";
+import type { GateDecision } from "../analysis/gate.js";
 import { strictNeeds } from "../analysis/looks.js";
 import { refOf } from "../analysis/pairs.js";
-import type { Gate, GateFailure } from "../analysis/report.js";
+import type { Gate, GateFailure, Suspect } from "../analysis/report.js";
+import type { Lack, Shortfall } from "../analysis/shortfall.js";
 import { formatBytes, formatCount, plural } from "../core/format.js";
 import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
-import { metricName, percentText, pointsText, quotedList, rateFigures } from "./figures.js";
+import { listOf, metricName, named, percentText, pointsText, rateFigures } from "./figures.js";
+import { type GateScope, gateNotes } from "./gate-notes.js";
 import { sentenceText } from "./sentence.js";
 
 export const IDLE_STRICT =
   "--strict has no effect, because no comparison is gated. It goes with --baseline, --against, or `compare` of one model's reports.";
 
-export function wordGate(decision: GateDecision, names: ArmPhrases): { gate: Gate | null; warnings: string[] } {
-  const { checksSomething, strict, pending } = decision;
-  const failures = decision.failures.map((found): GateFailure => {
-    const { kind, arm, rules, tasks } = found;
-    return { kind, arm: refOf(arm), message: describeShortfall(found, names), rules, tasks };
+const MOST_SUSPECTS = 200;
+
+export function wordGate(
+  decision: GateDecision,
+  scope: GateScope,
+  names: ArmPhrases,
+): { gate: Gate | null; warnings: string[] } {
+  const { status, strict, shortfalls, suspects } = decision;
+  const failures = shortfalls.map((found): GateFailure => {
+    const { arm, baseline, rules, tasks } = found;
+    const kind = found.kind === "fell" ? "broken" : found.kind;
+    return {
+      kind,
+      arm: refOf(arm),
+      baseline: baseline && refOf(baseline),
+      message: describeShortfall(found, names),
+      rules,
+      tasks,
+    };
   });
   const warnings = decision.oversized.map((found) => describeShortfall(found, names));
   if (decision.isStrictIdle) warnings.push(IDLE_STRICT);
-  if (pending) warnings.push(`The gate is not decided. ${describeShortfall(pending, names)}`);
-  return { gate: checksSomething && !pending ? { passed: failures.length === 0, strict, failures } : null, warnings };
+  if (!status)
+    return {
+      gate: null,
+      warnings: [...warnings, ...failures.slice(0, 1).map(({ message }) => `The gate is not decided. ${message}`)],
+    };
+  const notes = gateNotes(decision, scope, names);
+  const gate = {
+    status,
+    passed: status === "passed",
+    strict,
+    failures,
+    notes,
+    suspects: suspects.slice(0, MOST_SUSPECTS),
+  };
+  return { gate, warnings };
 }
 
 export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
@@ -28,6 +57,19 @@ export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
   switch (found.kind) {
     case "worse":
       return sentenceText(rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`));
+    case "broken":
+      return `${arm} broke ${named("task", found.tasks ?? [])}. ${found.suspects.slice(0, 3).map(describeBreak).join(" ")}`;
+    case "fell": {
+      const { comparison, p, tasks = [] } = found;
+      const { opening, baseline, candidate } = names.pair(comparison);
+      return sentenceText({
+        claim: `${opening}${candidate} does worse than ${baseline} on ${metricName(comparison.metric)}, most of all on ${named("task", tasks)}`,
+        figures: [
+          ...rateFigures(comparison).slice(0, 1),
+          `p ${p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`} on these very tasks`,
+        ],
+      });
+    }
     case "strict": {
       const { comparison, margin } = found;
       const { opening, baseline, candidate } = names.pair(comparison);
@@ -43,33 +85,53 @@ export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
     }
     case "floor": {
       const { rate, floor, metric } = found;
-      return `${arm} scores ${percentText(rate, floor)} on ${metricName(metric)}, under the floor of ${percentText(floor, rate)}.`;
+      return `${arm} scores ${percentText(rate, floor)} on ${metricName(metric)}, under the floor of ${percentText(floor, rate)}${found.unfinished ? `, counting as failures ${unfinishedTurns(found.unfinished)}` : ""}.`;
     }
     case "must-pass":
+      if (found.unfinished)
+        return `${arm} did not pass the must-pass rule "${found.rules?.[0]}" in ${unfinishedTurns(found.unfinished)}.`;
       return found.rate
         ? `${arm} broke the must-pass rule "${found.rules?.[0]}" in ${formatCount(found.rate.failed)} of ${plural(found.rate.replies, "reply", "replies")}.`
-        : `${arm} failed ${mustPassTasks(found.tasks ?? [])}.`;
+        : `${arm} failed ${named("must-pass task", found.tasks ?? [])}.`;
     case "budget": {
       const { bytes, high, largest } = found;
       const culprit = largest ? ` Largest section: ${largest.id} (${formatBytes(largest.bytes)}).` : "";
       return `${arm} is ${formatBytes(bytes)}, ${formatBytes(bytes - high)} over the ${formatBytes(high)} budget.${culprit}`;
     }
-    case "unchecked": {
-      const [id = ""] = found.ids;
-      const lacks = {
-        comparison: `task on which both sides scored ${metricName(id)}`,
-        size: "known size on one side to measure growth by",
-        floor: `scored reply for the floor on ${metricName(id)}`,
-        rule: `scored reply for the must-pass rule "${id}"`,
-        tasks: `scored reply for ${mustPassTasks(found.ids)}`,
-      };
-      return `${arm} has no ${lacks[found.lacks]}, so that was not checked.`;
-    }
+    case "unchecked":
+      return describeLack(arm, found)[found.lacks];
   }
 }
 
-function mustPassTasks(ids: readonly string[]): string {
-  return `the must-pass ${ids.length > 1 ? "tasks" : "task"} ${quotedList(ids)}`;
+function unfinishedTurns(count: number): string {
+  return `${plural(count, "turn")} whose reply was refused, empty or cut off`;
+}
+
+function describeBreak({ rule, fresh, ...run }: Suspect): string {
+  const { before, after } = fresh?.before[1] ? fresh : run;
+  const draws = fresh?.before[1] ? "fresh draws" : "draws";
+  return `The rule "${rule}" passed in ${before[0]} of ${before[1]} ${draws} before the change, and in ${after[0]} of ${after[1]} after.`;
+}
+
+function describeLack(
+  arm: string,
+  { ids, count = 0, tasks = [] }: Shortfall & { kind: "unchecked" },
+): Record<Lack, string> {
+  const metrics = listOf(ids.map(metricName));
+  const lacks = (what: string): string => `${arm} has no ${what}, so that was not checked.`;
+  return {
+    comparison: lacks(`task on which both sides scored ${metrics} in the same way`),
+    size: lacks("known size on one side to measure growth by"),
+    floor: lacks(`scored reply for the floor on ${metrics}`),
+    rule: lacks(`scored reply for ${named("must-pass rule", ids)}`),
+    tasks: lacks(`scored reply for ${named("must-pass task", ids)}`),
+    replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
+    trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
+    decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,
+    results: `${arm} lacks results for ${metrics} that the baseline has, most of all on ${named("task", tasks)}. They were skipped or are missing, and enough to hide a failure.`,
+    draws: `${arm} may have broken ${named("task", ids)}, and the fresh draws that would tell were not all made. Run the same command again, with a higher --max-cost if that stopped it.`,
+    evidence: `${arm} may have broken ${named("task", ids)}: all the fresh draws neither confirmed nor cleared that. Read them in confirmations.jsonl.`,
+  };
 }
 
 /** Said before any money is spent, where a harmless change would probably fail `--strict`. */

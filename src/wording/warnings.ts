@@ -1,8 +1,9 @@
+import { errorsOf } from "../analysis/metrics.js";
 import type { Pair } from "../analysis/pairs.js";
 import type { ArmReport, Report } from "../analysis/report.js";
 import { formatCount, plural } from "../core/format.js";
 import type { ArmPhrases } from "./arms.js";
-import { listOf, quotedList } from "./figures.js";
+import { listOf, named, quotedList } from "./figures.js";
 
 const OLD_AFTER_DAYS = 30;
 const DAY = 86_400_000;
@@ -23,14 +24,16 @@ export function warningsOf(
     ...live.map(otherModelBehindLabel),
     ...live.map((pair) => nothingShared(pair, names)),
     tasksLeftOut(leftOut),
+    ...live.map(staleRules),
     truncation(arms, names),
     ...arms.map((arm) => unexpectedPrompts(arm, names)),
   ];
   return [...new Set(warnings.filter((warning) => warning !== undefined))];
 }
 
-function losses({ counts }: ArmReport): { lost: number; turns: number; share: number } {
-  const lost = counts.error + counts.ruleError;
+function losses(arm: ArmReport): { lost: number; turns: number; share: number } {
+  const { counts } = arm;
+  const lost = errorsOf(arm);
   const turns = lost + counts.passed + counts.failed;
   return { lost, turns, share: lost / Math.max(1, turns) };
 }
@@ -76,6 +79,12 @@ function tasksLeftOut(leftOut: Report["leftOut"]): string | undefined {
   const tasksFor = (reason: string): string[] =>
     leftOut.filter((each) => each.reason === reason).map(({ task }) => task);
   return `Left out of the comparison: ${reasons.map((reason) => `${quotedList(tasksFor(reason))} (${reason})`).join("; ")}.`;
+}
+
+export function staleRules({ staleRules: ids }: Pair): string | undefined {
+  if (!ids) return undefined;
+  const them = ids.length > 1 ? "they apply" : "it applies";
+  return `Not compared, for being scored otherwise on the two sides: ${named("rule", ids)}, and adherence where ${them}. The other rules are.`;
 }
 
 function truncation(arms: readonly ArmReport[], names: ArmPhrases): string | undefined {

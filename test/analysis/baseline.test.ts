@@ -14,6 +14,17 @@ async function withBaseline(changes = {}) {
   };
 }
 
+/** As promptstat 0.1 wrote it: with no prompt, and only an outline of each rule. */
+function asReleased({ read, write }) {
+  const report = JSON.parse(read("baseline.json"));
+  for (const rule of report.rules) Object.assign(rule, { hash: undefined, revision: undefined, judge: undefined });
+  for (const arm of report.arms) {
+    Object.assign(arm, { setup: undefined, file: undefined });
+    for (const task of arm.tasks) Object.assign(task, { trials: undefined, conversations: undefined });
+  }
+  write("baseline.json", report);
+}
+
 test("an unchanged arm makes no call on an empty cache and passes --strict, while a changed one is run", async () => {
   const project = await withBaseline({ variants: { current: "../prompt.md", none: null } });
   const same = await project.gate({ strict: true, env: { ANTHROPIC_BASE_URL: project.server.url } });
@@ -63,8 +74,9 @@ test("growth and --strict each fail an edit that changes no reply", async () => 
   expect(failuresOf((await project.gate()).report)).toEqual(["growth"]);
 });
 
-test("a new task is left out by name, and changed rules are refused before any call", async () => {
+test("under an old baseline, a new task is left out by name, and changed rules are refused before any call", async () => {
   const project = await withBaseline();
+  asReleased(project);
   project.editSuite({ tasks: questions(13) });
   const { report } = await project.gate();
   expect([report.leftOut, adherenceOf(report)[0].tasks]).toEqual([[{ task: "t12", reason: "only in this run" }], 12]);
@@ -79,7 +91,7 @@ test("a run in which every call failed is incomplete, and no pass", async () => 
   const project = await withBaseline({ reply: ({ system }) => (system === "Be brief." ? SHORT : { status: 400 }) });
   project.write("prompt.md", "Be very brief.");
   const { report, exitCode, directory } = await project.gate();
-  expect([exitCode, report.gate]).toEqual([3, null]);
+  expect([exitCode, report.gate.status]).toEqual([3, "undecided"]);
   expect(() => saveBaseline({ from: directory, to: project.baseline })).toThrow("it is incomplete");
 });
 
@@ -135,7 +147,7 @@ test("comparing with a run that got no reply is incomplete, and no failed gate",
   project.write("prompt.md", "Be thorough.");
   const dead = await project.run();
   const { exitCode, report } = await compareReports([good.directory, dead.directory], { out: project.path("both") });
-  expect([exitCode, report.gate]).toEqual([3, null]);
+  expect([exitCode, report.gate.status]).toEqual([3, "undecided"]);
   expect(report.findings).toEqual(["No reply was scored in 2, so there is nothing to find."]);
 });
 
@@ -156,6 +168,8 @@ test.each([
   [[{ id: "short", check: "words", max: 3, min: 1 }], "(the same ids, with other options)"],
 ])("the refusal of other rules says how they differ: %j", async (rules, said) => {
   const project = await withBaseline();
+  asReleased(project);
+  project.write("prompt.md", "Be brief, now.");
   project.editSuite({ rules });
   await expect(project.gate()).rejects.toThrow(said);
 });

@@ -73,7 +73,7 @@ test("tasks that changed, were scored otherwise or are on one side are named and
 });
 
 test.each([
-  ["different rules", twoArms(GOOD), { rules: [{ ...RULES[0], max: 4 }, RULES[1]] }],
+  ["different rules", twoArms(GOOD), { rules: [{ ...RULES[0], max: 4 }] }],
   ["no task in common", twoArms(GOOD).map((row) => ({ ...row, task: `other-${row.task}` })), {}],
   ["no arm in common", twoArms(GOOD, { reminder: "loud" }), {}],
 ])("reports with %s are refused", async (cause, rows, changes) => {

@@ -30,7 +30,7 @@ test("noise passes, unless --strict asks for proof", async () => {
 
 test("only the chosen metrics are gated", async () => {
   const [before, after] = [tasks([10, "f"], [20, "p"]), tasks([10, "e"], [20, "p"])];
-  expect((await gate(before, after)).kinds).toEqual([]);
+  expect((await gate(before, after, { metrics: ["adherence"] })).kinds).toEqual([]);
   expect((await gate(before, after, { metrics: ["style"] })).kinds).toEqual(["worse"]);
 });
 
@@ -62,15 +62,15 @@ test.each([
     recordings(tasks([9, "p"], [1, "f"])),
   );
   expect(report.gate.failures.map(({ kind }) => kind)).toEqual(kinds);
-  expect(exitCode).toBe(kinds.length > 0 ? 1 : 0);
+  expect(exitCode).toBe(kinds.length === 0 ? 0 : kinds[0] === "unchecked" ? 3 : 1);
 });
 
-test("a gated rule that was never scored fails, and is not passed unseen", async () => {
+test("a gated rule that was never scored is undecided, and is not passed unseen", async () => {
   const rules = [...RULES, { id: "name", check: "identity", name: "Quill", when: "identity" }];
   const project = scoringProject({ rules, gate: { metrics: ["identity"] } });
   await project.score("old", recordings(["p"]));
   const { report } = await project.score("new", recordings(["p"]), { baseline: "old" });
-  expect(report.gate).toMatchObject({ passed: false, failures: [{ kind: "unchecked" }] });
+  expect(report.gate).toMatchObject({ status: "undecided", passed: false, failures: [{ kind: "unchecked" }] });
 });
 
 test.each([

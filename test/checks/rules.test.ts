@@ -195,10 +195,11 @@ const CASES = [
         calling("edit", "read"),
         calling("read", "edit", "bash"),
         calling("read", "read", "read", "edit"),
+        "No tools were offered, so the required call is missing.",
       ],
-      skipped: ["No tools were offered."],
     },
   ],
+  [{ check: "tools", forbid: ["bash"] }, { skipped: ["No tools were offered."] }],
   [
     { check: "tools", only: ["read"] },
     { pass: [calling(), calling("read")], fail: [calling("edit")] },

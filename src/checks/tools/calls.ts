@@ -26,7 +26,9 @@ export function tools(reply: Reply, options: ToolOptions): CheckResult {
   const { toolCalls, steps = [], conversation = [] } = reply;
   const earlier = options.per === "conversation" ? toolCallsIn(conversation) : [];
   const calls = [...earlier, ...toolCalls];
-  if (!reply.toolsOffered && calls.length === 0) return NO_TOOLS;
+  // A log may not say which tools there were, and a call that is required is missing either way.
+  const needsCall = Boolean(options.require?.length || options.min);
+  if (!reply.toolsOffered && calls.length === 0 && !needsCall) return NO_TOOLS;
   const counted =
     options.per === "message" ? countEachMessage(steps, options) : countFinding(calls.length, options, ["tool call"]);
   const wrong = findWrongCall(toolCalls, earlier, options) ?? (options.withText === false && findTextWithCall(steps));

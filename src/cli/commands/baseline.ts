@@ -9,9 +9,10 @@ export function addBaseline(program: Command): void {
     .description("save a report as the baseline to commit, for `run --baseline`")
     .argument("[report]", "a report folder (default: the latest run under reports/)")
     .option("--to <file>", "where to save it (default: reports/baselines/<suite>.json)")
-    .action(async (report: string | undefined, flags: { to?: string }) => {
+    .option("--force", "save a run that did not pass its gate, or that left out tasks")
+    .action(async (report: string | undefined, flags: { to?: string; force?: boolean }) => {
       const { saveBaseline } = await import("../../api/baseline.js");
-      const { from, to } = saveBaseline({ from: report, to: flags.to });
+      const { from, to } = saveBaseline({ from: report, ...flags });
       print(
         forTerminal(
           `Saved ${displayPath(from)} as ${displayPath(to)}. Commit that file, and pass it to run --baseline.`,

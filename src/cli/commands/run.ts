@@ -10,6 +10,10 @@ export function addRun(program: Command): void {
   withFlags(command, [...CHOOSING, "baseline"])
     .option("--against <ref>", "fail if worse than the variants as they are at this git ref")
     .option("--stop-early", "stop at a quarter or half of the tasks if the answer is already clear")
+    .option(
+      "--until-clear",
+      "double the repeats until there is a verdict, only more tasks could help, or --max-cost is near",
+    )
     .option("--noise", "also run the baseline arm against fresh draws of itself");
   withFlags(command, ["strict", ...CALLING, "dryRun", "shard", "out", "json"]).action(
     async (suites: string[], flags: RunOptions) => {

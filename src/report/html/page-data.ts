@@ -1,4 +1,4 @@
-import type { ArmRef, ArmReport, Details, Passes, Report } from "../../analysis/report.js";
+import type { ArmRef, ArmReport, Details, Example, Passes, Report } from "../../analysis/report.js";
 import type { Score } from "../../core/rule.js";
 import type { Message, Turn } from "../../core/transcript.js";
 
@@ -64,13 +64,15 @@ export interface StoredEvidence {
   leftOut: ConversationCount;
 }
 
-export type PageArm = Omit<ArmReport, "tasks">;
+export type PageArm = Omit<ArmReport, "tasks" | "setup">;
 
 export interface Figures {
   report: Omit<Report, "arms"> & { arms: PageArm[] };
   /** Those of a baseline report that the report's arms are compared with. */
   earlierArms: PageArm[];
   details: Omit<Details, "examples">;
+  /** For the first of the gate's failures, in their order. */
+  examples: (Example | null)[];
 }
 
 /** For each task that the page holds, its passed and scored replies under each of `earlierArms` and then the report's. */

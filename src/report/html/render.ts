@@ -4,6 +4,7 @@ import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../.
 import { packagePath } from "../../core/package-root.js";
 import { refKey } from "../arm-labels.js";
 import { embedJson } from "../escape.js";
+import { exampleFor } from "../sections/failures.js";
 import type { Evidence } from "./evidence.js";
 import type { Figures, PageArm, PageData, TaskCounts } from "./page-data.js";
 
@@ -12,6 +13,8 @@ const PAGE_BYTES = 9_800_000;
 const LEAST_EVIDENCE_BYTES = 500_000;
 /** At most what one arm's `[passed,scored]` takes for one task. */
 const BYTES_PER_COUNT = 12;
+
+const MOST_QUOTED = 20;
 
 /** One file that works offline, and whose policy lets it neither load nor send anything. */
 export function renderHtml(report: Report, details: Details, evidence: Evidence, baseline?: Report): string {
@@ -59,12 +62,15 @@ function armsComparedWith({ arms, comparisons, leftOut }: Report, baseline: Repo
     .map((arm) => ({ ...arm, tasks: arm.tasks.filter(({ id }) => !unlike.has(id)) }));
 }
 
-function figuresOf(report: Report, earlierArms: ArmReport[], { examples: _, ...details }: Details): Figures {
-  const withoutTasks = ({ tasks: _tasks, ...arm }: ArmReport): PageArm => arm;
+function figuresOf(report: Report, earlierArms: ArmReport[], { examples, ...details }: Details): Figures {
+  const withoutTasks = ({ tasks: _tasks, setup: _setup, ...arm }: ArmReport): PageArm => arm;
   return {
     report: { ...report, arms: report.arms.map(withoutTasks) },
     earlierArms: earlierArms.map(withoutTasks),
     details,
+    examples: (report.gate?.failures ?? [])
+      .slice(0, MOST_QUOTED)
+      .map((failure) => exampleFor(failure, examples) ?? null),
   };
 }
 

@@ -2,8 +2,9 @@ import { type BrokenRule, mostBroken } from "../../analysis/metrics.js";
 import type { ArmReport, Details, Example, GateFailure, Report } from "../../analysis/report.js";
 import { formatCount, plural } from "../../core/format.js";
 import { keepEnd, keepStart } from "../../core/shorten.js";
+import { gateTitle } from "../../wording/gate-notes.js";
 import { type ArmLabels, refKey } from "../arm-labels.js";
-import { type Depth, firstOf, type Item, type Quote, type Section } from "../document.js";
+import { type Depth, firstOf, type Item, note, type Quote, type Section } from "../document.js";
 
 const MOST_RULES: Record<Depth, number> = { brief: 3, full: 5 };
 const MOST_GATE_FAILURES = 10;
@@ -26,25 +27,37 @@ export function brokenRulesSection(
   const adherence = new Map(arms.map((arm) => [refKey(arm), arm.adherence.rate ?? 0]));
   const rank = (example: Example): number => adherence.get(refKey(example.arm)) ?? -1;
   const toItem = (rule: BrokenRule): Item => {
-    const [example] = details.examples.filter((each) => each.rule === rule.id).sort((a, b) => rank(b) - rank(a));
+    const [example] = details.examples
+      .filter((each) => each.rule === rule.id && !each.isFresh)
+      .sort((a, b) => rank(b) - rank(a));
     const arm = example && shown.length > 1 ? `${names.full(example.arm)}, ` : "";
-    return { kind: "item", text: describeBroken(rule), quote: example && quoteOf(example, arm) };
+    return {
+      kind: "item",
+      text: describeBroken(rule),
+      quote: example && quoteOf({ ...example, earlier: undefined }, arm),
+    };
   };
   return { title: "Most-broken rules", blocks: firstOf(mostBroken(arms), MOST_RULES[depth], toItem, "summary.csv") };
 }
 
 export function gateSection(report: Report, details: Details, names: ArmLabels, depth: Depth): Section {
-  const items = (report.gate?.failures ?? []).map(
+  const { gate } = report;
+  if (!gate) return { title: "", blocks: [] };
+  const items = gate.failures.map(
     (failure): Item => ({
       kind: "item",
       // In brief, the figures of a drop are in the table above and in the finding below.
       text: failure.kind === "worse" && depth === "brief" ? blame(failure, names) : failure.message,
-      tone: "bad",
+      tone: failure.kind === "unchecked" ? "warn" : "bad",
       quote: failingReply(failure, details),
     }),
   );
   const distinct = [...new Map(items.map((item) => [item.text, item])).values()];
-  return { title: "Gate failed", blocks: firstOf(distinct, MOST_GATE_FAILURES, (item) => item, "report.json") };
+  const failures = firstOf(distinct, MOST_GATE_FAILURES, (item) => item, "report.json");
+  return {
+    title: gateTitle(gate),
+    blocks: [...failures, ...firstOf(gate.notes, MOST_GATE_FAILURES, note, "report.json")],
+  };
 }
 
 function blame({ arm, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
@@ -53,20 +66,30 @@ function blame({ arm, rules = [], tasks = [] }: GateFailure, names: ArmLabels): 
   return `${names.full(arm)} got worse, most of all on ${[...some("rule", rules), ...some("task", tasks)].join("; ")}.`;
 }
 
-/** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
 export function failingReply(failure: GateFailure, details: Details): Quote | undefined {
+  const example = exampleFor(failure, details.examples);
+  return example && quoteOf(example, `rule ${example.rule}, `);
+}
+
+/** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
+export function exampleFor(failure: GateFailure, examples: readonly Example[]): Example | undefined {
   if (["budget", "growth", "unchecked"].includes(failure.kind)) return undefined;
   const { rules = [], tasks = [] } = failure;
   const place = (names: string[], name: string): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const isBlamed = ({ rule, task }: Example): boolean =>
-    rules.length + tasks.length === 0 || rules.includes(rule) || tasks.includes(task);
-  const [example] = details.examples
+    tasks.includes(task) || (failure.kind !== "broken" && (rules.includes(rule) || rules.length + tasks.length === 0));
+  const isPaired = ({ earlier }: Example): number => Number(earlier !== undefined);
+  return examples
     .filter((each) => refKey(each.arm) === refKey(failure.arm) && isBlamed(each))
-    .sort((a, b) => place(rules, a.rule) - place(rules, b.rule) || place(tasks, a.task) - place(tasks, b.task));
-  return example && quoteOf(example, `rule ${example.rule}, `);
+    .sort(
+      (a, b) =>
+        place(rules, a.rule) - place(rules, b.rule) ||
+        place(tasks, a.task) - place(tasks, b.task) ||
+        isPaired(b) - isPaired(a),
+    )[0];
 }
 
-function quoteOf({ excerpt, span, task, repeat, turn, evidence }: Example, lead: string): Quote {
+function quoteOf({ excerpt, span, task, repeat, turn, evidence, isFresh, earlier }: Example, lead: string): Quote {
   // Marking all of a reply would point at nothing.
   const [start, end] = span && (span[0] > 0 || span[1] < excerpt.length - 1) ? span : [0, 0];
   const tidy = (text: string): string => text.replace(/[ \t\r\n]+/g, " ");
@@ -77,8 +100,9 @@ function quoteOf({ excerpt, span, task, repeat, turn, evidence }: Example, lead:
   const marked = keepStart(whole, QUOTE_LENGTH - before.length);
   const room = Math.max(0, QUOTE_LENGTH - before.length - marked.length);
   return {
-    source: `${lead}task ${task}${repeat > 1 ? `, repeat ${repeat}` : ""}, turn ${turn}`,
+    source: `${lead}task ${task}${isFresh ? `, fresh draw ${repeat}` : repeat > 1 ? `, repeat ${repeat}` : ""}, turn ${turn}`,
     evidence: keepStart(tidy(evidence), QUOTE_LENGTH),
+    earlier: earlier && keepStart(tidy(earlier).trim(), QUOTE_LENGTH),
     before,
     marked,
     after: marked === whole ? keepStart(rest, room) : "",

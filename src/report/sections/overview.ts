@@ -78,7 +78,7 @@ function bytesCell({ firstRequestBytes, budget }: ArmReport): Cell | undefined {
 function countsAside(arms: readonly ArmReport[]): string {
   const sentence = (lead: string, kinds: [keyof Counts, string][]): string[] => {
     const parts = kinds.flatMap(([kind, label]) => {
-      const total = arms.reduce((sum, arm) => sum + arm.counts[kind], 0);
+      const total = arms.reduce((sum, arm) => sum + (arm.counts[kind] ?? 0), 0);
       return total > 0 ? [`${formatCount(total)} ${label}`] : [];
     });
     return parts.length > 0 ? [`${lead}: ${parts.join(", ")}.`] : [];
@@ -92,6 +92,7 @@ function countsAside(arms: readonly ArmReport[]): string {
     ...sentence("Turns not scored", [
       ["blocked", "blocked"],
       ["unreached", "never reached"],
+      ["unjudged", "on which no rule was decided"],
       ["ruleError", "with a rule that errored"],
     ]),
     ...sentence("Conversations", [["contextLimit", "ended at the context limit"]]),

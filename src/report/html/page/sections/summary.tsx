@@ -1,12 +1,10 @@
 import type { JSX } from "preact";
-import type { Gate, GateFailure } from "../../../../analysis/report.js";
 import { formatCount, plural } from "../../../../core/format.js";
 import { distinct } from "../../../document.js";
 import { typeset } from "../format.js";
 import { type Page, usePage } from "../page.js";
-import { RepliesLink } from "../parts/replies-link.js";
 import { Table } from "../parts/table.js";
-import { useFirst } from "../parts/use-first.js";
+import { GateBadge, GateNotice } from "./gate.js";
 
 const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Ablation" };
 /** Characters. A longer claim is set smaller. */
@@ -32,7 +30,7 @@ export function Summary(): JSX.Element {
         {typeset(claim)}
       </h1>
       {support && <p class="support">{typeset(support)}</p>}
-      {report.gate && report.gate.failures.length > 0 && <Failures failures={report.gate.failures} />}
+      {report.gate && <GateNotice gate={report.gate} />}
       <div class="remarks">
         {findings.length > 0 && <Findings findings={findings} />}
         <Cautions />
@@ -73,46 +71,6 @@ function facts({ kind, arms, shard, stoppedEarly }: Page["report"]): string[] {
     ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),
     ...(stoppedEarly ? [`stopped early, of ${formatCount(stoppedEarly.of)} tasks planned`] : []),
   ];
-}
-
-function GateBadge({ gate }: { gate: Gate | null }): JSX.Element {
-  if (!gate) return <span class="badge">No gate</span>;
-  const name = gate.strict ? "Strict gate" : "Gate";
-  return (
-    <span class={`badge ${gate.passed ? "pass" : "fail"}`}>
-      {gate.passed ? `✓ ${name} passed` : `✕ ${name} failed`}
-    </span>
-  );
-}
-
-function Failures({ failures }: { failures: GateFailure[] }): JSX.Element {
-  const { armOf, library } = usePage();
-  const [shown, more] = useFirst(failures, 5);
-  return (
-    <div class="notice fail">
-      <h2>Why the gate failed</h2>
-      <ul>
-        {shown.map(({ kind, arm: ref, message, rules, tasks }, index) => {
-          const arm = armOf(ref);
-          const hasReplies = kind !== "budget" && kind !== "growth" && arm && library.arms.includes(arm);
-          return (
-            <li key={index}>
-              {typeset(message)}{" "}
-              {hasReplies && arm.adherence.failed > 0 && (
-                <RepliesLink
-                  arm={arm}
-                  view={{ outcome: "fail", ...(rules?.[0] ? { rule: rules[0] } : { task: tasks?.[0] }) }}
-                >
-                  See the failing replies
-                </RepliesLink>
-              )}
-            </li>
-          );
-        })}
-      </ul>
-      {more}
-    </div>
-  );
 }
 
 function Cautions(): JSX.Element {

@@ -1,0 +1,165 @@
+import { remembered } from "../core/memo.js";
+import { type ArmId, armKey, type Transcript } from "../core/transcript.js";
+import { type Counts, evidenceOfBreak } from "../stats/same-tasks.js";
+import { repliesByRule } from "./arm-tally.js";
+import { exampleOfBreak } from "./examples.js";
+import type { Example, Passes } from "./report.js";
+import { type Cell, fallOf, looksBroken, type OpenSuspect, worstFirst } from "./suspects.js";
+
+/** How many fresh draws the earlier arm and the later have had after each round. Most suspects end in the first. */
+const ROUNDS = [
+  [0, 1],
+  [1, 1],
+  [2, 3],
+  [4, 5],
+  [8, 8],
+  [12, 12],
+  [16, 16],
+  [24, 24],
+] as const;
+const CHEAP_ROUNDS = 3;
+/** Of the tasks that outlast the cheap rounds, this many are pursued at once, since a few are enough to fail the gate. */
+const PURSUED_AT_ONCE = 10;
+
+/** Of each arm, for one task. */
+export const MOST_FRESH_DRAWS = 24;
+
+export interface Draw {
+  arm: ArmId;
+  task: string;
+  repeat: number;
+  label: string;
+}
+
+/** Plays and scores one round, and gives its conversations in the order asked. */
+export type Redraw = (draws: readonly Draw[]) => Promise<readonly (Transcript | undefined)[]>;
+
+/** What fresh draws made of a suspect. It is plain data, so a shard can store it. */
+export interface Confirmation extends Pick<Cell, "task" | "rule" | "failsOn"> {
+  arm: ArmId;
+  fresh: Counts;
+  /**
+   * `unscored`: it stopped passing because the rule is now skipped. `unsettled`: the draws ran out. `interrupted`: a
+   * call failed or the run stopped. `dropped`: the gate had failed already.
+   */
+  result: "broken" | "cleared" | "unscored" | "unsettled" | "interrupted" | "dropped";
+  example?: Example;
+}
+
+/** One task of one pair. Its suspects share the draws. */
+interface Inquiry {
+  lead: OpenSuspect;
+  open: OpenSuspect[];
+  round: number;
+  before: Transcript[];
+  after: Transcript[];
+}
+
+/** Draws each suspect's task again under both arms until it is cleared or confirmed. Only these draws are evidence. */
+export async function confirmSuspects(
+  suspects: readonly OpenSuspect[],
+  redraw: Redraw,
+  maxBroken: number,
+): Promise<Confirmation[]> {
+  const byTask = new Map<string, Inquiry>();
+  for (const lead of suspects.toSorted(worstFirst)) {
+    const start = (): Inquiry => ({ lead, open: [], round: 0, before: [], after: [] });
+    remembered(byTask, armKey(lead.arms.after) + lead.task, start).open.push(lead);
+  }
+  const found: Confirmation[] = [];
+  const brokenByArm = new Map<string, Set<string>>();
+  const brokenUnder = (arm: ArmId): Set<string> => remembered(brokenByArm, armKey(arm), () => new Set());
+  const close = (inquiry: Inquiry, decide: (suspect: OpenSuspect) => Confirmation["result"] | undefined): void => {
+    inquiry.open = inquiry.open.filter((suspect) => {
+      const result = decide(suspect);
+      if (result) found.push(confirmationOf(suspect, inquiry, result));
+      if (result === "broken") brokenUnder(suspect.arms.after).add(suspect.task);
+      return !result;
+    });
+  };
+
+  for (;;) {
+    const waiting = [...byTask.values()].filter(({ open }) => open.length > 0);
+    const hasFailed = [...brokenByArm.values()].some(({ size }) => size > maxBroken);
+    const pursued = waiting.filter(({ round }) => round >= CHEAP_ROUNDS + Number(hasFailed)).slice(0, PURSUED_AT_ONCE);
+    const active = [...waiting.filter(({ round }) => round < CHEAP_ROUNDS), ...pursued];
+    if (active.length === 0) {
+      for (const inquiry of waiting) close(inquiry, () => "dropped");
+      return found;
+    }
+    const lacking = await drawRound(active, redraw);
+    for (const inquiry of active) {
+      inquiry.round++;
+      close(inquiry, (suspect) => (lacking.has(inquiry) ? "interrupted" : weigh(suspect, inquiry)));
+    }
+  }
+}
+
+/** Gives those for which a draw was lost. */
+async function drawRound(inquiries: readonly Inquiry[], redraw: Redraw): Promise<Set<Inquiry>> {
+  const wanted = inquiries.flatMap((inquiry) => {
+    const [before, after] = ROUNDS[inquiry.round] ?? [0, 0];
+    const totals = { before, after };
+    // The arms take turns, so that a service which changes over time favours neither.
+    return Array.from({ length: after }, (_, index) => index + 1).flatMap((repeat) =>
+      (["after", "before"] as const)
+        .filter((side) => repeat > inquiry[side].length && repeat <= totals[side])
+        .map((side) => ({ inquiry, side, repeat })),
+    );
+  });
+  const drawn = await redraw(
+    wanted.map(({ inquiry: { lead }, side, repeat }) => ({
+      arm: lead.arms[side],
+      task: lead.task,
+      repeat,
+      label: lead.label,
+    })),
+  );
+  const lacking = new Set<Inquiry>();
+  for (const [index, { inquiry, side }] of wanted.entries()) {
+    const transcript = drawn[index];
+    if (transcript && inquiry.open.every(({ rule }) => isUsable(transcript, rule))) inquiry[side].push(transcript);
+    else lacking.add(inquiry);
+  }
+  return lacking;
+}
+
+function isUsable({ turns }: Transcript, rule: string): boolean {
+  const began = turns.some(({ scores }) => scores.length > 0);
+  return began && !turns.some(({ scores }) => scores.some((score) => score.rule === rule && score.outcome === "error"));
+}
+
+function weigh(suspect: OpenSuspect, inquiry: Inquiry): Confirmation["result"] | undefined {
+  const fresh = freshCounts(suspect, inquiry);
+  if (evidenceOfBreak(fresh) >= suspect.bar) {
+    const failed = inquiry.after.filter((transcript) => outcomeOf(transcript, suspect) === false).length;
+    return failed > fresh.after[1] / 2 ? "broken" : "unscored";
+  }
+  const add = (first: Passes, more: Passes): Passes => [first[0] + more[0], first[1] + more[1]];
+  const all = { before: add(suspect.before, fresh.before), after: add(suspect.after, fresh.after) };
+  // The second test is for old replies that no longer show what the earlier arm does, and would take long to outweigh.
+  if (!looksBroken(all) || (inquiry.round > CHEAP_ROUNDS && fallOf(fresh) < 0.25)) return "cleared";
+  if (inquiry.round < ROUNDS.length) return undefined;
+  return looksBroken(fresh) ? "unsettled" : "cleared";
+}
+
+/** A draw on which the rule was skipped did not pass it, under either arm. */
+function freshCounts(suspect: OpenSuspect, { before, after }: Inquiry): Counts {
+  const count = (draws: readonly Transcript[]): Passes => [
+    draws.filter((transcript) => outcomeOf(transcript, suspect)).length,
+    draws.length,
+  ];
+  return { before: count(before), after: count(after) };
+}
+
+function outcomeOf(transcript: Transcript, { rule, failsOn }: Cell): boolean | undefined {
+  const [passed, scored] = repliesByRule(transcript).get(rule) ?? [0, 0];
+  if (scored === 0) return undefined;
+  return failsOn === "any" ? passed === scored : passed > scored / 2;
+}
+
+function confirmationOf(suspect: OpenSuspect, inquiry: Inquiry, result: Confirmation["result"]): Confirmation {
+  const { task, rule, failsOn, arms } = suspect;
+  const example = result === "broken" ? exampleOfBreak(rule, inquiry.before, inquiry.after) : undefined;
+  return { arm: arms.after, task, rule, failsOn, fresh: freshCounts(suspect, inquiry), result, example };
+}

@@ -1,0 +1,40 @@
+import type { ArmRef, Comparison, GateFailure, Rate, Suspect } from "./report.js";
+
+/** A way in which an arm falls short of the gate, before it is worded. `unchecked` leaves it undecided; the rest fail it. */
+export type Shortfall = Pick<GateFailure, "arm" | "baseline" | "rules" | "tasks"> &
+  (
+    | { kind: "worse" | "strict"; comparison: Comparison; margin: number }
+    /** The suspects of one task. */
+    | { kind: "broken"; suspects: Suspect[] }
+    /** A rule fell on these very tasks, though no one of them is shown to be broken. */
+    | { kind: "fell"; comparison: Comparison; p: number }
+    | { kind: "growth"; from: number; to: number; allowed: number }
+    /** `unfinished` replies were refused, empty or cut off, and are counted as failing. */
+    | { kind: "floor"; metric: string; rate: number; floor: number; unfinished?: number }
+    | { kind: "must-pass"; rate?: Rate; unfinished?: number }
+    | { kind: "budget"; bytes: number; high: number; largest?: { id: string; bytes: number } }
+    | { kind: "unchecked"; lacks: Lack; ids: readonly string[]; count?: number }
+  );
+
+export type Lack =
+  /** Of a metric, on any task that both sides scored. */
+  | "comparison"
+  | "size"
+  | "floor"
+  | "rule"
+  | "tasks"
+  /** Turns whose call or rule gave an error. */
+  | "replies"
+  /** Trials that were never made. */
+  | "trials"
+  /** Rules that were skipped on every reply. */
+  | "decision"
+  /** Results that the baseline has, enough of them to hide a failure. */
+  | "results"
+  /** Fresh draws for some tasks, or enough of them. */
+  | "draws"
+  | "evidence";
+
+export function unchecked(arm: ArmRef, lacks: Lack, ids: readonly string[] = [], count?: number): Shortfall {
+  return { kind: "unchecked", arm, lacks, ids, count };
+}

@@ -1,0 +1,72 @@
+/** What the gate asks of an arm by itself, with no baseline. */
+
+import type { GateSettings } from "../core/gate.js";
+import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
+import { COMPLETE_RULE } from "../core/rule.js";
+import { mean, sum } from "../stats/moments.js";
+import { mostBroken, passesOf, rateOf, shareOf, unfinishedOf } from "./metrics.js";
+import type { ArmRef, ArmReport, TaskTally } from "./report.js";
+import { rounded } from "./rounding.js";
+import { type Shortfall, unchecked } from "./shortfall.js";
+
+const MOST_BLAMED = 5;
+
+/** A rule is skipped on a reply that was refused, empty or cut off. Such a reply meets no standard. */
+function unfinishedUnder(arm: ArmReport, metric: string): number {
+  return sum(arm.tasks.map((task) => unfinishedOf(task, metric)));
+}
+
+function shareOfAll(task: TaskTally, metric: string): number | undefined {
+  const [passed, scored] = passesOf(task, metric) ?? [0, 0];
+  const replies = scored + unfinishedOf(task, metric);
+  return replies > 0 ? passed / replies : undefined;
+}
+
+export function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfall[] {
+  return Object.entries(floors).flatMap(([metric, floor]): Shortfall | [] => {
+    const scored = rateOf(arm, metric)?.rate;
+    const unfinished = (scored ?? 1) < floor ? 0 : unfinishedUnder(arm, metric);
+    const rate = unfinished > 0 ? rounded(mean(arm.tasks.flatMap((task) => shareOfAll(task, metric) ?? []))) : scored;
+    if (rate === undefined) return unchecked(arm, "floor", [metric]);
+    if (rate >= floor) return [];
+    const rule = unfinished > 0 ? COMPLETE_RULE : ruleOf(metric);
+    const rules = rule === undefined ? mostBroken([arm]).map(({ id }) => id) : [rule];
+    const blame = { rules: rules.slice(0, MOST_BLAMED), tasks: weakestTasks(arm, metric) };
+    return { kind: "floor", arm, metric, rate, floor, unfinished, ...blame };
+  });
+}
+
+export function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {
+  const found = mustPass.rules.flatMap((id): Shortfall | [] => {
+    const metric = ruleMetric(id);
+    const [rate, unfinished] = [rateOf(arm, metric), unfinishedUnder(arm, metric)];
+    const failure = { kind: "must-pass" as const, arm, tasks: weakestTasks(arm, metric) };
+    if (rate?.failed) return { ...failure, rate, rules: [id] };
+    if (unfinished > 0) return { ...failure, unfinished, rules: [id, COMPLETE_RULE] };
+    return rate ? [] : unchecked(arm, "rule", [id]);
+  });
+  if (mustPass.tasks.length === 0) return found;
+
+  const shares = new Map(arm.tasks.map((task) => [task.id, shareOf(task, ADHERENCE)]));
+  const failed = mustPass.tasks.filter((id) => (shares.get(id) ?? 1) < 1);
+  const unscored = mustPass.tasks.filter((id) => shares.get(id) === undefined);
+  if (failed.length > 0) found.push({ kind: "must-pass", arm, tasks: failed });
+  if (unscored.length > 0) found.push(unchecked(arm, "tasks", unscored));
+  return found;
+}
+
+export function overBudget(
+  arm: ArmRef & Pick<ArmReport, "firstRequestBytes" | "budget">,
+  high: number,
+): Shortfall | undefined {
+  const bytes = arm.firstRequestBytes;
+  if (bytes === null || bytes <= high) return undefined;
+  const [largest] = arm.budget?.sections.toSorted((a, b) => b.bytes - a.bytes) ?? [];
+  return { kind: "budget", arm, bytes, high, largest };
+}
+
+function weakestTasks(arm: ArmReport, metric: string): string[] {
+  const share = (task: TaskTally): number => shareOfAll(task, metric) ?? 1;
+  const failing = arm.tasks.filter((task) => share(task) < 1).sort((a, b) => share(a) - share(b));
+  return failing.slice(0, MOST_BLAMED).map(({ id }) => id);
+}

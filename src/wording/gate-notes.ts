@@ -1,0 +1,105 @@
+import { comparisonOf } from "../analysis/comparison.js";
+import type { GateDecision } from "../analysis/gate.js";
+import { hasStandards } from "../analysis/metrics.js";
+import type { ArmReport, Comparison, Gate, Report, Suspect } from "../analysis/report.js";
+import { formatConfidence } from "../core/confidence.js";
+import { capitalise, plural } from "../core/format.js";
+import type { GateSettings } from "../core/gate.js";
+import { ruleMetric } from "../core/metric.js";
+import { armKey } from "../core/transcript.js";
+import type { ArmPhrases } from "./arms.js";
+import { listOf, metricName, named, pointsText } from "./figures.js";
+
+const MOST_PAIRS = 4;
+
+export interface GateScope {
+  settings: GateSettings;
+  arms: readonly ArmReport[];
+  leftOut: Report["leftOut"];
+}
+
+/** What a pass has ruled out, and under any status what was left open. */
+export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPhrases): string[] {
+  const { status, compared, suspects } = decision;
+  const notes = compared.flatMap((change, index) => {
+    const { candidate } = change.pair;
+    const own = suspects.filter(({ arm }) => armKey(arm) === armKey(candidate) && arm.source === candidate.source);
+    const sentences = [
+      ...(status === "passed" && index < MOST_PAIRS ? ruledOut(change, own, scope.settings) : []),
+      ...leftOpen(change, own, status),
+    ];
+    return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
+  });
+  return status === "passed" ? [...notes, ...notGated(decision, scope, names)] : notes;
+}
+
+type Change = GateDecision["compared"][number];
+
+const tasksOf = (suspects: readonly Suspect[], status: Suspect["status"]): string[] => [
+  ...new Set(suspects.filter((suspect) => suspect.status === status).map(({ task }) => task)),
+];
+
+function ruledOut({ pair, guarded }: Change, suspects: readonly Suspect[], { metrics }: GateSettings): string[] {
+  const rates = metrics.flatMap((metric) => comparisonOf(pair, metric) ?? []);
+  const slipped = guarded.filter((id) => comparisonOf(pair, ruleMetric(id))?.verdict === "worse");
+  const cleared = tasksOf(suspects, "cleared");
+  const isClean = suspects.every(({ status }) => status === "cleared");
+  const draws = cleared.length > 0 ? ` ${plural(cleared.length, "suspect")} did not hold up on fresh draws.` : "";
+  return [
+    ...(isClean ? [`None of the ${plural(pair.tasks.length, "task")} broke.${draws}`] : []),
+    ...rates.slice(0, MOST_PAIRS).map(bound),
+    ...(slipped.length > 0
+      ? [
+          `Not ruled out: a fall in ${named("rule", slipped)}. It shows, but no more than chance might among so many rules.`,
+        ]
+      : []),
+  ];
+}
+
+function bound({ metric, low, confidence }: Comparison): string {
+  const level = `with ${formatConfidence(confidence)} confidence`;
+  if (low === null || low <= -1)
+    return `Not ruled out: a drop of any size in ${metricName(metric)}, on tasks like these.`;
+  if (low >= 0) return `Ruled out ${level}: any drop in ${metricName(metric)}.`;
+  return `Ruled out ${level}: a drop of over ${pointsText(low)} in ${metricName(metric)}. A smaller one is not.`;
+}
+
+function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDecision["status"]): string[] {
+  const broken = tasksOf(suspects, "broken");
+  const open = tasksOf(suspects, "unconfirmed").filter((task) => !broken.includes(task));
+  const rules = [...new Set(suspects.filter((each) => each.status === "unconfirmed").map(({ rule }) => rule))];
+  let why = "Nothing could be drawn again to tell that from chance; more repeats would.";
+  if (pair.redraw) why = status === "failed" ? "The gate had failed without drawing them again." : "";
+  const count = open.length > 4 ? ` (${plural(open.length, "task")})` : "";
+  const sentences = [
+    status !== "failed" &&
+      broken.length > 0 &&
+      `${capitalise(named("task", broken))} broke, which gate.maxBroken allows.`,
+    open.length > 0 &&
+      `Not confirmed: ${named("task", open)}${count} went from passing to failing ${named("rule", rules)}. ${why}`.trim(),
+  ];
+  return sentences.filter((text) => text !== false);
+}
+
+function notGated({ pairs }: GateDecision, { settings, arms, leftOut }: GateScope, names: ArmPhrases): string[] {
+  const gated = pairs.filter((pair) => pair.gated);
+  if (gated.length === 0) {
+    const checked = hasStandards(settings) ? "the suite's own standards" : "the byte budget";
+    return [`Only ${checked} could be checked: with no --against or --baseline, a drop is not ruled out.`];
+  }
+  const alone = arms.filter((arm) => !gated.some(({ candidate }) => candidate === arm));
+  const stale = [...new Set(gated.flatMap(({ staleRules = [] }) => staleRules))];
+  const tasks = leftOut.map(({ task }) => task);
+  const parts = [
+    alone.length > 0 && listOf(alone.map(names.arm)),
+    stale.length > 0 && named("rule", stale),
+    tasks.length > 0 && named("task", tasks),
+  ].filter(Boolean);
+  return parts.length > 0 ? [`Not compared with a baseline: ${parts.join("; ")}.`] : [];
+}
+
+/** The same in every format. */
+export function gateTitle({ status, suspects }: Gate): string {
+  const open = status === "passed" ? tasksOf(suspects, "unconfirmed").length : 0;
+  return `Gate ${status}${open > 0 ? `, with ${plural(open, "suspect")} unconfirmed` : ""}`;
+}
