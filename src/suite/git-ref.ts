@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { isMainThread } from "node:worker_threads";
 import { describeProblem, InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import type { Model } from "../core/model.js";
@@ -43,7 +44,9 @@ export async function suiteAtRef(suite: Suite, ref: string): Promise<SuiteAtRef>
   try {
     return await earlier.modules.loading(() => earlier.read());
   } catch (error) {
-    const refusal = error instanceof InputError && new InputError(earlier.relabel(error.message));
+    const refusal =
+      error instanceof InputError &&
+      new InputError(error.problems.map((problem) => ({ message: earlier.relabel(describeProblem(problem)) })));
     earlier.close();
     throw refusal || error;
   }
@@ -84,6 +87,10 @@ class Earlier {
       warnings.push(
         `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.`,
       );
+    if (this.#checkout && !isMainThread)
+      warnings.push(
+        `A worker thread can't change folder, so a prompt's code from ${ref} that reads a file by a relative path gets today's.`,
+      );
     return { variants, apps, retool: this.#tools(document), warnings, files: this.#files, close: () => this.close() };
   }
 
@@ -96,8 +103,17 @@ class Earlier {
   }
 
   get #tree(): Tree {
-    this.#checkout ??= checkOut(this.#files);
+    if (this.#checkout) return this.#checkout;
+    this.#checkout = checkOut(this.#files);
+    if (isMainThread) this.modules.cwd = this.#cwd;
     return this.#checkout;
+  }
+
+  /** The working directory's counterpart in the checkout. */
+  get #cwd(): string {
+    const folder = this.#tree.pathOf(process.cwd());
+    mkdirSync(folder, { recursive: true });
+    return folder;
   }
 
   get #isCode(): boolean {
@@ -205,7 +221,6 @@ class Earlier {
       );
     }
     const inTree = (path: string): string => this.#tree.pathOf(this.#files.earlierPath(path));
-    const cwd = this.#tree.pathOf(process.cwd());
     // Today's list, so that adding to it is no change.
     const watched = watch?.map(inTree).filter(existsSync);
     const app = {
@@ -213,7 +228,7 @@ class Earlier {
       watch: watched,
       folder: this.#tree.pathOf(folder),
       at: ref,
-      cwd: existsSync(cwd) ? cwd : undefined,
+      cwd: this.#cwd,
     };
     const old = { ...model, name: found.name, app };
     const today = traceApp(model);

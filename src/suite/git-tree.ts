@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
-import { InputError } from "../core/errors.js";
+import { displayPath, InputError } from "../core/errors.js";
 import { isInPackage } from "../core/modules/compile.js";
 import { isInside } from "../workspace/folder.js";
 import { type FilesAtRef, gitWith, realParents } from "./git-files.js";
@@ -54,7 +54,12 @@ export function checkOut({ root, commit, ref }: FilesAtRef): Tree {
     }
   }
   linkOuterPackages(root, temporary);
-  return { pathOf, remove, relabel: (text) => text.replaceAll(tree + sep, `${ref}:`) };
+  return {
+    pathOf,
+    remove,
+    relabel: (text) =>
+      [tree, displayPath(tree)].reduce((rest, name) => rest.replaceAll(name + sep, () => `${ref}:`), text),
+  };
 }
 
 /** Git does not hold installed packages, so today's are used. One that links to the project's own code gets the old code. */

@@ -19,10 +19,15 @@ export function readPromptModule(
   name: string | undefined,
   modules: ModuleLoader,
 ): string | Variant["build"] {
-  if (typeof module === "function") return builder(module, variant);
+  // In a list, so that a promise that it wrongly returns is not waited for.
+  const inPlace =
+    (build: PromptFunction): PromptFunction =>
+    (context) =>
+      modules.within(() => [build(context)] as const)[0];
+  if (typeof module === "function") return builder(inPlace(module), variant);
   const source = variant.at("module");
   const prompt = source.attempt(() => modules.read(source.resolve(module), name ?? "default", PROMPT));
-  if (typeof prompt === "function") return builder(prompt as PromptFunction, variant);
+  if (typeof prompt === "function") return builder(inPlace(prompt as PromptFunction), variant);
   if (typeof prompt !== "string") return undefined;
   return prompt.trim() || source.problem(`${module} exports an empty prompt. Write one, or use null for no prompt.`);
 }

@@ -264,6 +264,23 @@ describe("against a ref", () => {
     expect(["b", "b@HEAD", "filled", "filled@HEAD"].flatMap(replies)).toEqual(["new b", "old b", "new b!", "old b!"]);
   });
 
+  test("old code that reads a file by a relative path gets the old file", async () => {
+    const suite = `import { readFileSync } from "node:fs";
+      const atLoad = readFileSync("word.md", "utf8");
+      export default {
+        models: [({ system }) => system + readFileSync("word.md")],
+        variants: { v: () => atLoad + readFileSync("word.md") },
+        rules: ${JSON.stringify(rules)},
+        tasks: ["Say it."],
+      };`;
+    const project = appProject({ "suite.mjs": suite, "word.md": "old" });
+    project.commit();
+    project.write("word.md", "new");
+    const { stderr } = await project.cli("run", "suite.mjs", "--against", "HEAD", "--out", "out");
+    expect(project.read("out/transcripts.jsonl").match(/(old|new){3}/g)).toEqual(["newnewnew", "oldoldold"]);
+    expect(stderr).toContain("List them in the model's `watch`");
+  });
+
   test("code that can't be had at the ref is refused", async () => {
     const variants = { v: "prompt.md" };
     const project = appProject({ "prompt.md": "please" }, { models: ["openai:echo"], variants });

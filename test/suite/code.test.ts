@@ -162,6 +162,19 @@ test.each([
   expect(printOf(1)).not.toBe(printOf(2));
 });
 
+test("a count of calls is no part of a fingerprint, and a method that is named like one is", () => {
+  let calls = 0;
+  const counts = () => {
+    calls++;
+    return "Hi";
+  };
+  const before = traceClosure(counts).fingerprint;
+  counts();
+  expect([calls, traceClosure(counts).fingerprint]).toEqual([1, before]);
+  const printOf = (sums) => traceClosure(() => sums.add(1)).fingerprint;
+  expect(printOf({ add: (n) => n + 1 })).not.toBe(printOf({ add: (n) => n + 2 }));
+});
+
 describe("variants with vars", () => {
   const systemOf = (files, options) => showTrial(makeProject(files).path("suite.json"), options).turns[0].system;
 

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, parse } from "node:path";
 import { pathToFileURL } from "node:url";
 import { types } from "node:util";
+import { remembered } from "../memo.js";
 import { isUsersFile } from "./compile.js";
 import { traceModule } from "./imports.js";
 import { inspect, type Scope } from "./inspect.js";
@@ -13,8 +14,6 @@ import { inspect, type Scope } from "./inspect.js";
 const MOST_VALUES = 200_000;
 const MOST_FUNCTIONS = 3000;
 const NAME = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
-/** What follows a name that is only written to, as a count of calls is. */
-const WRITE = /^\s*(?:\+\+|--|[-+]=|\.(?:push|add)\()/;
 const MEMBER = /^\??\.([\p{ID_Start}_$][\p{ID_Continue}$]*)/u;
 const LOADS_FILES = /\b(?:_?require\d*|import|jitiImport|__vi\w+_dynamic_import__|readFile(?:Sync)?\)?)\(/;
 /** The loader's own variables. */
@@ -96,19 +95,19 @@ class Walk {
   }
 
   #visitVariables(text: string, scopes: readonly Scope[]): void {
-    const uses = new Map<string, (string | undefined)[]>();
+    const uses = new Map<string, { value: unknown; members: Set<string | undefined> }>();
     for (const { 0: name, index } of text.matchAll(NAME)) {
       const after = text.slice(index + name.length, index + name.length + 200);
-      if (WRITE.test(after) || NOT_THE_USERS.includes(name)) continue;
-      uses.set(name, [...new Set(uses.get(name)).add(MEMBER.exec(after)?.[1])]);
-    }
-    for (const [name, members] of uses) {
       const scope = scopes.find((variables) => name in variables);
-      if (!scope) continue;
-      const value = scope[name];
+      if (!scope || NOT_THE_USERS.includes(name) || isTally(scope[name], after)) continue;
+      remembered(uses, name, () => ({ value: scope[name], members: new Set<string>() })).members.add(
+        MEMBER.exec(after)?.[1],
+      );
+    }
+    for (const [name, { value, members }] of uses) {
       this.#note(name);
       // Of a module, only the exports that are used count, so that editing a prompt leaves the check beside it alone.
-      if (isModule(value) && !members.includes(undefined)) for (const key of members) this.visit(value[key ?? ""]);
+      if (isModule(value) && !members.has(undefined)) for (const key of members) this.visit(value[key ?? ""]);
       else this.visit(value);
     }
   }
@@ -135,6 +134,12 @@ class Walk {
     // A class of the user's own leads on to its methods.
     this.visit(Object.hasOwn(parent, "constructor") ? parent.constructor : parent);
   }
+}
+
+/** `calls++` or `seen.push(…)`: a record that the function keeps of its calls is not something that it depends on. */
+function isTally(value: unknown, after: string): boolean {
+  if (typeof value === "number") return /^(?:\+\+|\s*\+=[^;\n]*)\s*[;\n]/.test(after);
+  return (Array.isArray(value) && after.startsWith(".push(")) || (types.isSet(value) && after.startsWith(".add("));
 }
 
 function isModule(value: unknown): value is Record<string, unknown> {

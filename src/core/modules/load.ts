@@ -35,13 +35,35 @@ class MustAwait extends Error {
 export class ModuleLoader {
   readonly #loaded = new Map<string, Loaded>();
   readonly #resolve = makeResolver();
+  /** The working directory of its modules, where that is not ours: old code that reads "prompt.md" must get the old one. */
+  cwd?: string;
+
+  /** Calls code that this loaded. A promise keeps the working directory until it settles. */
+  within<T>(call: () => T): T {
+    if (this.cwd === undefined) return call();
+    const ours = process.cwd();
+    const restore = (): void => process.chdir(ours);
+    process.chdir(this.cwd);
+    let result: T | undefined;
+    try {
+      result = call();
+      return result instanceof Promise ? (result.finally(restore) as T) : result;
+    } finally {
+      if (!(result instanceof Promise)) restore();
+    }
+  }
 
   /** One export of a file. Call it within `loading` or `loadingSync`. */
   read(file: string, name: string, wanted: Wanted): unknown {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile())
       throw new InputError(`there is no file ${displayPath(file)}. Its path is relative to the file that names it.`);
     try {
-      return pick(this.#require(realpathSync(file)), name, wanted, file);
+      return pick(
+        this.within(() => this.#require(realpathSync(file))),
+        name,
+        wanted,
+        file,
+      );
     } catch (error) {
       throw explain(error, file);
     }
@@ -54,7 +76,7 @@ export class ModuleLoader {
         return use();
       } catch (error) {
         if (!(error instanceof MustAwait)) throw error;
-        await this.#import(error.file).catch((cause) => Promise.reject(explain(cause, error.file)));
+        await this.within(() => this.#import(error.file)).catch((cause) => Promise.reject(explain(cause, error.file)));
       }
     }
   }
