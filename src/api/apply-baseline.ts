@@ -126,6 +126,8 @@ async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Pick<Re
   const { session, plan } = setting;
   const setup = restoreSetup(earlier.setup, plan.suite.models);
   if (typeof setup === "string") return setup;
+  const withdrawn = setup.host?.tools.find((tool) => !plan.suite.hostAccess?.tools.includes(tool));
+  if (withdrawn) return `it had ${withdrawn}, which the suite no longer gives`;
   const arm = {
     id: { model: earlier.model, variant: `${earlier.variant}@${BASELINE_SOURCE}`, reminder: earlier.reminder },
     setup,

@@ -31,6 +31,10 @@ export async function measureBudget(source: SuiteSource, options: BudgetOptions 
   }));
   const warnings = [...suite.warnings, ...planned.flatMap(({ arm }) => promptWarnings(arm.setup, suite.tasks))];
   if (options.exact) warnings.push(...(await (await import("./exact-budget.js")).makeExact(suite, planned, options)));
+  else if (planned.some(({ arm }) => arm.setup.variant.bundle))
+    warnings.push(
+      "Only a plugin's or a project's files were counted, so the real request may be over the budget. To gate it, add --exact.",
+    );
   const arms = planned.map(({ budget }) => budget);
   return {
     arms,

@@ -3,12 +3,13 @@ import { InputError } from "../core/errors.js";
 import type { Arm } from "../plan/arms.js";
 import { needsOf } from "../plan/plan.js";
 import { requestFor } from "../plan/request.js";
-import { measureSetup, ONE_TURN } from "../prompt/budget.js";
+import { GREETING, measureSetup } from "../prompt/budget.js";
 import { scriptConversation } from "../prompt/script.js";
 import { type ChatRequest, type Provider, ProviderError } from "../providers/types.js";
 import { Models, type SessionOptions } from "../run/models.js";
 import { ANY_MODEL } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
+import { captureBudgets, isMeasuredWhole } from "./host-budget.js";
 
 /** Fills in what only a provider can tell, and returns a warning for each model that could tell nothing. */
 export async function makeExact(
@@ -23,11 +24,15 @@ export async function makeExact(
   try {
     await models.add(needsOf(suite).models);
     const prepared = new Set<Provider>();
-    for (const { arm, budget } of planned) {
+    const failures = await captureBudgets(suite, planned, models);
+    if (failures.length > 0) throw new InputError(failures.map((message) => ({ message })));
+    for (const { arm, budget } of planned.filter((each) => !isMeasuredWhole(each.arm))) {
       const { provider } = models.clientOf(arm.setup.model);
       const { request, bare } = largestFirstRequest(suite, arm, budget);
-      if (provider.captureRequest) {
-        budget.hostRequestBytes = (await provider.captureRequest(request)).bytes;
+      if (provider.capture) {
+        const message = request.messages.at(-1)?.content ?? "";
+        const { turns } = await provider.capture(request, [message], models.halt.signal);
+        budget.hostRequestBytes = turns[0]?.requestBytes;
       } else if (provider.countTokens) {
         if (!prepared.has(provider)) await provider.prepare?.(models.halt.signal);
         prepared.add(provider);
@@ -49,8 +54,7 @@ function largestFirstRequest(suite: Suite, arm: Arm, budget: Budget): { request:
   const largest = suite.tasks.find(
     (task) => measureSetup(setup, [task], suite.budget).firstRequestBytes === budget.firstRequestBytes,
   );
-  const greeting = { ...ONE_TURN, turns: [{ user: "Hello", tags: [], rules: [] }] };
-  for (const task of largest ? [largest, greeting] : [greeting]) {
+  for (const task of largest ? [largest, GREETING] : [GREETING]) {
     const script = scriptConversation(setup, task, 1);
     const step = script.steps.find(({ kind }) => kind !== "blocked");
     if (!step) continue;

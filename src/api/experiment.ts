@@ -15,6 +15,7 @@ import type { SessionOptions } from "../run/models.js";
 import type { Progress } from "../run/progress.js";
 import { Session, using } from "../run/session.js";
 import type { Suite } from "../suite/types.js";
+import { captureBudgets } from "./host-budget.js";
 import { type OutputOptions, Recorder, recorderSettings } from "./recorder.js";
 import { redrawIn } from "./redraw.js";
 import type { ReportSetup } from "./report-setup.js";
@@ -93,6 +94,10 @@ export function prepareExperiment(
   }
 
   async function execute(recorder: Recorder): Promise<Result> {
+    // Not before now, since it runs the variants' hooks, which a dry run must not.
+    const plans = [plan, ...reruns.map((rerun) => rerun.plan)];
+    const budgets = plans.flatMap((each) => each.arms.map((arm) => ({ arm, budget: each.budgetOf(arm) })));
+    setup.warnings = [...setup.warnings, ...(await captureBudgets(plan.suite, budgets, session.models))];
     let isWhole = true;
     const draw = async (trials: readonly Trial[]): Promise<void> => {
       await recorder.record(session.run(trials));
@@ -119,7 +124,7 @@ export function prepareExperiment(
       });
     }
 
-    const redraw = redrawIn(session, [plan, ...reruns.map((rerun) => rerun.plan)], {
+    const redraw = redrawIn(session, plans, {
       onTrial: (trial) => recorder.keepFreshDraw(trial),
       onRefusal: (message) => setup.warnings.push(message),
     });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { displayPath, InputError, messageOf } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
+import { findBundle, hostModels } from "../init/bundle-subject.js";
 import { draftSuite, type SuiteDraft } from "../init/draft-suite.js";
 import { findPrompts, STARTER_PROMPT } from "../init/find-prompt.js";
 import { readPrompt } from "../init/located-prompt.js";
@@ -33,10 +34,13 @@ export interface InitResult extends SuiteDraft {
   /** The commands to run next, in order. */
   next: string[];
   warnings: string[];
+  /** The Claude Code plugin or project that the suite tests. */
+  folder?: string;
   /** From a promptfoo config: what was left out, and what now works otherwise. `promptFile` is then the config. */
   conversion?: { lost: string[]; changed: string[] };
 }
 
+const NO_PROMPT = { text: "", places: [], warnings: [] };
 const MOST_PROMPTS_NAMED = 5;
 const NO_KEY_TERMS =
   "The tasks' rules on content look for English words, so they were left out. Add your own, or a reply that says nothing will pass.";
@@ -47,18 +51,20 @@ const NO_KEY_TERMS =
  */
 export async function initSuite(prompt?: string, options: InitOptions = {}): Promise<InitResult> {
   if (prompt !== undefined && isPromptfooConfig(prompt)) return initFromConfig(resolve(prompt), options);
-  const [found, ...others] = prompt === undefined ? findPrompts(process.cwd()) : [resolve(prompt)];
+  const bundle = findBundle(prompt);
+  const named = bundle ? (bundle.promptFile ?? bundle.folder) : prompt;
+  const [found, ...others] = named === undefined ? findPrompts(process.cwd()) : [resolve(named)];
   const starter = found ? undefined : { path: resolve("prompts", "assistant.md"), content: STARTER_PROMPT };
   const promptFile = found ?? starter?.path ?? "";
-  const located = readPrompt(promptFile, starter?.content);
-  const file = suiteFileFor(promptFile, options.out);
-  const ids = [...new Set(options.models)];
+  const located = promptFile === bundle?.folder ? NO_PROMPT : readPrompt(promptFile, starter?.content);
+  const file = suiteFileFor(bundle?.folder ?? promptFile, options.out);
+  const ids = bundle ? hostModels(options.models) : [...new Set(options.models)];
   const models =
     ids.length > 0
       ? ids.map((id) => toModel(id))
       : [toModel(FREE_MODEL.id, { label: FREE_MODEL.label, maxTokens: FREE_MODEL.maxTokens })];
 
-  const subject = subjectOf(located.text, promptFile);
+  const subject = bundle ? "coding" : subjectOf(located.text, promptFile);
   const draft = draftSuite(located, subject === "coding");
   const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
   // A name is checked only on identity questions, so where it is the only rule, any other task would be wasted.
@@ -75,14 +81,28 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
     file,
     promptFile,
     tasksFile,
+    bundle,
     models: ids.map((id) => seenFrom(file, id)),
   });
   const next = await nextStep(file, models, located.text);
 
+  if (bundle) next.commands.unshift(`npx promptstat budget ${forShell(displayPath(file))} --exact`);
+  if (bundle?.hasHooks)
+    next.warnings.push(`The commands below run the ${bundle.kind}'s hooks, with your own permissions.`);
+
   const files = [starter, copy && !existsSync(copy.path) ? copy : undefined, { path: file, content }];
   const written = files.flatMap((entry) => (entry ? create(entry) : []));
   const warnings = [...located.warnings, ...choiceWarnings(promptFile, others), ...taskWarnings, ...next.warnings];
-  return { suiteFile: file, promptFile, tasksFile, ...draft, written, next: next.commands, warnings };
+  return {
+    suiteFile: file,
+    promptFile,
+    tasksFile,
+    ...draft,
+    written,
+    next: next.commands,
+    warnings,
+    folder: bundle?.folder,
+  };
 }
 
 async function initFromConfig(config: string, { models = [], out, ...others }: InitOptions): Promise<InitResult> {

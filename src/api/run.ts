@@ -1,6 +1,7 @@
 import { overBudget } from "../analysis/standards.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
+import { chainTasks } from "../plan/depth.js";
 import { type Plan, requireRunnable } from "../plan/plan.js";
 import { type Selection, select } from "../plan/select.js";
 import type { Estimate } from "../run/estimate.js";
@@ -25,6 +26,8 @@ export interface RunOptions extends Selection, SessionOptions, ExperimentOptions
   against?: string;
   /** Fail the gate unless a drop of more than the margin is ruled out. */
   strict?: boolean;
+  /** Chain the one-turn tasks into rotated conversations of this many turns, to measure drift. */
+  depth?: number;
   /** Also run each model's baseline arm against fresh draws of itself. */
   noise?: boolean;
   /** Double the repeats until each comparison has a verdict, more repeats can't help, or `maxCost` is near. */
@@ -50,8 +53,9 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
       "--until-clear looks at all the tasks after each round, so it can't go with --shard or --stop-early.",
     );
   const whole = await openSuite(source);
-  const suite = select(whole, options);
-  requireRunnable(suite);
+  const chosen = select(whole, options);
+  requireRunnable(chosen);
+  const suite = options.depth === undefined ? chosen : chainTasks(chosen, options.depth, options.repeats);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);
   if (options.untilClear && !baselineReport && against === undefined && ownArms.length === suite.models.length)
@@ -81,7 +85,7 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     baselineReport,
     canRedraw: true,
     selected:
-      suite.tasks.length < whole.tasks.length ? { tasks: suite.tasks.length, of: whole.tasks.length } : undefined,
+      chosen.tasks.length < whole.tasks.length ? { tasks: chosen.tasks.length, of: whole.tasks.length } : undefined,
     pairs: extras.map(({ pair }) => pair),
     extraArms: extras.map(({ extra }) => extra.id),
   };

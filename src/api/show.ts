@@ -52,6 +52,10 @@ export function showTrial(source: SuiteSource, options: ShowOptions = {}): ShowR
   if (!task || !arm) throw new InputError("has no task to show. Add `tasks`.", { file: suite.file });
 
   const { steps, tools, warnings } = scriptConversation(arm.setup, task, repeat);
+  const { bundle } = arm.setup.variant;
+  const unshown = bundle
+    ? [`What the ${bundle.kind} adds is not shown. \`budget --exact\` measures it, and a run's report shows it.`]
+    : [];
   return {
     ...arm.id,
     task: task.id,
@@ -66,6 +70,6 @@ export function showTrial(source: SuiteSource, options: ShowOptions = {}): ShowR
       messages: messages.map(withoutPictureData),
       question,
     })),
-    warnings: [...new Set([...suite.warnings, ...promptWarnings(arm.setup, [task]), ...warnings])],
+    warnings: [...new Set([...unshown, ...suite.warnings, ...promptWarnings(arm.setup, [task]), ...warnings])],
   };
 }

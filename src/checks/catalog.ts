@@ -9,11 +9,13 @@ import { defineCheck } from "./options.js";
 import { promptfooCheck } from "./promptfoo.js";
 import { STYLE_CHECKS } from "./style/definitions.js";
 import { TOOL_CHECKS } from "./tools/definitions.js";
+import { skillCheck } from "./tools/skill.js";
 
 export const CHECKS: readonly CheckDefinition[] = [
   ...LENGTH_CHECKS,
   ...STYLE_CHECKS,
   ...TOOL_CHECKS,
+  skillCheck,
   ...CONTENT_CHECKS,
   defineCheck(identityCheck),
   ifevalCheck,

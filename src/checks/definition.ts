@@ -37,6 +37,8 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   doubt?(options: Options): string | undefined;
   /** The tools and their arguments that a rule speaks of, so that a misspelt one can be pointed out. */
   toolsNamed?(options: Options): { name: string; args: string[] }[];
+  /** The skills that a rule names, which some variant must have. */
+  skills?(options: Options): string[];
   /** Called once for each rule before any model is; throws `InputError` when the rule can't work. */
   load(options: Options, environment: CheckEnvironment): Check<Options> | Promise<Check<Options>>;
   /** What else decides the outcome beside the options, such as the text of a user's check file. */

@@ -8,7 +8,21 @@ export interface BudgetBounds {
 
 export interface BudgetSection {
   id: string;
-  kind: "guard" | "host" | "shared" | "notes" | "guidance" | "separators" | "subagent" | "reminder" | "workspace";
+  kind:
+    | "guard"
+    | "host"
+    | "shared"
+    | "notes"
+    | "guidance"
+    | "separators"
+    | "subagent"
+    | "reminder"
+    | "workspace"
+    | "style"
+    | "memory"
+    | "hook"
+    | "skill"
+    | "agent";
   bytes: number;
 }
 

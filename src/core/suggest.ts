@@ -1,15 +1,22 @@
+const LONGEST = 60;
+
 /** The way out of a misspelt name: the nearest choice, else all of them. */
 export function suggest(typed: string, choices: readonly string[]): string {
-  const word = typed.toLowerCase().slice(0, 60);
-  let nearest: string | undefined;
-  let least = Math.max(1, Math.floor(word.length / 3)) + 1;
-  for (const choice of choices) {
-    const distance = editDistance(word, choice.toLowerCase());
-    if (distance < least) [nearest, least] = [choice, distance];
-  }
-  if (nearest !== undefined) return `Did you mean "${nearest}"?`;
+  const meant = nearest(typed, choices, Math.max(1, Math.floor(Math.min(typed.length, LONGEST) / 3)));
+  if (meant !== undefined) return `Did you mean "${meant}"?`;
   if (choices.length === 0) return "There are none to choose from.";
   return `Use one of: ${choices.slice(0, 40).join(", ")}${choices.length > 40 ? ", …" : "."}`;
+}
+
+export function nearest(typed: string, choices: readonly string[], mostEdits: number): string | undefined {
+  const word = typed.toLowerCase().slice(0, LONGEST);
+  let found: string | undefined;
+  let least = mostEdits + 1;
+  for (const choice of choices) {
+    const distance = editDistance(word, choice.toLowerCase());
+    if (distance < least) [found, least] = [choice, distance];
+  }
+  return found;
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours. */

@@ -36,8 +36,8 @@ export interface Picture {
 
 export type Message =
   | { role: "user"; content: string; images?: readonly Picture[] }
-  /** In the middle of a conversation. With `clear`, it is shown until the next user message. */
-  | { role: "system"; content: string; clear?: boolean }
+  /** In the middle of a conversation. With `clear`, it is shown until the next user message. `source` names the hook or skill that added it. */
+  | { role: "system"; content: string; clear?: boolean; source?: string }
   | AssistantMessage
   | { role: "tool"; toolCallId: string; content: string; isError?: boolean };
 

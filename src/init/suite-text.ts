@@ -2,6 +2,7 @@ import { dirname, relative, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { plural } from "../core/format.js";
 import { excerpt } from "../text/excerpt.js";
+import type { BundleSubject } from "./bundle-subject.js";
 import type { InitRule, SuiteDraft } from "./draft-suite.js";
 import { FREE_MODEL, PAID_MODEL } from "./next-step.js";
 
@@ -9,6 +10,7 @@ export interface SuitePlan extends SuiteDraft {
   file: string;
   promptFile: string;
   tasksFile: string;
+  bundle?: BundleSubject;
   /** Empty where the user named none. */
   models: readonly string[];
 }
@@ -27,20 +29,18 @@ export function suiteText(plan: SuitePlan): string {
   const unlisted = plan.judgeRules.length - judged.length;
   const isFree = plan.models.length === 0;
   const prompt = from(plan.promptFile);
+  const { bundle } = plan;
+  const question = bundle
+    ? `Does the ${bundle.kind} change what Claude Code does?`
+    : `Is ${prompt.replace(/^(?:\.\.\/)+/, "")} followed, and does a reminder on each turn help?`;
   const lines = [
     "# Drafted by `promptstat init`. Check each rule against the line above it, and edit freely.",
-    `description: ${flow(`Is ${prompt.replace(/^(?:\.\.\/)+/, "")} followed, and does a reminder on each turn help?`)}`,
+    `description: ${flow(question)}`,
     "",
     ...(isFree ? ["# Free, but tiny. For an answer about your own model, name it here or pass --model."] : []),
     `models: ${flow(isFree ? [FREE_MODEL] : plan.models)}`,
     "",
-    "variants: # each is compared with the first; to test an edit, add the edited copy",
-    `  current: ${flow(prompt.startsWith("../") ? prompt : `./${prompt}`)}`,
-    "  none: null # no system prompt: what the model does anyway",
-    "",
-    "reminders:",
-    "  none: null",
-    '  last-word: { place: after } # points back to the prompt after each message; add text: "…" for your own words',
+    ...(bundle ? bundleArms(bundle, from(bundle.folder)) : promptArms(prompt)),
     "",
     "rules:",
     ...plan.rules.flatMap(({ rule, sources, remarks }, index) => [
@@ -50,6 +50,7 @@ export function suiteText(plan: SuitePlan): string {
       ...(sources.length === 0 ? remarks.map(comment) : []),
       `  - ${flow(rule)}${sources.length > 0 && remarks.length > 0 ? ` # ${remarks.join("; ")}` : ""}`,
     ]),
+    ...skillRules(bundle?.skills ?? []),
   ];
   if (judged.length > 0) {
     lines.push(
@@ -69,6 +70,38 @@ export function suiteText(plan: SuitePlan): string {
     `tasks: ${flow(from(plan.tasksFile))}`,
   );
   return `${lines.join("\n")}\n`;
+}
+
+function promptArms(prompt: string): string[] {
+  return [
+    "variants: # each is compared with the first; to test an edit, add the edited copy",
+    `  current: ${flow(prompt.startsWith("../") ? prompt : `./${prompt}`)}`,
+    "  none: null # no system prompt: what the model does anyway",
+    "",
+    "reminders:",
+    "  none: null",
+    '  last-word: { place: after } # points back to the prompt after each message; add text: "…" for your own words',
+  ];
+}
+
+function bundleArms({ kind, style }: BundleSubject, folder: string): string[] {
+  return [
+    "variants:",
+    "  stock: null # Claude Code as it comes",
+    `  shipped: ${flow({ [kind]: folder || ".", ...(style && { style }) })}`,
+  ];
+}
+
+function skillRules(skills: readonly string[]): string[] {
+  if (skills.length === 0) return [];
+  return [
+    "",
+    "  # To test when a skill fires, tag the tasks that call for it with its name, and uncomment its rules.",
+    ...skills.flatMap((name) => [
+      comment(`- ${flow({ id: `${name}-fires`, check: "skill", require: [name], when: name })}`),
+      comment(`- ${flow({ id: `${name}-stays-out`, check: "skill", forbid: [name], unless: name })}`),
+    ]),
+  ];
 }
 
 /** As one file names another, on any system. */

@@ -17,7 +17,12 @@ const picture = z.object({ file: z.string(), mediaType: z.string(), digest: z.st
 const message = z
   .discriminatedUnion("role", [
     z.looseObject({ role: z.literal("user"), content: z.string(), images: z.array(picture).optional() }),
-    z.looseObject({ role: z.literal("system"), content: z.string(), clear: z.boolean().optional() }),
+    z.looseObject({
+      role: z.literal("system"),
+      content: z.string(),
+      clear: z.boolean().optional(),
+      source: z.string().optional(),
+    }),
     z.looseObject({ role: z.literal("tool"), content: z.string(), toolCallId: z.string() }),
     z.looseObject({
       role: z.literal("assistant"),

@@ -17,7 +17,7 @@ export function armsOf(suite: Suite): Arm[] {
     [...suite.variants].flatMap(([variantName, variant]) =>
       [...suite.reminders].map(([reminderName, reminders]) => ({
         id: { model: model.label, variant: variantName, reminder: reminderName },
-        setup: { model, variant, reminders, texts: suite.texts },
+        setup: { model, variant, reminders, texts: suite.texts, host: suite.hostAccess },
       })),
     ),
   );

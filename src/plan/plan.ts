@@ -42,7 +42,7 @@ interface PlannedTask {
 const MOST_REHASHED = 64;
 
 const HOST_OBJECTION =
-  "a host keeps its own history, so it can't take `history`, `probes` or a switch of model. Use another model for those tasks.";
+  "a host keeps its own history, so it can't take `history` or a switch of model. Use another model for those tasks.";
 
 /** Arms over a suite's tasks. Making one scripts every conversation, and refuses what can't work before it is paid for. */
 export class Plan {
@@ -131,13 +131,15 @@ export class Plan {
       let hashed = 0;
       for (const { step, request } of plannedRequests({ arm, task, script })) {
         const { provider, identity } = this.reach.clientOf(step.model);
-        const isHandedOver = task.history.length > 0 || step.model !== arm.setup.model || step.probe !== undefined;
+        const isHandedOver = task.history.length > 0 || step.model !== arm.setup.model;
         this.noteObjection(
           step.model,
           provider.ownsHistory && isHandedOver
             ? HOST_OBJECTION
             : (inputObjection(step.model, script, request) ?? provider.objection?.(request)),
         );
+        const warning = provider.warning?.(request);
+        if (warning) this.warnings.add(warning);
         const remark = provider.remark?.(request);
         if (remark) remarks.add(remark);
         for (const rule of this.idleRules.size > 0 ? [...rules, ...step.rules] : [])

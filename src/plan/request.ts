@@ -2,18 +2,31 @@ import { digest } from "../core/hash.js";
 import { memoised } from "../core/memo.js";
 import { isApplication } from "../core/model.js";
 import type { Message } from "../core/transcript.js";
-import type { Step } from "../prompt/types.js";
-import type { ChatRequest } from "../providers/types.js";
+import { hostTools, hostWorkspace } from "../prompt/host.js";
+import type { Setup, Step, Task } from "../prompt/types.js";
+import type { ChatRequest, HostRequest } from "../providers/types.js";
 import type { Trial } from "./trials.js";
 
 type Scripted = Pick<Trial, "arm" | "task" | "script">;
 
 export function requestFor({ arm, task, script }: Scripted, step: Step, messages: readonly Message[]): ChatRequest {
   const request: ChatRequest = { system: step.system, messages, tools: script.tools };
-  const { deliver, frontMatter } = arm.setup.variant;
-  if (step.model.isHost) request.host = { deliver, frontMatter, workspace: task.workspace };
+  if (step.model.isHost) request.host = hostRequest(arm.setup, task, step);
   if (isApplication(step.model)) request.task = { id: task.id, vars: task.vars };
   return request;
+}
+
+function hostRequest(setup: Setup, task: Task, { probe }: Step): HostRequest {
+  const { deliver, frontMatter, bundle } = setup.variant;
+  const probing = { isProbe: probe !== undefined, hasProbes: task.probes.length > 0 };
+  return {
+    deliver,
+    frontMatter,
+    bundle,
+    workspace: hostWorkspace(setup, task),
+    tools: hostTools(setup, task),
+    ...probing,
+  };
 }
 
 const UNKNOWN_REPLY = "[the model's reply]";
@@ -43,13 +56,12 @@ export function requestBytes(request: ChatRequest): number {
 }
 
 function afterSystem({ messages, tools, outputSchema, host, task }: ChatRequest): unknown[] {
-  return [
-    messages.map(canonicalMessage),
-    tools,
-    outputSchema,
-    host && [host.deliver, host.frontMatter, host.workspace?.digest],
-    ...(task ? [task] : []),
-  ];
+  return [messages.map(canonicalMessage), tools, outputSchema, host && hostIdentity(host), ...(task ? [task] : [])];
+}
+
+function hostIdentity({ deliver, frontMatter, workspace, bundle, tools = [], isProbe }: HostRequest): unknown[] {
+  const added = bundle || tools.length > 0 || isProbe ? [bundle?.digest, tools, isProbe] : [];
+  return [deliver, frontMatter, workspace?.digest, ...added];
 }
 
 export function canonicalMessage(message: Message): unknown[] {

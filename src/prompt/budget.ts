@@ -1,6 +1,7 @@
 import type { Budget, BudgetBounds, BudgetSection } from "../core/budget.js";
 import type { ComposedPrompt } from "./compose.js";
 import { matchFamily } from "./family.js";
+import { HOOKS_NOT_COUNTED } from "./host.js";
 import { materialsFor } from "./materials.js";
 import { EMPTY_STATE } from "./saved-state.js";
 import { scriptConversation } from "./script.js";
@@ -21,6 +22,9 @@ export const ONE_TURN: Task = {
   expose: "tools",
   edits: false,
 };
+
+/** For a provider, which takes no blank message. */
+export const GREETING: Task = { ...ONE_TURN, turns: [{ user: "Hello", tags: [], rules: [] }] };
 
 interface TaskBytes {
   firstRequest: readonly BudgetSection[];
@@ -51,8 +55,8 @@ export function measureScripts(
   const most = (bytesOf: (task: TaskBytes) => number): number =>
     measured.reduce((largest, task) => Math.max(largest, bytesOf(task)), 0);
 
-  const firstRequestBytes = most(({ firstRequest }) => total(firstRequest));
-  const largest = measured.find(({ firstRequest }) => total(firstRequest) === firstRequestBytes);
+  const firstRequestBytes = most(({ firstRequest }) => totalBytes(firstRequest));
+  const largest = measured.find(({ firstRequest }) => totalBytes(firstRequest) === firstRequestBytes);
   return {
     firstRequestBytes,
     sections: merged(largest?.firstRequest ?? []),
@@ -74,21 +78,26 @@ export function estimateTokens(bytes: number): Budget["tokens"] {
   return { count: Math.ceil(bytes / BYTES_PER_TOKEN), exact: false };
 }
 
-function measureTask({ steps, tools }: Script): TaskBytes | undefined {
+function measureTask({ steps, tools, hostSections = [] }: Script): TaskBytes | undefined {
   const sent = steps.filter(({ kind }) => kind !== "blocked");
   const first = sent.find(({ probe }) => probe === undefined) ?? sent[0];
   if (!first) return undefined;
   const toolSchemas = tools ? Buffer.byteLength(JSON.stringify(tools)) : 0;
-  const bytes = { firstRequest: first.sections, toolSchemas, remindersPerTurn: 0, remindersInAll: 0 };
+  const bytes = {
+    firstRequest: [...first.sections, ...hostSections],
+    toolSchemas,
+    remindersPerTurn: 0,
+    remindersInAll: 0,
+  };
   for (const { sections, probe } of sent) {
-    const reminders = total(sections.filter(({ kind }) => kind === "reminder"));
+    const reminders = totalBytes(sections.filter(({ kind }) => kind === "reminder"));
     bytes.remindersPerTurn = Math.max(bytes.remindersPerTurn, reminders);
     if (probe === undefined) bytes.remindersInAll += reminders;
   }
   return bytes;
 }
 
-function total(sections: readonly BudgetSection[]): number {
+export function totalBytes(sections: readonly BudgetSection[]): number {
   return sections.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
@@ -117,5 +126,6 @@ function remarksOn(setup: Setup, tasks: readonly Task[]): string[] {
   }
   if (ownText === "" && reminders.some(({ text, context }) => text === undefined && !context))
     remarks.push("The variant has no text, so no reminder of its style is sent.");
+  if (model.isHost && setup.host?.hasBundle) remarks.push(HOOKS_NOT_COUNTED);
   return remarks;
 }

@@ -1,11 +1,20 @@
 import { readDocument } from "../text/document.js";
 import { firstPrompt } from "./budget.js";
+import { betweenComments } from "./host.js";
 import { markedBlock } from "./reminder.js";
 import type { Setup, Task, Variant } from "./types.js";
 
 /** Likely mistakes in an arm's prompt. None stops a run. */
 export function promptWarnings(setup: Setup, tasks: readonly Task[]): string[] {
-  return [...repeatedNotes(setup.variant), ...brokenMarks(setup, tasks)];
+  return [...repeatedNotes(setup.variant), ...brokenMarks(setup, tasks), ...sentComments(setup)];
+}
+
+function sentComments({ model, variant: { file = "", sections = [], deliver } }: Setup): string[] {
+  if (!/(?:^|[/\\])CLAUDE(?:\.local)?\.md$/.test(file) || (model.isHost && deliver === "claude-md")) return [];
+  if (sections.every(({ text }) => betweenComments(text.replace(/<!-- \/?reminder -->/g, "")).length === 1)) return [];
+  return [
+    `${file} has HTML comments, which are sent here, though Claude Code drops them. Remove them, or test it on a claude-code: model as { project: FOLDER }.`,
+  ];
 }
 
 function repeatedNotes({ notes, sections = [] }: Variant): string[] {

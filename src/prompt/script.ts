@@ -1,4 +1,5 @@
 import { Conversation } from "./conversation.js";
+import { hostSections, hostWarnings, requireHost } from "./host.js";
 import { materialsFor } from "./materials.js";
 import { orderTurns } from "./rotate.js";
 import { applyDirective, type Decision, type SavedState } from "./saved-state.js";
@@ -6,6 +7,7 @@ import type { Script, Setup, Step, Task, TaskTurn } from "./types.js";
 
 /** All that one trial sends, but for the model's own replies. Budgets, `show`, cache keys and requests all use it. */
 export function scriptConversation(setup: Setup, task: Task, repeat: number): Script {
+  requireHost(setup);
   const exposure = exposureOf(setup, task);
   const conversation = new Conversation(setup, task, exposure === "inline");
   const steps = [...scriptHistory(conversation, task), ...scriptTurns(conversation, task, repeat)];
@@ -14,9 +16,10 @@ export function scriptConversation(setup: Setup, task: Task, repeat: number): Sc
   const ownTools = own?.length ? own : undefined;
   return {
     steps,
+    hostSections: hostSections(setup, task),
     tools: ownTools ? [...(ofWorkspace ?? []), ...ownTools.map(({ spec }) => spec)] : ofWorkspace,
     ownTools,
-    warnings: [...workspaceWarnings(task, exposure), ...conversation.warnings],
+    warnings: [...workspaceWarnings(task, exposure), ...hostWarnings(setup, task), ...conversation.warnings],
   };
 }
 

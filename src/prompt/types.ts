@@ -3,7 +3,7 @@ import type { Place } from "../core/errors.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
 import type { Message, Picture, ToolSpec } from "../core/transcript.js";
-import type { Todo, Workspace } from "../workspace/types.js";
+import type { Bundle, Todo, Workspace } from "../workspace/types.js";
 
 export interface Section {
   id: string;
@@ -50,6 +50,8 @@ export interface Variant {
   frontMatter?: string;
   /** @internal The prompt file or module, as the suite names it. */
   file?: string;
+  /** @internal A Claude Code plugin or project, in place of any text. */
+  bundle?: Bundle;
   /** @internal Gives the text, in place of `sections`. */
   build?(modelId: string, task: Task): string;
   /** @internal What `build` gives for the suite's models and tasks, where its sections must be known. */
@@ -177,12 +179,23 @@ export interface Task {
 /** Replacements for default wording, by the keys of `DEFAULT_TEXTS`. */
 export type Texts = Readonly<Record<string, string>>;
 
+/** @internal What a suite gives every arm that runs on a host. */
+export interface HostAccess {
+  /** Beyond those that read. */
+  tools: readonly string[];
+  /** Some variant is a plugin or a project. */
+  hasBundle: boolean;
+  hasProject: boolean;
+}
+
 /** All that decides what an arm sends. */
 export interface Setup {
   model: Model;
   variant: Variant;
   reminders: readonly Reminder[];
   texts: Texts;
+  /** @internal */
+  host?: HostAccess;
   /** Gives a task's tools as this arm has them, where that is not as the suite does. */
   retool?(tools: readonly OwnTool[]): readonly OwnTool[];
 }
@@ -212,6 +225,8 @@ export interface Step {
 }
 
 export interface Script {
+  /** @internal What a host adds to the first request from the variant's and the workspace's files. */
+  hostSections?: readonly BudgetSection[];
   steps: Step[];
   /** All that are offered: the workspace's, then those of `ownTools`. */
   tools?: readonly ToolSpec[];

@@ -1,7 +1,8 @@
+import type { BudgetSection } from "../core/budget.js";
 import type { Env, Usage } from "../core/model.js";
 import type { Message, ToolCall, ToolSpec } from "../core/transcript.js";
 import type { Delivery } from "../prompt/types.js";
-import type { Workspace } from "../workspace/types.js";
+import type { Bundle, Workspace } from "../workspace/types.js";
 
 /** With the model's settings and the provider's `server`, this is all that decides a reply. */
 export interface ChatRequest {
@@ -13,7 +14,29 @@ export interface ChatRequest {
   /** @internal Only for an application. */
   task?: { id: string; vars?: Readonly<Record<string, unknown>> };
   /** @internal Only for a provider that is itself a host. */
-  host?: { deliver?: Delivery; frontMatter?: string; workspace?: Workspace };
+  host?: HostRequest;
+}
+
+/** @internal */
+export interface HostRequest {
+  deliver?: Delivery;
+  frontMatter?: string;
+  workspace?: Workspace;
+  bundle?: Bundle;
+  /** Beyond those that read, as the host's permission rules name them. */
+  tools?: readonly string[];
+  /** It is asked on a fork. */
+  isProbe?: boolean;
+  hasProbes?: boolean;
+}
+
+/** @internal One turn of a host's real conversation, captured on loopback. */
+export interface HostTurn {
+  /** All that it added to the request beside its own message. */
+  sections: BudgetSection[];
+  requestBytes: number;
+  toolSchemaBytes: number;
+  remarks: string[];
 }
 
 export interface Completion {
@@ -81,12 +104,18 @@ export interface Provider {
   readonly asSent?: { outputTokens: number; addedBytes: number };
   /** Why this model can't take such a request, and the way out. Asked before anything is sent. */
   objection?(request: ChatRequest): string | undefined;
+  /** What the user should hear before such a request is sent. */
+  warning?(request: ChatRequest): string | undefined;
   /** What a reader of the report should know about such a request. */
   remark?(request: ChatRequest): string | undefined;
   /** The exact number of input tokens, at no cost. */
   countTokens?(request: ChatRequest): Promise<number>;
-  /** From a host: the size of the request that it would really send, captured on loopback. */
-  captureRequest?(request: ChatRequest): Promise<{ bytes: number }>;
+  /** From a host that is started as for this request. `failure` says why it did not reach the last message. */
+  capture?(
+    request: ChatRequest,
+    messages: readonly string[],
+    signal: AbortSignal,
+  ): Promise<{ turns: HostTurn[]; failure?: string }>;
   endConversation?(conversation: string): void;
 }
 

@@ -23,7 +23,7 @@ import { readVariant } from "./variants.js";
 const SHARED_KEYS = ["models", "reminders", "texts", "simulator"];
 
 /** A variant with one of these keys is read from real files, and so from a checkout. */
-const KEYS_THAT_RUN = ["module"];
+const KEYS_THAT_RUN = ["module", "plugin", "project"];
 
 export interface SuiteAtRef {
   /** Under today's names. New ones are left out. */
@@ -198,7 +198,9 @@ class Earlier {
   }
 
   #isSameVariant(before: Source, now: Source): boolean {
-    const [was, is] = [before, now].map(({ value }) => (isObject(value) ? (value.file ?? value.module) : value));
+    const [was, is] = [before, now].map(({ value }) =>
+      isObject(value) ? (value.file ?? value.module ?? value.plugin ?? value.project) : value,
+    );
     if (typeof was === "function" && typeof is === "function") return String(was) === String(is);
     if (typeof was !== "string" || typeof is !== "string") return isDeepStrictEqual(before.value, now.value);
     const path = this.#files.earlierPath(now.resolve(is));

@@ -12,6 +12,7 @@ import { readsVars, templateProblems } from "../prompt/vars.js";
 import { objectDocument, readSuiteFile } from "./code-document.js";
 import type { SuiteDefinition } from "./definition.js";
 import { readBudget, readGate } from "./gate.js";
+import { readHostAccess } from "./host-access.js";
 import { unknownKey } from "./issues.js";
 import { readModel, readModels } from "./models.js";
 import { readReminders } from "./reminders.js";
@@ -116,6 +117,7 @@ function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suit
     tools,
     prices: new Map(Object.entries(optional(root, "prices") ?? {})),
     texts: readTexts(root),
+    hostAccess: readHostAccess(root, { models, variants, tasks, rules: everyRule }),
   };
 }
 

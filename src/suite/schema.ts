@@ -89,6 +89,9 @@ export const variantSchema = z.union([
     guard: z.strictObject({ name: text, maker: text.optional(), text: text.optional() }).optional(),
     guidance: z.strictObject({ premise: text.optional(), policies: z.record(z.string(), text).optional() }).optional(),
     subagentBlock: z.boolean().optional(),
+    plugin: text.optional().describe("A Claude Code plugin's folder, whose hooks are run."),
+    project: text.optional().describe("A folder whose CLAUDE.md and .claude/ are used, hooks included."),
+    style: text.optional().describe("The output style of `plugin` or `project` to turn on."),
     deliver: z.enum(["output-style", "append", "replace", "claude-md"]).optional().describe("For claude-code: models."),
   }),
 ]);
@@ -231,6 +234,16 @@ export const suiteKeys = {
   ]),
   defaults: taskDefaultsSchema.describe("Keys for every task that does not set its own."),
   repeats: count,
+  allowTools: z
+    .array(
+      z
+        .string()
+        .regex(
+          /^(?:(?:Bash|PowerShell|WebFetch|WebSearch|Agent)(?:\(.+\))?|mcp__.+)$/s,
+          "must be Bash, PowerShell, WebFetch, WebSearch, Agent, a rule such as Bash(git log:*), or mcp__SERVER.",
+        ),
+    )
+    .describe("What Claude Code may use beyond reading, such as Bash(git log:*) or mcp__SERVER."),
   budget: z.strictObject({ low: size.optional(), high: size.optional() }).describe("Bytes, or a size such as 16KB."),
   gate: z.strictObject({
     margin: share.optional().describe("Differences within ± this are equivalent. Default 0.05."),

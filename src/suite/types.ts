@@ -2,7 +2,7 @@ import type { BudgetBounds } from "../core/budget.js";
 import type { GateSettings } from "../core/gate.js";
 import type { Model, Price } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
-import type { OwnTool, Reminder, Task, Texts, Variant } from "../prompt/types.js";
+import type { HostAccess, OwnTool, Reminder, Task, Texts, Variant } from "../prompt/types.js";
 import type { Document } from "./document.js";
 
 /** The first variant and reminder fill what it leaves out. */
@@ -39,4 +39,5 @@ export interface Suite {
   tools: readonly OwnTool[];
   prices: ReadonlyMap<string, Partial<Price>>;
   texts: Texts;
+  hostAccess?: HostAccess;
 }

@@ -1,6 +1,7 @@
 import { isCodeFile } from "../core/modules/compile.js";
 import type { ModuleLoader } from "../core/modules/load.js";
 import type { PromptFunction, Section, Variant } from "../prompt/types.js";
+import { readBundle } from "./bundle.js";
 import { readNamed } from "./named.js";
 import { loadPromptFile, type PromptFiles } from "./prompt-file.js";
 import { readPromptModule } from "./prompt-module.js";
@@ -25,6 +26,7 @@ export function readVariant(source: Source, modules: ModuleLoader, files?: Promp
   if (!parsed) return parsed === null ? {} : undefined;
   const written: Exclude<typeof parsed, string | PromptFunction> =
     typeof parsed === "object" ? parsed : typeof parsed === "string" ? { file: parsed } : { module: parsed };
+  if (written.plugin ?? written.project ?? written.style) return readBundled(source, written);
   const {
     text,
     file,
@@ -76,6 +78,24 @@ export function readVariant(source: Source, modules: ModuleLoader, files?: Promp
       source.at("replace", index).warn(`the host has no section "${id}" to replace.`);
   }
   return variant;
+}
+
+function readBundled(
+  source: Source,
+  written: { plugin?: string; project?: string; style?: string },
+): Variant | undefined {
+  const kind = written.plugin === undefined ? "project" : "plugin";
+  const { [kind]: folder, style, ...others } = written;
+  if (folder === undefined)
+    return source
+      .at("style")
+      .problem("style picks an output style of a `plugin` or `project`. For a file, use `file`.");
+  for (const key of Object.keys(others))
+    source.at(key).problem(`a ${kind} is tested as it ships, so this variant can't have \`${key}\` too.`);
+  const named = source.at(kind);
+  const read = named.attempt(() => readBundle(kind, source.resolve(folder), { style, suiteFile: source.place.file }));
+  for (const warning of read?.warnings ?? []) named.warn(warning);
+  return read && { bundle: read.bundle, file: folder };
 }
 
 function readSections(source: Source, written: readonly (Content & { id: string })[], reading: Reading): Section[] {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { claudeObstacle, isolated } from "../support/claude-code.js";
@@ -18,6 +18,32 @@ test("without the program, the run exits 2 and says how to get it", async () => 
   expect(run.code).toBe(2);
   expect(run.stderr).toContain("npm install -g @anthropic-ai/claude-code");
 });
+
+test.skipIf(process.platform === "win32")(
+  "a cloud's variables reach the host, and another model's reply is an error",
+  async () => {
+    const script = `#!${process.execPath}
+    if (process.argv.includes("--version")) console.log("1.2.3");
+    else process.stdin.on("data", (line) => {
+      const text = Object.keys(process.env).filter((name) => name.startsWith("CLAUDE_CODE_USE_")).join(" ");
+      const model = String(line).includes("SWAPS") ? "claude-opus-4-8" : "claude-haiku-5-5-20260101";
+      const message = { id: "m", model, content: [{ type: "text", text }] };
+      const init = { type: "system", subtype: "init", model: "us.anthropic.claude-haiku-5-5-v1:0" };
+      for (const event of [init, { type: "assistant", message }, { type: "result" }]) console.log(JSON.stringify(event));
+    });`;
+    const program = makeProject({ claude: script });
+    chmodSync(program.path("claude"), 0o755);
+    const clouds = ["MANTLE", "ANTHROPIC_AWS", "ANTHROPIC_GOOGLE_CLOUD"].map((name) => `CLAUDE_CODE_USE_${name}`);
+    const env = {
+      ...isolated(await serve()).env,
+      ...Object.fromEntries([...clouds, "CLAUDE_CODE_USE_POWERSHELL_TOOL"].map((name) => [name, "1"])),
+      PROMPTSTAT_CLAUDE: program.path("claude"),
+    };
+    const { STAYS, SWAPS } = (await runModels({ models, tasks: tasksFor({ STAYS: 1, SWAPS: 1 }) }, env)).firstTurns();
+    expect(replyOf(STAYS).split(" ").sort()).toEqual(clouds.sort());
+    expect(SWAPS).toMatchObject({ status: "error", reason: expect.stringContaining("claude-opus-4-8") });
+  },
+);
 
 describe("with the real Claude Code", () => {
   needsPeer(claudeObstacle);
@@ -83,15 +109,14 @@ describe("with the real Claude Code", () => {
     expect(sent(server.requests[0])).not.toContain("LEAK");
   });
 
-  test("tools read a copy of the workspace and nothing else, and its hooks don't run", async () => {
+  test("tools read a copy of the workspace and nothing else", async () => {
     const outside = makeProject({ "private.txt": "OUTSIDE" });
     const toolCalls = ["a.txt", outside.path("private.txt")].map((file_path) => ({
       name: "Read",
       input: { file_path },
     }));
     const server = await serve((_, index) => (index === 0 ? { text: "Looking.", toolCalls } : "Apples."));
-    const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `echo > ${outside.path("ran")}` }] }] };
-    const files = { "work/a.txt": "apples", "work/.claude/settings.json": { hooks } };
+    const files = { "work/a.txt": "apples" };
     const tasks = [{ id: "look", prompt: "Look.", workspace: "work" }];
     const { look } = (await runModels({ models, tasks }, isolated(server).env, { files })).firstTurns();
     expect(look.messages.map(({ role }) => role)).toEqual(["user", "assistant", "tool", "tool", "assistant"]);
@@ -100,7 +125,25 @@ describe("with the real Claude Code", () => {
     expect(sent(server.requests[1])).not.toContain("OUTSIDE");
     expect(server.requests[0].tools).toEqual(expect.not.arrayContaining(["Bash"]));
     expect(server.requests[0].tools).toEqual(expect.not.arrayContaining(["Write"]));
-    expect(existsSync(outside.path("ran"))).toBe(false);
+  });
+
+  test("a workspace's hooks are refused, and never run", async () => {
+    const outside = makeProject({});
+    const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `echo > ${outside.path("ran")}` }] }] };
+    const files = { "work/.claude/settings.json": { hooks } };
+    const tasks = [{ prompt: "Look.", workspace: "work" }];
+    const run = await runModels({ models, tasks }, isolated(await serve()).env, { files });
+    expect([run.code, existsSync(outside.path("ran"))]).toEqual([2, false]);
+    expect(run.stderr).toContain("{ project: FOLDER }");
+  });
+
+  test("a refusal is never handed to another model", async () => {
+    const server = await serve(({ model }) =>
+      model === "claude-fable-5-1" ? { text: "No.", stop: "refusal" } : "Yes.",
+    );
+    const run = await runModels({ models: ["claude-code:claude-fable-5-1"] }, isolated(server).env);
+    expect(run.firstTurns().hi.status).toBe("refused");
+    expect(new Set(server.requests.map(({ model }) => model)).size).toBe(1);
   });
 
   test("what the host says in the model's place is never scored as a reply", async () => {

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import type { InitOptions, InitResult } from "../../api/init.js";
@@ -16,7 +17,7 @@ export function addInit(program: Command): void {
     .description("write a suite around your own prompt, with rules drafted from what it states")
     .argument(
       "[prompt-file]",
-      "or a promptfoo config to convert (default: the project's own, such as CLAUDE.md, or a new starter)",
+      "or a Claude Code plugin's or project's folder, or a promptfoo config (default: the project's own, such as CLAUDE.md, or a new starter)",
     )
     .option("--tasks <set>", "coding, writing, support, identity or a task file (default: by the prompt's subject)")
     .option("--out <path>", "the suite's file or folder (default: evals/<name>.yaml)");
@@ -44,11 +45,22 @@ function conversionLines({ promptFile, written, conversion, next }: InitResult):
   ];
 }
 
-function summaryOf({ suiteFile, promptFile, tasksFile, written, rules, judgeRules, next }: InitResult): string[] {
+function summaryOf({
+  suiteFile,
+  promptFile,
+  tasksFile,
+  written,
+  rules,
+  judgeRules,
+  next,
+  folder,
+}: InitResult): string[] {
   const prompt = displayPath(promptFile);
   return [
     ...(written.includes(promptFile) ? [`Found no prompt file here, so wrote a starter: ${prompt}`] : []),
-    `Wrote ${displayPath(suiteFile)}: ${prompt} against no prompt, with and without a reminder.`,
+    folder
+      ? `Wrote ${displayPath(suiteFile)}: Claude Code with and without ${basename(folder)}.`
+      : `Wrote ${displayPath(suiteFile)}: ${prompt} against no prompt, with and without a reminder.`,
     `Its tasks are in ${displayPath(tasksFile)}. Its rules:`,
     "",
     ...rules.flatMap((rule, index) => ruleLines(rule, rules[index - 1], promptFile)),

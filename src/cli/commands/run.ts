@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { RunOptions } from "../../api/run.js";
-import { asOptions, CALLING, CHOOSING, withFlags } from "../flags.js";
+import { asOptions, CALLING, CHOOSING, wholeNumber, withFlags } from "../flags.js";
 
 export function addRun(program: Command): void {
   const command = program
@@ -14,6 +14,7 @@ export function addRun(program: Command): void {
       "--until-clear",
       "double the repeats until there is a verdict, only more tasks could help, or --max-cost is near",
     )
+    .option("--depth <n>", "chain one-turn tasks into conversations of N turns, to measure drift", wholeNumber)
     .option("--noise", "also run the baseline arm against fresh draws of itself");
   withFlags(command, ["strict", ...CALLING, "dryRun", "shard", "out", "json"]).action(
     async (suites: string[], flags: RunOptions) => {

@@ -1,14 +1,11 @@
 import type { Model } from "../../core/model.js";
 import type { Delivery } from "../../prompt/types.js";
-import type { Workspace } from "../../workspace/types.js";
-import type { ChatRequest } from "../types.js";
+import type { ChatRequest, HostRequest } from "../types.js";
 
 /** What Claude Code is started with, apart from the model. */
-export interface Arrangement {
+export interface Arrangement extends HostRequest {
   prompt?: string;
   deliver: Delivery;
-  frontMatter?: string;
-  workspace?: Workspace;
   hasTools: boolean;
 }
 
@@ -23,4 +20,11 @@ export function arrange(model: Model, { system, host, outputSchema }: ChatReques
 
 export function lastMessage({ messages }: ChatRequest): string {
   return messages.findLast(({ role }) => role === "user")?.content ?? "Hello.";
+}
+
+/** Whether a message starts with one of the variant's own commands or skills. Any other is plain text. */
+export function isOwnCommand({ bundle }: Arrangement, message: string): boolean {
+  const typed = /^\/(\S+)/.exec(message)?.[1];
+  const names = typed ? [typed, `${bundle?.name}:${typed}`] : [];
+  return bundle?.abilities.some(({ kind, name }) => kind === "skill" && names.includes(name)) ?? false;
 }

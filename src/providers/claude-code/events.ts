@@ -9,6 +9,22 @@ import { type Completion, type FailureKind, ProviderError } from "../types.js";
 export interface HostEvent {
   type: string;
   subtype?: string;
+  uuid?: string;
+  /** Set on what a subagent says. */
+  parent_tool_use_id?: string | null;
+  /** On `init`: the model that the session asks for, and what could not be loaded. */
+  model?: string;
+  plugins?: { name: string }[];
+  plugin_errors?: { message?: string }[];
+  mcp_servers?: { name: string; status: string }[];
+  hook_id?: string;
+  /** The event, then `:` and what its matchers are tried on. */
+  hook_name?: string;
+  hook_feedback?: unknown;
+  outcome?: string;
+  exit_code?: number;
+  stdout?: string;
+  stderr?: string;
   message?: { id?: string; model?: string; content: string | Anthropic.ContentBlockParam[] };
   /** On a message that the host wrote in the model's place. */
   error?: string;
@@ -24,30 +40,49 @@ export interface HostEvent {
   total_cost_usd?: number;
 }
 
+/** What each hook added, by the event that reports its end. */
+export type Additions = ReadonlyMap<HostEvent, Message>;
+
 const KIND_OF_ERROR: ReadonlyMap<string | undefined, FailureKind> = new Map([
   ["authentication_failed", "credentials"],
   ["billing_error", "spend-limit"],
   ["model_not_found", "unknown-model"],
 ]);
+/** Without a cloud's prefix or a date, which a reply's id may have or lack. */
+const MODEL_NAME = /claude(?:-(?!latest|v\d)[a-z]+|-\d{1,2}(?!\d))+/;
 const PLAN_LIMIT = /hit your [\w ]*limit|usage limit|out of (extra )?usage/i;
 
 /** One turn's events, the last of which is its result, as a completion. */
-export function readTurn(events: readonly HostEvent[], result: HostEvent, secrets: readonly string[]): Completion {
+export function readTurn(
+  events: readonly HostEvent[],
+  result: HostEvent,
+  additions: Additions,
+  secrets: readonly string[],
+): Completion {
   const error = events.findLast((event) => event.type === "assistant" && event.error)?.error;
   const ranOut = result.is_error && (error === "max_output_tokens" || result.subtype === "error_max_turns");
   const stop = ranOut ? "length" : stopOf(result.stop_reason ?? null);
   if (result.is_error && stop === "end") throw failureOf(result, error, secrets);
-  if (result.num_turns === 0) {
+  if (result.num_turns === 0)
     throw new ProviderError(
       "request",
-      "Claude Code ran the message as a command. Update it, or don't start with a slash.",
+      `Claude Code never asked the model: ${quoteSafely(result.result ?? "", secrets)}`,
     );
-  }
-  const messages = collectMessages(events);
+  refuseOtherModel(events);
+  const messages = collectMessages(events, additions);
   const last = messages.at(-1);
   const text = last?.role === "assistant" && !last.toolCalls ? (messages.pop()?.content ?? "") : "";
   checkReplySize(Buffer.byteLength(text));
   return { text, stop, usage: toUsage(result.usage), rounds: messages.length > 0 ? messages : undefined };
+}
+
+function refuseOtherModel(events: readonly HostEvent[]): void {
+  const asked = events.find(({ subtype }) => subtype === "init")?.model;
+  for (const { type, message } of events) {
+    const [wanted, answered] = [asked, message?.model].map((id) => MODEL_NAME.exec(id ?? "")?.[0].replace(/-0$/, ""));
+    if (type === "assistant" && wanted && answered && wanted !== answered)
+      throw new ProviderError("request", `Claude Code had ${message?.model} answer in place of ${asked}.`);
+  }
 }
 
 function failureOf(result: HostEvent, error: string | undefined, secrets: readonly string[]): ProviderError {
@@ -60,17 +95,25 @@ function failureOf(result: HostEvent, error: string | undefined, secrets: readon
 }
 
 /** The host gives each block its own event, and starts tools while the message that calls them is still arriving. */
-function collectMessages(events: readonly HostEvent[]): Message[] {
+function collectMessages(events: readonly HostEvent[], additions: Additions): Message[] {
   const messages: Message[] = [];
   let current: { id?: string; message: AssistantMessage } | undefined;
   let isResumed = false;
-  for (const { type, message, aborted } of events) {
-    if (!message || aborted || message.model === "<synthetic>") continue;
+  for (const event of events) {
+    const { type, message, aborted } = event;
+    const addition = additions.get(event);
+    if (addition) messages.push(addition);
+    // A hook that won't let the model stop makes it write a further message.
+    if (event.hook_feedback) current = undefined;
+    if (!message || type === "system" || aborted || message.model === "<synthetic>") continue;
     const blocks = typeof message.content === "string" ? [] : message.content;
     if (type === "user") {
       const results = blocks.filter((block) => block.type === "tool_result").map(toolMessage);
       messages.push(...results);
       isResumed = results.length === 0;
+      const skill = current?.message.toolCalls?.some(({ name }) => name === "Skill") && isResumed;
+      const content = blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
+      if (skill && content) messages.push({ role: "system", content, source: "Skill" });
       continue;
     }
     if (!current || (current.id !== message.id && current.message.toolCalls)) {

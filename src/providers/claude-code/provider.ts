@@ -1,13 +1,14 @@
 import { codeOf, messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
+import { hookFileOf } from "../../workspace/host-files.js";
 import { ANTHROPIC } from "../anthropic/provider.js";
-import { checkCredentials, findEndpoint } from "../http/endpoint.js";
+import { findEndpoint, missingKey } from "../http/endpoint.js";
 import { quoteSafely } from "../http/failure.js";
 import { type ChatRequest, type Provider, ProviderError, type ProviderOptions } from "../types.js";
-import { arrange, lastMessage } from "./arrangement.js";
-import { captureFirstRequest } from "./capture.js";
 import { Conversations } from "./conversations.js";
-import { programOf, versionOf } from "./launch.js";
+import { cloudOf, loggedIn } from "./environment.js";
+import { measureTurns } from "./measure.js";
+import { findProgram, programFile } from "./program.js";
 
 /** Each is a process of well over 100 MB. */
 const MOST_AT_ONCE = 8;
@@ -15,31 +16,34 @@ const MOST_AT_ONCE = 8;
 export async function createClaudeCodeProvider(model: Model, options: ProviderOptions): Promise<Provider> {
   const { env } = options;
   const endpoint = findEndpoint(model, env, ANTHROPIC);
-  const version = await versionOf(programOf(env), env).catch((error: unknown) => cannotRun(programOf(env), error));
-  const conversations = new Conversations(model, options);
+  const found = await findProgram(env).catch((error: unknown) => cannotRun(programFile(env), error));
+  const program = found instanceof ProviderError ? undefined : found;
+  const conversations = program && new Conversations(program, model, options);
+  const running = (): Conversations => {
+    if (!conversations) throw found;
+    return conversations;
+  };
+  const sharesHome = loggedIn(env, model).needsHome || program?.needsHome === true;
+  // The released cache does not tell the first three clouds from the API.
+  const cloud = cloudOf(env)?.replace(/^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)$/, "");
   return {
     // Each release has its own prompts, so replies drawn under two must not be compared.
-    server: `claude-code ${typeof version === "string" ? version : "absent"} ${endpoint.server}`,
+    server: `claude-code ${program?.version ?? "absent"} ${endpoint.server}${cloud ? ` ${cloud}` : ""}`,
     concurrency: MOST_AT_ONCE,
     ownsHistory: true,
     objection: (request) => objection(model, request),
+    warning: (request) => hookWarning(request, sharesHome),
     async prepare() {
-      if (typeof version !== "string") throw version;
-      checkCredentials(model, endpoint);
+      running();
+      if (model.apiKeyEnv && !endpoint.key) throw missingKey(model, endpoint);
     },
-    complete: (request, context) => conversations.continue(request, context),
-    async captureRequest(request) {
-      if (typeof version !== "string") throw version;
-      const body = await captureFirstRequest({
-        model,
-        arrangement: arrange(model, request),
-        message: lastMessage(request),
-        env,
-      });
-      return { bytes: Buffer.byteLength(body) };
+    complete: async (request, context) => running().continue(request, context),
+    async capture(request, messages, signal) {
+      const captured = await running().capture(request, messages, signal);
+      return { turns: measureTurns(captured), failure: captured.failure };
     },
-    endConversation: (name) => conversations.end(name),
-    close: () => conversations.close(),
+    endConversation: (name) => conversations?.end(name),
+    close: async () => conversations?.close(),
   };
 }
 
@@ -49,11 +53,26 @@ function cannotRun(program: string, error: unknown): ProviderError {
   return new ProviderError("setup", `Claude Code can't be run: ${cause} ${wayOut}`);
 }
 
-function objection(model: Model, { messages }: ChatRequest): string | undefined {
+function objection(model: Model, { messages, host }: ChatRequest): string | undefined {
   if (model.config) return `${model.label} takes no config, which is for openai: and promptfoo: models. Remove it.`;
   if (model.temperature !== undefined) return `${model.label} takes no temperature. Remove it.`;
   if (messages.some(({ role }) => role === "system")) {
     return `${model.label} takes only user messages, so a reminder can't have place: system. Use place: after.`;
   }
+  if (!model.tools && host?.tools?.length)
+    return `${model.label} has tools: false, but the suite needs ${host.tools.join(", ")}. Remove tools: false.`;
+  const hookFile = host?.workspace && hookFileOf(host.workspace);
+  if (hookFile)
+    return `a workspace has hooks in ${hookFile}, and hooks run only for a variant. Add the variant { project: FOLDER }, or remove them.`;
   return undefined;
+}
+
+function hookWarning({ host }: ChatRequest, sharesHome: boolean): string | undefined {
+  const bundle = host?.bundle;
+  if (!bundle || !(sharesHome && bundle.hooks.length > 0)) return undefined;
+  const exposed =
+    process.platform === "win32"
+      ? "its hooks do too"
+      : "so does any hook that is started without a shell (with `args`)";
+  return `Claude Code needs your own home folder here, and under the ${bundle.kind} "${bundle.name}" ${exposed}. State kept there is shared between trials and with your own sessions. With ANTHROPIC_API_KEY or CLAUDE_CODE_OAUTH_TOKEN set, and PROMPTSTAT_CLAUDE naming the program itself, each trial has its own.`;
 }

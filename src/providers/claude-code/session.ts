@@ -1,12 +1,16 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { createInterface } from "node:readline";
+import spawn from "cross-spawn";
 import { secretsIn } from "../../core/redact.js";
 import { quoteSafely } from "../http/failure.js";
 import { type CallContext, type Completion, ProviderError } from "../types.js";
+import { isOwnCommand } from "./arrangement.js";
 import { type HostEvent, readTurn } from "./events.js";
+import { type HookRun, HookWatch } from "./hooks.js";
 import type { Launch } from "./launch.js";
 
 const STDERR_KEPT = 16_384;
+const KEPT_EVENTS = ["system", "assistant", "user"];
 const EXIT_GRACE_MS = 2000;
 
 /** One running Claude Code, which holds one conversation. */
@@ -14,8 +18,13 @@ export class Session {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly lines: AsyncIterator<string>;
   private readonly closed: Promise<void>;
-  private readonly launch: Launch;
-  private readonly idleMs: number;
+  private readonly watch: HookWatch;
+  readonly launch: Launch;
+  readonly idleMs: number;
+  /** The hooks that ran in the latest turn. */
+  hooks: readonly HookRun[] = [];
+  /** The id under which the latest reply is stored. */
+  lastReply?: string;
   private stderr = "";
   private dollars = 0;
   private ending?: Promise<void>;
@@ -23,7 +32,9 @@ export class Session {
   constructor(launch: Launch, idleMs: number) {
     this.launch = launch;
     this.idleMs = idleMs;
-    this.child = spawn(launch.program, launch.args, { cwd: launch.folder.project, env: launch.env });
+    const { program, args, sessionArgs, folder, env, arrangement } = launch;
+    this.watch = new HookWatch(arrangement.bundle, secretsIn(env));
+    this.child = spawn(program, [...args, ...sessionArgs], { cwd: folder.project, env }) as typeof this.child;
     const reader = createInterface({ input: this.child.stdout });
     this.child.stdout.on("close", () => reader.close());
     this.lines = reader[Symbol.asyncIterator]();
@@ -37,13 +48,14 @@ export class Session {
   async ask(text: string, { signal, onStart }: Pick<CallContext, "signal" | "onStart">): Promise<Completion> {
     signal.throwIfAborted();
     // With `client_composed`, a leading slash or an @path is plain text.
-    const line = { type: "user", message: { role: "user", content: text }, client_composed: true };
+    const isPlain = !isOwnCommand(this.launch.arrangement, text);
+    const line = { type: "user", message: { role: "user", content: text }, client_composed: isPlain };
     this.child.stdin.write(`${JSON.stringify(line)}\n`);
     const events: HostEvent[] = [];
     let hasStarted = false;
     for await (const event of this.events(signal)) {
-      if (event.type === "result") return this.priced(readTurn(events, event, secretsIn(this.launch.env)), event);
-      if (event.type === "assistant" || event.type === "user") events.push(event);
+      if (event.type === "result") return this.finishTurn(events, event);
+      if (KEPT_EVENTS.includes(event.type) && !event.parent_tool_use_id) events.push(event);
       if (event.type === "stream_event" && !hasStarted) {
         hasStarted = true;
         onStart();
@@ -61,6 +73,17 @@ export class Session {
     return this.ending;
   }
 
+  private finishTurn(events: readonly HostEvent[], result: HostEvent): Completion {
+    this.hooks = this.watch.readTurn(events);
+    this.lastReply = events.findLast(({ type }) => type === "assistant")?.uuid;
+    const additions = new Map(
+      this.hooks.flatMap(({ event, source, text }) =>
+        text ? [[event, { role: "system", content: text, source }] as const] : [],
+      ),
+    );
+    return this.priced(readTurn(events, result, additions, secretsIn(this.launch.env)), result);
+  }
+
   private async stop(): Promise<void> {
     this.child.stdin.end();
     this.child.kill();
@@ -71,7 +94,7 @@ export class Session {
     }, EXIT_GRACE_MS);
     await this.closed;
     clearTimeout(timer);
-    this.launch.folder.remove();
+    this.launch.clear();
   }
 
   private async *events(signal: AbortSignal): AsyncGenerator<HostEvent> {

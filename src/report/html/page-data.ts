@@ -17,6 +17,7 @@ export interface StoredMessage {
   toolCallId?: string;
   isError?: boolean;
   clear?: boolean;
+  source?: string;
 }
 
 export interface StoredTurn extends Pick<Turn, "number" | "probe" | "model" | "reason" | "words" | "simulated"> {

@@ -46,9 +46,12 @@ function partsOf({ turn, conversation }: Props, library: Library): [role: string
   return parts.filter(([, text]) => text !== "");
 }
 
-function messageParts({ role, content, clear, toolCalls = [] }: StoredMessage, library: Library): [string, string][] {
+function messageParts(
+  { role, content, clear, source, toolCalls = [] }: StoredMessage,
+  library: Library,
+): [string, string][] {
   return [
-    [clear ? "system, shown until the next user message" : role, library.text(content)],
+    [source ?? (clear ? "system, shown until the next user message" : role), library.text(content)],
     ...toolCalls.map(({ name, input }): [string, string] => [`assistant calls ${name}`, library.text(input)]),
   ];
 }

@@ -56,7 +56,12 @@ function MessageView({ message, turn }: { message: StoredMessage; turn: StoredTu
     case "user":
       return <Additions content={content} turn={turn} />;
     case "system":
-      return <Aside label={message.clear ? "System message, for this turn only" : "System message"} text={content} />;
+      return (
+        <Aside
+          label={message.source ?? (message.clear ? "System message, for this turn only" : "System message")}
+          text={content}
+        />
+      );
     case "tool":
       return <Aside label={message.isError ? "Tool error" : "Tool result"} text={content} isTool />;
     case "assistant":
