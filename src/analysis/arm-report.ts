@@ -14,7 +14,9 @@ import type { Series, Visit } from "./series.js";
 
 const NO_RATE: NoRate = { rate: null, low: null, high: null, tasks: 0, replies: 0, failed: 0 };
 
-export interface ArmInput extends Pick<ArmReport, "modelId" | "file" | "setup"> {
+export interface ArmInput extends Pick<ArmReport, "modelId" | "file"> {
+  /** @internal */
+  setup?: ArmReport["setup"];
   id: ArmId;
   budget?: Budget;
   /** The baseline report's arm, where this one would send the same requests and so was not run. */

@@ -111,6 +111,7 @@ export class Recorder {
   }
 }
 
+/** @internal */
 export function recorderSettings({ name, tasks, gate }: Suite): RecorderSettings {
   return { name, probes: tasks.some(({ probes }) => probes.length > 0), mustPassTasks: gate.mustPass.tasks };
 }

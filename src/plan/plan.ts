@@ -202,7 +202,7 @@ export function requireRunnable(suite: Suite): void {
   if (problems.length > 0) throw new InputError(problems);
 }
 
-/** What a session must be opened with to run a suite: every model that a conversation may reach, and every rule. */
+/** @internal What a session must be opened with to run a suite: every model that may be reached, and every rule. */
 export function needsOf(suite: Suite): Pick<Suite, "models" | "rules" | "prices"> {
   const switched = suite.tasks.flatMap(({ turns, subagent, simulate }) =>
     [subagent, simulate, ...turns].flatMap((part) => part?.model ?? []),

@@ -41,7 +41,7 @@ export class RecordedArms {
     seen.isKnown ||= isOwn || system !== undefined;
   }
 
-  /** A suite written for `run` names a baseline among its own arms, which someone's logs need not hold. */
+  /** @internal A suite written for `run` names a baseline among its own arms, which someone's logs need not hold. */
   baseline({ baseline, variants, reminders }: Suite): Omit<ArmId, "model"> {
     const ids = [...this.seen.values()].map(({ id }) => id);
     const named = (kind: "variant" | "reminder", declared: ReadonlyMap<string, unknown>): string | undefined => {
