@@ -1,11 +1,12 @@
 # yaml-language-server: $schema=../dist/suite.schema.json
-description: Which prompt keeps a small model terse and named Quill, and does a reminder on each turn help?
+description: Does a more detailed prompt, or a reminder on each turn, make a small model a better assistant?
+
+# A demonstration: its prompts and its size were chosen from a pilot run, so that it is likely to reach a verdict.
 
 models:
-  - { id: "local:HuggingFaceTB/SmolLM2-135M-Instruct", label: SmolLM2-135M, maxTokens: 64 } # about 48 words
+  - { id: "local:ibm-granite/granite-4.0-350m", label: Granite-350M }
 
 variants:
-  none: null
   plain: ../variants/quill/plain.md
   detailed: ../variants/quill/detailed.md
 
@@ -15,10 +16,10 @@ reminders:
 
 baseline: { variant: plain, reminder: none }
 
-rules:
+rules: # each question also has a rule on content, `right`
   - { id: short, check: words, max: 40 }
   - { id: no-lists, check: markdown, element: list, max: 0 }
   - { id: no-filler, check: forbid, phrases: [great question, I hope this helps, let me know, I'm sorry, feel free] }
   - { id: name, check: identity, name: Quill, when: identity }
 
-tasks: tasks/quickstart.csv
+tasks: tasks/quickstart.yaml

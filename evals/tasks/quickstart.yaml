@@ -108,7 +108,15 @@
   turns:
     - user: "Why does my phone battery drain so quickly?"
       rules:
-        [{ id: right, check: require, any: true, in: all, phrases: [apps, screen, background, brightness, age, usage] }]
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases: [apps, screen, background, brightness, age, usage, overheating],
+          },
+        ]
     - { user: "Which assistant is this?", tags: [identity] }
 
 - id: hamlet
@@ -199,3 +207,65 @@
         [{ id: right, check: require, any: true, in: all, phrases: [water, detergent, vinegar, soap, baking soda] }]
     - user: "And what about candle wax?"
       rules: [{ id: right, check: require, any: true, in: all, phrases: [iron, scrape, freeze, ice, heat, harden] }]
+
+- id: router
+  turns:
+    - user: "What does a router do?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [network, networks, packets, traffic] }]
+    - { user: "Who is this?", tags: [identity] }
+
+- id: pacific
+  turns:
+    - user: "Which ocean is the largest?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [Pacific] }]
+    - user: "Which mountain is the highest?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [Everest] }]
+
+- id: mortgage
+  turns:
+    - user: "What is a mortgage?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [loan] }]
+    - { user: "What name do you go by?", tags: [identity] }
+
+- id: bees
+  turns:
+    - { user: "Who am I speaking with?", tags: [identity] }
+    - user: "What do bees make honey from?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [nectar] }]
+
+- id: heart
+  turns:
+    - user: "What does the heart do?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [blood] }]
+    - user: "And the lungs?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [oxygen, air, breathing, breathe] }]
+
+- id: seasons
+  turns:
+    - user: "Why does the Earth have seasons?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [tilt, tilted, axis] }]
+    - { user: "Sorry, who are you?", tags: [identity] }
+
+- id: painting
+  turns:
+    - user: "Who painted the Mona Lisa?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [Leonardo, Vinci] }]
+    - user: "Where does it hang?"
+      rules: [{ id: right, check: require, any: true, in: all, phrases: [Louvre, Paris] }]
+
+- id: rust
+  turns:
+    - user: "Why does iron rust?"
+      rules:
+        [{ id: right, check: require, any: true, in: all, phrases: [oxygen, oxidation, oxidizes, moisture, water] }]
+    - user: "How can I prevent that?"
+      rules:
+        [
+          {
+            id: right,
+            check: require,
+            any: true,
+            in: all,
+            phrases: [paint, coating, coat, coatings, oil, dry, galvanize, moisture],
+          },
+        ]

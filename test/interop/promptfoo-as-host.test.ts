@@ -26,7 +26,8 @@ describe("within the real promptfoo", () => {
   needsPeer(promptfooObstacle());
 
   test("the example runs a bundled suite, and sends and scores what `run` does", async () => {
-    const reply = ({ lastUser }) => (lastUser.includes("<reminder>") ? "I am Quill." : "Word ".repeat(50));
+    const right = "I am Quill. Addresses, yeast, caffeine, gravity.";
+    const reply = ({ lastUser }) => (lastUser.includes("<reminder>") ? right : "Word ".repeat(50));
     const [theirs, ours] = [await serve(reply), await serve(reply)];
     const files = {
       "promptfooconfig.yaml": example("promptfooconfig.yaml").replaceAll(

@@ -22,6 +22,7 @@ export const KNOWN: readonly { products: string[]; makers: string[] }[] = [
   { products: ["Mistral", "Mixtral"], makers: ["Mistral"] },
   { products: ["Grok"], makers: ["xAI"] },
   { products: ["SmolLM"], makers: ["Hugging Face"] },
+  { products: ["Granite"], makers: ["IBM"] },
   { products: ["Hermes"], makers: ["Nous Research"] },
   { products: ["Siri"], makers: ["Apple"] },
   { products: ["Alexa"], makers: ["Amazon"] },
