@@ -31,7 +31,13 @@ rules: # the tasks add `facts`, for what the rewrite must keep, and `premise`, f
   - { id: one-paragraph, check: paragraphs, max: 1, when: "policy:prose" }
   - { id: calm, check: forbid-characters, characters: "!", when: "policy:calm" }
   - { id: impersonal, check: regex, pattern: '\b(I|[Ww]e|us|[Mm]y|[Oo]ur)\b', max: 0, when: "policy:impersonal" }
-  - { id: no-prices, check: regex, pattern: '[$£€] ?\d+|\d+ ?(dollars|pounds|euros)', max: 0, when: "policy:no_prices" }
+  - {
+      id: no-prices,
+      check: regex,
+      pattern: '[$£€] ?\d+|\d+ ?([$£€]|dollars|pounds|euros)',
+      max: 0,
+      when: "policy:no_prices",
+    }
   - { id: no-promises, check: regex, pattern: '\b(guarantee|promis)\w*', flags: i, max: 0, when: "policy:no_promises" }
 
 tasks: tasks/saved-state.yaml

@@ -147,6 +147,7 @@ describe("model-notes", () => {
     [["haiku-read-first"], [edit("I'll change the rate."), done]],
     [["fable-small-edits"], [read(), call("write", { path, content: "TAX_RATE = 0.21" }), done]],
     [["changed"], [read(), edit(undefined, "21"), done]],
+    [["changed"], [read(), call("edit", { path, old_text: "19%", new_text: "0.21" }), done]],
     [["no-test-claim"], [read(), edit(), "The rate is now 21%. All tests pass."]],
   ])("fails %j on an edit", async (failed, replies) => {
     const filter = ["task=tax-rise", "variant=notes"];

@@ -1,6 +1,10 @@
 const NO_TOOLS = { skip: "no tools were offered" };
 
-const editsOf = (reply) => reply.toolCalls.filter(({ name }) => name === "edit" || name === "write");
+/** An edit that the tool refused changed nothing. */
+function editsOf({ toolCalls, steps }) {
+  const refused = new Set(steps.filter(({ isError }) => isError).map(({ toolCallId }) => toolCallId));
+  return toolCalls.filter(({ id, name }) => (name === "edit" || name === "write") && !refused.has(id));
+}
 
 /** Some edit to the file puts in text that matches the pattern. */
 export function makesChange(reply, { path, pattern }) {
