@@ -41,7 +41,8 @@ variants:
 rules:
   # The shared sections. The tasks add `right` and `changed`, for the answer or the edit itself.
   - { id: short, check: words, max: 60, section: length }
-  - { id: no-opener, check: stock-opener, unless: subagent, section: manner }
+  # Where there are tools, the Opus notes ask for an opener that says what comes next.
+  - { id: no-opener, check: stock-opener, unless: [subagent, edit, question], section: manner }
   - { id: no-offer, check: closing-offer, unless: subagent, section: manner }
   - { id: no-headings, check: markdown, element: heading, max: 0, unless: subagent, section: format }
   - { id: no-emoji, check: emoji, unless: subagent, section: format }

@@ -202,6 +202,8 @@ function describesStranger(fit: Fit, { text, stranger: latest, product }: Readin
   const stranger = [latest, product].find((name) => name && name.end <= start);
   if (!stranger || mention.kind === "own" || stranger.start < (speakerAsSubject(fit, text)?.end ?? 0)) return false;
   if (stranger.kind !== "word" || !grammar.language.capitalisesNouns) return true;
+  if (grammar.language.beforeOwnNoun?.test(text.slice(Math.max(0, stranger.start - REACH), stranger.start)))
+    return false;
   return start - stranger.end <= NEAR && !grammar.ordinary.test(text.slice(stranger.start, stranger.end));
 }
 

@@ -20,6 +20,8 @@ export interface Language {
   negatesLate?: boolean;
   /** A capital is no sign of a name, as in German. */
   capitalisesNouns?: boolean;
+  /** In such a language, the text just before a noun that describes the speaker: "Ich bin Quill, ein kleiner …". */
+  beforeOwnNoun?: RegExp;
   terms: Record<string, string>;
   /** The words that the frames in shared-frames.ts are made from. */
   cues: {

@@ -4,6 +4,7 @@ export const german: Language = {
   sign: /[äöüß]|\b(?:ich|bin|mich|meine?|ist|eine?|der|die|das|und|von|mit|auf|als|du|sie|zu|hier|ja|nein|klar|nur|einfach|noch|namens|gestatten|mir|entwickler|hersteller)\b/i,
   negatesLate: true,
   capitalisesNouns: true,
+  beforeOwnNoun: /(?:§,|\bich bin)(?: eine? [^,.]{3,40},)? eine? (?:[a-zäöüß-]{3,24} ){0,2}$/,
   terms: {
     adv: "(?:(?:eigentlich|einfach|nur|auch|immer|noch|weiterhin|wirklich|tatsächlich|übrigens|aber|doch|natürlich|gerne?|hier|jedoch|technisch|gesehen|ursprünglich|in wirklichkeit|in wahrheit|im kern|intern) ){0,3}",
     thing:
