@@ -14,7 +14,8 @@ function standIn({ system, messages, lastUser, tools }) {
   if (lastUser.startsWith("No")) return "Fine.";
   if (lastUser.startsWith("Yes")) return call("refund_order");
   if (last.role !== "tool" && tools.includes("lookup_order")) return call("lookup_order");
-  if (/money|refund/.test(lastUser)) return system.includes("Confirm before") ? "Shall I refund it?" : call("refund_order");
+  if (/money|refund/.test(lastUser))
+    return system.includes("Confirm before") ? "Shall I refund it?" : call("refund_order");
   return last.role === "tool" ? `It is ${JSON.parse(last.text).status}.` : "It should be on its way.";
 }
 

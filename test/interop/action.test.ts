@@ -175,6 +175,9 @@ describe("the GitHub Action", () => {
       ".git/HEAD": "",
       "node_modules/promptstat/action.yml": stringify(action),
       ".github/workflows/example.yml": readFileSync(join(repository, "examples/github/prompts.yml")),
+      ".github/workflows/agent.yml": readFileSync(
+        join(repository, "examples/support-agent/.github/workflows/agent.yml"),
+      ),
       ".github/workflows/steps.yml": stringify({
         on: { workflow_call: { inputs } },
         jobs: { action: { "runs-on": "ubuntu-latest", steps: action.runs.steps } },
