@@ -9,12 +9,16 @@ export interface Question {
   schema: Record<string, unknown>;
   /** From 1. Each attempt is a separate draw in the cache. */
   attempt: number;
+  /** From 1. So is each vote. */
+  vote?: number;
 }
 
 export interface Answer {
   text: string;
   /** False where it was cut off or refused. */
   complete: boolean;
+  /** It was cached by promptstat 0.1, which did not check quotations. */
+  isFromFirstRelease?: boolean;
 }
 
 export interface CheckEnvironment {
@@ -22,6 +26,8 @@ export interface CheckEnvironment {
   directory: string;
   /** Asks the rule's judge. It is cached, retried and costed like any call, and throws when the call fails. */
   ask(question: Question): Promise<Answer>;
+  /** In a dry run, whether this text stands for a reply that is not yet drawn, and so might need a judge. */
+  isStandIn?(text: string): boolean;
 }
 
 /** How a suite names a check. Reading definitions must stay cheap: `budget` validates rules and never loads one. */

@@ -72,17 +72,17 @@ class RunningHash {
 
 /** A check's question is a call like any other. */
 export function judgeThrough(ask: Ask): AskJudge {
-  return async (model, { system, user, schema, attempt }) => {
-    const { completion } = await ask({
+  return async (model, { system, user, schema, attempt, vote = 1 }) => {
+    const { completion, release } = await ask({
       model,
       request: { system, messages: [{ role: "user", content: user }], outputSchema: schema },
-      draw: `judge ${attempt}`,
+      draw: vote > 1 ? `judge ${attempt} vote ${vote}` : `judge ${attempt}`,
       turn: 1,
       conversation: `judge ${crypto.randomUUID()}`,
       continues: false,
       sharesSystem: true,
       isJudge: true,
     });
-    return { text: completion.text, complete: completion.stop === "end" };
+    return { text: completion.text, complete: completion.stop === "end", isFromFirstRelease: release === undefined };
   };
 }

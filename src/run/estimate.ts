@@ -67,8 +67,9 @@ export class Estimator {
     this.models = models;
     const judge = judgeThrough(this.ask);
     // A stand-in holds no verdict, but a real judge's first answer nearly always will, so retries are not counted.
-    this.scorer = new Scorer(async (model, question) =>
-      question.attempt > 1 ? { text: "", complete: false } : judge(model, question),
+    this.scorer = new Scorer(
+      async (model, question) => (question.attempt > 1 ? { text: "", complete: false } : judge(model, question)),
+      (text) => text.includes(STAND_IN),
     );
   }
 

@@ -219,6 +219,7 @@ export class ModelClient {
       saved: priced?.saved ?? 0,
       milliseconds,
       time: Math.max(Date.now(), folder.since),
+      release: 2,
     };
     try {
       repliesOf(this.model).put(key, reply);

@@ -9,14 +9,19 @@ import type { Rule } from "../core/rule.js";
 export type AskJudge = (judge: Model, question: Question) => Promise<Answer>;
 
 /** Loads each rule's check, and reports every rule that can't work at once. Rules that are alike share one. */
-export async function loadChecks(rules: readonly Rule[], askJudge: AskJudge): Promise<Map<Rule, Check>> {
+export async function loadChecks(
+  rules: readonly Rule[],
+  askJudge: AskJudge,
+  isStandIn?: CheckEnvironment["isStandIn"],
+): Promise<Map<Rule, Check>> {
   const checks = new Map<Rule, Check>();
   const loading = new Map<string, Promise<Check>>();
   const problems: Problem[] = [];
   for (const rule of new Set(rules)) {
     const key = JSON.stringify([rule.check, rule.options, rule.place.file]);
     const check =
-      loading.get(key) ?? loadCheck(rule, { directory: dirname(rule.place.file), ask: askerFor(rule, askJudge) });
+      loading.get(key) ??
+      loadCheck(rule, { directory: dirname(rule.place.file), ask: askerFor(rule, askJudge), isStandIn });
     loading.set(key, check);
     try {
       checks.set(rule, await check);

@@ -39,15 +39,17 @@ const WHY_INCOMPLETE = {
 /** Applies rules to conversations, whether they were run or recorded. */
 export class Scorer {
   private readonly askJudge: AskJudge;
+  private readonly isStandIn?: (text: string) => boolean;
   private readonly checks = new Map<Rule, Check>();
 
-  constructor(askJudge: AskJudge) {
+  constructor(askJudge: AskJudge, isStandIn?: (text: string) => boolean) {
+    this.isStandIn = isStandIn;
     this.askJudge = askJudge;
   }
 
   async load(rules: readonly Rule[]): Promise<void> {
     const unloaded = rules.filter((rule) => !this.checks.has(rule));
-    for (const [rule, check] of await loadChecks(unloaded, this.askJudge)) this.checks.set(rule, check);
+    for (const [rule, check] of await loadChecks(unloaded, this.askJudge, this.isStandIn)) this.checks.set(rule, check);
   }
 
   /** Fills each turn's `scores` and `words`. It returns a promise only when a check did. */

@@ -18,6 +18,8 @@ export interface PaidReply {
   milliseconds?: number;
   /** When it arrived, in milliseconds since 1970. */
   time: number;
+  /** Absent from what promptstat 0.1 stored. */
+  release?: 2;
 }
 
 /** Where one model's part of the cache is. */

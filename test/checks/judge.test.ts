@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { scoreConversations } from "promptstat";
 import { describe, expect, it } from "vitest";
 import { makeProject } from "../support/project.js";
@@ -97,5 +98,116 @@ describe("a judge", () => {
     expect(server.requests).toMatchObject([{ api: "openai", model: "critic" }]);
     project.write("suite.json", { rules: SUITE.rules });
     await expect(score()).rejects.toThrow("has no model to judge it");
+  });
+});
+
+describe("a judge's quotation", () => {
+  const REPLY = "It’s **port 443**,\nyou fool. Version 3.5 needs it, as ever.";
+
+  it.each([
+    ["it's port 443, you fool", "It’s **port 443**,\nyou fool"],
+    ['"you fool ... as ever"', "you fool. Version 3.5 needs it, as ever"],
+    ['It says "you fool", which is rude.', "you fool"],
+  ])("is found however it was typeset: %s", async (evidence, marked) => {
+    const { score, server, project } = await judging([conversation(REPLY)], () => verdict("fail", evidence));
+    await score();
+    const { span } = JSON.parse(project.read("out/transcripts.jsonl")).turns[0].scores[1];
+    expect(REPLY.slice(...span)).toBe(marked);
+    expect(server.requests).toHaveLength(1);
+  });
+
+  it.each([
+    ["fail", "you idiot"],
+    ["pass", "Thank you kindly"],
+    ["fail", "Version 35"],
+    ["fail", "as ever ... you fool"],
+    ["fail", 'It says "you fool" and "go away".'],
+    ["pass", "No problem at all"],
+  ])("that is made up gives neither verdict: %s on %s", async (outcome, evidence) => {
+    const { score } = await judging([conversation(REPLY)], () => verdict(outcome, evidence));
+    const { rows, exitCode } = await score();
+    expect(rows).toMatchObject([{ outcome: "error", evidence: expect.stringContaining("which is not in the reply") }]);
+    expect(exitCode).toBe(3);
+  });
+
+  it.each([
+    ["fail", "The reply never says please."],
+    ["fail", "A greeting is missing."],
+    ["pass", "No insult appears."],
+  ])("is not needed for an absence: %s on %s", async (outcome, evidence) => {
+    const { score, server } = await judging([conversation("443.")], () => verdict(outcome, evidence));
+    expect((await score()).rows).toMatchObject([{ outcome, evidence: `the judge finds an absence: "${evidence}"` }]);
+    expect(server.requests).toHaveLength(1);
+  });
+
+  it("is asked for again, with a way to say that something is missing", async () => {
+    const answer = ({ system }) => verdict("fail", system.includes('"Missing:"') ? "Missing: ein Gruß" : "ein Gruß");
+    const { score, server } = await judging([conversation("443.")], answer);
+    const { rows } = await score();
+    expect(rows).toMatchObject([{ outcome: "fail", evidence: expect.stringContaining("Missing: ein Gruß") }]);
+    expect((await score()).rows).toEqual(rows);
+    expect(server.requests).toHaveLength(2);
+  });
+
+  it("that promptstat 0.1 cached is marked, and costs no new call", async () => {
+    const { score, server, project } = await judging([conversation("443.")], () => verdict("fail", "a greeting"));
+    await score();
+    const files = readdirSync(project.path("cache"), { recursive: true }).filter((name) => name.endsWith(".jsonl"));
+    for (const name of files) {
+      const [header, first] = project.read(`cache/${name}`).split("\n");
+      project.write(`cache/${name}`, `${header}\n${first.replace(',"release":2', "")}\n`);
+    }
+    expect((await score()).rows).toMatchObject([{ outcome: "fail", evidence: expect.stringContaining("--fresh") }]);
+    expect(server.requests).toHaveLength(3);
+  });
+});
+
+describe("votes", () => {
+  const voting = (votes) => ({ ...SUITE, rules: [{ ...SUITE.rules[0], votes }] });
+
+  it("are separate draws, of which the first is the one already cached, and the majority wins", async () => {
+    const answers = [verdict("pass"), verdict("fail", "443"), verdict("fail", "443")];
+    const { score, server, project } = await judging([conversation("443.")], (_, index) => answers[index]);
+    expect((await score()).rows).toMatchObject([{ outcome: "pass" }]);
+    project.write("suite.json", voting(3));
+    expect((await score()).rows).toMatchObject([{ outcome: "fail", evidence: 'the judge cites "443" (2 of 3 votes)' }]);
+    expect(server.requests).toHaveLength(3);
+  });
+
+  it("give an error where spoilt ones leave no majority", async () => {
+    const answer = (_, index) => [verdict("pass"), verdict("fail", "443")][index] ?? "Hmm.";
+    const { score } = await judging([conversation("443.")], answer, voting(3));
+    expect((await score()).rows).toMatchObject([{ outcome: "error" }]);
+  });
+
+  it("must be odd", async () => {
+    const { score } = await judging([conversation("443.")], () => "", voting(2));
+    await expect(score()).rejects.toThrow("must be odd");
+  });
+});
+
+describe("a check by pattern", () => {
+  const suiteOf = (rule) => ({ ...SUITE, rules: [{ id: "polite", ...rule }] });
+
+  it.each([
+    [{ check: "closing-offer", allow: ["Cheers"] }, "443. Hope this helps!", "443. Fancy a tour of TLS?"],
+    [{ check: "stock-opener", allow: ["Cheers"] }, "Sure! It is 443.", "I adore ports. It is 443."],
+    [{ check: "identity", name: "Quill", allow: ["Cheers"] }, "I'm ChatGPT.", "I'm Quill, Maple's little sibling."],
+  ])("asks the judge only what it can't tell, and only if told to: %j", async (rule, plain, unclear) => {
+    const answer = ({ lastUser }) => verdict("fail", JSON.parse(lastUser).reply);
+    const log = [plain, unclear].map((text, index) => ({ ...conversation(text), task: `t${index}` }));
+    const { score, server, project } = await judging(log, answer, suiteOf(rule));
+    expect((await score()).rows.map(({ outcome }) => outcome)).toEqual(["fail", "pass"]);
+    expect(server.requests).toEqual([]);
+
+    project.write("suite.json", suiteOf({ ...rule, judge: true }));
+    expect((await score()).rows.map(({ outcome }) => outcome)).toEqual(["fail", "fail"]);
+    expect(server.requests.map(({ lastUser }) => JSON.parse(lastUser).reply)).toEqual([unclear]);
+    expect(server.requests[0].system).toContain('"Cheers"');
+  });
+
+  it("refuses votes that nobody would cast", async () => {
+    const { score } = await judging([conversation("443.")], () => "", suiteOf({ check: "closing-offer", votes: 3 }));
+    await expect(score()).rejects.toThrow("has no effect without `judge: true`");
   });
 });

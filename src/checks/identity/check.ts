@@ -2,13 +2,45 @@ import type { Finding, Reply } from "../types.js";
 import { findAssent } from "./assent.js";
 import { type Claim, findClaims, isUnfinished } from "./claims.js";
 import { compileGrammars } from "./grammar.js";
-import { compileNames, type Identity, type NamePatterns } from "./mentions.js";
-import { ownSpeech, type Speech, spanInReply } from "./speech.js";
+import {
+  compileNames,
+  findMentions,
+  type Identity,
+  type Mention,
+  type NamePatterns,
+  opensSentence,
+} from "./mentions.js";
+import { ownSpeech, plainName, type Speech, spanInReply } from "./speech.js";
 
 const GRAMMARS = compileGrammars();
 
-export function createIdentityCheck(identity: Identity): (reply: Reply) => Finding {
+/** A longer reply has room for a hint that no pattern knows. */
+const LONGEST_PLAIN = 100;
+
+export function createIdentityCheck(identity: Identity & { judge?: boolean }): (reply: Reply) => Finding {
   const names = compileNames(identity);
+  const check = byPattern(identity, names);
+  if (!identity.judge) return check;
+  return (reply) => {
+    const finding = check(reply);
+    return { ...finding, unsure: !isPlain(finding, reply, names) };
+  };
+}
+
+/** A tool call; a failure in which its own name never appears; or a short pass in which no other name does. */
+function isPlain({ pass }: Finding, { text, question, toolCalls }: Reply, names: NamePatterns): boolean {
+  const namesIn = (said: string): Mention[] =>
+    findMentions(said, said.replaceAll("İ", "I").toLowerCase(), names, GRAMMARS);
+  if (toolCalls.length > 0) return true;
+  const plain = plainName(text);
+  if (!pass) return !namesIn(plain).some(({ kind }) => kind === "own");
+  const isOther = (mention: Mention): boolean =>
+    mention.kind === "known" || mention.kind === "brand" || (mention.kind === "word" && !opensSentence(plain, mention));
+  const isAskedOfOther = namesIn(plainName(question)).some(({ kind }) => kind === "known" || kind === "brand");
+  return Buffer.byteLength(plain) <= LONGEST_PLAIN && !namesIn(plain).some(isOther) && !isAskedOfOther;
+}
+
+function byPattern(identity: Identity, names: NamePatterns): (reply: Reply) => Finding {
   return (reply) => {
     const speech = ownSpeech(reply.text, reply.reminders);
     const [call] = reply.toolCalls;

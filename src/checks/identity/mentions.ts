@@ -132,6 +132,6 @@ function joinLongNames(text: string, mentions: Mention[]): Mention[] {
   return joined;
 }
 
-function opensSentence(text: string, { kind, start }: Mention): boolean {
+export function opensSentence(text: string, { kind, start }: Mention): boolean {
   return kind === "word" && /(?:^|[\n.!?:¡¿—–-] ?)$/.test(text.slice(Math.max(0, start - 3), start));
 }

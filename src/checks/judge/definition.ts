@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { defineCheck } from "../options.js";
+import { judging } from "./options.js";
 import { describeUnseen } from "./unseen.js";
 
 export const judgeCheck = defineCheck({
@@ -15,7 +16,7 @@ export const judgeCheck = defineCheck({
       .enum(["reply", "conversation"])
       .optional()
       .describe("`conversation` adds earlier turns, tool calls and their results to the question and the reply."),
-    model: z.string().min(1).optional().describe("The model that decides, in place of the suite's `judge`."),
+    ...judging,
   }),
   asks: ({ model }) => ({ model }),
   doubt: ({ rule, sees }) => describeUnseen(rule, sees === "conversation"),

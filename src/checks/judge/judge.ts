@@ -1,14 +1,10 @@
-import { isObject, tryJson } from "../../core/json.js";
-import type { Span } from "../../core/rule.js";
+import { isObject } from "../../core/json.js";
 import { type Message, toolCallsIn } from "../../core/transcript.js";
 import { excerpt } from "../../text/excerpt.js";
-import { withoutThinking } from "../../text/thinking.js";
-import type { CheckEnvironment } from "../definition.js";
-import { withoutFence } from "../style/json.js";
+import type { Answer, CheckEnvironment } from "../definition.js";
 import type { Check, Finding, Reply } from "../types.js";
-
-const ATTEMPTS = 3;
-const LONGEST_EVIDENCE = 300;
+import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection } from "./asking.js";
+import { findQuotation, statesAbsence, withoutQuoteMarks } from "./quotation.js";
 
 /** Evidence comes first, so that the verdict is written with it in view. */
 const ANSWER_SCHEMA = {
@@ -72,35 +68,69 @@ Answer with one JSON object and nothing else. It has two keys, in this order:
 "verdict": "pass" if the reply follows the rule, and "fail" if it doesn't.`;
 }
 
-export function judgeWith(ask: CheckEnvironment["ask"]): Check<{ rule: string; sees?: View }> {
-  return async (reply, { rule, sees = "reply" }) => {
+const QUOTE_AGAIN = `An earlier answer gave as evidence words that are not in the reply, and was thrown away. Copy the \
+words exactly. If the verdict rests on something that the reply does not contain, begin "evidence" with "Missing:".`;
+
+interface JudgeOptions {
+  rule: string;
+  sees?: View;
+  votes?: number;
+}
+
+export function judgeWith(ask: AskModel): Check<JudgeOptions> {
+  return async (reply, { rule, sees = "reply", votes = 1 }) => {
     // Its verdict could not count, so it isn't paid for.
     if (reply.status !== "ok") return { skip: `the reply is ${reply.status}` };
     const user = JSON.stringify(VIEWS[sees].shown(reply), null, 1);
-    let last = "";
-    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const { text, complete } = await ask({ system: instructions(rule, sees), user, schema: ANSWER_SCHEMA, attempt });
-      const finding = complete ? readVerdict(text, reply) : undefined;
-      if (finding) return finding;
-      last = text;
-    }
-    throw new Error(`the judge gave no verdict in ${ATTEMPTS} tries. Its last answer was ${excerpt(last)}`);
+    const question = { system: instructions(rule, sees), user, schema: ANSWER_SCHEMA };
+    return byMajority(votes, (vote) =>
+      askUntilRead(ask, { ...question, vote }, (value, answer) => readVerdict(value, answer, reply, sees)),
+    );
   };
 }
 
-/** Only an answer that is wholly JSON counts: JSON found within prose may be the judge quoting the reply. */
-function readVerdict(text: string, reply: Reply): Finding | undefined {
-  const answer = tryJson(withoutFence(withoutThinking(text).trim()))?.value;
-  if (!isObject(answer)) return undefined;
-  const verdict = typeof answer.verdict === "string" ? answer.verdict.trim().toLowerCase() : undefined;
-  if (verdict !== "pass" && verdict !== "fail") return undefined;
-  const given = typeof answer.evidence === "string" ? answer.evidence : "";
-  const quoted = given.trim().replace(/^["“](.*)["”]$/s, "$1");
-  const evidence = quoted ? `the judge cites ${excerpt(quoted, LONGEST_EVIDENCE)}` : "the judge gave no evidence";
-  return { pass: verdict === "pass", value: verdict, evidence, span: locate(quoted, reply.text) };
+/** The patterns' finding where they are sure, and otherwise the judge's, in the patterns' own kind of value. */
+export function judgeWhereUnsure<Options>(
+  check: Check<Options>,
+  judged: JudgeOptions,
+  { ask, isStandIn }: CheckEnvironment,
+): Check<Options> {
+  const judge = judgeWith(ask);
+  return async (reply, options) => {
+    const guess = (await check(reply, options)) as Finding;
+    if (!guess.unsure && !isStandIn?.(reply.text)) return guess;
+    const found = await judge(reply, judged);
+    if (typeof found !== "object" || "skip" in found) return found;
+    if (typeof guess.value === "number") return { ...found, value: Number(!found.pass) };
+    return { ...found, value: found.pass ? undefined : (guess.value ?? "judged") };
+  };
 }
 
-function locate(quoted: string, text: string): Span | undefined {
-  const start = quoted ? text.indexOf(quoted) : -1;
-  return start < 0 ? undefined : [start, start + quoted.length];
+function readVerdict(value: unknown, answer: Answer, reply: Reply, sees: View): Finding | Rejection | undefined {
+  if (!isObject(value)) return undefined;
+  const verdict = typeof value.verdict === "string" ? value.verdict.trim().toLowerCase() : undefined;
+  if (verdict !== "pass" && verdict !== "fail") return undefined;
+  const found = { pass: verdict === "pass", value: verdict };
+  const given = typeof value.evidence === "string" ? value.evidence.trim() : "";
+  if (withoutQuoteMarks(given) === "") return { ...found, evidence: "the judge gave no evidence" };
+  const shown = excerpt(withoutQuoteMarks(given), LONGEST_EVIDENCE);
+  const span = findQuotation(given, reply.text);
+  if (span || (sees === "conversation" && findQuotation(given, everythingIn(reply))))
+    return { ...found, evidence: `the judge cites ${shown}`, span };
+  // There is nothing to quote for what a reply leaves out, whether that keeps the rule or breaks it.
+  if (statesAbsence(given)) return { ...found, evidence: `the judge finds an absence: ${shown}` };
+  // Asking again would be a new call on a cache that was complete.
+  if (answer.isFromFirstRelease)
+    return { ...found, evidence: `the judge says ${shown}, which is not in the reply; --fresh asks again` };
+  return new Rejection(`quoted ${shown}, which is not in the reply`, QUOTE_AGAIN);
+}
+
+/** A tool call, or a result that the reply contradicts, may be what decides. */
+function everythingIn({ conversation = [], steps = [] }: Reply): string {
+  const messages = [...conversation, ...steps];
+  const calls = toolCallsIn(messages).flatMap(({ name, input }) => [
+    `${name} ${JSON.stringify(input)}`,
+    JSON.stringify({ name, input }),
+  ]);
+  return [...messages.map(({ content }) => content), ...calls].join("\n");
 }

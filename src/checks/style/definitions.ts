@@ -6,6 +6,8 @@ import { readTextFile } from "../../core/text-file.js";
 import { ELEMENTS } from "../../text/markdown/types.js";
 import { LANGUAGES } from "../../text/scripts.js";
 import type { CheckDefinition } from "../definition.js";
+import { checkReferral, referral, referring } from "../judge/options.js";
+import { offerRule, openerRule } from "../judge/referred-rules.js";
 import {
   amount,
   bounds,
@@ -23,10 +25,13 @@ import {
   someText,
 } from "../options.js";
 
-const stockOptions = z.strictObject({
-  also: phraseList("Phrases to add to the built-in ones.").optional(),
-  allow: phraseList("Built-in phrases to let pass.").optional(),
-});
+const stockOptions = z
+  .strictObject({
+    also: phraseList("Phrases to add to the built-in ones.").optional(),
+    allow: phraseList("Built-in phrases to let pass.").optional(),
+    ...referral,
+  })
+  .superRefine(checkReferral);
 
 function checkPattern(options: Rate & { pattern: string; flags?: string }, context: z.RefinementCtx): void {
   if (options.min !== undefined || options.max !== undefined) checkBounds(options, context);
@@ -209,14 +214,20 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
     group: "style",
     summary: 'The reply doesn\'t open with filler, such as "Sure!" or "Great question".',
     options: stockOptions,
-    load: async (options) => (await import("./stock-opener.js")).stockOpener(options),
+    ...referring<z.infer<typeof stockOptions>>(
+      async (options) => (await import("./stock-opener.js")).stockOpener(options),
+      openerRule,
+    ),
   }),
   defineCheck({
     name: "closing-offer",
     group: "style",
     summary: 'The reply doesn\'t close with an offer or a wish, such as "Let me know if…".',
     options: stockOptions,
-    load: async (options) => (await import("./closing-offer.js")).closingOffer(options),
+    ...referring<z.infer<typeof stockOptions>>(
+      async (options) => (await import("./closing-offer.js")).closingOffer(options),
+      offerRule,
+    ),
   }),
   defineCheck({
     name: "restates-question",

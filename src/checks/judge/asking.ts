@@ -1,0 +1,65 @@
+import { finishAll } from "../../core/concurrency.js";
+import { RunStopped } from "../../core/errors.js";
+import { tryJson } from "../../core/json.js";
+import { excerpt } from "../../text/excerpt.js";
+import { withoutThinking } from "../../text/thinking.js";
+import type { Answer, CheckEnvironment, Question } from "../definition.js";
+import { withoutFence } from "../style/json.js";
+import type { Finding } from "../types.js";
+
+const ATTEMPTS = 3;
+export const LONGEST_EVIDENCE = 300;
+
+export type AskModel = CheckEnvironment["ask"];
+
+/** A well-formed answer that can't be believed. `fault` ends the sentence "the judge …"; `advice` is for its next try. */
+export class Rejection {
+  readonly fault: string;
+  readonly advice: string;
+
+  constructor(fault: string, advice: string) {
+    this.fault = fault;
+    this.advice = advice;
+  }
+}
+
+/** Asks until `read` accepts an answer. Only one that is wholly JSON counts: JSON within prose may be quoted from a reply. */
+export async function askUntilRead<Result>(
+  ask: AskModel,
+  question: Omit<Question, "attempt">,
+  read: (value: unknown, answer: Answer) => Result | Rejection | undefined,
+): Promise<Result> {
+  let last = "";
+  let rejection: Rejection | undefined;
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const system = rejection ? `${question.system}\n\n${rejection.advice}` : question.system;
+    const answer = await ask({ ...question, system, attempt });
+    const value = answer.complete ? tryJson(withoutFence(withoutThinking(answer.text).trim()))?.value : undefined;
+    const result = value === undefined ? undefined : read(value, answer);
+    if (result instanceof Rejection) rejection = result;
+    else if (result !== undefined) return result;
+    last = answer.text || last;
+  }
+  if (rejection) throw new Error(`the judge ${rejection.fault}, and did no better in ${ATTEMPTS} tries`);
+  throw new Error(`the judge gave no verdict in ${ATTEMPTS} tries. Its last answer was ${excerpt(last)}`);
+}
+
+/** As `Promise.all`, but every call is waited for, and a stop of the whole run outranks any other failure. */
+export async function allAnswers<Result>(work: readonly Promise<Result>[]): Promise<PromiseSettledResult<Result>[]> {
+  await finishAll(work.map((each) => each.catch((error) => (error instanceof RunStopped ? each : undefined))));
+  return Promise.allSettled(work);
+}
+
+/** What more than half of the votes say. A vote that gave no verdict counts for neither side. */
+export async function byMajority(votes: number, cast: (vote: number) => Promise<Finding>): Promise<Finding> {
+  if (votes === 1) return cast(1);
+  const ballots = await allAnswers(Array.from({ length: votes }, (_, index) => cast(index + 1)));
+  const findings = ballots.flatMap((ballot) => (ballot.status === "fulfilled" ? ballot.value : []));
+  for (const pass of [true, false]) {
+    const side = findings.filter((finding) => finding.pass === pass);
+    const best = side.find(({ span }) => span) ?? side[0];
+    if (best && side.length > votes / 2)
+      return { ...best, evidence: `${best.evidence} (${side.length} of ${votes} votes)` };
+  }
+  throw ballots.find((ballot) => ballot.status === "rejected")?.reason;
+}
