@@ -18,6 +18,7 @@ export type { Result } from "./api/result.js";
 export { estimateRun, type RunOptions, runSuite } from "./api/run.js";
 export { estimateScoring, type ScoreOptions, scoreConversations } from "./api/score.js";
 export { type ShowOptions, type ShowResult, showTrial } from "./api/show.js";
+export { makeTasks, type TasksOptions, type TasksResult } from "./api/tasks.js";
 export { InputError, type Problem } from "./core/errors.js";
 export type { Estimate } from "./run/estimate.js";
 export type { Progress } from "./run/progress.js";

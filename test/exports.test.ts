@@ -12,7 +12,7 @@ const read = (...path) => readFileSync(join(repository, ...path), "utf8");
 const LIBRARY = `
   EMPTY_STATE InputError ProviderError ablateVariant addReminder addSubagentBlock applyDirective buildContextReminder
   checkReply compareReports composePrompt defineSuite detectForeignAgent estimateRun estimateScoring initSuite inspectCache loadPromptFile
-  loadSuite loadWorkspace measureAgreement measureBudget mergeShards observeContext openTools readReport renderReport runSuite
+  loadSuite loadWorkspace makeTasks measureAgreement measureBudget mergeShards observeContext openTools readReport renderReport runSuite
   saveBaseline scoreConversations showTrial stripReminder
 `;
 

@@ -64,7 +64,7 @@ export async function estimateScoring(
   );
 }
 
-async function openForScoring(paths: readonly string[], suite: Suite, options: ScoreOptions): Promise<Session> {
+export async function openForScoring(paths: readonly string[], suite: Suite, options: ScoreOptions): Promise<Session> {
   const rules = allRules(suite);
   if (rules.length === 0) throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
   const session = await new Session(options).open({ rules, prices: suite.prices });

@@ -12,6 +12,7 @@ import { addMerge } from "./commands/merge.js";
 import { addRun } from "./commands/run.js";
 import { addScore } from "./commands/score.js";
 import { addShow } from "./commands/show.js";
+import { addTasks } from "./commands/tasks.js";
 import { addView } from "./commands/view.js";
 
 /** Each command loads what it needs only when it runs, so that the others start quickly. */
@@ -21,6 +22,7 @@ const COMMANDS = [
   addBudget,
   addShow,
   addScore,
+  addTasks,
   addAgree,
   addCompare,
   addAblate,

@@ -46,6 +46,8 @@ export function toConversation(log: readonly Logged[], reminderTags: readonly st
     const answeredBy = entries.findLast((entry) => entry.model !== undefined)?.model ?? model;
     return answeredBy === model ? turn : { ...turn, model: answeredBy };
   });
+  // A log doesn't say what was offered, but a call in any turn proves it.
+  if (log.some(({ message }) => callsOf(message).length > 0)) for (const turn of turns) turn.toolsOffered = true;
   return {
     model,
     ...(prompt.length > 0 && { system: prompt.map(({ message }) => message.content).join("\n\n") }),
@@ -104,8 +106,7 @@ function toTurn(entries: readonly Logged[], number: number, reminderTags: readon
       ...questions.flatMap(({ reminders }) => reminders),
       ...messages.filter(({ role }) => role === "system").map(({ content }) => content),
     ],
-    // A log doesn't say what was offered, but a call proves it.
-    toolsOffered: messages.some((message) => message.role === "assistant" && message.toolCalls !== undefined),
+    toolsOffered: false,
     ...outcome(entries, replyText({ messages })),
     ...(usages.length > 0 && { usage: usages.reduce(addUsage), cost: null }),
     scores: [],

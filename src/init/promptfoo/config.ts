@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { describeProblem, InputError, type Place } from "../../core/errors.js";
+import { compareText } from "../../core/format.js";
 import { isObject } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import { remembered } from "../../core/memo.js";
@@ -111,6 +112,7 @@ export class Config {
   listed(wasLost: boolean): string[] {
     return [...this.notes]
       .filter(([, { isLost }]) => isLost === wasLost)
+      .sort(([, { place: a }], [, { place: b }]) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0))
       .map(([message, { place, lines }]) =>
         describeProblem({ place, message: lines.size > 1 ? `${message} (${lines.size} places)` : message }),
       );
