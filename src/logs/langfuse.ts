@@ -17,8 +17,9 @@ function field(row: JsonObject, name: string): unknown {
 const textAt = (row: JsonObject, name: string): string | undefined => textOrNothing(field(row, name));
 
 function kindOf(row: unknown): "generation" | "step" | "trace" | "score" | undefined {
-  if (!isObject(row) || typeof row.id !== "string" || "messages" in row) return undefined;
-  if (field(row, "dataType") !== undefined && "source" in row) return "score";
+  if (!isObject(row) || typeof row.id !== "string" || ["messages", "prompt", "response"].some((key) => key in row))
+    return undefined;
+  if (field(row, "dataType") !== undefined && "source" in row && "value" in row && !("output" in row)) return "score";
   if (typeof row.type === "string" && OBSERVATION.test(row.type) && (field(row, "traceId") ?? field(row, "startTime")))
     return row.type === "GENERATION" ? "generation" : "step";
   const marks = ["bookmarked", "htmlPath", "observations", "release", "public"];

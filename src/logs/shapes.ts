@@ -48,7 +48,7 @@ export function readExchanged(written: unknown, fields: FieldMap): Exchanged {
 
   const response = fields.has("response") ? fields.get("response", written) : firstOf(record, REPLY_KEYS);
   const last = history.at(-1)?.message;
-  // Beside a finished conversation, a "response" is a copy and not one more reply, unless it says something else.
+  // Beside a finished conversation, a "response" is a copy and not one more reply.
   const isCopy = prompt === undefined && last?.role === "assistant" && !fields.has("response");
   const hasReply = Boolean(response) || last?.role === "assistant";
   const failure = fields.has("error") ? describeError(fields.get("error", written)) : failureOf(record, hasReply);
