@@ -3,7 +3,8 @@
 // Each command, as a function.
 
 export type { ArmReport, Comparison, Report, Verdict } from "./analysis/report.js";
-export { type AblateOptions, type AblateResult, ablateVariant } from "./api/ablate.js";
+export { ablateVariant } from "./api/ablate.js";
+export type { AblateOptions, AblateResult } from "./api/ablate-types.js";
 export { type AgreeOptions, type AgreeResult, measureAgreement } from "./api/agree.js";
 export { type BaselineOptions, type BaselineResult, saveBaseline } from "./api/baseline.js";
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";

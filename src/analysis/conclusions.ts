@@ -5,7 +5,7 @@ import { type ComparedPair, comparisonOf } from "./comparison.js";
 import type { Look } from "./looks.js";
 import { hasMoved } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
-import type { ArmRef, ArmReport, Comparison, Drift, Verdict } from "./report.js";
+import type { ArmRef, ArmReport, Comparison, Drift, Gate, Shrink, Verdict } from "./report.js";
 import type { Ending } from "./rounds.js";
 import type { Shortfall } from "./shortfall.js";
 
@@ -27,7 +27,15 @@ export type Conclusion =
   | { kind: "looks"; look: Look; alpha: number }
   | { kind: "rounds"; ended: Ending; repeats: number; alpha: number }
   | { kind: "broke"; arm: ArmRef; tasks: string[]; rules: string[] }
-  | CutConclusion;
+  | CutConclusion
+  | ShrinkConclusion;
+
+export interface ShrinkConclusion {
+  kind: "shrink" | "shrink-kept";
+  shrink: Shrink;
+  status?: Gate["status"];
+  complete: boolean;
+}
 
 interface Setting {
   arms: readonly ArmReport[];

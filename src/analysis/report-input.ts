@@ -35,6 +35,7 @@ export interface ReportInput {
   taskCount?: number;
   selected?: Report["selected"];
   rounds?: Rounds;
+  shrink?: Report["shrink"];
   ablation?: Ablation[];
   look?: Look;
   shard?: Report["shard"];

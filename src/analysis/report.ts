@@ -288,6 +288,8 @@ export interface Report {
   /** Tasks that a comparison between reports left out. */
   leftOut: { task: string; reason: string }[];
   sections?: SectionEffect[];
+  /** From `ablate --shrink`. The cut stands only if the gate passed. */
+  shrink?: Shrink;
   warnings: string[];
 }
 
@@ -326,4 +328,14 @@ export interface Details {
   /** The median time of a reply. */
   latency: { arm: ArmRef; milliseconds: number }[];
   activity?: { calls: number; cached: number; spent: number | null; judgeSpent: number | null; seconds: number };
+}
+
+export interface Shrink {
+  /** Of the first request. */
+  bytes: { before: number; after: number };
+  tasks: { searched: number; heldOut: number };
+  /** Each with the rules that name it and apply to a held-out task. */
+  removed: { id: string; bytes: number; rules: string[] }[];
+  /** `rules` are those that seemed to fall without it. */
+  kept: { id: string; why: "needed" | "unsettled" | "untested"; rules?: string[] }[];
 }

@@ -2,42 +2,16 @@ import type { Ablation } from "../analysis/ablation.js";
 import { rounded } from "../analysis/rounding.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
-import { type CutSelection, type PlannedCut, planCuts } from "../plan/cuts.js";
+import { type PlannedCut, planCuts } from "../plan/cuts.js";
 import { requireRunnable } from "../plan/plan.js";
-import { type Selection, select } from "../plan/select.js";
+import { select } from "../plan/select.js";
 import { estimateTokens } from "../prompt/budget.js";
-import type { SessionOptions } from "../run/models.js";
 import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
-import {
-  type Experiment,
-  type ExperimentOptions,
-  type PreparedRun,
-  planExperiment,
-  prepareExperiment,
-} from "./experiment.js";
+import type { AblateOptions, AblateResult, PreparedAblation } from "./ablate-types.js";
+import { type Experiment, planExperiment, prepareExperiment } from "./experiment.js";
 import { planSetup } from "./report-setup.js";
-import type { Result } from "./result.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
-
-export interface AblateOptions
-  extends CutSelection,
-    Selection,
-    SessionOptions,
-    Omit<ExperimentOptions, "shard" | "stopEarly"> {
-  /** A new file for the shorter prompt of `cut`. By default, `<variant>.cut.md` in the report folder. */
-  to?: string;
-}
-
-export interface AblateResult extends Result {
-  /** Where the shorter prompt of `cut` was written. */
-  promptFile?: string;
-}
-
-interface PreparedAblation extends PreparedRun {
-  sections: { id: string; bytes: number }[];
-  execute(): Promise<AblateResult>;
-}
 
 /** A model's whole prompt, and its arm for each cut. */
 interface Lineup {
@@ -53,7 +27,14 @@ export function ablateVariant(suite: SuiteSource, options: AblateOptions = {}): 
 export async function prepareAblation(source: SuiteSource, options: AblateOptions): Promise<PreparedAblation> {
   const selected = select(await openSuite(source), options);
   requireRunnable(selected);
-  const { suite, cuts, warnings } = planCuts(selected, options);
+  if (options.shrink && options.cut)
+    throw new InputError("--shrink finds a cut, and --cut tests one of yours. Use one.");
+  if (options.includeUntested && !options.shrink) throw new InputError("--include-untested is for --shrink. Add that.");
+  if ((options.cut || options.shrink) && options.write === false && options.to === undefined)
+    throw new InputError("With no report folder, the shorter prompt needs a file. Name one with `to`.");
+  const cutPlan = planCuts(selected, options);
+  if (options.shrink) return (await import("./shrink.js")).prepareShrink(cutPlan, options);
+  const { suite, cuts, warnings } = cutPlan;
   const [combined] = options.cut ? cuts : [];
   // The replies that suggested a cut can't also confirm it, so both sides of it are drawn anew.
   const wholeArms = armsOf(suite).map((arm) => (combined ? { ...arm, draw: `cut ${combined.id}` } : arm));
@@ -61,8 +42,6 @@ export async function prepareAblation(source: SuiteSource, options: AblateOption
     {},
     wholeArms.map(({ id }) => id),
   );
-  if (combined && options.write === false && options.to === undefined)
-    throw new InputError("With no report folder, the shorter prompt needs a file. Name one with `to`.");
   const writePrompt = planShorterPrompt(baseline.variant, combined?.variant, options.to);
   const lineups = wholeArms.map((full) => ({
     full,

@@ -24,7 +24,8 @@ export function planShorterPrompt(
   to: string | undefined,
 ): (reportFolder: string) => string | undefined {
   if (!variant) {
-    if (to !== undefined) throw new InputError("--to names the file for a cut's prompt. Name the sections with --cut.");
+    if (to !== undefined)
+      throw new InputError("--to names the file for a cut's prompt. Add --shrink, or name sections with --cut.");
     return () => undefined;
   }
   const [built, another] = variant.builds ?? [];

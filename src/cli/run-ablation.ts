@@ -1,4 +1,5 @@
-import { type AblateOptions, prepareAblation } from "../api/ablate.js";
+import { prepareAblation } from "../api/ablate.js";
+import type { AblateOptions } from "../api/ablate-types.js";
 import { displayPath } from "../core/errors.js";
 import { renderSectionSizes } from "../report/terminal.js";
 import { using } from "../run/session.js";
@@ -22,18 +23,20 @@ export async function runAblation(suite: string, flags: Flags): Promise<void> {
       const estimate = await run.estimate();
       if (flags.json) printJson({ ...estimate, sections: run.sections });
       else print(`${renderSectionSizes(run.sections, terminalOptions())}\n${describeEstimate(estimate)}`);
+      if (flags.shrink) note("That is one full ablation. --shrink stays within it, unless the gate has many suspects.");
       return;
     }
     const result = await run.execute().finally(() => progress.clear());
-    const { formatVersion, findings, sections } = result.report;
+    const { formatVersion, findings, sections, shrink, gate } = result.report;
     const { promptFile } = result;
     present(
       result,
-      flags.json && JSON.stringify({ formatVersion, findings, sections, promptFile }, null, 2),
+      flags.json &&
+        JSON.stringify({ formatVersion, findings, sections, ...(shrink && { shrink, gate }), promptFile }, null, 2),
       run.warnings,
     );
     if (promptFile) note(`Shorter prompt: ${displayPath(promptFile)}`);
-    else if (flags.cut)
+    else if (flags.cut || (shrink && gate?.passed))
       note("The prompt is built for each task, so no shorter one is written. Make the cut in its code.");
   });
 }

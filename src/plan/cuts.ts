@@ -27,12 +27,15 @@ export interface PlannedCut {
   variant: Variant;
   /** Those of its sections that no rule names. */
   untested: string[];
+  /** The ids of the rules that name any. */
+  rules: string[];
 }
 
 export interface CutPlan {
   /** With only the chosen variant and reminder. */
   suite: Suite;
   cuts: PlannedCut[];
+  without(ids: readonly string[]): Variant;
   warnings: string[];
 }
 
@@ -48,14 +51,21 @@ export function planCuts(written: Suite, selection: CutSelection): CutPlan {
       `"${name}" has ${groups.length} sections, over the limit of ${MOST_CUTS}. Split it into larger ones, or test some with --cut.`,
     );
   }
-  const named = allRules(suite).flatMap(({ section }) => section ?? []);
+  const naming = allRules(suite).flatMap(({ id, section }) => (section === undefined ? [] : { id, section }));
+  const rulesOf = (id: string): string[] => naming.flatMap((rule) => (namesSection(rule.section, id) ? rule.id : []));
   return {
     suite: { ...suite, variants: new Map([[name, variant]]), reminders: new Map([reminder]), baseline: {} },
     cuts: groups.map((group) => ({
       id: group.map(({ id }) => id).join(","),
       variant: withoutSections(variant, group),
-      untested: group.map(({ id }) => id).filter((id) => !named.some((section) => namesSection(section, id))),
+      untested: group.map(({ id }) => id).filter((id) => rulesOf(id).length === 0),
+      rules: [...new Set(group.flatMap(({ id }) => rulesOf(id)))],
     })),
+    without: (ids) =>
+      withoutSections(
+        variant,
+        sections.filter(({ id }) => ids.includes(id)),
+      ),
     warnings: strayRuleWarnings(suite, sections),
   };
 }

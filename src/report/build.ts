@@ -51,6 +51,11 @@ export function buildReport(input: ReportInput): Analysis {
   const conclusions: Conclusion[] = sections?.length
     ? concludeCuts(sections, cuts)
     : conclude({ arms: ownArms, pairs, margin, alpha, shortfalls });
+  if (input.shrink) {
+    const found = { shrink: input.shrink, status: decision.status, complete: input.complete };
+    conclusions.unshift({ kind: "shrink", ...found });
+    if (input.shrink.kept.length > 0) conclusions.push({ kind: "shrink-kept", ...found });
+  }
   if (look && alpha < ALPHA) conclusions.push({ kind: "looks", look, alpha });
   const ended = rounds?.isClear ? "clear" : rounds?.ended;
   if (ended) conclusions.push({ kind: "rounds", ended, repeats: settings.repeats ?? 1, alpha });
@@ -81,6 +86,7 @@ export function buildReport(input: ReportInput): Analysis {
     best: sections ? [] : bestOfEachModel(ownArms, margin, alpha),
     leftOut,
     sections,
+    shrink: input.shrink,
     warnings: [
       ...new Set([
         ...input.warnings,

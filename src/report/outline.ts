@@ -24,7 +24,7 @@ export function outline(report: Report, details: Details, depth: Depth): Outline
   const present = (...sections: (Section | false)[]): Section[] =>
     sections.filter((section): section is Section => section && section.blocks.length > 0);
   const isCompare = report.kind === "compare";
-  const isAblation = report.kind === "ablate";
+  const isAblation = report.sections !== undefined;
   const isGated = report.comparisons.some((comparison) => comparison.gated);
   const isQuotedByGate = depth === "brief" && report.gate?.failures.some((failure) => failingReply(failure, details));
   // An ablation asks about the whole prompt, and its sections would fill these tables with near copies.

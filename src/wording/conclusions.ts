@@ -21,6 +21,7 @@ import {
   whatItTakes,
 } from "./figures.js";
 import { headlineOf, type Sentence, sentenceText } from "./sentence.js";
+import { shrinkSentence } from "./shrink.js";
 
 /** `report.json`'s sentences, and the first of them in two parts. */
 export function wordFindings(
@@ -36,6 +37,9 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
   switch (found.kind) {
     case "verdict":
       return verdict(found, names, margin);
+    case "shrink":
+    case "shrink-kept":
+      return shrinkSentence(found);
     case "other-verdicts":
       return otherVerdicts(found.comparisons, names);
     case "noise":
