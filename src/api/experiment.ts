@@ -98,6 +98,8 @@ export function prepareExperiment(
     const plans = [plan, ...reruns.map((rerun) => rerun.plan)];
     const budgets = plans.flatMap((each) => each.arms.map((arm) => ({ arm, budget: each.budgetOf(arm) })));
     setup.warnings = [...setup.warnings, ...(await captureBudgets(plan.suite, budgets, session.models))];
+    // An interrupted capture has measured nothing that could pass.
+    if (session.models.halt.reason) setup.enforceBudget = false;
     let isWhole = true;
     const draw = async (trials: readonly Trial[]): Promise<void> => {
       await recorder.record(session.run(trials));

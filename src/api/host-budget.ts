@@ -128,7 +128,11 @@ export async function captureBudgets(
 ): Promise<string[]> {
   const failures: string[] = [];
   for (const { arm, budget } of planned.filter((each) => isMeasuredWhole(each.arm))) {
-    const captured = await captureBudget(suite, arm, budget, models);
+    const captured = await captureBudget(suite, arm, budget, models).catch((error: unknown) => {
+      // An interrupted run ends as any other does, with nothing sent.
+      if (!models.halt.reason) throw error;
+    });
+    if (!captured) break;
     Object.assign(budget, captured.budget);
     if (captured.failure) failures.push(captured.failure);
   }

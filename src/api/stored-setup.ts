@@ -77,7 +77,7 @@ export function storedSetup({ model, variant, ...rest }: Setup): StoredSetup | u
 /** The setup, with its model reached as one of today's is; or why it can't be had. */
 export function restoreSetup(stored: unknown, models: readonly Model[]): Setup | string {
   if (stored === undefined)
-    return "the baseline does not hold its prompt, as one from promptstat 0.1, from `score`, or of a plugin, a project or a prompt that code builds does not (--against runs the last three as they were)";
+    return "the baseline does not hold its prompt. One from promptstat 0.1 or from `score` never does, and for a plugin, a project or a prompt that code builds, only --against can run the old one";
   const { data } = setupSchema.safeParse(stored);
   if (!data) return "its `setup` in the baseline is damaged, or from a newer promptstat";
   const { model, access, ...setup } = data;

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
-import { bundleKindOf, MANIFEST, readBundle } from "../suite/bundle.js";
+import { readBundle } from "../suite/bundle.js";
+import { bundleKindOf, MANIFEST } from "../suite/bundle-source.js";
 import { toModel } from "../suite/models.js";
 import { memoryPaths } from "../workspace/host-files.js";
 import type { Bundle } from "../workspace/types.js";

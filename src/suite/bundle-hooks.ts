@@ -21,7 +21,7 @@ const hookSchema = z.looseObject({
 const groupsSchema = z.array(z.looseObject({ matcher: z.string().optional(), hooks: z.array(hookSchema) }));
 
 const ROOT = String.raw`\$\{?CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR)\}?`;
-const SCRIPT = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|ps1|cmd)$/;
+export const SCRIPT = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|pl|ps1|cmd)$/;
 const MOST_SLIPS = 2;
 const LONGEST_NAME = 40;
 

@@ -41,13 +41,15 @@ describe("with the real Claude Code", () => {
     const server = await serve((request) => {
       if (sent(request).includes("Ramble")) return "word ".repeat(100);
       const isDue = request.lastUser.includes("release notes") && !sent(request).includes("tool_result");
-      return isDue ? { toolCalls: [{ name: "Skill", input: { skill: "brief:release-notes" } }] } : "Done.";
+      return isDue ? { toolCalls: [{ name: "Skill", input: { skill: "brief:second-name" } }] } : "Done.";
     });
     const { project, leftBehind } = example(server);
     const run = (...args) => project.cli("run", "evals/brief.yaml", "--out", "out", ...args);
     const git = (...args) =>
       execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@t", ...args], { cwd: project.dir });
     appendFileSync(project.path("evals/brief.yaml"), "gate: { mustPass: { rules: [short] } }\n");
+    const skill = "skills/release-notes/SKILL.md";
+    project.write(skill, project.read(skill).replace("name: release-notes", "name: second-name"));
     git("init", "-q");
     git("add", ".");
     git("commit", "-qm", "Start");
@@ -74,12 +76,16 @@ describe("with the real Claude Code", () => {
     const fired = ({ turns }) => turns[0].scores.find(({ rule }) => rule === "skill-fires").outcome;
     expect([stock, shipped].map(fired)).toEqual(["fail", "pass"]);
 
+    const baseline = makeProject({ "report.json": project.read("out/report.json") }).dir;
     const hook = project.path("hooks/remind.mjs");
     writeFileSync(hook, readFileSync(hook, "utf8").replace("Keep to", "Ramble, but keep to"));
     const gated = await run("--filter", "task=notes", "--filter", "variant=shipped", "--against", "HEAD");
     expect(gated.code, gated.stdout + gated.stderr).toBe(1);
     // The old arm was the first run's, though that run's report now lies in the plugin's folder.
     expect(server.requests.slice(4).map((request) => sent(request).includes("Ramble"))).not.toContain(false);
+
+    const stored = await run("--filter", "task=notes", "--filter", "variant=shipped", "--baseline", baseline);
+    expect(stored.stderr).toMatch(/"shipped" can't be run again.*--against/);
     expect(leftBehind()).toEqual(["tmp", "tmp/.keep"]);
   });
 
@@ -156,6 +162,14 @@ describe("with the real Claude Code", () => {
       status: "error",
       reason: expect.stringContaining("PostToolUse Glob"),
     });
+  });
+
+  test("a project whose settings the host would ignore is refused", async () => {
+    const server = await serve();
+    const files = { "app/.claude/settings.json": { ...hooksOf({ Stop: "true" }), cleanupPeriodDays: "many" } };
+    const run = await runModels({ models, variants: { house: { project: "app" } } }, isolated(server).env, { files });
+    expect([run.code, server.requests]).toEqual([2, []]);
+    expect(run.stderr).toContain("settings.json, cleanupPeriodDays");
   });
 
   test("a project brings its memory, imports, hooks and commands, and edits stay in the trial's copy", async () => {

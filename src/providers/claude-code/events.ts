@@ -1,4 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import { isObject } from "../../core/json.js";
 import type { AssistantMessage, Message } from "../../core/transcript.js";
 import { stopOf, toUsage } from "../anthropic/reply.js";
 import { checkReplySize } from "../http/body.js";
@@ -17,6 +18,8 @@ export interface HostEvent {
   plugins?: { name: string }[];
   plugin_errors?: { message?: string }[];
   mcp_servers?: { name: string; status: string }[];
+  /** On the answer to `get_settings`. */
+  response?: { response?: { errors?: { file?: string; path?: string; message?: string }[] } };
   hook_id?: string;
   /** The event, then `:` and what its matchers are tried on. */
   hook_name?: string;
@@ -50,6 +53,7 @@ const KIND_OF_ERROR: ReadonlyMap<string | undefined, FailureKind> = new Map([
 ]);
 /** Without a cloud's prefix or a date, which a reply's id may have or lack. */
 const MODEL_NAME = /claude(?:-(?!latest|v\d)[a-z]+|-\d{1,2}(?!\d))+/;
+const SKILL_FOLDER = /^Base directory for this skill: .*[/\\](.+)/;
 const PLAN_LIMIT = /hit your [\w ]*limit|usage limit|out of (extra )?usage/i;
 
 /** One turn's events, the last of which is its result, as a completion. */
@@ -111,9 +115,7 @@ function collectMessages(events: readonly HostEvent[], additions: Additions): Me
       const results = blocks.filter((block) => block.type === "tool_result").map(toolMessage);
       messages.push(...results);
       isResumed = results.length === 0;
-      const skill = current?.message.toolCalls?.some(({ name }) => name === "Skill") && isResumed;
-      const content = blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
-      if (skill && content) messages.push({ role: "system", content, source: "Skill" });
+      if (isResumed && !event.hook_feedback) addSkill(messages, current?.message, blocks);
       continue;
     }
     if (!current || (current.id !== message.id && current.message.toolCalls)) {
@@ -128,6 +130,22 @@ function collectMessages(events: readonly HostEvent[], additions: Additions): Me
     for (const block of blocks) addBlock(current.message, block);
   }
   return messages;
+}
+
+/** A skill's text comes after its call's result. */
+function addSkill(
+  messages: Message[],
+  caller: AssistantMessage | undefined,
+  blocks: Anthropic.ContentBlockParam[],
+): void {
+  const result = messages.findLast((message) => message.role === "tool");
+  const input = caller?.toolCalls?.find(({ id, name }) => name === "Skill" && id === result?.toolCallId)?.input;
+  const content = blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
+  if (!isObject(input) || content === "") return;
+  messages.push({ role: "system", content, source: "Skill" });
+  // It also answers to the name in its front matter. Rules know it by its folder's alone.
+  const folder = SKILL_FOLDER.exec(content)?.[1];
+  if (folder) input.skill = String(input.skill).replace(/[^:]*$/, () => folder);
 }
 
 function addBlock(message: AssistantMessage, block: Anthropic.ContentBlockParam): void {

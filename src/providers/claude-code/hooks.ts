@@ -78,7 +78,11 @@ export class HookWatch {
     const init = events.find(({ subtype }) => subtype === "init");
     const isDue = hooks.some(({ event, isCertain }) => event === "UserPromptSubmit" && isCertain);
     const server = init?.mcp_servers?.find(({ status }) => status === "failed");
+    const invalid = events
+      .flatMap(({ response }) => response?.response?.errors ?? [])
+      .filter(({ file }) => /project[/\\]\.claude[/\\]settings\.json$/.test(file ?? ""));
     const cause = [
+      invalid.map(({ path, message }) => `In .claude/settings.json, ${path}: ${message}.`).join(" "),
       init?.plugin_errors?.map(({ message }) => message).join(" "),
       kind === "plugin" && init?.plugins?.every((plugin) => plugin.name !== name) && "Try: claude plugin validate",
       server && `Its MCP server "${server.name}" did not start.`,

@@ -46,9 +46,10 @@ function standingSections({ arrangement }: Capture, { first: { text } }: Capture
   for (const [, path = "", content = ""] of text.matchAll(MEMORY_HEADING))
     sections.push({ id: path.replaceAll("\\", "/"), kind: "memory", bytes: bytesOf(content) });
   for (const { kind, name } of bundle?.abilities ?? []) {
-    const start = text.indexOf(`\n- ${name}:`);
+    // A second name from its front matter follows in brackets.
+    const start = Math.max(text.indexOf(`\n- ${name}: `), text.indexOf(`\n- ${name} (`));
     if (start < 0) continue;
-    const [listing = ""] = text.slice(start + 1).split(/\n(?:\n|- [\w:.-]+(?:: |\n)|<\/system-reminder>)/, 1);
+    const [listing = ""] = text.slice(start + 1).split(/\n(?:\n|- [\w:.-]+(?:: | \(|\n)|<\/system-reminder>)/, 1);
     sections.push({ id: name, kind, bytes: bytesOf(listing) });
   }
   return sections;

@@ -10,7 +10,7 @@ import { type HookRun, HookWatch } from "./hooks.js";
 import type { Launch } from "./launch.js";
 
 const STDERR_KEPT = 16_384;
-const KEPT_EVENTS = ["system", "assistant", "user"];
+const KEPT_EVENTS = ["system", "assistant", "user", "control_response"];
 const EXIT_GRACE_MS = 2000;
 
 /** One running Claude Code, which holds one conversation. */
@@ -43,6 +43,9 @@ export class Session {
     this.child.on("error", (error) => this.note(error.message));
     // A write to a host that has died is reported when its output ends.
     this.child.stdin.on("error", () => {});
+    // The host ignores all of a settings file for one bad value, and says so only when asked.
+    const question = { type: "control_request", request_id: "settings", request: { subtype: "get_settings" } };
+    if (arrangement.bundle?.kind === "project") this.child.stdin.write(`${JSON.stringify(question)}\n`);
   }
 
   async ask(text: string, { signal, onStart }: Pick<CallContext, "signal" | "onStart">): Promise<Completion> {
