@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Env, Model } from "../../core/model.js";
+import { headersOf } from "../http/endpoint.js";
 
 /** Of the host's own variables, only those that say how to reach a model. Others change what it sends. */
 const HOST_VARIABLE = /^(CLAUDE|MAX_THINKING_TOKENS$|DISABLE_PROMPT_CACHING)/;
@@ -44,10 +45,16 @@ export function loggedIn(given: Env, model: Model): Access {
     ...pick(given, (name) => !HOST_VARIABLE.test(name) || CONNECTION_VARIABLE.test(name) || CLOUD_VARIABLE.test(name)),
     ...(model.baseUrl && { ANTHROPIC_BASE_URL: model.baseUrl }),
     ...(model.apiKeyEnv && { ANTHROPIC_API_KEY: given[model.apiKeyEnv] }),
+    ...(model.headers && { ANTHROPIC_CUSTOM_HEADERS: customHeaders(given, model) }),
   };
   if (cloudOf(env)) return { env, needsHome: true };
   if (KEY_VARIABLES.some((name) => env[name])) return { env, needsHome: false };
   return { env, needsHome: true, configFolder: env.CLAUDE_CONFIG_DIR ?? join(homeOf(env), ".claude") };
+}
+
+function customHeaders(env: Env, model: Model): string {
+  const lines = Object.entries(headersOf(model, env)).map(([name, value]) => `${name}: ${value}`);
+  return [env.ANTHROPIC_CUSTOM_HEADERS, ...lines].filter(Boolean).join("\n");
 }
 
 /** The variable that sends the host to a cloud in place of Anthropic's API. */

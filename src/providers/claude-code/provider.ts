@@ -2,7 +2,7 @@ import { codeOf, messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { hookFileOf } from "../../workspace/host-files.js";
 import { ANTHROPIC } from "../anthropic/provider.js";
-import { findEndpoint, missingKey } from "../http/endpoint.js";
+import { checkCredentials, findEndpoint } from "../http/endpoint.js";
 import { quoteSafely } from "../http/failure.js";
 import { type ChatRequest, type Provider, ProviderError, type ProviderOptions } from "../types.js";
 import { Conversations } from "./conversations.js";
@@ -35,7 +35,7 @@ export async function createClaudeCodeProvider(model: Model, options: ProviderOp
     warning: (request) => hookWarning(request, sharesHome),
     async prepare() {
       running();
-      if (model.apiKeyEnv && !endpoint.key) throw missingKey(model, endpoint);
+      checkCredentials(model, endpoint);
     },
     complete: async (request, context) => running().continue(request, context),
     async capture(request, messages, signal) {
