@@ -1,6 +1,6 @@
 import { firstMatch, oneOf, words } from "./patterns.js";
 
-// Headings and lead-ins that make a ban of each item under them. All text here is in lower case.
+// Headings and lead-ins that make a ban of each item under them, as "Banned words" and "Never:" do. All text here is in lower case.
 
 const WORDING = `(${oneOf("words", "phrases", "terms", "expressions", "vocabulary", "openers", "closers", "buzzwords")})`;
 const BANNED = words("banned, forbidden, prohibited, disallowed, blacklisted, blocked");

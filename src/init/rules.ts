@@ -75,7 +75,15 @@ function merge(first: DraftedRule, second: DraftedRule): DraftedRule | undefined
   };
   const options = { ...a, ...b, ...loosest("min", Math.min), ...loosest("max", Math.max) };
   if (Number(options.min) > Number(options.max)) return undefined;
-  return { ...both, options, remark: (options.max === a.max ? first : second).remark };
+  const kept = [first, second].filter(
+    ({ options: { min, max } }) => (min && min === options.min) || (max && max === options.max),
+  );
+  return {
+    ...both,
+    options,
+    sources: [...new Set(kept.flatMap(({ sources }) => sources))],
+    remark: (options.max === a.max ? first : second).remark,
+  };
 }
 
 function distinct(lists: readonly (Draft["options"][string] | undefined)[]): string[] {

@@ -153,8 +153,10 @@ function labelOf(plain: string): string {
   return /\b(?:no|never|not|don't|avoid|banned|you)\b/.test(label) ? "" : label;
 }
 
+/** "Commit messages:" is. "You write code." and "In chat and in code:" only introduce what follows. */
 function isAboutArtefact(title: string): boolean {
-  return IS_ARTEFACT.test(title.replace(/\b(?:claude|vs) code\b|\bcode of\b/, "")) && !new RegExp(REPLY).test(title);
+  const isWider = new RegExp(`${REPLY}|^you (?!must|should)|\\b(?:chat|assistant|reviewer)\\b`).test(title);
+  return IS_ARTEFACT.test(title.replace(/\b(?:claude|vs) code\b|\bcode of\b/, "")) && !isWider;
 }
 
 export function namesArtefact(plain: string): boolean {
@@ -162,7 +164,7 @@ export function namesArtefact(plain: string): boolean {
 }
 
 const PROSE = new RegExp(
-  `${REPLY}|${words("prose, writing, tone, voice, communicat\\w+, respond, speak, say, talk, chat, markdown, punctuation, words?, phrases?")}`,
+  `${REPLY}|${words("prose, writing, tone, voice, communicat\\w+, respond, speak, say, talk, chat, markdown, punctuation, sentences?, paragraphs?, words?, phrases?")}`,
 );
 
 export function speaksOfProse({ plain, block }: Statement): boolean {

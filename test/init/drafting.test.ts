@@ -23,6 +23,25 @@ const NO_MARKDOWN = ["heading", "bold", "list", "table", "code-block"].map(no);
 const EM_DASH = "forbid-characters characters=—";
 const CODING = "You work on a TypeScript codebase with React.\n\n";
 
+describe("what was once drafted wrongly", () => {
+  drafts([
+    ["You write code. Never use emoji.", "emoji"],
+    ["Code reviewer. No emoji.", "emoji"],
+    ["You review code and follow these rules:\n- Never use emoji.", "emoji"],
+    ["Follow these rules in chat, code comments and commits:\n- No emoji.", "emoji"],
+    [`${CODING}## Sentences\n\n- Never use a semicolon.`, "forbid-characters characters=;"],
+    ['You are a tutor. Say "use" instead of "utilize".', "forbid phrases=utilize"],
+  ]);
+  draftsNothing([
+    "Commit messages:\n- No emoji.",
+    "Keep instructions to 12 words per sentence. Keep explanations to 30 words per sentence.",
+    "Notes must be under 10 words.",
+    'Use the active voice. Write "we closed it", not "it is closed".',
+    '- Name the thing. Write "that file", not "that".',
+    "| Say | Do not say |\n|---|---|\n| maybe | it is not impossible |\n| sure | all but certain |",
+  ]);
+});
+
 describe("limits", () => {
   drafts([
     ["Keep answers under 100 words.", "words max=99"],

@@ -46,6 +46,7 @@ const TOPIC = `(?:^|${words("love, like, hate, dislike, stand, render, display, 
 
 const BY_NAME = FEATURES.map((feature) => ({ feature, name: new RegExp(`^(?:markdown )?(?:${feature.names})$`) }));
 
+/** "No emoji or tables", "Plain text only", "Skip the preamble". */
 export function draftBannedFeatures({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const items = bansIn(plain.replace(DEFINED_FILLER, "words").replace(INSTEAD, ", no")).flatMap(itemsOf);
   const named = items.flatMap((item) => (item === "them" ? lastMentioned(statement) : featuresNamed(item)));

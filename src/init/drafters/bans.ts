@@ -47,10 +47,11 @@ const SPEAKS_TO_MODEL = new RegExp(`${oneOf("^", "[,:.(—–-]", QUOTE, SPEAKER
 /** No real sentence has more, and each is read against all of the sentence. */
 const MOST_BANS = 24;
 
+/** "Never use tables", "No emoji", "Headings are not allowed". */
 export function bansIn(plain: string): Ban[] {
-  const [, subject, rest] =
+  const [, subject, after] =
     BANNED_AFTER.exec(plain.replace(/ in (?:your |any )?(?:responses?|repl(?:y|ies)|answers?)/, "")) ?? [];
-  if (subject && !rest?.includes(":")) return placed({ text: subject, hasVerb: false });
+  if (subject && !after?.includes(":")) return placed({ text: subject, hasVerb: false });
   const marks = [...plain.matchAll(MARK)];
   if (marks.length > MOST_BANS) return [];
   return marks.flatMap((mark, index) => {
@@ -60,13 +61,12 @@ export function bansIn(plain: string): Ban[] {
       /\b(?:never|not|don't)\b[\w ]*$/.test(before.replace(/.*\b(?:and|but)\b/, ""))
     )
       return [];
+    const rest = plain.slice(mark.index + mark[0].length);
     const reach = plain.slice(mark.index + mark[0].length, marks[index + 1]?.index).replace(/^[ :]+/, "");
     const text = reach.split(TURN)[0] ?? "";
-    const [lasts = ""] =
-      plain
-        .slice(mark.index + mark[0].length)
-        .split(TURN)[0]
-        ?.split(new RegExp(`\\b(?:${BEFORE_VERB})\\b`)) ?? [];
+    const [lasts = ""] = rest.split(TURN)[0]?.split(new RegExp(`\\b(?:${BEFORE_VERB})\\b`)) ?? [];
+    // Of the listed phrase "there is no doubt", "there is" is only a part.
+    if (/^banned \w+: /.test(plain) && /\w $/.test(text) && /^\w/.test(rest.trimStart().slice(text.length))) return [];
     // "Never say done without proof" bans it only sometimes.
     if (marks[index + 1]?.[0] === "without" && text === reach) return [];
     // In "no emoji, no slang in commits" the place may govern both.

@@ -50,6 +50,7 @@ const ENDS_ASKING = new RegExp(
   `${EVERY_REPLY}(?:end|close|finish) (?:(?:every|each|all|your) ${REPLY} )?with (?:a|one) (?:follow-up |short )?question\\W*$`,
 );
 
+/** "Respond in Spanish", "Only JSON", "All lowercase". */
 export function draftForm({ plain, mayMeanCode }: Instruction): Draft[] {
   if (IN_LISTS.test(plain)) return [{ id: "lists", check: "markdown", options: { element: "list", min: 1 } }];
   if (ENDS_ASKING.test(plain)) return [{ id: "closing-question", check: "regex", options: { pattern: "[?？]\\W*$" } }];

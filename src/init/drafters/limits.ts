@@ -17,8 +17,8 @@ const NEUTRAL = new RegExp(
     give, provide, send, contain, consist, include, ask, long, length, count, max(?:imum)?, min(?:imum)?, short, brief(?:ly)?,
     concise(?:ly)?, succinct(?:ly)?, terse, tight, ultra, minimal, compact, crisp, snappy, punchy, casual, natural, clear(?:ly)?, direct(?:ly)?, simple, plain, friendly, warm, polite(?:ly)?,
     helpful, professional, conversational, focused, sweet, point, brevity, conciseness, verbosity, important, critical,
-    note, rules?, remember, constraints?, style, format, tone, text, prose, english, users?, customers?, questions?, time,
-    default, by, formatting, guidelines?, instructions?, requirements?, communication, behaviou?r, general, core, key,
+    (?<!(?:limit|keep|cap|restrict) (?:\\w+ )?)(?:note|rule|constraint|guideline|instruction|requirement)s?(?=\\W*$), remember, style, format, tone, text, prose, english, users?, customers?, questions?, time,
+    default, by, formatting, communication, behaviou?r, general, core, key,
     follow, following, these, \\d+`),
   "g",
 );
@@ -51,6 +51,7 @@ const MANNER = /\bas \w+(?=,| in\b)|\bin (?:\w+ ){0,2}sentences(?=,? (?:and )?(?
 /** A sentence with more is data, and slow to read: each amount is read against all before it. */
 const MOST_QUANTITIES = 8;
 
+/** "Keep answers under 60 words", "Cap lists at 5 items". */
 export function draftLimits({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const quantities = quantitiesIn(plain);
   if (quantities.length > MOST_QUANTITIES) return [];

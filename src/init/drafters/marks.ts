@@ -18,6 +18,7 @@ const TYPOGRAPHIC = /[—–…]|--/;
 /** A check sees these only in the reply as written. */
 const MARKUP = /[#*]/;
 
+/** "Never use symbols like $ or %". */
 export function draftBannedMarks({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const marks = bansIn(plain).flatMap(({ text }) => {
     const shown = text

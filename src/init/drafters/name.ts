@@ -48,6 +48,7 @@ const MAKER = new RegExp(`\\b(?:made|built|created|developed|trained) by ${NAME}
 
 const HOST = new RegExp(`\\b(?:powered by|based on|built on|(?:run|running) on) ${NAME}`, "u");
 
+/** "You are Pip, made by Acme", "Your name is Pip". */
 export function draftName({ statement }: Instruction): Draft[] {
   const { cased } = statement;
   if (/\b(?:never|not|don't)\b[^,]*\b(?:yourself|name|you are)\b/i.test(cased)) return [];

@@ -92,6 +92,7 @@ const NAMING = any(
   `(?:使用|用)(${QUOTE})(?:代替${QUOTE})?(?:进行|来|作为)?(?:自我称呼|自称|称呼自己)|自称[为是]?(${QUOTE})`,
 );
 
+/** "No uses emojis", "Réponds en français", "回答不超过50字". */
 export function draftFromOtherLanguages({ plain, statement }: Instruction): Draft[] {
   if (NARROWED.test(plain)) return [];
   const name = nameIn(NAMING.exec(statement.cased)?.slice(1).find(Boolean), statement);

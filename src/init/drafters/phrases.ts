@@ -50,14 +50,15 @@ const REQUIRING = new RegExp(
   `^${LABEL}(?:${EVERY_REPLY} )*(${PLACING})(?: ${EVERY_REPLY})*(?: (?:with|by saying|as))?(?: ${THE_PHRASE})*:? (${QUOTE}(?: or ${QUOTE})*)\\W*$`,
 );
 
+/** 'Never say "sadly"', 'Say "use" instead of "utilize"', 'End every reply with "Cheers"'. */
 export function draftPhrases({ plain, statement, mayMeanCode }: Instruction): Draft[] {
   const replaced = quotesIn(PREFERRING.exec(plain)?.slice(1).join("") ?? "", statement);
-  const isWording = ({ text, isCode }: Quote): boolean => !isCode && !mayMeanCode && wordCount(text) <= MOST_BARE_WORDS;
+  // After a wider rule it only illustrates: 'Use the active voice. Write "it failed", not "it was failed".'
+  const mostWords = statement.previous ? Number(statement.block.kind !== "item") : MOST_BARE_WORDS;
+  const isWording = ({ text, isCode }: Quote): boolean => !isCode && !mayMeanCode && wordCount(text) <= mostWords;
+  const disliked = replaced.filter(isWording).map(({ text }) => text);
   return [
-    ...forbid(
-      replaced.filter(isWording).map(({ text }) => text),
-      "",
-    ),
+    ...forbid(disliked, ""),
     ...bansIn(plain.replace(REPLACEMENT, "")).flatMap((ban) => bannedPhrases(ban, statement, mayMeanCode)),
     ...required(plain, statement),
   ];
@@ -80,13 +81,10 @@ function bannedPhrases({ text }: Ban, statement: Statement, mayMeanCode: boolean
   if (!holdsOnly(listed.replace(AND_THE_LIKE, ""), BETWEEN)) return [];
   const isSpeech =
     namesWording || /\b(?:say|saying|mention)\b/.test(intro) || AT_START.test(intro) || AT_END.test(intro);
-  const quotes = quotesIn(listed, statement).filter(
-    ({ text: quote, isCode }) => isSpeech || !(isCode || (mayMeanCode && !/\s/.test(quote))),
+  const phrases = quotesIn(listed, statement).flatMap(({ text: quote, isCode }) =>
+    isSpeech || !(isCode || (mayMeanCode && !/\s/.test(quote))) ? quote : [],
   );
-  return forbid(
-    quotes.map((quote) => quote.text),
-    intro,
-  );
+  return forbid(phrases, intro);
 }
 
 function forbid(written: readonly string[], intro: string): Draft[] {
@@ -96,13 +94,8 @@ function forbid(written: readonly string[], intro: string): Draft[] {
   const [isStart, isEnd] = [AT_START.test(intro), AT_END.test(intro)];
   if (isStart && !isEnd) return draft("banned-openers", phrases, "start");
   const isShort = (phrase: string): boolean => isEnd && wordCount(phrase) < UNMISTAKABLE_WORDS;
-  return [
-    ...draft(
-      "banned-phrases",
-      phrases.filter((phrase) => !isShort(phrase)),
-    ),
-    ...draft("banned-closers", phrases.filter(isShort), "end"),
-  ];
+  const anywhere = phrases.filter((phrase) => !isShort(phrase));
+  return [...draft("banned-phrases", anywhere), ...draft("banned-closers", phrases.filter(isShort), "end")];
 }
 
 function required(plain: string, statement: Statement): Draft[] {

@@ -47,6 +47,7 @@ const OR_MORE = /^,? ?\(?(?:or (?:more|longer)|min(?:imum)?|at least)\b\)?/;
 const PERMITTED = /\b(?:can|may|might|could|fine|okay|ok|free|allowed)\b/;
 const ROUGHLY = /(?:\b(?:about|around|roughly|approx(?:imately|\.)?|some|circa)|~|≈) ?$/;
 
+/** "At most 3 sentences", "2-4 bullets", "sixty words or fewer". */
 export function quantitiesIn(plain: string): Quantity[] {
   // "Max words: 80" and "word limit is 80" name the unit first.
   const text = plain

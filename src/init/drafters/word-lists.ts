@@ -4,8 +4,6 @@ import type { Statement } from "../statements.js";
 import { MOST_BARE_WORDS, MOST_WORDS, WORDING, wordCount } from "./draft.js";
 import { FEATURES } from "./features.js";
 
-// Banned words that have no quotation marks: "avoid these words: delve, robust" and "never mention Acme or Globex".
-
 export interface WordList {
   /** What leads up to the list, which may say where the words are banned. */
   intro: string;
@@ -46,6 +44,7 @@ const CATEGORY = new RegExp(
 const FEATURE = new RegExp(`^${oneOf(...FEATURES.map(({ names }) => names))}$`);
 const NONE: WordList = { intro: "", items: [] };
 
+/** "Avoid these words: delve, robust" and "never mention Acme or Globex" ban words that have no quotation marks. */
 export function listedWords(ban: string, { cased, block }: Statement): WordList {
   const mentioned = MENTIONING.exec(ban)?.[1];
   if (mentioned) {
