@@ -2,27 +2,30 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { displayPath, InputError, messageOf } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
-import { findBundle, hostModels } from "../init/bundle-subject.js";
+import { type BundleSubject, findBundle, hostModels } from "../init/bundle-subject.js";
 import { draftSuite, type SuiteDraft } from "../init/draft-suite.js";
 import { findPrompts, STARTER_PROMPT } from "../init/find-prompt.js";
-import { readPrompt } from "../init/located-prompt.js";
+import { type LocatedPrompt, readPrompt } from "../init/located-prompt.js";
 import { FREE_MODEL, forShell, nextStep, PAID_MODEL } from "../init/next-step.js";
 import { isPromptfooConfig } from "../init/promptfoo/config.js";
 import { subjectOf, TASK_SETS, type TaskSet } from "../init/subject.js";
-import { pathFrom, suiteText } from "../init/suite-text.js";
-import { type NewFile, taskFileFor } from "../init/task-file.js";
+import { pathFrom, type SuitePlan, suiteText } from "../init/suite-text.js";
+import { type NewFile, taskFileFor, taskFileNamed } from "../init/task-file.js";
 import { loadSuite } from "../suite/load.js";
 import { toModel } from "../suite/models.js";
 import { projectOf } from "../suite/prompt-imports.js";
 import { isInside } from "../workspace/folder.js";
+import type { DraftEstimate, DraftOptions } from "./draft-with.js";
 
-export interface InitOptions {
+export interface InitOptions extends DraftOptions {
   /** Default: a small local model. */
   models?: readonly string[];
   /** `coding`, `writing`, `support` or `identity`, or a task file. Default: the set that fits the prompt's subject. */
   tasks?: string;
   /** The suite's file, or a folder for it. Default: `evals/<name>.yaml`. */
   out?: string;
+  /** The model that drafts the rules and the tasks, and then judges. Without it, patterns do, and no model is called. */
+  draftWith?: string;
 }
 
 export interface InitResult extends SuiteDraft {
@@ -38,61 +41,83 @@ export interface InitResult extends SuiteDraft {
   folder?: string;
   /** From a promptfoo config: what was left out, and what now works otherwise. `promptFile` is then the config. */
   conversion?: { lost: string[]; changed: string[] };
+  /** With `draftWith`. `judgeCalls` is for one reply to each task, and `spent` is in US dollars, where that is known. */
+  drafting?: {
+    tasks: number;
+    judgeCalls: number;
+    dropped: { id: string; why: string }[];
+    activity: { calls: number; cached: number; spent: number | null };
+  };
+}
+
+/** What the suite is to be written around, and where. */
+interface Target {
+  bundle?: BundleSubject;
+  starter?: NewFile;
+  promptFile: string;
+  otherPrompts: string[];
+  located: LocatedPrompt;
+  file: string;
+}
+
+interface Drafted extends SuiteDraft, Pick<InitResult, "tasksFile" | "warnings" | "drafting"> {
+  /** Absent where the tasks are the user's own. */
+  tasks?: NewFile;
+  drafter?: SuitePlan["drafter"];
 }
 
 const NO_PROMPT = { text: "", places: [], warnings: [] };
+const FOR_A_MODEL = ["maxCost", "maxTokens", "concurrency", "timeout", "cacheDir", "fresh"] as const;
 const MOST_PROMPTS_NAMED = 5;
 const NO_KEY_TERMS =
   "The tasks' rules on content look for English words, so they were left out. Add your own, or a reply that says nothing will pass.";
 
 /**
  * Writes a suite around a prompt file, with rules drafted from what the prompt states. With no file, it takes the
- * project's own, or else writes a starter. It calls no model and overwrites nothing.
+ * project's own, or else writes a starter. It calls no model but `draftWith`, and overwrites nothing.
  */
 export async function initSuite(prompt?: string, options: InitOptions = {}): Promise<InitResult> {
   if (prompt !== undefined && isPromptfooConfig(prompt)) return initFromConfig(resolve(prompt), options);
-  const bundle = findBundle(prompt);
-  const named = bundle ? (bundle.promptFile ?? bundle.folder) : prompt;
-  const [found, ...others] = named === undefined ? findPrompts(process.cwd()) : [resolve(named)];
-  const starter = found ? undefined : { path: resolve("prompts", "assistant.md"), content: STARTER_PROMPT };
-  const promptFile = found ?? starter?.path ?? "";
-  const located = promptFile === bundle?.folder ? NO_PROMPT : readPrompt(promptFile, starter?.content);
-  const file = suiteFileFor(bundle?.folder ?? promptFile, options.out);
+  const target = findTarget(prompt, options);
+  const { bundle, starter, promptFile, located, file } = target;
   const ids = bundle ? hostModels(options.models) : [...new Set(options.models)];
   const models =
     ids.length > 0
       ? ids.map((id) => toModel(id))
       : [toModel(FREE_MODEL.id, { label: FREE_MODEL.label, maxTokens: FREE_MODEL.maxTokens })];
 
-  const subject = bundle ? "coding" : subjectOf(located.text, promptFile);
-  const draft = draftSuite(located, subject === "coding");
-  const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
-  // A name is checked only on identity questions, so where it is the only rule, any other task would be wasted.
-  const chosen = options.tasks ?? (hasName && draft.rules.length === 1 ? "identity" : subject);
-  const withKeyTerms = draft.rules.every(({ rule }) => rule.check !== "language" || rule.is === "en");
-  const copy = isTaskSet(chosen)
-    ? taskFileFor(chosen, dirname(file), { withIdentity: hasName, withKeyTerms })
-    : undefined;
-  const tasksFile = copy?.path ?? resolve(chosen);
-  const taskWarnings = copy ? [] : checkOwnTasks(chosen, hasName);
-  if (copy && !withKeyTerms) taskWarnings.push(NO_KEY_TERMS);
+  const {
+    tasks,
+    tasksFile,
+    drafter,
+    warnings: draftWarnings,
+    ...draft
+  } = options.draftWith === undefined ? byPatterns(target, options) : await byModel(target, options.draftWith, options);
   const content = suiteText({
     ...draft,
     file,
     promptFile,
     tasksFile,
     bundle,
+    drafter,
     models: ids.map((id) => seenFrom(file, id)),
   });
   const next = await nextStep(file, models, located.text);
 
+  if (draft.drafting?.judgeCalls && !next.commands.at(-1)?.endsWith("--dry-run"))
+    next.commands.splice(-1, 0, `npx promptstat run ${forShell(displayPath(file))} --dry-run`);
   if (bundle) next.commands.unshift(`npx promptstat budget ${forShell(displayPath(file))} --exact`);
   if (bundle?.hasHooks)
     next.warnings.push(`The commands below run the ${bundle.kind}'s hooks, with your own permissions.`);
 
-  const files = [starter, copy && !existsSync(copy.path) ? copy : undefined, { path: file, content }];
+  const files = [starter, tasks && !existsSync(tasks.path) ? tasks : undefined, { path: file, content }];
   const written = files.flatMap((entry) => (entry ? create(entry) : []));
-  const warnings = [...located.warnings, ...choiceWarnings(promptFile, others), ...taskWarnings, ...next.warnings];
+  const warnings = [
+    ...located.warnings,
+    ...choiceWarnings(promptFile, target.otherPrompts),
+    ...draftWarnings,
+    ...next.warnings,
+  ];
   return {
     suiteFile: file,
     promptFile,
@@ -102,6 +127,75 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
     next: next.commands,
     warnings,
     folder: bundle?.folder,
+  };
+}
+
+/** What `draftWith` would cost. Nothing is sent or written. */
+export async function estimateInit(prompt: string | undefined, options: InitOptions): Promise<DraftEstimate> {
+  if (options.draftWith === undefined || (prompt !== undefined && isPromptfooConfig(prompt)))
+    throw new InputError(
+      "--dry-run gives the cost of drafting from a prompt with --draft-with. Otherwise init is free.",
+    );
+  const { located } = findTarget(prompt, options);
+  return (await import("./draft-with.js")).estimateDraft(located, options.draftWith, options);
+}
+
+function findTarget(prompt: string | undefined, options: InitOptions): Target {
+  const bundle = findBundle(prompt);
+  const named = bundle ? (bundle.promptFile ?? bundle.folder) : prompt;
+  const [found, ...otherPrompts] = named === undefined ? findPrompts(process.cwd()) : [resolve(named)];
+  const starter = found ? undefined : { path: resolve("prompts", "assistant.md"), content: STARTER_PROMPT };
+  const promptFile = found ?? starter?.path ?? "";
+  const located = promptFile === bundle?.folder ? NO_PROMPT : readPrompt(promptFile, starter?.content);
+  const file = suiteFileFor(bundle?.folder ?? promptFile, options.out);
+  if (options.draftWith === undefined) {
+    const idle = FOR_A_MODEL.find((name) => options[name] !== undefined)
+      ?.replace(/[A-Z]/, "-$&")
+      .toLowerCase();
+    if (idle)
+      throw new InputError(`--${idle} has no effect without --draft-with, since no model is called. Remove it.`);
+  } else if (options.tasks !== undefined) {
+    throw new InputError(
+      "--draft-with writes tasks with the tags that its rules need. Leave out --tasks, and add yours to the suite afterwards.",
+    );
+  } else if (starter || located === NO_PROMPT)
+    throw new InputError("Found no prompt here to draft from. Name its file.");
+  return { bundle, starter, promptFile, otherPrompts, located, file };
+}
+
+function byPatterns({ bundle, located, promptFile, file }: Target, options: InitOptions): Drafted {
+  const subject = bundle ? "coding" : subjectOf(located.text, promptFile);
+  const draft = draftSuite(located, subject === "coding");
+  const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
+  // A name is checked only on identity questions, so where it is the only rule, any other task would be wasted.
+  const chosen = options.tasks ?? (hasName && draft.rules.length === 1 ? "identity" : subject);
+  if (!isTaskSet(chosen)) return { ...draft, tasksFile: resolve(chosen), warnings: checkOwnTasks(chosen, hasName) };
+  const withKeyTerms = draft.rules.every(({ rule }) => rule.check !== "language" || rule.is === "en");
+  const tasks = taskFileFor(chosen, dirname(file), { withIdentity: hasName, withKeyTerms });
+  return { ...draft, tasks, tasksFile: tasks.path, warnings: withKeyTerms ? [] : [NO_KEY_TERMS] };
+}
+
+async function byModel({ located, file }: Target, model: string, options: InitOptions): Promise<Drafted> {
+  const { draftThrough } = await import("./draft-with.js");
+  const {
+    tasks: written,
+    conditions,
+    dropped,
+    judgeCalls,
+    activity,
+    ...draft
+  } = await draftThrough(located, model, options);
+  // The reader of every suite has the last word, before anything is written.
+  const { warnings } = loadSuite({ judge: model, rules: draft.rules.map(({ rule }) => rule), tasks: written });
+  const content = written.map((task) => `${JSON.stringify(task)}\n`).join("");
+  const tasks = taskFileNamed(nameOf(file), dirname(file), content);
+  return {
+    ...draft,
+    tasks,
+    tasksFile: tasks.path,
+    warnings: [...draft.warnings, ...warnings],
+    drafter: { model: seenFrom(file, model), conditions },
+    drafting: { tasks: written.length, judgeCalls, dropped, activity },
   };
 }
 
@@ -125,6 +219,7 @@ async function initFromConfig(config: string, { models = [], out, ...others }: I
     tasksFile,
     rules: [],
     judgeRules: [],
+    coverage: [],
     written,
     next,
     warnings,

@@ -44,7 +44,7 @@ export async function checkReply(
   return applyCheck(check, options, withDefaults(typeof reply === "string" ? { text: reply } : reply));
 }
 
-function withDefaults(reply: PartialReply): Reply {
+export function withDefaults(reply: PartialReply): Reply {
   if (typeof reply?.text !== "string") throw new InputError("the reply must be a string, or an object with a text.");
   const text = withoutThinking(reply.text);
   const toolCalls = reply.toolCalls ?? toolCallsIn(reply.steps ?? []);

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
-import { codeOf, EXIT, InputError, messageOf } from "../core/errors.js";
+import { codeOf, EXIT, InputError, messageOf, RunStopped } from "../core/errors.js";
 import { redact, secretsIn } from "../core/redact.js";
 import { note } from "./output.js";
 
@@ -41,6 +41,10 @@ hasEnded = true;
 /** Never 1, which a script takes for a failed gate. */
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  if (error instanceof RunStopped) {
+    note(redact(error.message, secretsIn(process.env)));
+    return EXIT.incomplete;
+  }
   const isMachines =
     error instanceof Error && ("syscall" in error || /out of memory|allocation failed/i.test(error.message));
   const isExpected = error instanceof InputError || isMachines;

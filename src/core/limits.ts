@@ -4,6 +4,7 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   promptBytes: 4 * MIB,
   draftedCharacters: 500_000,
+  modelDraftedCharacters: 100_000,
   yamlBytes: 4 * MIB,
   tableBytes: 128 * MIB,
   recordedLineBytes: 128 * MIB,

@@ -1,5 +1,6 @@
 import type { Place } from "../core/errors.js";
 import { splitPrompt, WHOLE_PROMPT } from "../prompt/sections.js";
+import { coverageOf, type LineCoverage } from "./coverage.js";
 import type { Draft } from "./drafters/draft.js";
 import type { LocatedPrompt } from "./located-prompt.js";
 import { type DraftedRule, draftRules } from "./rules.js";
@@ -18,28 +19,25 @@ export interface InitRule {
 
 export interface SuiteDraft {
   rules: InitRule[];
-  /** A `judge` rule for each instruction that no check covers, the most useful first. */
+  /** A `judge` rule for each instruction that got no rule, the most useful first. */
   judgeRules: InitRule[];
+  /** Each line of the prompt's text, and the rules that came from it. */
+  coverage: LineCoverage[];
 }
 
 const GUESS: InitRule = {
   rule: { id: "guess-words", check: "words", max: 150 },
   sources: [],
-  remarks: ["A guess: the prompt states nothing that a built-in check can test. Replace it with what you care about."],
+  remarks: ["A guess: no rule could be drafted from the prompt. Replace it with what you care about."],
 };
 const ID_WORDS = 3;
 const DULL_WORD =
   /^(?:an?|the|your?|to|of|in|on|by|for|from|with|and|or|that|what|it|them|must|should|always|is|are|be|do|like)$/;
 
-export function draftSuite({ text, places }: LocatedPrompt, isAboutCode: boolean): SuiteDraft {
+export function draftSuite(prompt: LocatedPrompt, isAboutCode: boolean): SuiteDraft {
+  const { text, places } = prompt;
   const { statements, drafted } = readRules(text, isAboutCode);
-  const sections = splitPrompt(text).filter(({ id }) => id !== WHOLE_PROMPT);
-  const sourced = (rule: InitRule["rule"], from: readonly Statement[], remarks: string[]): InitRule => {
-    const line = (from[0]?.line ?? 0) + 1;
-    const section = sections.find(({ lines: [first, last] }) => first <= line && line <= last)?.id;
-    const sources = from.map((statement) => ({ place: places[statement.line] as Place, text: statement.text }));
-    return { rule: { ...rule, ...(section && { section }) }, sources, remarks };
-  };
+  const sourced = ruleSourcer(prompt);
   const exceptionTo = ({ sources }: DraftedRule): Place | undefined => {
     const exception = sources.flatMap((source) => statements[statements.indexOf(source) + 1] ?? []).find(isException);
     return exception && places[exception.line];
@@ -49,7 +47,32 @@ export function draftSuite({ text, places }: LocatedPrompt, isAboutCode: boolean
   const judgeRules = uncheckedIn(statements, drafted).map(({ statement, rule }) =>
     sourced({ id: judgeId(statement, places, uses), check: "judge", rule }, [statement], []),
   );
-  return { rules: rules.length > 0 ? rules : [GUESS], judgeRules };
+  const citations = drafted.flatMap(({ id, sources, echoes }) =>
+    [...sources, ...echoes].map(({ line, text }) => ({ rule: id, line, text })),
+  );
+  return {
+    rules: rules.length > 0 ? rules : [GUESS],
+    judgeRules,
+    coverage: [...coverageOf(prompt, citations).values()],
+  };
+}
+
+/** Gives a rule the places of the words that it came from, and the section of the first. Lines count from 0. */
+export function ruleSourcer({
+  text,
+  places,
+}: LocatedPrompt): (
+  rule: InitRule["rule"],
+  from: readonly { line: number; text: string }[],
+  remarks: string[],
+) => InitRule {
+  const sections = splitPrompt(text).filter(({ id }) => id !== WHOLE_PROMPT);
+  return (rule, from, remarks) => {
+    const line = (from[0]?.line ?? 0) + 1;
+    const section = sections.find(({ lines: [first, last] }) => first <= line && line <= last)?.id;
+    const sources = from.map((words) => ({ place: places[words.line] as Place, text: words.text }));
+    return { rule: { ...rule, ...(section && { section }) }, sources, remarks };
+  };
 }
 
 /** A prompt that names the model and goes on to speak of it by that name is read a second time. */

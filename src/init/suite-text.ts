@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { plural } from "../core/format.js";
 import { excerpt } from "../text/excerpt.js";
 import type { BundleSubject } from "./bundle-subject.js";
+import { describeCoverage } from "./coverage.js";
 import type { InitRule, SuiteDraft } from "./draft-suite.js";
 import { FREE_MODEL, PAID_MODEL } from "./next-step.js";
 
@@ -13,10 +14,13 @@ export interface SuitePlan extends SuiteDraft {
   bundle?: BundleSubject;
   /** Empty where the user named none. */
   models: readonly string[];
+  /** The model that drafted it, and what its tags mean. */
+  drafter?: { model: string; conditions: Record<string, string> };
 }
 
 /** More would bury the rules that run. */
 const MOST_JUDGE_RULES = 12;
+const MOST_UNTESTED_LINES = 200;
 const MOST_SOURCES = 3;
 const LONGEST_QUOTATION = 160;
 const PLAIN_SCALAR = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)(?:[a-z]|\.\.?\/)[\w./-]*$/i;
@@ -34,7 +38,7 @@ export function suiteText(plan: SuitePlan): string {
     ? `Does the ${bundle.kind} change what Claude Code does?`
     : `Is ${prompt.replace(/^(?:\.\.\/)+/, "")} followed, and does a reminder on each turn help?`;
   const lines = [
-    "# Drafted by `promptstat init`. Check each rule against the line above it, and edit freely.",
+    `# Drafted by \`promptstat init${plan.drafter ? " --draft-with" : ""}\`. Check each rule against the line above it, and edit freely.`,
     `description: ${flow(question)}`,
     "",
     ...(isFree ? ["# Free, but tiny. For an answer about your own model, name it here or pass --model."] : []),
@@ -42,12 +46,13 @@ export function suiteText(plan: SuitePlan): string {
     "",
     ...(bundle ? bundleArms(bundle, from(bundle.folder)) : promptArms(prompt)),
     "",
+    ...(plan.drafter ? drafterLines(plan.drafter, plan.rules) : []),
     "rules:",
     ...plan.rules.flatMap(({ rule, sources, remarks }, index) => [
       ...sources
         .slice(0, isDeepStrictEqual(sources, plan.rules[index - 1]?.sources) ? 0 : MOST_SOURCES)
         .map(({ place, text }) => comment(`${cite(place)}: ${excerpt(text, LONGEST_QUOTATION).slice(1, -1)}`)),
-      ...(sources.length === 0 ? remarks.map(comment) : []),
+      ...(sources.length === 0 ? remarks.map((remark) => comment(remark)) : []),
       `  - ${flow(rule)}${sources.length > 0 && remarks.length > 0 ? ` # ${remarks.join("; ")}` : ""}`,
     ]),
     ...skillRules(bundle?.skills ?? []),
@@ -55,7 +60,7 @@ export function suiteText(plan: SuitePlan): string {
   if (judged.length > 0) {
     lines.push(
       "",
-      "  # No built-in check covers these. To have a model judge one, uncomment it and `judge` below.",
+      "  # No rule was drafted from these. Use a built-in check where one fits, or uncomment one and `judge` below.",
       ...judged.map(({ rule, sources }) => comment(`- ${flow(rule)} # ${sources.map(({ place }) => cite(place))}`)),
       ...(unlisted > 0
         ? [comment(`Not listed: ${plural(unlisted, "other instruction")}, mostly harder to judge from one reply.`)]
@@ -68,6 +73,16 @@ export function suiteText(plan: SuitePlan): string {
     "",
     "# Add real requests from your users: they tell you more than these can.",
     `tasks: ${flow(from(plan.tasksFile))}`,
+    ...(plan.coverage.length > 0 ? ["", comment(describeCoverage(plan.coverage), "")] : []),
+    ...plan.coverage
+      .filter(({ status }) => status !== "tested")
+      .slice(0, MOST_UNTESTED_LINES)
+      .map(({ place, text, status, why }) =>
+        comment(
+          `${cite(place)}, ${status === "partly" ? "in part" : status}${why ? ` (${why})` : ""}: ${excerpt(text).slice(1, -1)}`,
+          "",
+        ),
+      ),
   );
   return `${lines.join("\n")}\n`;
 }
@@ -104,6 +119,18 @@ function skillRules(skills: readonly string[]): string[] {
   ];
 }
 
+function drafterLines({ model, conditions }: NonNullable<SuitePlan["drafter"]>, rules: readonly InitRule[]): string[] {
+  const tags = Object.entries(conditions).map(([tag, meaning]) => `${tag}: ${meaning}`);
+  const isJudged = rules.some(({ rule }) => rule.check === "judge");
+  if (isJudged) tags.push("tempts:ID: written to tempt that judged rule. Without its `when`, every reply is judged.");
+  return [
+    ...(isJudged ? [`judge: ${flow(model)} # one more call for each reply and judged rule`, ""] : []),
+    ...(tags.length > 0
+      ? ["# The tasks' tags, for any that you add:", ...tags.map((tag) => comment(`  ${tag}`, ""))]
+      : []),
+  ];
+}
+
 /** As one file names another, on any system. */
 export function pathFrom(file: string, other: string): string {
   return relative(dirname(file), other).split(sep).join("/");
@@ -121,6 +148,6 @@ function flow(value: unknown): string {
 }
 
 /** Nothing in the prompt's words or a file's name can end the comment. */
-function comment(text: string): string {
-  return `  # ${text.replace(/[\p{Cc}\u2028\u2029\ufeff]/gu, " ")}`;
+function comment(text: string, indent = "  "): string {
+  return `${indent}# ${text.replace(/[\p{Cc}\u2028\u2029\ufeff]/gu, " ")}`;
 }

@@ -23,7 +23,10 @@ export function taskFileFor(set: TaskSet, folder: string, { withIdentity, withKe
   const identity = isMixed ? linesOf("identity") : [];
   const lines = linesOf(set).flatMap((line, index) => [line, identity[(index - 1) / IDENTITY_EVERY] ?? []].flat());
   const content = `${(withKeyTerms ? lines : lines.map(withoutRules)).join("\n")}\n`;
-  const name = isMixed ? `${set}-and-identity` : set;
+  return taskFileNamed(isMixed ? `${set}-and-identity` : set, folder, content);
+}
+
+export function taskFileNamed(name: string, folder: string, content: string): NewFile {
   for (let copy = 1; ; copy++) {
     const path = join(folder, "tasks", `${name}${copy > 1 ? `-${copy}` : ""}.jsonl`);
     if (!existsSync(path) || holds(path, content)) return { path, content };

@@ -1,15 +1,22 @@
-import { basename } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import type { InitOptions, InitResult } from "../../api/init.js";
-import { displayPath } from "../../core/errors.js";
-import { plural } from "../../core/format.js";
+import { EXIT, messageOf } from "../../core/errors.js";
 import { forTerminal } from "../../report/escape.js";
-import { excerpt } from "../../text/excerpt.js";
 import { asOptions, withFlags } from "../flags.js";
-import { print, printJson, warn } from "../output.js";
+import { interruptSignal } from "../interrupt.js";
+import { note, print, printJson, warn } from "../output.js";
 
-type Rule = InitResult["rules"][number];
+type Flags = InitOptions & { json?: boolean; dryRun?: boolean };
+
+/** Where a shared flag means something of its own here. */
+const DESCRIPTIONS: Record<string, string> = {
+  model: "the model to test, such as claude-haiku-5-5 (repeatable; default: a tiny local one)",
+  "dry-run": "give the cost of drafting, and send and write nothing",
+  "max-cost": "never spend more than this on drafting (default: 5)",
+  "max-tokens": "the drafting model's longest answer (default: 32000; 4096 for a local one)",
+  timeout: "how long a server may stay silent (default: 900)",
+  fresh: "ask the drafting model again",
+};
 
 export function addInit(program: Command): void {
   const command = program
@@ -19,81 +26,51 @@ export function addInit(program: Command): void {
       "[prompt-file]",
       "or a Claude Code plugin's or project's folder, or a promptfoo config (default: the project's own, such as CLAUDE.md, or a new starter)",
     )
+    .option("--draft-with <model>", "have this model draft the rules and the tasks (default: patterns, for free)")
     .option("--tasks <set>", "coding, writing, support, identity or a task file (default: by the prompt's subject)")
     .option("--out <path>", "the suite's file or folder (default: evals/<name>.yaml)");
-  const model = withFlags(command, ["model"]).options.at(-1);
-  if (model) model.description = "the model to test, such as claude-haiku-5-5 (repeatable; default: a tiny local one)";
-  withFlags(command, ["json"]).action(
-    async (prompt: string | undefined, { json, ...flags }: InitOptions & { json?: boolean }) => {
-      const { initSuite } = await import("../../api/init.js");
-      const result = await initSuite(prompt, asOptions(flags));
-      warn(result.warnings);
-      if (json) printJson(result);
-      else print(forTerminal((result.conversion ? conversionLines(result) : summaryOf(result)).join("\n")));
-    },
-  );
+  withFlags(command, [
+    "model",
+    "dryRun",
+    "maxCost",
+    "maxTokens",
+    "concurrency",
+    "timeout",
+    "cacheDir",
+    "fresh",
+    "json",
+  ]);
+  for (const option of command.options) option.description = DESCRIPTIONS[option.name()] ?? option.description;
+  command.action(async (prompt: string | undefined, { json, dryRun, ...flags }: Flags) => {
+    const { estimateInit, initSuite } = await import("../../api/init.js");
+    const { conversionLines, costLine, summaryOf } = await import("../init-summary.js");
+    if (dryRun) {
+      const estimate = await estimateInit(prompt, asOptions(flags));
+      return json ? printJson(estimate) : print(forTerminal(costLine(estimate)));
+    }
+    const result = await (flags.draftWith === undefined
+      ? initSuite(prompt, asOptions(flags))
+      : draft(prompt, { ...asOptions(flags), onEstimate: (estimate) => note(costLine(estimate)) }));
+    if (!result) return;
+    warn(result.warnings);
+    if (json) printJson(result);
+    else print(forTerminal((result.conversion ? conversionLines(result) : summaryOf(result)).join("\n")));
+  });
 }
 
-function conversionLines({ promptFile, written, conversion, next }: InitResult): string[] {
-  const section = (title: string, lines: readonly string[] = []): string[] =>
-    lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
-  return [
-    `Wrote ${written.toReversed().map(displayPath).join(", ")} from ${displayPath(promptFile)}.`,
-    ...section("Not converted, and so not tested:", conversion?.lost),
-    ...section("Changed:", conversion?.changed),
-    ...section("Next, the cost and then the run:", next),
-  ];
-}
-
-function summaryOf({
-  suiteFile,
-  promptFile,
-  tasksFile,
-  written,
-  rules,
-  judgeRules,
-  next,
-  folder,
-}: InitResult): string[] {
-  const prompt = displayPath(promptFile);
-  return [
-    ...(written.includes(promptFile) ? [`Found no prompt file here, so wrote a starter: ${prompt}`] : []),
-    folder
-      ? `Wrote ${displayPath(suiteFile)}: Claude Code with and without ${basename(folder)}.`
-      : `Wrote ${displayPath(suiteFile)}: ${prompt} against no prompt, with and without a reminder.`,
-    `Its tasks are in ${displayPath(tasksFile)}. Its rules:`,
-    "",
-    ...rules.flatMap((rule, index) => ruleLines(rule, rules[index - 1], promptFile)),
-    "",
-    ...(judgeRules.length > 0
-      ? [
-          `No built-in check covers ${plural(judgeRules.length, "other instruction")}; the suite shows how to have a model judge ${judgeRules.length > 1 ? "them" : "it"}.`,
-          "",
-        ]
-      : []),
-    "Next, a short first run (leave out --limit for the whole answer):",
-    ...next.map((line) => `  ${line}`),
-  ];
-}
-
-/** A rule and its values, under the words that it came from, which rules from one sentence share. */
-function ruleLines(
-  { rule, sources: [source], remarks }: Rule,
-  previous: Rule | undefined,
-  promptFile: string,
-): string[] {
-  const { id, check, section, when, element, ...options } = rule;
-  const values = Object.entries(options).map(([key, value]) => `${key}: ${[value].flat().join(", ")}`);
-  const stated = `    ${id}${values.length > 0 ? ` (${clipped(values.join("; "))})` : ""}`;
-  if (!source) return [`  ${remarks.join(" ")}`, stated];
-  if (isDeepStrictEqual(source, previous?.sources[0])) return [stated];
-  return [`  ${lineOf(source.place, promptFile)}: ${clipped(source.text)}`, stated];
-}
-
-function clipped(text: string): string {
-  return excerpt(text, 80).slice(1, -1);
-}
-
-function lineOf({ file, line }: { file: string; line?: number }, promptFile: string): string {
-  return file === promptFile ? `line ${line}` : `${displayPath(file)}:${line}`;
+/** Undefined when it was interrupted. */
+async function draft(prompt: string | undefined, options: InitOptions): Promise<InitResult | undefined> {
+  const [{ initSuite }, { ProgressLine }] = await Promise.all([import("../../api/init.js"), import("../progress.js")]);
+  const progress = new ProgressLine();
+  const signal = interruptSignal();
+  try {
+    return await initSuite(prompt, { ...options, signal, onActivity: progress.onActivity }).finally(() =>
+      progress.clear(),
+    );
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    note(messageOf(error));
+    process.exitCode = EXIT.interrupted;
+    return undefined;
+  }
 }
