@@ -23,7 +23,7 @@ import type { Result } from "./result.js";
 import { describeShard, shardSetup } from "./shard-file.js";
 
 /** In simulation, confirming suspects where nothing changed takes less than this share of one arm's calls. */
-export const CONFIRMATION_SHARE = 0.25;
+const CONFIRMATION_SHARE = 0.25;
 
 export interface ExperimentOptions extends OutputOptions {
   /** Draw new replies, which later runs then use. */

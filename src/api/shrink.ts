@@ -11,11 +11,13 @@ import { splitTasks } from "../plan/holdout.js";
 import { Plan } from "../plan/plan.js";
 import type { Task } from "../prompt/types.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./ablate-types.js";
-import { CONFIRMATION_SHARE, planExperiment, prepareExperiment } from "./experiment.js";
+import { planExperiment, prepareExperiment } from "./experiment.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 
 const FEWEST_TASKS = 4;
+/** Of one full ablation's draws. The rest is left for the gate's suspects, which a small suite has many of. */
+const PLANNED_SHARE = 0.85;
 
 /** Searches half of the tasks for the shortest prompt that does as well, and gates what it finds on the other half. */
 export async function prepareShrink(
@@ -58,11 +60,12 @@ export async function prepareShrink(
 
   const searchTasks = new Map(search.tasks.map((task) => [task.id, task]));
   const searchPlan = memoised((ids: readonly string[]) => planOf(armsWithout(ids, name), search.tasks), 2);
-  const gated = 2 * heldOut.tasks.length * (1 + CONFIRMATION_SHARE);
   const searcher: Searcher = {
     tasks: [...searchTasks.keys()],
     repeats: suite.repeats,
-    allowance: Math.floor(((cuts.length + 1) * suite.tasks.length - gated) * suite.repeats),
+    allowance: Math.floor(
+      (PLANNED_SHARE * (cuts.length + 1) * suite.tasks.length - 2 * heldOut.tasks.length) * suite.repeats,
+    ),
     async draw(removed, draws) {
       const trials = draws.flatMap(({ task, repeats }) =>
         searchPlan(removed).trials({ tasks: [searchTasks.get(task) as Task], repeats }),
