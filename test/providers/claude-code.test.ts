@@ -139,7 +139,7 @@ describe("with the real Claude Code", () => {
 
   test("a refusal is never handed to another model", async () => {
     const server = await serve(({ model }) =>
-      model === "claude-fable-5-1" ? { text: "No.", stop: "refusal" } : "Yes.",
+      model === "claude-fable-5-1" ? { text: "No.", stop: "refusal", refusedAs: "cyber" } : "Yes.",
     );
     const run = await runModels({ models: ["claude-code:claude-fable-5-1"] }, isolated(server).env);
     expect(run.firstTurns().hi.status).toBe("refused");

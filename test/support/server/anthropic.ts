@@ -60,6 +60,7 @@ export async function answer(state: State, call: Omit<Exchange, "response">, bat
     content: contentOf(reply, prompt),
     stop_reason: reply.stop === null ? null : (STOPS[stop] ?? stop),
     stop_sequence: null,
+    stop_details: reply.refusedAs && { type: "refusal", category: reply.refusedAs },
     usage: reply.usage === null ? undefined : counts,
   };
   return { reply, message };
@@ -88,10 +89,10 @@ function contentOf({ text, thinking, toolCalls = [] }: Reply, { blocks, digestOf
   return content;
 }
 
-export function events({ content, stop_reason, usage, ...rest }: Json) {
+export function events({ content, stop_reason, stop_details, usage, ...rest }: Json) {
   const opening = { ...rest, content: [], stop_reason: null, usage: usage && { ...usage, output_tokens: 1 } };
   const closing = {
-    delta: { stop_reason, stop_sequence: null },
+    delta: { stop_reason, stop_details, stop_sequence: null },
     usage: usage && { output_tokens: usage.output_tokens },
   };
   return [

@@ -35,6 +35,8 @@ export interface Reply {
   toolCalls?: { name: string; input?: unknown; id?: string }[];
   /** `end`, `length`, `refusal`, `context`, or any value of the API's own. Null gives none. */
   stop?: string | null;
+  /** The category of a refusal by a classifier, such as `cyber`. */
+  refusedAs?: string;
   /** In place of the counted tokens. Null reports none. */
   usage?: Partial<Tokens> | null;
   /** Before the response begins. */
