@@ -18,6 +18,9 @@ inputs:
   strict:
     description: With true, fail unless the change is shown to cost less than the margin.
     default: "false"
+  until-clear:
+    description: With true, draw more repeats until there is a verdict.
+    default: "false"
   max-cost:
     description: The most to spend, in US dollars.
     default: ""
@@ -39,13 +42,14 @@ inputs:
 
 outputs:
   exit-code:
-    description: The exit code of `promptstat run`.
+    description: The exit code of `promptstat run`, which is 0 if the gate passed, 1 if it failed and 3 if it is undecided.
     value: ${{ steps.gate.outputs.exit-code }}
   report:
     description: The path of the report folder.
     value: ${{ steps.names.outputs.report }}
 
 # Inputs reach the scripts as environment variables only, so no shell ever reads one as code.
+# The gate alone decides whether the job fails, so a cache or an upload that does is passed over.
 runs:
   using: composite
   steps:
@@ -60,6 +64,7 @@ runs:
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
 
     - name: Restore earlier replies
+      continue-on-error: true
       uses: actions/cache/restore@v5
       with:
         path: ${{ steps.names.outputs.cache }}
@@ -77,14 +82,17 @@ runs:
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_MODELS: ${{ inputs.models }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_UNTIL_CLEAR: ${{ inputs.until-clear }}
         INPUT_MAX_COST: ${{ inputs.max-cost }}
         INPUT_ARGS: ${{ inputs.args }}
+        IS_FORK: ${{ github.event.pull_request.head.repo.fork }}
         CACHE_DIR: ${{ steps.names.outputs.cache }}
         REPORT_DIR: ${{ steps.names.outputs.report }}
 
     # Replies that were paid for are kept even if the job is cancelled.
     - name: Save the replies
       if: always() && steps.names.outcome == 'success'
+      continue-on-error: true
       uses: actions/cache/save@v5
       with:
         path: ${{ steps.names.outputs.cache }}
@@ -92,6 +100,7 @@ runs:
 
     - id: upload
       name: Upload the report
+      continue-on-error: true
       uses: actions/upload-artifact@v6
       with:
         name: ${{ steps.names.outputs.name }}

@@ -1,13 +1,12 @@
 # Copy to .github/workflows/. It expects promptstat among the devDependencies of package.json.
 name: Prompts
 
+# No `paths`: a prompt may be anywhere, and one that has not changed is answered from the cache.
 on:
   pull_request:
-    paths: ["evals/**", "variants/**"]
   # A pull request can restore the default branch's cache, so this run spares each one the baseline's calls.
   push:
     branches: [main]
-    paths: ["evals/**", "variants/**"]
 
 permissions:
   contents: read
@@ -20,6 +19,8 @@ concurrency:
 
 jobs:
   gate:
+    # These get no secrets. The job shows as skipped, and their change is gated when it reaches main.
+    if: ${{ !github.event.pull_request.head.repo.fork && github.event.pull_request.user.login != 'dependabot[bot]' }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:

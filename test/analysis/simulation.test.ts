@@ -2,12 +2,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { differenceIsCovered, rateIsCovered, shareOfRuns } from "../../bench/simulation/coverage.js";
+import { gateWorld, outcomesOf } from "../../bench/simulation/gate.js";
+import { replay, STYLE, scoreRuns } from "../../bench/simulation/replay.js";
 import { ablate, addTask, blamesIdleSection, driftIsCovered, gateEdit, reportOn } from "../../bench/simulation/runs.js";
 import { createTally } from "../../src/analysis/tally.js";
 import { differenceInterval } from "../../src/stats/difference.js";
 import { holm } from "../../src/stats/holm.js";
+import { tasksNeeded } from "../../src/stats/power.js";
 import { estimateRate } from "../../src/stats/rate.js";
 import { signFlipP } from "../../src/stats/sign-flip.js";
+import { hasPublicData, publicData } from "../support/project.js";
 import { seededRandom } from "../support/random.js";
 
 const size = (tasks, repeats, turns = 1) => ({ tasks, repeats, turns });
@@ -61,6 +65,37 @@ test("the default gate sees a drop from 85% to 75% at 100 × 3", () => {
   const edit = { size: size(100, 3), rate: 0.85, change: "even", drop: 0.1 } as const;
   // The power is near 93%, which a few hundred runs can't tell from 90%.
   expect(shareOfRuns(1000, () => !gateEdit(random, edit).gate.passed)).toBeGreaterThanOrEqual(0.9);
+});
+
+test("with fresh draws and ten rules, the gate seldom stops a harmless change, and catches one broken task of 12", async () => {
+  const random = seededRandom(8);
+  const outcomes = (runs, world, trying) =>
+    outcomesOf(runs, () => gateWorld(random, { size: size(12, 1), rules: 10, ...world }, trying));
+  const same = await outcomes(300, {});
+  expect(same.stopped).toBeLessThanOrEqual(0.05);
+  expect(same.extra).toBeLessThanOrEqual(0.25);
+  expect((await outcomes(60, {}, { untilClear: true })).stopped).toBeLessThanOrEqual(0.05);
+  expect((await outcomes(200, { broken: 1 })).failed).toBeGreaterThanOrEqual(0.9);
+  expect((await outcomes(50, { broken: 3 })).failed).toBe(1);
+});
+
+test("the tasks that a dozen are advised to grow to would see that change, even on a few that break outright", () => {
+  const random = seededRandom(9);
+  const tasks = tasksNeeded(
+    { tasks: 12, variance: 0.002, replyVariance: 0.002, repliesPerTask: 10, alpha: 0.05 },
+    0.25,
+  );
+  const edit = { size: size(tasks, 10), rate: 0.98, change: "broken", drop: 0.25 } as const;
+  expect(shareOfRuns(100, () => gateEdit(random, edit).comparisons[0].verdict === "worse")).toBeGreaterThan(0.7);
+});
+
+test("on replays of real runs, the gate passes the same style and fails one that was lost", async ({ skip }) => {
+  skip(!hasPublicData, "the public data is absent");
+  const replies = await scoreRuns(publicData("output-styles", "runs"));
+  const stopped = async (lost) =>
+    (await replay(seededRandom(10), replies, STYLE, lost)).filter(({ report }) => !report.gate.passed).length / 72;
+  expect(await stopped(0)).toBeLessThanOrEqual(0.05);
+  expect(await stopped(4)).toBeGreaterThanOrEqual(0.9);
 });
 
 test("the change that a run says it could see is seen about four times in five", () => {

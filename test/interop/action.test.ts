@@ -167,6 +167,20 @@ describe("the GitHub Action", () => {
     expect(log).not.toContain("test-token");
   });
 
+  test("ends with 3 on an undecided gate, and says so in the comment", async () => {
+    const [github, server] = [await startGitHub(), await serve(() => ({ status: 400 }))];
+    const { code, log } = await runAction(installedProject(), github, { suite: "suite.json" }, server.env);
+    expect([code, github.comments[0].body]).toEqual([3, expect.stringContaining("gate undecided")]);
+    expect(log).toContain("::error::The gate is undecided");
+  });
+
+  test("lets no cache or upload decide the job, and its example runs whichever file changed, but not for a fork", () => {
+    expect(action.runs.steps.filter((step) => step.uses && !step["continue-on-error"])).toEqual([]);
+    const { on, jobs } = parse(readFileSync(join(repository, "examples/github/prompts.yml"), "utf8"));
+    expect([on.pull_request?.paths, on.push.paths]).toEqual([undefined, undefined]);
+    expect(jobs.gate.if).toContain("!github.event.pull_request.head.repo.fork");
+  });
+
   test("passes actionlint, with the example workflow", ({ skip }) => {
     skip(!hasActionlint, "actionlint is not on PATH");
     // actionlint reads only workflows, so the action's steps are wrapped in one.
