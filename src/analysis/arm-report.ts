@@ -67,7 +67,7 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
   const hasReplies = tally.words.size > 0;
   const rates = mainRates(tally, tasks, ruleOrder, measure);
   for (const [place, task] of tasks.entries()) task.conversations = conversationsOf(task, totals[place]?.long);
-  const skippedRules = [...tally.skippedRules].filter((id) => !tally.rules.has(id)).sort(compareText);
+  const skippedRules = [...tally.skips.keys()].filter((id) => !tally.rules.has(id)).sort(compareText);
   return {
     ...rates,
     skippedRules: skippedRules.length > 0 ? skippedRules : undefined,
@@ -112,7 +112,7 @@ function mainRates(
   const position = (id: string): number => ruleOrder.get(id) ?? ruleOrder.size;
   const rules = [...tally.rules]
     .sort(([a], [b]) => position(a) - position(b) || compareText(a, b))
-    .map(([id, series]) => ({ id, ...measureAs(ruleMetric(id), series) }));
+    .map(([id, series]) => ({ id, ...measureAs(ruleMetric(id), series), skipped: tally.skips.get(id) }));
   return { adherence: orNoRate(adherence), groups, rules };
 }
 

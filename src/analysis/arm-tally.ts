@@ -40,7 +40,8 @@ export class ArmTally {
   readonly adherence = new Series();
   readonly groups = new Map<Group, Series>();
   readonly rules = new Map<string, Series>();
-  readonly skippedRules = new Set<string>();
+  /** By rule, the replies that it applied to and could not decide. */
+  readonly skips = new Map<string, number>();
   readonly tags = new Map<string, Series>();
   readonly turns: ByDepth = new Map();
   readonly probes = new Map<string, ByDepth>();
@@ -157,7 +158,7 @@ export class ArmTally {
   #addReply(transcript: Transcript, turn: Turn, task: number): void {
     this.examples.add(transcript, turn);
     for (const score of turn.scores) {
-      if (wasSkipped(score)) this.skippedRules.add(score.rule);
+      if (wasSkipped(score)) this.skips.set(score.rule, (this.skips.get(score.rule) ?? 0) + 1);
       if (score.outcome === "error") this.#addError(`rule ${score.rule}: ${score.evidence ?? "no reason was given"}`);
     }
     const outcome = turn.status === "ok" ? worstOutcome(turn.scores) : "fail";

@@ -85,7 +85,8 @@ export interface ArmReport extends ArmRef {
   budget?: Omit<Budget, "firstRequestBytes">;
   adherence: Rate | NoRate;
   groups: Partial<Record<Group, Rate>>;
-  rules: (Rate & { id: string })[];
+  /** `skipped` counts the replies that a rule applied to and could not decide. */
+  rules: (Rate & { id: string; skipped?: number })[];
   /** Rules that applied to some reply, and were skipped on every one. */
   skippedRules?: string[];
   byTurn: (Rate & { turn: number })[];

@@ -1,5 +1,7 @@
 import { overBudget } from "../analysis/standards.js";
 import { InputError } from "../core/errors.js";
+import { ruleOf } from "../core/metric.js";
+import { COMPLETE_RULE } from "../core/rule.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { chainTasks } from "../plan/depth.js";
 import { type Plan, requireRunnable } from "../plan/plan.js";
@@ -9,6 +11,8 @@ import type { SessionOptions } from "../run/models.js";
 import { countReplies } from "../run/progress.js";
 import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
+import { allRules } from "../suite/rules.js";
+import type { Suite } from "../suite/types.js";
 import { phraseArms } from "../wording/arms.js";
 import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
 import type { ExtraArm } from "./against.js";
@@ -56,6 +60,7 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   const chosen = select(whole, options);
   requireRunnable(chosen);
   const suite = options.depth === undefined ? chosen : chainTasks(chosen, options.depth, options.repeats);
+  refuseUndecidable(suite);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);
   if (options.untilClear && !baselineReport && against === undefined && ownArms.length === suite.models.length)
@@ -100,6 +105,22 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms)],
     close: () => run.close().finally(earlier?.close),
   };
+}
+
+/** `--filter` or `--limit` has left out something that the gate names, so no reply could make it pass. */
+function refuseUndecidable(suite: Suite): void {
+  const { floors, mustPass } = suite.gate;
+  const tasks = new Set(suite.tasks.map(({ id }) => id));
+  const rules = new Set([COMPLETE_RULE, ...allRules(suite).map(({ id }) => id)]);
+  const task = mustPass.tasks.find((id) => !tasks.has(id));
+  const rule = [...mustPass.rules, ...Object.keys(floors).flatMap((metric) => ruleOf(metric) ?? [])].find(
+    (id) => !rules.has(id),
+  );
+  if (task === undefined && rule === undefined) return;
+  const what = task === undefined ? `the rule "${rule}"` : `the task "${task}"`;
+  throw new InputError(
+    `The gate names ${what}, which --filter, --limit or --depth leaves out, so it could not be decided. Include it.`,
+  );
 }
 
 /** Known before any call, so said before any money is spent, and by a dry run too. */

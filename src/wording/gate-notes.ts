@@ -3,10 +3,11 @@ import type { GateDecision } from "../analysis/gate.js";
 import { hasStandards } from "../analysis/metrics.js";
 import type { ArmReport, Comparison, Gate, Report, Suspect } from "../analysis/report.js";
 import { formatConfidence } from "../core/confidence.js";
-import { capitalise, plural } from "../core/format.js";
+import { capitalise, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
-import { ruleMetric } from "../core/metric.js";
+import { ruleMetric, ruleOf } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
+import { sum } from "../stats/moments.js";
 import type { ArmPhrases } from "./arms.js";
 import { listOf, metricName, named, pointsText } from "./figures.js";
 
@@ -30,7 +31,7 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
   });
-  return status === "passed" ? [...notes, ...notGated(decision, scope, names)] : notes;
+  return status === "passed" ? [...notes, ...skipsUnderStandards(scope), ...notGated(decision, scope, names)] : notes;
 }
 
 type Change = GateDecision["compared"][number];
@@ -46,7 +47,11 @@ function ruledOut({ pair, guarded }: Change, suspects: readonly Suspect[], { met
   const isClean = suspects.every(({ status }) => status === "cleared");
   const draws = cleared.length > 0 ? ` ${plural(cleared.length, "suspect")} did not hold up on fresh draws.` : "";
   return [
-    ...(isClean ? [`None of the ${plural(pair.tasks.length, "task")} broke.${draws}`] : []),
+    ...(isClean
+      ? [
+          `No task of ${formatCount(pair.tasks.length)} broke outright.${draws} One that now fails only some of the time could be missed.`,
+        ]
+      : []),
     ...rates.slice(0, MOST_PAIRS).map(bound),
     ...(slipped.length > 0
       ? [
@@ -79,6 +84,15 @@ function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDe
       `Not confirmed: ${named("task", open)}${count} went from passing to failing ${named("rule", rules)}. ${why}`.trim(),
   ];
   return sentences.filter((text) => text !== false);
+}
+
+/** A floor or a must-pass rule holds only for the replies that its rule could decide. */
+function skipsUnderStandards({ settings: { floors, mustPass }, arms }: GateScope): string[] {
+  const ids = new Set([...mustPass.rules, ...Object.keys(floors).flatMap((metric) => ruleOf(metric) ?? [])]);
+  return [...ids].flatMap((id) => {
+    const count = sum(arms.map(({ rules }) => rules.find((rule) => rule.id === id)?.skipped ?? 0));
+    return count > 0 ? `Not checked: ${plural(count, "reply", "replies")} that the rule "${id}" skipped.` : [];
+  });
 }
 
 function notGated({ pairs }: GateDecision, { settings, arms, leftOut }: GateScope, names: ArmPhrases): string[] {

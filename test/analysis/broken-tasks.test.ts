@@ -49,7 +49,7 @@ test("a reply that failed by chance is cleared by one more call, and the pass sa
   const { report, exitCode, sent } = await project.gate();
   expect([exitCode, sent.length, report.gate.suspects[0].status]).toEqual([0, 13, "cleared"]);
   expect(report.gate.notes).toEqual([
-    "None of the 12 tasks broke. 1 suspect did not hold up on fresh draws.",
+    expect.stringMatching(/^No task of 12 broke outright\. 1 suspect did not hold up on fresh draws/),
     expect.stringMatching(
       /^Ruled out with 95% confidence: a drop of over \d+ points in adherence\. A smaller one is not/,
     ),
@@ -208,6 +208,18 @@ test("a run of some of the tasks is no baseline without force", async () => {
   const project = await liveProject();
   const { directory } = await project.run({ limit: 2 });
   expect(() => saveBaseline({ from: directory, to: project.path("b.json") })).toThrow("only 2 of the suite's 12 tasks");
+});
+
+test("a gate that a filter has made undecidable is refused before any call", async () => {
+  const project = await liveProject({ gate: { mustPass: { tasks: ["t9"] } } });
+  await expect(project.run({ limit: 2 })).rejects.toThrow('The gate names the task "t9"');
+  expect(project.server.requests).toEqual([]);
+});
+
+test("fresh draws go through batches too", async () => {
+  const project = await edited({ reply: breaking(3) });
+  const { report, details } = await project.gate({ batch: true });
+  expect([statuses(report), details.activity.calls, project.server.batches.length]).toEqual([["t3 broken"], 28, 6]);
 });
 
 describe("--until-clear", () => {
