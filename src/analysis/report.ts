@@ -120,8 +120,8 @@ export interface ArmReport extends ArmRef {
   tasks: TaskTally[];
 }
 
-/** @internal `access` is a digest of the model's settings that are not stored. */
-export type StoredSetup = Setup & { access?: string };
+/** @internal `access` is a digest of the model's settings that are not stored, and `tools` one of the suite's tools. */
+export type StoredSetup = Setup & { access?: string; tools?: string };
 
 /** All that a later comparison needs of one task under one arm. */
 export interface TaskTally {

@@ -124,7 +124,7 @@ function staleWarning(tasks: readonly Task[], changes: RuleChanges): string {
 
 async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Pick<Rerun, "plan" | "arm"> | string> {
   const { session, plan } = setting;
-  const setup = restoreSetup(earlier.setup, plan.suite.models);
+  const setup = restoreSetup(earlier.setup, plan.suite);
   if (typeof setup === "string") return setup;
   const withdrawn = setup.host?.tools.find((tool) => !plan.suite.hostAccess?.tools.includes(tool));
   if (withdrawn) return `it had ${withdrawn}, which the suite no longer gives`;

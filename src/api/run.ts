@@ -95,7 +95,7 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     extraArms: extras.map(({ extra }) => extra.id),
   };
   for (const [index, arm] of ownArms.entries())
-    Object.assign(setup.arms[index] ?? {}, { file: arm.setup.variant.file, setup: storedSetup(arm.setup) });
+    Object.assign(setup.arms[index] ?? {}, { file: arm.setup.variant.file, setup: storedSetup(arm.setup, plan.suite) });
   if (baselineReport) await applyBaseline(experiment, setup, baselineReport, options);
   setup.warnings.push(...(earlier?.warnings ?? []));
   if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));

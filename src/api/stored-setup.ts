@@ -3,6 +3,8 @@ import type { StoredSetup } from "../analysis/report.js";
 import { fingerprint } from "../core/hash.js";
 import { EFFORTS, type Model } from "../core/model.js";
 import { CONTEXT_TYPES, type Setup } from "../prompt/types.js";
+import { fingerprintOfTools } from "../suite/tools.js";
+import type { Suite } from "../suite/types.js";
 
 const text = z.string();
 const sections = z.array(z.strictObject({ id: text, text }));
@@ -24,6 +26,7 @@ const modelSchema = z.strictObject({
 const setupSchema = z.strictObject({
   model: modelSchema,
   access: text.optional(),
+  tools: text.optional(),
   variant: z.strictObject({
     ...z.object({ host: sections, replace: z.array(text), sections, notes: z.record(text, text.nullable()) }).partial()
       .shape,
@@ -63,11 +66,12 @@ function accessOf(model: Model): string | undefined {
 }
 
 /** None where the arm is more than plain data, as one whose prompt a function builds is. */
-export function storedSetup({ model, variant, ...rest }: Setup): StoredSetup | undefined {
+export function storedSetup({ model, variant, ...rest }: Setup, suite: Suite): StoredSetup | undefined {
   const template = variant.template && { file: variant.file ?? "the baseline" };
   const stored = {
     model: withKeys(model, isPublic),
     access: accessOf(model),
+    tools: fingerprintOfTools(suite.tools),
     variant: withKeys({ ...variant, template }, (key) => key !== "file"),
     ...withKeys(rest, () => true),
   };
@@ -75,12 +79,14 @@ export function storedSetup({ model, variant, ...rest }: Setup): StoredSetup | u
 }
 
 /** The setup, with its model reached as one of today's is; or why it can't be had. */
-export function restoreSetup(stored: unknown, models: readonly Model[]): Setup | string {
+export function restoreSetup(stored: unknown, { models, tools: todaysTools }: Suite): Setup | string {
   if (stored === undefined)
     return "the baseline does not hold its prompt. One from promptstat 0.1 or from `score` never does, and for a plugin, a project or a prompt that code builds, only --against can run the old one";
   const { data } = setupSchema.safeParse(stored);
   if (!data) return "its `setup` in the baseline is damaged, or from a newer promptstat";
-  const { model, access, ...setup } = data;
+  const { model, access, tools, ...setup } = data;
+  // With today's tools it would fail wherever they broke a task, and so clear the change.
+  if (tools !== fingerprintOfTools(todaysTools)) return "the suite's tools have changed. --against runs the old ones";
   const reached = models.filter((each) => each.provider === model.provider && accessOf(each) === access);
   const today = reached.find(({ id }) => id === model.id) ?? reached.find(({ app }) => !app);
   if (!today && access) return "its model's URL, headers or `config` have changed, and a baseline does not hold those";

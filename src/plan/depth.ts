@@ -56,7 +56,12 @@ function groupsOf({ tasks, variants, models }: Suite): Task[][] {
   const groups = new Map<string, Task[]>();
   for (const task of shuffleTasks(tasks.filter(isOneQuestion))) {
     const own = { id: 0, tags: 0, rules: 0, turns: 0, rotate: 0 };
-    const setting = { ...task, ...own, workspace: task.workspace?.digest, vars: needsVars ? task.vars : undefined };
+    const setting = {
+      ...task,
+      ...own,
+      workspace: task.workspace?.digest,
+      vars: needsVars || task.tools?.some(({ code }) => code) ? task.vars : undefined,
+    };
     remembered(groups, fingerprint(setting), () => []).push(task);
   }
   return [...groups.values()];

@@ -27,8 +27,9 @@ export function hashTask(task: Task): string {
     task.state ? [task.state] : [],
     task.workspace ? [task.workspace.digest, task.edits] : [],
   ];
-  // A tool's description and code are under test, as a prompt is. Its canned results are part of what is asked.
+  // The suite's tools are under test, as a prompt is. Their canned results are part of what is asked.
   const added = [
+    task.addedTools ?? "",
     task.tools?.flatMap(({ spec, results }) => (results.length > 0 ? [[spec.name, results]] : [])) ?? [],
     task.turns.flatMap(({ images }, index) => (images ? [[index, images.map((picture) => picture.digest)]] : [])),
     task.simulate ? [task.simulate.brief, task.simulate.model.id] : [],

@@ -171,6 +171,8 @@ export interface Task {
   expose: "tools" | "inline";
   edits: boolean;
   tools?: readonly OwnTool[];
+  /** A digest of those that are the task's own, and so part of what it asks. */
+  addedTools?: string;
   simulate?: Simulation;
   /** `fileModel` is a model that only the agent file's front matter names. */
   subagent?: { prompt: string; model?: Model; fileModel?: string };

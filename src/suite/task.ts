@@ -13,7 +13,7 @@ import { asWritten, readRules, toList } from "./rules.js";
 import { taskDefaultsSchema, taskSchema } from "./schema.js";
 import type { Source } from "./source.js";
 import { readState } from "./state.js";
-import { type ToolReader, withResults } from "./tools.js";
+import { fingerprintOfTools, type ToolReader, withResults } from "./tools.js";
 
 /** What the tasks of one suite share while they are read. */
 export interface TaskContext {
@@ -87,6 +87,9 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
     subagent: own.subagent ?? defaults.subagent,
     tools: written.tools || written.toolResults ? readTools(source, defaults.tools, context) : defaults.tools,
   };
+  const isShared = ({ spec, code }: OwnTool): boolean =>
+    context.tools.some((tool) => tool.spec === spec && (!code || tool.code === code));
+  task.addedTools = task.tools && fingerprintOfTools(task.tools.filter((tool) => !isShared(tool)));
   if (written.simulate) addSimulation(source.at("simulate"), task, written.simulate, context);
   refuseTooManyPictures(source, task);
   refuseContradictions(source, task, written);

@@ -1,5 +1,6 @@
 import { findCheck } from "../checks/catalog.js";
 import { describeProblem, InputError } from "../core/errors.js";
+import { fingerprint } from "../core/hash.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { remembered } from "../core/memo.js";
@@ -101,13 +102,13 @@ export class ToolReader {
     const file = typeof module === "string" ? entry.resolve(module) : undefined;
     const run = file ? this.#exported(file, written.export, name) : (module as ToolFunction);
     const files = remembered(this.#fingerprints, JSON.stringify([file, watched]), () => {
-      const { fingerprint, untraced } = traceModule(file, watched, entry.resolve("."));
-      if (untraced.length > 0 && entry.at("watch").value === undefined)
+      const traced = traceModule(file, watched, entry.resolve("."));
+      if (traced.untraced.length > 0 && entry.at("watch").value === undefined)
         entry.warn(
           `${module} reads or imports files by a name that it works out, so an edit to one would not be noticed, and ` +
             "its old results would be reused. List them in `watch`, or write `watch: []`.",
         );
-      return fingerprint;
+      return traced.fingerprint;
     });
     return { run, fingerprint: `${files} ${file ? (written.export ?? "") : new InlineCode(run).toJSON()}` };
   }
@@ -178,14 +179,17 @@ function isResultList(entry: Source): boolean {
   return entry.entries().length === 1 && items.some(isOurs);
 }
 
+/** Of their definitions and code, and not their canned results. */
+export function fingerprintOfTools(tools: readonly OwnTool[]): string | undefined {
+  return tools.length > 0 ? fingerprint(tools.map(({ spec, code }) => [spec, code?.fingerprint])) : undefined;
+}
+
 /**
  * Turns a task's tools into those of an earlier suite, or is undefined where nothing differs. Definitions and code are
  * the earlier ones. Canned results, and tools that a task defines, belong to the task and stay today's.
  */
 export function earlierTools(before: readonly OwnTool[], today: readonly OwnTool[]): Setup["retool"] {
-  const tested = (tools: readonly OwnTool[]): string =>
-    JSON.stringify(tools.map(({ spec, code }) => [spec, code?.fingerprint]));
-  if (tested(before) === tested(today)) return undefined;
+  if (fingerprintOfTools(before) === fingerprintOfTools(today)) return undefined;
   const named = (tools: readonly OwnTool[], name: string): OwnTool | undefined =>
     tools.find(({ spec }) => spec.name === name);
   return (tools) => {

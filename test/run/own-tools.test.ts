@@ -1,4 +1,4 @@
-import { loadSuite } from "promptstat";
+import { loadSuite, saveBaseline } from "promptstat";
 import { describe, expect, it } from "vitest";
 import { liveProject } from "../analysis/live.js";
 import { application } from "./application.js";
@@ -122,6 +122,19 @@ export function lookup({ id }, { state, vars }) {
     expect([first("current@HEAD"), first("current")]).toEqual(["old", "new"]);
     expect(new Set(sent.map(({ body }) => body.tools[0].description))).toEqual(new Set(["Gets an order", "Finds one"]));
   });
+});
+
+it("a baseline is not run again with tools that have changed, which would clear them", async () => {
+  const tools = [{ ...lookup, module: "tools.js" }];
+  const project = await liveProject({ reply: obeys, tools, tasks: ["lookup A1"] });
+  project.write("evals/tools.js", 'export default () => "shipped";');
+  const baseline = project.path("baseline.json");
+  saveBaseline({ from: (await project.run()).directory, to: baseline });
+  expect((await project.run({ baseline })).exitCode).toBe(0);
+  project.write("evals/tools.js", 'export default () => "far too many words";');
+  const { report } = await project.run({ baseline });
+  expect(report.gate.status).toBe("undecided");
+  expect(JSON.stringify(report.gate)).toContain("tools have changed");
 });
 
 describe("tools that can't work", () => {
