@@ -87,6 +87,7 @@ export function utf16Encoding(bytes: Uint8Array): "utf-16le" | "utf-16be" | unde
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
   const sample = bytes.subarray(0, 512);
+  if (!sample.includes(0)) return undefined;
   const zeros = (side: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === side).length;
   const [even, odd] = [zeros(0), zeros(1)];
   if (odd > sample.length / 8 && even <= odd / 8) return "utf-16le";

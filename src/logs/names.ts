@@ -1,18 +1,17 @@
 import type { JsonObject } from "../core/json.js";
 import { BadRecord, type Conversation, textOrNothing } from "./types.js";
 
-/** The conversation with the task, arm, repeat and tags that the record gives. */
+/** Gives the conversation the task, arm, repeat and tags that the record names. */
 export function withNames(conversation: Conversation, record: JsonObject): Conversation {
   const tags = [record.tags, record.category].flat().flatMap((tag) => textOrNothing(tag) ?? []);
   if (tags.length > 0) for (const turn of conversation.turns) turn.tags = tags;
-  return {
-    ...conversation,
+  return Object.assign(conversation, {
     task: nameOf(record, "task", "task_id", "question_id") ?? conversation.task,
     model: nameOf(record, "model", "model_id") ?? conversation.model,
     variant: nameOf(record, "variant") ?? conversation.variant,
     reminder: nameOf(record, "reminder") ?? conversation.reminder,
     repeat: repeatOf(record) ?? conversation.repeat,
-  };
+  });
 }
 
 export function nameOf(record: JsonObject, ...keys: string[]): string | undefined {

@@ -123,7 +123,7 @@ class Reading {
     for (const each of conversations) {
       const found = { file, ...each };
       try {
-        if (fields.hasNames) found.conversation = withNames(found.conversation, fields.names(found.source, found.file));
+        if (fields.hasNames) withNames(found.conversation, fields.names(found.source, found.file));
       } catch (error) {
         if (!(error instanceof BadRecord)) throw error;
         problems.push({ place: { file: found.file, line: found.line }, message: `--field: ${error.message}` });
@@ -178,7 +178,7 @@ function toTranscript(
     conversation.repeat !== undefined && !taken.has(conversation.repeat) ? conversation.repeat : taken.size + 1;
   while (taken.has(repeat)) repeat++;
   takenRepeats.set(key, taken.add(repeat));
-  return { ...conversation, task, model, variant, reminder, repeat };
+  return Object.assign(conversation, { task, model, variant, reminder, repeat });
 }
 
 /** A digest, so that the same questions pair across arms, and none of a private log gets into `report.json`. */

@@ -160,5 +160,6 @@ export function conversationOf(
   const tools = toolSpecs(record.tools);
   const isOffered = tools.length > 0 || (Array.isArray(record.tools) && record.tools.length > 0);
   for (const turn of conversation.turns) turn.toolsOffered ||= isOffered;
-  return withNames({ ...conversation, ...(tools.length > 0 && { tools }) }, record);
+  if (tools.length > 0) conversation.tools = tools;
+  return withNames(conversation, record);
 }

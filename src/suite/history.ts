@@ -36,6 +36,7 @@ function listIn(file: string, { diagnostics }: Source): Source | undefined {
   const whole = (): Source => sourceOf(parseDocument(readTextFile(file, LIMITS.tableBytes), file), diagnostics);
   if (!/^\.(json|jsonl|ndjson)$/.test(extension)) return whole();
   const records = [...jsonValues(file)];
+  if (records.length === 0) throw new InputError("is empty. Fill it in, or remove `history`.", { file });
   const items = records.flatMap(({ value }) => value);
   const isOneDocument = extension === ".json" && (records.length === 1 || records[0]?.line !== 1);
   if (items.length > 0 && !items.some((item) => isPair(item) && Object.keys(item).length <= 3)) return undefined;

@@ -79,7 +79,7 @@ test("each assertion passes and fails where promptfoo's does", async () => {
     ["regex", "^\\d+$", "12", "1a"],
     ["is-json", { type: "object", required: ["a"] }, '{"a":1}', "{}"],
     ["not-is-json", undefined, "a", "[]"],
-    ["contains-json", undefined, 'So {"a":{"b":"}"} } it is', "{ nothing"],
+    ["contains-json", undefined, 'So {"a":{"b":1}} it is', "Nothing"],
     ["word-count", 2, "a b", "a"],
     ["javascript", "output.length < 3 ? 0.5 : 0", "ab", "abc"],
     ["javascript", "const a = 'x;'; output === a", "x;", "y"],

@@ -57,6 +57,7 @@ test.each([
   [[user("A?"), result, assistant("A.")], {}, "a tool's result with no call"],
   [[{ role: "system", content: "Old." }, ...messages], {}, "is a system prompt"],
   [[{ user: "A?", assitant: "A." }], {}, 'Did you mean "assistant"?'],
+  ["h.jsonl", { "h.jsonl": "" }, "is empty"],
   ["h.jsonl", { "h.jsonl": jsonLines({ messages }, { messages }) }, "holds 2 conversations"],
   ["h.jsonl", { "h.jsonl": jsonLines({ user: "A?", assistant: "A." }, { user: "B?" }) }, "h.jsonl:2"],
 ])("a faulty history is refused (%#)", (history, files, message) => {
