@@ -10,6 +10,7 @@ export { type BaselineOptions, type BaselineResult, saveBaseline } from "./api/b
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";
 export { type CacheOptions, type CacheResult, inspectCache } from "./api/cache.js";
 export { type CompareOptions, compareReports } from "./api/compare.js";
+export { type FailuresOptions, type FailuresResult, listFailures } from "./api/failures.js";
 export { type InitOptions, type InitResult, initSuite } from "./api/init.js";
 export { type MergeOptions, mergeShards } from "./api/merge.js";
 export { readReport } from "./api/read-report.js";

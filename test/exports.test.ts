@@ -11,7 +11,7 @@ const read = (...path) => readFileSync(join(repository, ...path), "utf8");
 /** A name is never taken off this list, so add one only if it is worth keeping for ever. */
 const LIBRARY = `
   EMPTY_STATE InputError ProviderError ablateVariant addReminder addSubagentBlock applyDirective buildContextReminder
-  checkReply compareReports composePrompt defineSuite detectForeignAgent estimateRun estimateScoring initSuite inspectCache loadPromptFile
+  checkReply compareReports composePrompt defineSuite detectForeignAgent estimateRun estimateScoring initSuite inspectCache listFailures loadPromptFile
   loadSuite loadWorkspace makeTasks measureAgreement measureBudget mergeShards observeContext openTools readReport renderReport runSuite
   saveBaseline scoreConversations showTrial stripReminder
 `;

@@ -7,6 +7,7 @@ import { addBaseline } from "./commands/baseline.js";
 import { addBudget } from "./commands/budget.js";
 import { addCache } from "./commands/cache.js";
 import { addCompare } from "./commands/compare.js";
+import { addFailures } from "./commands/failures.js";
 import { addInit } from "./commands/init.js";
 import { addMerge } from "./commands/merge.js";
 import { addRun } from "./commands/run.js";
@@ -28,6 +29,7 @@ const COMMANDS = [
   addAblate,
   addBaseline,
   addMerge,
+  addFailures,
   addView,
   addCache,
 ];

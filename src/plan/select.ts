@@ -5,6 +5,7 @@ import { suggest } from "../core/suggest.js";
 import type { Task } from "../prompt/types.js";
 import { findModel } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
+import { readFilters } from "./filters.js";
 
 export interface Selection {
   /** In place of the suite's models. One that the suite lists keeps its settings. */
@@ -19,13 +20,14 @@ export interface Selection {
   limit?: number;
 }
 
-const KINDS = ["task", "tag", "variant", "reminder"] as const;
-type Kind = (typeof KINDS)[number];
+type Kind = "task" | "tag" | "variant" | "reminder";
 
 /** The suite as the command line narrows it. */
 export function select(suite: Suite, selection: Selection): Suite {
   for (const key of ["maxTokens", "repeats", "limit"] as const) requireCount(key, selection[key]);
-  const chosen = readFilters(suite, selection.filter ?? []);
+  const chosen = selection.filter?.length
+    ? readFilters(namesIn(suite), selection.filter)
+    : new Map<Kind, Set<string>>();
   const keeps = (kind: Kind, names: readonly string[]): boolean =>
     !chosen.has(kind) || names.some((name) => chosen.get(kind)?.has(name));
   const tasks =
@@ -82,49 +84,13 @@ function tagsOf(task: Task): string[] {
   return [task, ...task.turns, ...task.probes].flatMap(({ tags }) => tags);
 }
 
-/** Filters of one kind add up; filters of different kinds narrow each other. */
-function readFilters(suite: Suite, filters: readonly string[]): Map<Kind, Set<string>> {
-  const chosen = new Map<Kind, Set<string>>();
-  if (filters.length === 0) return chosen;
-  const names: Record<Kind, string[]> = {
+function namesIn(suite: Suite): Record<Kind, string[]> {
+  return {
     task: suite.tasks.map(({ id }) => id),
     tag: [...new Set(suite.tasks.flatMap(tagsOf))],
     variant: [...suite.variants.keys()],
     reminder: [...suite.reminders.keys()],
   };
-  for (const filter of filters) {
-    const [, stated, patterns = filter] = /^(task|tag|variant|reminder)s?[=:](.*)$/s.exec(filter) ?? [];
-    const kinds = KINDS.filter((kind) => stated === undefined || kind === stated);
-    const isOneName = kinds.some((kind) => names[kind].includes(patterns));
-    for (const pattern of isOneName ? [patterns] : patterns.split(",").map((part) => part.trim())) {
-      const [kind, other] = kinds.filter((candidate) => names[candidate].some((name) => matches(name, pattern)));
-      if (!kind) {
-        const choices = kinds.flatMap((candidate) => names[candidate]);
-        throw new InputError(
-          `--filter: no ${stated ?? "task, tag, variant or reminder"} is called "${pattern}". ${suggest(pattern, choices)}`,
-        );
-      }
-      if (other)
-        throw new InputError(
-          `--filter: "${pattern}" is both a ${kind} and a ${other}. Write ${kind}=${pattern} or ${other}=${pattern}.`,
-        );
-      chosen.set(kind, new Set([...(chosen.get(kind) ?? []), ...names[kind].filter((name) => matches(name, pattern))]));
-    }
-  }
-  return chosen;
-}
-
-function matches(name: string, pattern: string): boolean {
-  const [head = "", ...parts] = pattern.split("*");
-  const tail = parts.pop();
-  if (tail === undefined) return name === pattern;
-  let from = head.length;
-  for (const part of parts) {
-    const found = name.indexOf(part, from);
-    if (found < 0) return false;
-    from = found + part.length;
-  }
-  return name.startsWith(head) && name.slice(from).endsWith(tail);
 }
 
 export function requireAmong(kind: string, name: string | undefined, names: readonly string[]): void {

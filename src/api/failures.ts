@@ -1,0 +1,97 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Report } from "../analysis/report.js";
+import { InputError } from "../core/errors.js";
+import type { Score } from "../core/rule.js";
+import { type ArmId, replyText, type ToolCall } from "../core/transcript.js";
+import { readRecorded } from "../logs/read.js";
+import { readFilters } from "../plan/filters.js";
+import { requireCount } from "../plan/select.js";
+import { folderOf, latestReport } from "./find-report.js";
+import { readReport } from "./read-report.js";
+
+export interface FailuresOptions {
+  /** Each is `rule=`, `task=`, `variant=`, `reminder=` or `model=`, then names between commas, in which `*` is any text. */
+  filter?: readonly string[];
+  /** The most to return. By default, all. */
+  limit?: number;
+}
+
+export interface FailingReply extends ArmId {
+  task: string;
+  repeat: number;
+  turn: number;
+  probe?: string;
+  question: string;
+  reply: string;
+  toolCalls: ToolCall[];
+  /** The rules that it broke. A span is within `reply`. */
+  broke: Score[];
+}
+
+export interface FailuresResult {
+  directory: string;
+  failures: FailingReply[];
+  /** Of the replies that pass the filters: all that failed, all that were scored, and those that met an error instead. */
+  counts: { failed: number; scored: number; errors: number };
+}
+
+/** A report's failing replies, with their questions. By default, the latest report's. */
+export async function listFailures(
+  path?: string,
+  { filter = [], limit }: FailuresOptions = {},
+): Promise<FailuresResult> {
+  requireCount("limit", limit);
+  const found = latestReport(path) ?? path;
+  if (found === undefined) throw new InputError("There is no report in reports/. Make one with: promptstat run SUITE");
+  const chosen = readFilters(namesIn(readReport(found)), filter);
+  const keeps = (kind: Kind, name: string): boolean => chosen.get(kind)?.has(name) ?? true;
+  const result: FailuresResult = {
+    directory: folderOf(found),
+    failures: [],
+    counts: { failed: 0, scored: 0, errors: 0 },
+  };
+  const file = join(result.directory, "transcripts.jsonl");
+  const size = sizeOf(file);
+  if (size === undefined)
+    throw new InputError("holds figures and no replies. Name the folder that `run` or `score` wrote.", { file: found });
+
+  const { failures, counts } = result;
+  for await (const { transcript } of size > 0 ? readRecorded([file], { reminderTags: [], onWarning: () => {} }) : []) {
+    const { model, variant, reminder, task, repeat, turns } = transcript;
+    if (!(keeps("model", model) && keeps("variant", variant) && keeps("reminder", reminder) && keeps("task", task)))
+      continue;
+    for (const turn of turns) {
+      const scores = turn.scores.filter(({ rule, outcome }) => keeps("rule", rule) && outcome !== "skipped");
+      const broke = scores.filter(({ outcome }) => outcome === "fail");
+      if (broke.length === 0 && scores.some(({ outcome }) => outcome === "error")) counts.errors++;
+      else if (scores.length > 0) counts.scored++;
+      if (broke.length === 0 || ++counts.failed > (limit ?? counts.failed)) continue;
+      const toolCalls = turn.messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
+      const place = { model, variant, reminder, task, repeat, turn: turn.number, probe: turn.probe };
+      failures.push({ ...place, question: turn.typed, reply: replyText(turn), toolCalls, broke });
+    }
+  }
+  return result;
+}
+
+type Kind = "rule" | "task" | keyof ArmId;
+
+function namesIn({ rules, arms }: Report): Record<Kind, string[]> {
+  const ofArms = (key: keyof ArmId): string[] => [...new Set(arms.map((arm) => arm[key]))];
+  return {
+    rule: rules.map(({ id }) => id),
+    task: [...new Set(arms.flatMap(({ tasks }) => tasks.map(({ id }) => id)))],
+    variant: ofArms("variant"),
+    reminder: ofArms("reminder"),
+    model: ofArms("model"),
+  };
+}
+
+function sizeOf(file: string): number | undefined {
+  try {
+    return statSync(file).size;
+  } catch {
+    return undefined;
+  }
+}
