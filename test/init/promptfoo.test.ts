@@ -83,7 +83,12 @@ test("each assertion passes and fails where promptfoo's does", async () => {
     ["word-count", 2, "a b", "a"],
     ["javascript", "output.length < 3 ? 0.5 : 0", "ab", "abc"],
     ["javascript", "const a = 'x;'; output === a", "x;", "y"],
-    ["javascript", "const n = context.vars.n;\nreturn { pass: output.length === n, reason: 'No.' };", "ab", "a"],
+    [
+      "javascript",
+      "const n = context.vars.n;\nreturn { pass: output.length === n, score: 1, reason: 'No.' };",
+      "ab",
+      "a",
+    ],
     ["not-javascript", "file://long.cjs", "ab", "abc"],
   ];
   const tests = cases.flatMap(([type, value, ...replies]) =>
