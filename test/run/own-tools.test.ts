@@ -133,8 +133,8 @@ it("a baseline is not run again with tools that have changed, which would clear 
   expect((await project.run({ baseline })).exitCode).toBe(0);
   project.write("evals/tools.js", 'export default () => "far too many words";');
   const { report } = await project.run({ baseline });
-  expect(report.gate.status).toBe("undecided");
-  expect(JSON.stringify(report.gate)).toContain("tools have changed");
+  expect(report.gate.suspects).toMatchObject([{ rule: "short", status: "unconfirmed" }]);
+  expect(report.warnings.join()).toContain("tools have changed");
 });
 
 describe("tools that can't work", () => {

@@ -41,6 +41,7 @@ describe("a picture", () => {
     expect(project.read("out/transcripts.jsonl")).not.toContain(DATA.slice(0, 40));
     expect(JSON.stringify(showTrial(project.path("suite.json")))).not.toContain(DATA.slice(0, 40));
     expect(project.read("out/report.html").split(DATA)).toHaveLength(2);
+    expect(project.read("out/report.html")).toContain("And the total?");
     expect((await run({ out: project.path("second") })).sent).toEqual([]);
     await compareReports([project.path("out"), project.path("second")], { out: project.path("compared") });
     expect(project.read("compared/report.html")).toContain(DATA);

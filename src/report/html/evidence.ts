@@ -47,17 +47,21 @@ export class Evidence {
   pack(room: number, bytesPerTask: number): { json: string; tasks: Set<string> } {
     let choice: Choice = { candidates: this.#candidates, texts: this.#texts.values(), bytes: this.#bytes };
     for (;;) {
-      const json = embedJson(this.#toStored(choice));
+      const stored = this.#toStored(choice);
+      const json = embedJson(stored);
       const tasks = new Set(choice.candidates.map(({ conversation }) => conversation.task));
       const size = Buffer.byteLength(json) + Buffer.byteLength(embedJson([...tasks])) + bytesPerTask * tasks.size;
       if (size <= room || tasks.size === 0)
-        return { tasks, json: this.#pictures.size > 0 ? embedJson(this.#withPictures(choice)) : json };
+        return {
+          tasks,
+          json: this.#pictures.size > 0 ? embedJson({ ...stored, pictures: this.#picturesOf(choice) }) : json,
+        };
       choice = chooseConversations(this.#candidates, (0.98 * choice.bytes * room) / size);
     }
   }
 
   /** Those of failing conversations come first. */
-  #withPictures(choice: Choice): StoredEvidence {
+  #picturesOf(choice: Choice): StoredEvidence["pictures"] {
     const wanted = choice.candidates
       .toSorted((a, b) => Number(b.broken.length > 0) - Number(a.broken.length > 0))
       .flatMap(({ conversation }) => conversation.turns.flatMap(({ pictures = [] }) => pictures));
@@ -69,7 +73,7 @@ export class Evidence {
       room -= picture.data.length;
       pictures.set(digest, dataUrl(picture));
     }
-    return { ...this.#toStored(choice), pictures: Object.fromEntries(pictures) };
+    return Object.fromEntries(pictures);
   }
 
   #toStored({ candidates, texts }: Choice): StoredEvidence {
