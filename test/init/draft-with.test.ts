@@ -1,6 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { InputError, initSuite, loadSuite, runSuite } from "promptstat";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { claudeObstacle, isolated } from "../support/claude-code.js";
+import { needsPeer } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 import { serve } from "../support/serve.js";
 
@@ -60,9 +62,9 @@ async function drafting(answers, assistant = () => "") {
   const asked = [];
   const server = await serve({
     reply({ system = "", lastUser }) {
-      if (system.startsWith("You decide"))
+      if (system.includes("You decide"))
         return JSON.stringify({ evidence: "", verdict: lastUser.includes("fault") ? "fail" : "pass" });
-      if (!system.startsWith("You write a test suite")) return assistant(system);
+      if (!system.includes("You write a test suite")) return assistant(system);
       const answer = answers[asked.push(lastUser) - 1] ?? {};
       return typeof answer === "string" || answer.stop || answer.status ? answer : JSON.stringify(answer);
     },
@@ -239,6 +241,18 @@ test("the command gives the cost on a dry run, and then drafts through an OpenAI
   expect(real.stderr).toMatch(/^Drafting with openai:mock .* price is unknown/);
   expect(real.stdout).toContain("the rules test 3 in full, 1 in part and 1 not at all.");
   expect(real.stdout).toContain("In part: 5\n  Untested: 12\n");
+});
+
+describe("with the real Claude Code", () => {
+  needsPeer(claudeObstacle);
+
+  test("drafts and judges, with no cap", async () => {
+    const { init, server } = await drafting([ANSWER]);
+    const caps = [];
+    const onEstimate = ({ cap }) => caps.push(cap);
+    const result = await init({ draftWith: `claude-code:${MODEL}`, env: isolated(server).env, onEstimate });
+    expect([ids(result), caps]).toEqual([["short", "no-blame", "vet"], [null]]);
+  });
 });
 
 test("without a model, coverage counts every line of text, and claims nothing for a limit that gave way", async () => {
