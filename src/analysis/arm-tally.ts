@@ -5,6 +5,7 @@ import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score } from "../
 import type { Transcript, Turn } from "../core/transcript.js";
 import { Histogram } from "../stats/histogram.js";
 import { Examples, shortCopy } from "./examples.js";
+import { PickTally } from "./pick-tally.js";
 import type { Counts, Passes, TaskTally } from "./report.js";
 import { Series, seriesFor } from "./series.js";
 
@@ -51,6 +52,7 @@ export class ArmTally {
   readonly words = new Histogram();
   readonly milliseconds = new Histogram();
   readonly errors = new Map<string, number>();
+  readonly picks = new PickTally();
   readonly examples: Examples;
   readonly counts: Required<Counts> = {
     trials: 0,
@@ -81,6 +83,7 @@ export class ArmTally {
     if (transcript.turns.some((turn) => turn.contextLimit)) this.counts.contextLimit++;
     for (const turn of transcript.turns) this.#addTurn(transcript, turn, task);
     task.trials++;
+    this.picks.add(transcript);
     if (transcript.turns.length > 1) this.#addConversation(transcript, task);
   }
 
@@ -161,6 +164,8 @@ export class ArmTally {
       if (wasSkipped(score)) this.skips.set(score.rule, (this.skips.get(score.rule) ?? 0) + 1);
       if (score.outcome === "error") this.#addError(`rule ${score.rule}: ${score.evidence ?? "no reason was given"}`);
     }
+    for (const { id, outcome, reason } of turn.picks ?? [])
+      if (outcome === "error") this.#addError(`preference ${id}: ${reason ?? "no reason was given"}`);
     const outcome = turn.status === "ok" ? worstOutcome(turn.scores) : "fail";
     if (outcome === "error") {
       this.counts.ruleError++;

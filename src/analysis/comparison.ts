@@ -6,6 +6,7 @@ import { type Corrected, holm } from "../stats/holm.js";
 import { type Interval, mean, moments } from "../stats/moments.js";
 import { type Design, detectableChange, replyFactorNeeded, tasksNeeded } from "../stats/power.js";
 import { type Pair, refOf } from "./pairs.js";
+import { isMostlySplit } from "./pick-tally.js";
 import type { Comparison, Verdict } from "./report.js";
 import { rounded, roundedP } from "./rounding.js";
 import { type Sample, samplesOf } from "./samples.js";
@@ -19,8 +20,8 @@ export interface ComparedPair extends Pair {
 }
 
 /** The one place where a verdict is decided. */
-function verdictOf({ low, high }: Interval, margin: number): Verdict {
-  if (low >= -margin && high <= margin) return "equivalent";
+function verdictOf({ low, high }: Interval, margin: number, { picks }: Sample): Verdict {
+  if (low >= -margin && high <= margin) return picks && isMostlySplit(picks) ? "inconclusive" : "equivalent";
   if (high < 0) return "worse";
   return low > 0 ? "better" : "inconclusive";
 }
@@ -55,7 +56,7 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
   const tasks = sample.differences.length;
   const difference = rounded(mean(sample.differences));
   const interval = pair.unchanged ? { low: 0, high: 0 } : intervalOf(sample, alpha);
-  const verdict = sample.replies && interval ? verdictOf(interval, margin) : undefined;
+  const verdict = sample.replies && interval ? verdictOf(interval, margin, sample) : undefined;
   const design = pair.unchanged ? undefined : designOf(sample, alpha);
   const detectable = design && detectableChange(design);
   return {
@@ -71,6 +72,7 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
     p: roundedP(sample.p),
     verdict,
     gated: false,
+    picks: sample.picks,
     confidence: alpha < ALPHA ? rounded(1 - alpha) : undefined,
     detectable: detectable && rounded(detectable),
     needed:

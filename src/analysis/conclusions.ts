@@ -18,7 +18,7 @@ export type Conclusion =
   /** On adherence, with what the candidate adds to a request and to a reply's cost, and the rule that moved most. */
   | { kind: "verdict"; comparison: Comparison; bytes: number; cost: number; driver?: Comparison }
   | { kind: "other-verdicts"; comparisons: Comparison[] }
-  | { kind: "noise" | "hidden-loss" | "length" | "drift-change"; comparison: Comparison }
+  | { kind: "noise" | "preference" | "hidden-loss" | "length" | "drift-change"; comparison: Comparison }
   | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
   | ({ kind: "leader" } & Lead)
   | { kind: "standing"; arm: ArmReport }
@@ -100,6 +100,19 @@ export function conclude(setting: Setting): Conclusion[] {
     ...asides("drift-change", (pair) => shownChange(pair, "drift")),
     ...ceiling(told),
   ];
+}
+
+/** Adds what the judge preferred: of a change if there is one, and the clearest first. */
+export function withPreferences(conclusions: Conclusion[], pairs: readonly ComparedPair[]): Conclusion[] {
+  const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
+  const told = new Set(conclusions.map((each) => each.kind === "hidden-loss" && each.comparison));
+  const judged = pairs
+    .filter((pair) => !pair.unchanged && (isAboutChange ? pair.purpose === "change" : pair.purpose !== "noise"))
+    .flatMap(({ comparisons }) => comparisons.filter((each) => each.picks && !told.has(each)))
+    .sort((a, b) => a.p - b.p)
+    .filter((each, index) => index === 0 || (index < MOST_ARMS && hasMoved(each)))
+    .map((comparison) => ({ kind: "preference" as const, comparison }));
+  return judged.length > 0 ? [...conclusions.filter(({ kind }) => kind !== "nothing-scored"), ...judged] : conclusions;
 }
 
 function brokenTasks(shortfalls: readonly Shortfall[]): Conclusion[] {

@@ -2,7 +2,7 @@ import type { Watched } from "./suspects.js";
 /** Whether a change lowered a rate, on tasks like these. */
 
 import { type GateSettings, gatesEveryRule } from "../core/gate.js";
-import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
+import { ADHERENCE, preferenceOf, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { fewestTasks } from "../stats/power.js";
 import { type ComparedPair, compareSample, comparisonOf } from "./comparison.js";
@@ -37,7 +37,7 @@ export function metricFailures(pair: ComparedPair, { margin, metrics }: GateSett
   const arm = pair.candidate;
   return metrics.flatMap((metric): Shortfall | [] => {
     const comparison = comparisonOf(pair, metric);
-    const hasStandIns = pair.staleRules && ruleOf(metric) === undefined && !strict;
+    const hasStandIns = pair.staleRules && ruleOf(metric) === undefined && !preferenceOf(metric) && !strict;
     if (!comparison) return hasStandIns ? [] : unchecked(arm, "comparison", [metric]);
     const isWorse = comparison.verdict === "worse";
     if (!isWorse && (!strict || pair.unchanged || (comparison.low ?? -1) > -margin)) return [];

@@ -88,7 +88,7 @@ export function decideGate(input: GateInput): GateDecision {
     const hasFallen = found.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
     const told = shortfalls.filter(({ kind }) => kind !== "fell" || !hasFallen);
     if (padded && !isSettled && told.length === 0) told.push(...hiddenByGaps(padded, guarded, test, input));
-    return { open, suspects, shortfalls: [...told, ...neverDecided(pair, test)] };
+    return { open, suspects, shortfalls: [...told, ...neverDecided(pair, test), ...neverMet(pair, test, input.rules)] };
   });
 
   const checksSomething = gated.length > 0 || input.enforceBudget || hasStandards(gate);
@@ -151,6 +151,14 @@ function gapsIn(arms: readonly ArmReport[], complete: boolean): Shortfall[] {
 function neverDecided({ candidate }: ComparedPair, { rules }: TaskTest): Shortfall[] {
   const ids = (candidate.skippedRules ?? []).filter((id) => rules.has(id));
   return ids.length > 0 ? [unchecked(candidate, "decision", ids)] : [];
+}
+
+/** Stored figures can't say what a reply has lost of the baseline's, only how each side compares with itself. */
+function neverMet({ baseline, candidate, tasks }: Pair, test: TaskTest, rules: readonly RuleInfo[]): Shortfall[] {
+  const ids = rules.filter(({ id, comparesArms }) => comparesArms && test.rules.has(id)).map(({ id }) => id);
+  if (ids.length === 0 || !baseline.source || !candidate.isBaseline) return [];
+  const isSame = tasks.every(([before, after]) => before.requestHash && before.requestHash === after.requestHash);
+  return isSame ? [] : [unchecked(candidate, "rival", ids)];
 }
 
 /** A rule that is skipped on the bad replies must not pass for one that they follow. */

@@ -44,7 +44,7 @@ export function isDecided(report: Report): boolean {
   if (report.gate?.failures.some(({ kind }) => kind === "worse" || kind === "must-pass")) return true;
   // A gate that passes makes a claim about every task.
   if (hasStandards(report.settings.gate) || report.comparisons.some(({ gated }) => gated)) return false;
-  const deciding = report.comparisons.filter(({ metric }) => metric === ADHERENCE);
+  const deciding = report.comparisons.filter(({ metric, picks }) => metric === ADHERENCE || picks);
   return deciding.length > 0 && deciding.every(({ verdict }) => verdict !== "inconclusive");
 }
 

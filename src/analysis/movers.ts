@@ -1,4 +1,4 @@
-import { ADHERENCE, ruleOf } from "../core/metric.js";
+import { ADHERENCE, preferenceOf, ruleOf } from "../core/metric.js";
 import type { ComparedPair } from "./comparison.js";
 import { shareOf } from "./metrics.js";
 import { refOf } from "./pairs.js";
@@ -34,6 +34,14 @@ export function blameFor(pair: ComparedPair, metric: string): { rules: string[];
       .sort((a, b) => a.weight - b.weight)
       .slice(0, MOST_MOVERS)
       .map(({ id }) => id);
+  const picks = pair.picks?.get(preferenceOf(metric) ?? "");
+  if (picks) {
+    const moves = pair.tasks.map(([, { id }]) => {
+      const { wins = 0, losses = 0 } = picks.get(id) ?? {};
+      return { id, baselineRate: losses, candidateRate: wins, weight: wins - losses };
+    });
+    return { rules: [], tasks: fallen(moves) };
+  }
   const rule = ruleOf(metric);
   return { rules: rule === undefined ? fallen(ruleMoves(pair)) : [rule], tasks: fallen(taskMoves(pair, metric)) };
 }

@@ -4,6 +4,7 @@ import { COMPLETE_RULE } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
 import { isComparable, matchArms, mismatch, type RuleChanges } from "./match.js";
 import { completeReplies } from "./metrics.js";
+import type { PicksByTask } from "./pick-tally.js";
 import type { ArmRef, ArmReport, Passes, Report, TaskTally } from "./report.js";
 
 /** Two arms to be compared, and the tasks to compare them on. */
@@ -24,6 +25,7 @@ export interface Pair {
   staleRules?: string[];
   /** The baseline's tasks that the candidate should have, and lacks. */
   absent?: TaskTally[];
+  picks?: PicksByTask;
 }
 
 export function refOf({ model, variant, reminder, source }: ArmRef): ArmRef {

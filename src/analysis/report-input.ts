@@ -13,6 +13,7 @@ export interface ReportInput {
   description?: string;
   tally: Tally;
   rules: RuleInfo[];
+  preferences?: Report["preferences"];
   settings: Report["settings"];
   /** In the report's order. */
   arms: ArmInput[];

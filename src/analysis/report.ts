@@ -153,7 +153,7 @@ export type Verdict = "better" | "worse" | "equivalent" | "inconclusive";
 export interface Comparison {
   baseline: ArmRef;
   candidate: ArmRef;
-  /** `adherence`, a group, `rule:ID`, `words` and `cost` (each for one reply), or `drift` (adherence for each turn). */
+  /** `adherence`, a group, `rule:ID`, `prefer:ID`, `words` and `cost` (each for one reply), or `drift` (adherence for each turn). */
   metric: string;
   tasks: number;
   /** Over the tasks that both arms have. */
@@ -176,6 +176,25 @@ export interface Comparison {
   detectable?: number;
   /** On an inconclusive rate: what would give an 80% chance to see a change of `toSee`. */
   needed?: { toSee: number; tasks: number; repeats: number | null };
+  /** On `prefer:ID`, whose means are the shares of pairs that each side won. */
+  picks?: Picks;
+}
+
+/** Pairs of replies, from the candidate's side. */
+export interface Picks {
+  /** The judge chose the same reply in both orders, or only one of the two was whole. */
+  wins: number;
+  losses: number;
+  /** It chose the same place in both orders, and so many times that was the second. */
+  splits: number;
+  splitsForSecond: number;
+  /** The replies were the same, or neither was whole. */
+  ties: number;
+  /** It gave no pick. These are in no share. */
+  errors: number;
+  /** Of the judge's own wins and losses, by words. */
+  shorterWon: number;
+  longerWon: number;
 }
 
 export interface GateFailure {
@@ -226,6 +245,8 @@ export interface RuleInfo {
   judge?: string;
   /** Of a built-in check that decides some reply otherwise than it first did. */
   revision?: number;
+  /** It sets a reply against the baseline arm's. */
+  comparesArms?: boolean;
 }
 
 export interface Mover {
@@ -281,6 +302,7 @@ export interface Report {
   confidence?: number;
   shard?: { index: number; count: number };
   rules: RuleInfo[];
+  preferences?: { id: string; ask: string; judge: string }[];
   arms: ArmReport[];
   comparisons: Comparison[];
   movers: Mover[];

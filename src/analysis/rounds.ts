@@ -35,7 +35,9 @@ export function endingOf(pairs: readonly ComparedPair[], margin: number, { done 
   const isGate = pairs.some(({ gated }) => gated);
   const unclear = pairs.flatMap((pair) =>
     pair.comparisons
-      .filter(({ gated, metric }) => (isGate ? gated : metric === ADHERENCE && pair.purpose !== "noise"))
+      .filter(({ gated, metric, picks }) =>
+        isGate ? gated : (metric === ADHERENCE || picks) && pair.purpose !== "noise",
+      )
       .filter(({ verdict }) => verdict === "inconclusive")
       .map(({ metric }) => ({ pair, sample: rateSample(pair, metric) })),
   );

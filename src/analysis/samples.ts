@@ -1,10 +1,11 @@
 import { remembered } from "../core/memo.js";
-import { ADHERENCE, ruleMetric } from "../core/metric.js";
+import { ADHERENCE, preferenceMetric, preferenceOf, ruleMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import { signFlipP } from "../stats/sign-flip.js";
 import { completeReplies, passesOf } from "./metrics.js";
 import type { Pair } from "./pairs.js";
-import type { Passes, TaskTally } from "./report.js";
+import { judgedOf, NO_PICKS } from "./pick-tally.js";
+import type { Passes, Picks, TaskTally } from "./report.js";
 
 /** One metric of one pair, over the tasks on which both arms have it. */
 export interface Sample {
@@ -17,6 +18,7 @@ export interface Sample {
   bound?: number;
   /** Rates only, summed over tasks: 1 / replies, and the variance that comes of drawing so few. */
   replies?: { inverse: number; variance: number };
+  picks?: Picks;
 }
 
 /** In the order of a report: adherence, groups, rules, words, cost and drift. */
@@ -44,14 +46,34 @@ export function samplesOf(pair: Pair): Sample[] {
     "cost",
     "drift",
   ];
-  return order.flatMap((metric) => tested(samples.get(metric)) ?? []);
+  const preferences = Array.from(pair.picks?.keys() ?? [], (id) => pickSample(pair, id));
+  return [...order.map((metric) => samples.get(metric)), ...preferences].flatMap((each) => tested(each) ?? []);
 }
 
 /** One rate alone, which is several times quicker. */
 export function rateSample(pair: Pair, metric: string): Sample | undefined {
+  const preference = preferenceOf(metric);
+  if (preference !== undefined) return tested(pickSample(pair, preference));
   const sample = emptySample(metric);
   for (const [before, after] of pair.tasks) addRate(sample, before, after);
   return tested(sample);
+}
+
+/** A pair of replies counts 1 for a win, -1 for a loss, and otherwise 0. */
+function pickSample(pair: Pair, id: string): Sample {
+  const [replies, total] = [{ inverse: 0, variance: 0 }, { ...NO_PICKS }];
+  const sample = { ...emptySample(preferenceMetric(id)), bound: 1, replies, picks: total };
+  for (const [, task] of pair.tasks) {
+    const picks = pair.picks?.get(id)?.get(task.id) ?? NO_PICKS;
+    for (const key of Object.keys(total) as (keyof Picks)[]) total[key] += picks[key];
+    const judged = judgedOf(picks);
+    if (judged === 0) continue;
+    const [won, lost] = [picks.wins / judged, picks.losses / judged];
+    addValue(sample, lost, won);
+    replies.inverse += 1 / judged;
+    if (judged > 1) replies.variance += (won + lost - (won - lost) ** 2) / (judged - 1);
+  }
+  return sample;
 }
 
 function emptySample(metric: string): Sample {

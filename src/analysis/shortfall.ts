@@ -29,6 +29,8 @@ export type Lack =
   | "trials"
   /** Rules that were skipped on every reply. */
   | "decision"
+  /** The baseline's replies, for rules that compare arms. */
+  | "rival"
   /** Results that the baseline has, enough of them to hide a failure. */
   | "results"
   /** Fresh draws for some tasks, or enough of them. */

@@ -10,11 +10,14 @@ import { hasStandards } from "../analysis/metrics.js";
 import { type ArmReport, BASELINE_SOURCE, type Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
 import { plural } from "../core/format.js";
-import { ruleMetric } from "../core/metric.js";
+import { preferenceOf, ruleMetric } from "../core/metric.js";
 import { armKey, setupName } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { Plan } from "../plan/plan.js";
+import { comparesArms, isPairwise } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
+import { allRules } from "../suite/rules.js";
+import type { Suite } from "../suite/types.js";
 import type { Experiment, Rerun } from "./experiment.js";
 import type { ReportSetup } from "./report-setup.js";
 import { restoreSetup } from "./stored-setup.js";
@@ -44,13 +47,17 @@ export async function applyBaseline(
   });
   const reruns: NonNullable<ReportSetup["reruns"]> = [];
   const { pairs } = matchArms(baseline.arms, planned);
+  // A report holds no replies, and a judge of two arms needs both.
+  const needsReplies = isPairwise(plan.suite);
+  const isJudgedAgainstOthers = needsReplies && plan.arms.length > 1;
   for (const { baseline: earlier, candidate } of pairs) {
     const { arm, entry } = candidate;
     const of = { model: earlier.model, variant: earlier.variant, reminder: earlier.reminder };
     const stale = staleTasks(earlier, arm, setting);
     const sendsTheSame = sendsAsBefore(earlier, arm, plan) && earlier.tasks.length === plan.suite.tasks.length;
     if (sendsTheSame && !options.fresh && baseline.complete) {
-      if (stale.length === 0 || (await keepsOldScores(earlier, arm, setting))) entry.reuse = earlier;
+      if (!isJudgedAgainstOthers && (stale.length === 0 || (await keepsOldScores(earlier, arm, setting))))
+        entry.reuse = earlier;
       else reruns.push({ of, arm: arm.id });
       if (stale.length > 0)
         setup.warnings.push(entry.reuse ? oldScoresWarning(arm, changes) : staleWarning(stale, changes));
@@ -58,19 +65,20 @@ export async function applyBaseline(
     }
     const old = await restoreArm(earlier, setting);
     if (typeof old === "string") {
+      refuseWithoutReplies(plan.suite, `the baseline's "${setupName(earlier)}" can't be run again: ${old}`);
       const without = "So no suspect is confirmed on fresh draws, and no new task or rule is gated.";
       setup.warnings.push(`The baseline's "${setupName(earlier)}" can't be run again: ${old}. ${without}`);
       if (changes.rescored.length > 0)
         setup.warnings.push(`Since the baseline: ${describeChanges({ rescored: changes.rescored })}.`);
     } else if (!plan.suite.tasks.every((task) => requestOf(old, task) === requestOf({ plan, arm }, task))) {
-      const tasks = options.untilClear ? plan.suite.tasks : stale;
-      experiment.reruns.push({ ...old, tasks: new Set(tasks) });
+      const tasks = options.untilClear || needsReplies ? plan.suite.tasks : stale;
+      experiment.reruns.push({ ...old, tasks: new Set(tasks), today: arm });
       reruns.push({ of, arm: old.arm.id });
       if (tasks.length === 0) continue;
       setup.arms.push({ id: old.arm.id, modelId: old.arm.setup.model.id, budget: old.plan.budgetOf(old.arm) });
       setup.extraArms = [...(setup.extraArms ?? []), old.arm.id];
       if (stale.length > 0) setup.warnings.push(staleWarning(stale, changes));
-    } else if (stale.length > 0 && !options.fresh && isAsStored(earlier, old.arm, setting)) {
+    } else if ((stale.length > 0 || needsReplies) && !options.fresh && isAsStored(earlier, old.arm, setting)) {
       // The arm has not changed, so it is its own earlier self on the tasks that have.
       reruns.push({ of, arm: arm.id });
     }
@@ -160,4 +168,9 @@ function refuseStaleMetric(baseline: Report, { rules, settings }: ReportSetup): 
     throw new InputError(
       `gate.metrics names the rule "${id}", which the baseline did not score as it is scored now. Save a new baseline, or use --against.`,
     );
+}
+
+function refuseWithoutReplies(suite: Suite, cause: string): void {
+  const name = suite.gate.metrics.find((metric) => preferenceOf(metric)) ?? allRules(suite).find(comparesArms)?.id;
+  if (name !== undefined) throw new InputError(`"${name}" needs the baseline's replies, and ${cause}. Use --against.`);
 }

@@ -6,6 +6,7 @@ import { fingerprint } from "../core/hash.js";
 import { armKey } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { needsOf, Plan, type Round } from "../plan/plan.js";
+import { setRivals } from "../plan/rivalry.js";
 import { type Shard, shuffleTasks, type Trial, tasksOfShard } from "../plan/trials.js";
 import type { Task } from "../prompt/types.js";
 import type { Analysis } from "../report/build.js";
@@ -16,6 +17,7 @@ import type { Progress } from "../run/progress.js";
 import { Session, using } from "../run/session.js";
 import type { Suite } from "../suite/types.js";
 import { captureBudgets } from "./host-budget.js";
+import { matchesOf } from "./matches.js";
 import { type OutputOptions, Recorder, recorderSettings } from "./recorder.js";
 import { redrawIn } from "./redraw.js";
 import type { ReportSetup } from "./report-setup.js";
@@ -54,6 +56,8 @@ export interface Rerun {
   plan: Plan;
   arm: Arm;
   tasks: ReadonlySet<Task>;
+  /** The arm whose earlier self it is. */
+  today: Arm;
 }
 
 export async function planExperiment(suite: Suite, arms: readonly Arm[], options: SessionOptions): Promise<Experiment> {
@@ -81,6 +85,7 @@ export function prepareExperiment(
   const tasks = shard ? tasksOfShard(ordered, shard) : ordered;
   const arms = plan.arms.filter((_, index) => !setup.arms[index]?.reuse);
   const { folder } = session.models;
+  setRivals([plan, ...reruns.map((rerun) => rerun.plan)], matchesOf(plan, setup, reruns));
   if (options.fresh) folder.startFresh(fingerprint(plan.identity(tasks)));
 
   function trialsOf(some: readonly Task[], repeats?: Round["repeats"]): Trial[] {
@@ -142,7 +147,11 @@ export function prepareExperiment(
     const gated = new Set(setup.pairs?.flatMap((pair) => (pair.gated ? armKey(pair.candidate) : [])));
     const suspected = arms.filter(({ id }) => gated.has(armKey(id))).concat(reruns.map(({ arm }) => arm));
     if (suspected.length === 0) return first;
-    const round = { tasks: tasks.filter((_, index) => index % (1 / CONFIRMATION_SHARE) === 0), draw: "estimate" };
+    const round = {
+      tasks: tasks.filter((_, index) => index % (1 / CONFIRMATION_SHARE) === 0),
+      draw: "estimate",
+      rulesOnly: true,
+    };
     const trials = [plan, ...reruns.map((rerun) => rerun.plan)].flatMap((each) =>
       each.trials({ ...round, arms: suspected.filter((arm) => each.arms.includes(arm)) }),
     );

@@ -116,8 +116,9 @@ export function recorderSettings({ name, tasks, gate }: Suite): RecorderSettings
   return { name, probes: tasks.some(({ probes }) => probes.length > 0), mustPassTasks: gate.mustPass.tasks };
 }
 
-function isGap({ status, scores }: Turn): boolean {
-  return status === "error" || scores.some(({ outcome }) => outcome === "error");
+function isGap({ status, scores, picks }: Turn): boolean {
+  const isError = ({ outcome }: { outcome: string }): boolean => outcome === "error";
+  return status === "error" || scores.some(isError) || picks?.some(isError) === true;
 }
 
 /** A copy, since turns share their messages with other trials. */

@@ -16,7 +16,13 @@ export function redrawIn(
     const trials = draws.flatMap(({ arm: id, task: name, repeat, label }) => {
       const [planned, task] = [arms.get(armKey(id)), tasks.get(name)];
       if (!planned || !task) throw new Error(`No plan has the task ${name} under ${armKey(id)}.`);
-      return planned.plan.trials({ arms: [planned.arm], tasks: [task], repeats: [repeat, repeat], draw: label });
+      return planned.plan.trials({
+        arms: [planned.arm],
+        tasks: [task],
+        repeats: [repeat, repeat],
+        draw: label,
+        rulesOnly: true,
+      });
     });
     const drawn: ScoredTrial[] = [];
     try {

@@ -5,6 +5,7 @@ import { fingerprint } from "../core/hash.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
 import { hashRule } from "../plan/hashes.js";
 import type { Plan } from "../plan/plan.js";
+import { comparesArms } from "../plan/rivalry.js";
 import { distinct, groupBy } from "../report/document.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
@@ -12,13 +13,17 @@ import type { Suite } from "../suite/types.js";
 /** All of a report that is known before any reply. It is plain data, so a shard can store it for `merge`. */
 export type ReportSetup = Omit<ReportInput, "tally" | "complete" | "look" | "shard">;
 
-type SuiteSetup = Pick<ReportSetup, "suite" | "description" | "rules" | "settings" | "enforceBudget">;
+type SuiteSetup = Pick<ReportSetup, "suite" | "description" | "rules" | "preferences" | "settings" | "enforceBudget">;
 
 export function suiteSetup(suite: Suite): SuiteSetup {
   return {
     suite: suite.name,
     description: suite.description,
     rules: describeRules(allRules(suite)),
+    preferences:
+      suite.preferences.length > 0
+        ? suite.preferences.map(({ id, ask, judge }) => ({ id, ask, judge: judge.id }))
+        : undefined,
     settings: { gate: suite.gate, budget: suite.budget },
     enforceBudget: suite.enforceBudget,
   };
@@ -55,6 +60,7 @@ function describeRules(rules: readonly Rule[]): RuleInfo[] {
       maxWords: limits.length === 1 ? limits[0] : undefined,
       hash: fingerprint(distinct(alike.map(hashRule)).sort()),
       judge: judges.length > 0 ? fingerprint(distinct(judges.map(fingerprint)).sort()) : undefined,
+      comparesArms: alike.some(comparesArms) || undefined,
       revision: revisions.length > 0 ? Math.max(...revisions) : undefined,
     };
   });

@@ -1,7 +1,9 @@
 import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
+import { preferenceOf } from "../core/metric.js";
 import type { LogFields } from "../logs/fields.js";
 import { Recordings } from "../plan/recordings.js";
+import { isPairwise } from "../plan/rivalry.js";
 import type { Estimate } from "../run/estimate.js";
 import type { SessionOptions } from "../run/models.js";
 import { Session, using } from "../run/session.js";
@@ -10,6 +12,7 @@ import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import type { ExperimentOptions } from "./experiment.js";
 import { readForComparison } from "./read-report.js";
+import { readWithRivals } from "./recorded-rivals.js";
 import { type OutputOptions, Recorder, recorderSettings } from "./recorder.js";
 import { suiteSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
@@ -33,9 +36,10 @@ export async function scoreConversations(
   return using(openForScoring(paths, suite, options), (session) =>
     using(new Recorder(recorderSettings(suite), options), async (recorder) => {
       // A judge costs money, so every line is checked before the first is scored.
-      if (session.hasJudge) for await (const _ of new Recordings(suite, options.fields).read(paths));
+      if (session.hasJudge && !isPairwise(suite))
+        for await (const _ of new Recordings(suite, options.fields).read(paths));
       const recordings = new Recordings(suite, options.fields);
-      await recorder.record(session.score(recordings.read(paths)));
+      await recorder.record(session.score(readWithRivals(recordings, paths, { ...options, suite })));
       const setup = {
         ...suiteSetup(suite),
         kind: "score" as const,
@@ -60,14 +64,23 @@ export async function estimateScoring(
 ): Promise<Estimate> {
   const suite = await openSuite(source);
   return using(openForScoring(paths, suite, options), (session) =>
-    session.estimate({ conversations: new Recordings(suite, options.fields).read(paths) }),
+    session.estimate({
+      conversations: readWithRivals(new Recordings(suite, options.fields), paths, { ...options, suite }),
+    }),
   );
 }
 
 export async function openForScoring(paths: readonly string[], suite: Suite, options: ScoreOptions): Promise<Session> {
   const rules = allRules(suite);
-  if (rules.length === 0) throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
-  const session = await new Session(options).open({ rules, prices: suite.prices });
+  const { preferences, prices } = suite;
+  if (rules.length + preferences.length === 0)
+    throw new InputError("has no rule to score by. Add `rules`.", { file: suite.file });
+  const gated = suite.gate.metrics.find((metric) => preferenceOf(metric));
+  if (gated && options.baseline !== undefined)
+    throw new InputError(
+      `gate.metrics names "${gated}", which needs both sides' replies, and a baseline report has none. Score the old and the new as two variants, or use \`run\`.`,
+    );
+  const session = await new Session(options).open({ rules, preferences, prices });
   if (options.fresh) session.models.folder.startFresh(fingerprint([paths, suite.name]));
   return session;
 }

@@ -32,7 +32,13 @@ export function describeShard(plan: Plan, setup: ReportSetup, shard: Shard, conf
   const file: ShardFile = {
     formatVersion: SHARD_FORMAT_VERSION,
     shard,
-    run: fingerprint([plan.identity(), rulesAndTasks, arms.map(({ id }) => id), setup.settings]),
+    run: fingerprint([
+      plan.identity(),
+      rulesAndTasks,
+      arms.map(({ id }) => id),
+      setup.settings,
+      ...(setup.preferences ?? []),
+    ]),
     tasks: suite.tasks.map(({ id }) => id),
     probes: recorderSettings(suite).probes,
     frame: setup,

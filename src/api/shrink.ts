@@ -9,6 +9,7 @@ import { type Arm, armsOf, withVariant } from "../plan/arms.js";
 import type { CutPlan } from "../plan/cuts.js";
 import { splitTasks } from "../plan/holdout.js";
 import { Plan } from "../plan/plan.js";
+import { setRivals } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./ablate-types.js";
 import { planExperiment, prepareExperiment } from "./experiment.js";
@@ -59,7 +60,18 @@ export async function prepareShrink(
   const allWarnings = [...new Set([...plan.warnings, ...warnings, ...session.models.warnings])];
 
   const searchTasks = new Map(search.tasks.map((task) => [task.id, task]));
-  const searchPlan = memoised((ids: readonly string[]) => planOf(armsWithout(ids, name), search.tasks), 2);
+  const againstWhole = (cut: Plan): Plan => {
+    const matches = cut.arms.flatMap((arm) => {
+      const whole = wholeArms.find(({ id }) => id.model === arm.id.model);
+      return whole ? { baseline: { plan, arm: whole }, candidate: { plan: cut, arm } } : [];
+    });
+    setRivals([cut], matches);
+    return cut;
+  };
+  const searchPlan = memoised(
+    (ids: readonly string[]) => againstWhole(planOf(armsWithout(ids, name), search.tasks)),
+    2,
+  );
   const searcher: Searcher = {
     tasks: [...searchTasks.keys()],
     repeats: suite.repeats,
@@ -68,7 +80,7 @@ export async function prepareShrink(
     ),
     async draw(removed, draws) {
       const trials = draws.flatMap(({ task, repeats }) =>
-        searchPlan(removed).trials({ tasks: [searchTasks.get(task) as Task], repeats }),
+        searchPlan(removed).trials({ tasks: [searchTasks.get(task) as Task], repeats, rulesOnly: true }),
       );
       const drawn: Transcript[] = [];
       for await (const { transcript } of session.run(trials)) drawn.push(transcript);
@@ -123,7 +135,7 @@ export async function prepareShrink(
   return {
     warnings: allWarnings,
     sections: candidates.map(({ id, bytes }) => ({ id, bytes })),
-    estimate: () => session.estimate({ trials: plan.trials() }),
+    estimate: () => session.estimate({ trials: againstWhole(plan).trials() }),
     execute,
     close: () => session.close(),
   };

@@ -3,7 +3,7 @@ import { customCheck } from "./custom/definition.js";
 import type { CheckDefinition } from "./definition.js";
 import { identityCheck } from "./identity/definition.js";
 import { ifevalCheck } from "./ifeval/definition.js";
-import { judgeCheck } from "./judge/definition.js";
+import { judgeCheck, keepsFactsCheck } from "./judge/definition.js";
 import { LENGTH_CHECKS } from "./length/definitions.js";
 import { defineCheck } from "./options.js";
 import { promptfooCheck } from "./promptfoo.js";
@@ -20,6 +20,7 @@ export const CHECKS: readonly CheckDefinition[] = [
   defineCheck(identityCheck),
   ifevalCheck,
   judgeCheck,
+  keepsFactsCheck,
   customCheck,
   defineCheck(promptfooCheck),
 ];

@@ -39,6 +39,8 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   options: z.ZodType<Options>;
   /** Where a rule with these options asks a model: the one that it names, or else the suite's `judge`. */
   asks?(options: Options): { model?: string } | undefined;
+  /** Its check is given `reply.reference`. */
+  comparesArms?: boolean;
   /** Why a valid rule may not measure what it seems to. It ends the sentence 'rule "id" …' in a warning. */
   doubt?(options: Options): string | undefined;
   /** The tools and their arguments that a rule speaks of, so that a misspelt one can be pointed out. */

@@ -23,6 +23,8 @@ export interface Reply {
   readonly conversation?: readonly Message[];
   /** The reply message by message: each of the assistant's, with its tool calls, and each tool's result. */
   readonly steps?: readonly Message[];
+  /** @internal The baseline's reply, and how to refer to it. Only a check that compares arms is given it. */
+  readonly reference?: { text: string; name: string } | { skip: string } | { error: string };
 }
 
 export interface Finding {

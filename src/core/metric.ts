@@ -10,6 +10,16 @@ export function ruleOf(metric: string): string | undefined {
   return metric.startsWith(RULE_PREFIX) ? metric.slice(RULE_PREFIX.length) : undefined;
 }
 
+const PREFERENCE_PREFIX = "prefer:";
+
+export function preferenceMetric(id: string): string {
+  return PREFERENCE_PREFIX + id;
+}
+
+export function preferenceOf(metric: string): string | undefined {
+  return metric.startsWith(PREFERENCE_PREFIX) ? metric.slice(PREFERENCE_PREFIX.length) : undefined;
+}
+
 /** The comparisons that a report shows first. */
 export function isMain({ metric, gated }: { metric: string; gated?: boolean }): boolean {
   return gated || metric === ADHERENCE;

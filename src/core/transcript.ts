@@ -86,6 +86,22 @@ export interface Turn {
   scores: Score[];
   /** Words of prose in the reply; set with the scores. */
   words?: number;
+  /** How it fared against other arms' replies; set with the scores. */
+  picks?: JudgedPick[];
+}
+
+/** A reply against another arm's, on one preference. */
+export interface JudgedPick {
+  id: string;
+  against: ArmId;
+  /** A win or a loss held in both orders. A `tie` needed no judge. */
+  outcome: "win" | "loss" | "split" | "tie" | "error";
+  /** Of a split: the place that the judge chose both times. */
+  place?: "first" | "second";
+  /** Where the judge chose between replies of unequal length. */
+  shorterWon?: boolean;
+  /** The judge's own is from the order in which this reply came first. */
+  reason?: string;
 }
 
 export interface ArmId {

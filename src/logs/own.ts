@@ -46,6 +46,12 @@ const score = z.looseObject({
   span: z.tuple([z.number(), z.number()]).optional(),
 });
 
+const pick = z.looseObject({
+  id: z.string(),
+  against: z.object({ model: z.string(), variant: z.string(), reminder: z.string() }),
+  outcome: z.enum(["win", "loss", "split", "tie", "error"]),
+});
+
 const turn = z.looseObject({
   number: z.int().positive(),
   status: z.enum(["ok", "truncated", "refused", "empty", "blocked", "error", "scripted", "unreached"]),
@@ -68,6 +74,7 @@ const turn = z.looseObject({
   milliseconds: z.number().optional(),
   drawn: z.string().optional(),
   scores: z.array(score).default([]),
+  picks: z.array(pick).optional(),
   words: z.number().optional(),
 });
 

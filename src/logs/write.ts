@@ -94,6 +94,7 @@ function storeTurn(turn: Turn): StoredTurn {
     reminders: reminders.length > 0 ? reminders : undefined,
     toolsOffered: turn.toolsOffered || undefined,
     scores: scores.length > 0 ? scores : undefined,
+    picks: turn.picks,
   };
 }
 

@@ -26,6 +26,8 @@ export interface Round {
   repeats?: readonly [first: number, last: number];
   /** In place of each arm's `draw`: replies under another name are new ones, and are cached apart. */
   draw?: string;
+  /** Ask no preference, as where only a rule is in doubt. */
+  rulesOnly?: boolean;
 }
 
 interface Reach {
@@ -49,6 +51,8 @@ export class Plan {
   readonly suite: Suite;
   readonly arms: readonly Arm[];
   readonly warnings = new Set<string>();
+  /** Set by `setRivals`. */
+  rivalsOf?: (trial: Trial, round: Round) => Trial["rivals"];
   private readonly reach: Reach;
   private readonly planned = new Map<Arm, { tasks: Map<Task, PlannedTask>; budget: Budget }>();
   private readonly objections = new Set<string>();
@@ -81,7 +85,7 @@ export class Plan {
   }
 
   requireSomeRule(): this {
-    if (this.idleRules.size < allRules(this.suite).length) return this;
+    if (this.idleRules.size < allRules(this.suite).length || this.suite.preferences.length > 0) return this;
     throw new InputError(
       "no rule applies to any turn, so there is nothing to measure. Add a rule, or check `when` against the tags.",
       { file: this.suite.file },
@@ -89,20 +93,27 @@ export class Plan {
   }
 
   /** Every arm takes a task before any takes the next, so that a service which changes over time favours none. */
-  trials({ arms = this.arms, tasks = this.suite.tasks, repeats = [1, this.suite.repeats], draw }: Round = {}): Trial[] {
+  trials(round: Round = {}): Trial[] {
+    const { arms = this.arms, tasks = this.suite.tasks, repeats = [1, this.suite.repeats], draw } = round;
     const trials: Trial[] = [];
-    const { rules } = this.suite;
     for (const task of tasks) {
       for (let repeat = repeats[0]; repeat <= repeats[1]; repeat++) {
         for (const arm of arms) {
-          const { scripts, hashes } = this.plannedTask(arm, task);
-          const order = task.rotate ? (repeat - 1) % task.turns.length : 0;
-          scripts[order] ??= scriptConversation(arm.setup, task, repeat);
-          trials.push({ arm, task, repeat, draw: draw ?? arm.draw, script: scripts[order], rules, hashes });
+          const trial = this.trial(arm, task, repeat, draw);
+          if (this.rivalsOf) trial.rivals = this.rivalsOf(trial, round);
+          trials.push(trial);
         }
       }
     }
     return trials;
+  }
+
+  /** Without its rivals. */
+  trial(arm: Arm, task: Task, repeat: number, draw = arm.draw): Trial {
+    const { scripts, hashes } = this.plannedTask(arm, task);
+    const order = task.rotate ? (repeat - 1) % task.turns.length : 0;
+    scripts[order] ??= scriptConversation(arm.setup, task, repeat);
+    return { arm, task, repeat, draw, script: scripts[order], rules: this.suite.rules, hashes };
   }
 
   budgetOf(arm: Arm): Budget {
@@ -194,7 +205,7 @@ export function idleRuleWarning({ id, place }: Rule, turn: "turn" | "recorded tu
 export function requireRunnable(suite: Suite): void {
   const lacking = [
     suite.tasks.length === 0 && "has no task to run. Add `tasks`.",
-    allRules(suite).length === 0 &&
+    allRules(suite).length + suite.preferences.length === 0 &&
       "has no rule, so there is nothing to measure. Add `rules`, such as { id: short, check: words, max: 60 }.",
     suite.models.length === 0 && "names no model. Add `models`, or pass one: --model local needs no key.",
   ];
@@ -203,9 +214,14 @@ export function requireRunnable(suite: Suite): void {
 }
 
 /** @internal What a session must be opened with to run a suite: every model that may be reached, and every rule. */
-export function needsOf(suite: Suite): Pick<Suite, "models" | "rules" | "prices"> {
+export function needsOf(suite: Suite): Pick<Suite, "models" | "rules" | "preferences" | "prices"> {
   const switched = suite.tasks.flatMap(({ turns, subagent, simulate }) =>
     [subagent, simulate, ...turns].flatMap((part) => part?.model ?? []),
   );
-  return { models: [...new Set([...suite.models, ...switched])], rules: allRules(suite), prices: suite.prices };
+  return {
+    models: [...new Set([...suite.models, ...switched])],
+    rules: allRules(suite),
+    preferences: suite.preferences,
+    prices: suite.prices,
+  };
 }

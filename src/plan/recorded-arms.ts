@@ -20,6 +20,10 @@ interface Seen {
 export class RecordedArms {
   private readonly seen = new Map<string, Seen>();
 
+  get ids(): ArmId[] {
+    return [...this.seen.values()].map(({ id }) => id);
+  }
+
   add({ model, variant, reminder, system, turns }: Transcript, isOwn: boolean): void {
     const id = { model, variant, reminder };
     const seen = remembered(this.seen, armKey(id), () => ({
@@ -43,7 +47,7 @@ export class RecordedArms {
 
   /** @internal A suite written for `run` names a baseline among its own arms, which someone's logs need not hold. */
   baseline({ baseline, variants, reminders }: Suite): Omit<ArmId, "model"> {
-    const ids = [...this.seen.values()].map(({ id }) => id);
+    const { ids } = this;
     const named = (kind: "variant" | "reminder", declared: ReadonlyMap<string, unknown>): string | undefined => {
       const name = baseline[kind];
       return name !== undefined && declared.has(name) && !ids.some((id) => id[kind] === name) ? undefined : name;

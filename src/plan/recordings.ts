@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import type { Rivals } from "../core/preference.js";
 import { type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
 import type { Transcript, TrialHashes, Turn } from "../core/transcript.js";
 import type { LogFields } from "../logs/fields.js";
@@ -20,6 +21,7 @@ export interface Recording {
   /** For each turn. */
   rules: (readonly Rule[])[];
   hashes: TrialHashes;
+  rivals?: Rivals<Transcript>;
 }
 
 /** Reads logs as trials of a suite, and learns their arms on the way. */
@@ -54,7 +56,7 @@ export class Recordings {
       yield recording;
     }
     // Logs seldom have tags, so a rule with `when` is easily never tried.
-    if (applied.size === 0) {
+    if (applied.size === 0 && suite.preferences.length === 0) {
       const wayOut = "Check that the task ids match, and `when` against the tags.";
       throw new InputError(`no rule applies to any recorded turn. ${wayOut}`, { file: suite.file });
     }
@@ -78,6 +80,8 @@ function recordingMatcher(suite: Suite): (recorded: Recorded) => Recording {
     const steps = task ? scriptConversation(BARE_SETUP, task, transcript.repeat).steps : [];
     const rules = transcript.turns.map((turn) => {
       const step = stepOf(turn, steps);
+      // Those of an earlier run were for its own preferences.
+      turn.picks = undefined;
       if (task) turn.tags = [...new Set([...(step ?? task).tags, ...(hashes ? [] : turn.tags)])];
       return [...suite.rules, ...((step ?? task)?.rules ?? [])];
     });

@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.js";
 import { formatCount, plural } from "../core/format.js";
 import { seedFrom } from "../core/hash.js";
 import { LIMITS } from "../core/limits.js";
+import type { Rivals } from "../core/preference.js";
 import type { Rule } from "../core/rule.js";
 import type { TrialHashes } from "../core/transcript.js";
 import type { Script, Task } from "../prompt/types.js";
@@ -17,6 +18,8 @@ export interface Trial {
   /** Those for every turn. Each step of the script has its own as well. */
   rules: readonly Rule[];
   hashes: TrialHashes;
+  /** Only where the suite judges one arm against another. */
+  rivals?: Rivals<Trial>;
 }
 
 export interface Shard {

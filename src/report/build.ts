@@ -1,12 +1,13 @@
 import { type Ablation, concludeCuts, type MeasuredCut, sectionEffects } from "../analysis/ablation.js";
 import { reportArm } from "../analysis/arm-report.js";
 import { type ComparedPair, comparePairs } from "../analysis/comparison.js";
-import { type Conclusion, conclude } from "../analysis/conclusions.js";
+import { type Conclusion, conclude, withPreferences } from "../analysis/conclusions.js";
 import { detailsOf } from "../analysis/details.js";
 import { decideGate } from "../analysis/gate.js";
 import { alphaAt } from "../analysis/looks.js";
 import { moversOf } from "../analysis/movers.js";
 import { sharesEveryCall } from "../analysis/pairs.js";
+import { withPicks } from "../analysis/preferences.js";
 import { bestOfEachModel, byModel, isUnbeaten } from "../analysis/ranking.js";
 import { type ArmReport, type Details, type Gate, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
@@ -19,6 +20,7 @@ import { armKey } from "../core/transcript.js";
 import { phraseArms } from "../wording/arms.js";
 import { wordFindings } from "../wording/conclusions.js";
 import { wordGate } from "../wording/gate.js";
+import { preferenceWarnings } from "../wording/preferences.js";
 import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
 export interface Analysis {
@@ -40,7 +42,7 @@ export function buildReport(input: ReportInput): Analysis {
   const { arms, ownArms } = reportArms(input, alpha);
   const paired = pairRun(input, arms, ownArms, partial || !input.complete);
   const { leftOut } = paired;
-  const compared = comparePairs(paired.pairs, settings.gate, alpha);
+  const compared = comparePairs(withPicks(paired.pairs, arms, input), settings.gate, alpha);
   const cuts = measuredCuts(input.ablation ?? [], compared);
   const sections = input.ablation && sectionEffects(cuts, alpha);
   // A prompt with a section cut out is meant to fall short.
@@ -61,7 +63,7 @@ export function buildReport(input: ReportInput): Analysis {
   if (ended) conclusions.push({ kind: "rounds", ended, repeats: settings.repeats ?? 1, alpha });
   const names = phraseArms(ownArms);
   const allNames = phraseArms([...paired.earlier, ...arms]);
-  const { findings, headline } = wordFindings(conclusions, names, margin);
+  const { findings, headline } = wordFindings(withPreferences(conclusions, pairs), names, margin);
   const { gate, warnings } = wordGate(decision, { settings: settings.gate, arms: heldToGate, leftOut }, names);
   const gated = pairs.filter((pair) => pair.gated);
 
@@ -80,6 +82,7 @@ export function buildReport(input: ReportInput): Analysis {
     confidence: alpha < ALPHA ? rounded(1 - alpha) : undefined,
     shard: input.shard,
     rules: input.rules,
+    preferences: input.preferences,
     arms,
     comparisons: pairs.flatMap(({ comparisons }) => comparisons),
     movers: pairs.flatMap(moversOf),
@@ -95,6 +98,7 @@ export function buildReport(input: ReportInput): Analysis {
           ? [...unmatchedArms(ownArms, gated, allNames), ...incompleteSource("The baseline", baselineReport)]
           : []),
         ...warningsOf(ownArms, pairs, leftOut, allNames),
+        ...preferenceWarnings({ ...input, arms }, pairs, allNames),
       ]),
     ],
   };

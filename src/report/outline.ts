@@ -8,6 +8,7 @@ import { breakdownSections } from "./sections/breakdowns.js";
 import { comparisonsSection } from "./sections/comparisons.js";
 import { brokenRulesSection, failingReply, gateSection } from "./sections/failures.js";
 import { armsSection, errorsSection } from "./sections/overview.js";
+import { preferenceSections } from "./sections/preferences.js";
 
 /** A report's sections by their role, for each renderer to put in its own order. */
 export interface Outline {
@@ -40,11 +41,12 @@ export function outline(report: Report, details: Details, depth: Depth): Outline
       (isCompare || (isGated && depth === "full")) && moversSection(report, names),
     ),
     results: isAblation
-      ? present(ablationSection(report, depth))
+      ? present(ablationSection(report, depth), ...preferenceSections(report, names, depth))
       : present(
           modelGridSection(report),
           isCompare && bestSection(report, names),
           comparisonsSection(report, names, depth),
+          ...preferenceSections(report, names, depth),
           leftOutSection(report),
         ),
     gate: present(gateSection(report, details, names, depth)),

@@ -12,6 +12,7 @@ import { type Call, judgeThrough } from "./call.js";
 import type { ModelClient } from "./model-client.js";
 import type { Models } from "./models.js";
 import { playTrial } from "./play.js";
+import { SharedPlays } from "./shared-plays.js";
 
 /** What a run would do. Tokens are estimated from bytes, and each turn is taken to need no tool round. */
 export interface Estimate {
@@ -58,6 +59,7 @@ const STAND_IN = "A reply that is not yet drawn.";
 export class Estimator {
   private readonly models: Models;
   private readonly scorer: Scorer;
+  private readonly plays = new SharedPlays();
   private readonly planned = new Set<string>();
   private readonly warmPrompts = new Map<ModelClient, Set<string>>();
   private readonly costs: Record<keyof typeof SCENARIOS, number | null> = { low: 0, typical: 0, high: 0 };
@@ -79,13 +81,15 @@ export class Estimator {
 
   async run(trial: Trial): Promise<void> {
     const tools = this.models.tools.cachedOr(() => "A result that is not yet known.");
-    await this.score(await playTrial(this.models, trial, { ask: this.ask, tools, sharesSystem: true }));
+    const player = { ask: this.ask, tools, sharesSystem: true };
+    await this.score(await this.plays.withRivals(trial, (each) => playTrial(this.models, each, player)));
   }
 
-  /** Only the rules that ask a model cost anything. */
-  async score({ transcript, rules }: Unscored): Promise<void> {
+  /** Only preferences and the rules that ask a model cost anything. */
+  async score({ transcript, rules, rivals }: Unscored): Promise<void> {
     const judged = rules.map((ofTurn) => ofTurn.filter(({ judge }) => judge));
-    if (judged.some(({ length }) => length > 0)) await this.scorer.scoreAll({ transcript, rules: judged });
+    if (rivals || judged.some(({ length }) => length > 0))
+      await this.scorer.scoreAll({ transcript, rules: judged, rivals });
   }
 
   get estimate(): Estimate {

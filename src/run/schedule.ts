@@ -11,6 +11,7 @@ import { type Played, unplayed } from "./conversation.js";
 import type { Models } from "./models.js";
 import { PairedSet } from "./paired-set.js";
 import { isCached, playTrial } from "./play.js";
+import { SharedPlays, trialKey } from "./shared-plays.js";
 
 /** Cached trials never wait on anything, so the event loop is let run now and then to hear Ctrl-C. */
 const TRIALS_BETWEEN_YIELDS = 200;
@@ -21,6 +22,12 @@ interface Runner {
   outlet: Outlet<ScoredTrial>;
   signal?: AbortSignal;
   onTurn?(turn: Turn): void;
+}
+
+interface QueueRunner extends Runner {
+  plays: SharedPlays;
+  /** Of the trials with rivals, those that have yet to count toward the progress. A mere rival never does. */
+  unreported: Set<string>;
 }
 
 /** Each model works through its own trials with its share of the concurrency, so a slow one holds no other up. */
@@ -35,9 +42,13 @@ export async function runTrials(trials: readonly Trial[], runner: Runner): Promi
     for (const client of clients) client.setShare(Math.ceil(models.concurrency / clients.size));
   };
   shareOut();
+  const plays = new SharedPlays();
+  const unreported = new Set(trials.flatMap((trial) => (trial.rivals && runner.onTurn ? trialKey(trial) : [])));
   await finishAll(
     [...queues].map(async ([model, queue]) => {
-      await runQueue(trials, queue, models.clientOf(model).conversationsAtOnce, runner);
+      // Under a cap, a set that holds money must not wait for another model's set that is waiting for it.
+      const own = { ...runner, unreported, plays: models.cap ? new SharedPlays() : plays };
+      await runQueue(trials, queue, models.clientOf(model).conversationsAtOnce, own);
       busy.delete(model);
       shareOut();
     }),
@@ -59,7 +70,7 @@ async function prepareNeeded(models: Models, trials: readonly Trial[], queues: M
   if (idle.size < answering) await models.prepare(models.all.filter((client) => !idle.has(client)));
 }
 
-async function runQueue(trials: readonly Trial[], queue: number[], atOnce: number, runner: Runner): Promise<void> {
+async function runQueue(trials: readonly Trial[], queue: number[], atOnce: number, runner: QueueRunner): Promise<void> {
   const { models, outlet } = runner;
   const trialAt = (place: number): Trial => trials[queue[place] as number] as Trial;
   const sharesSystem = queue.length > 1;
@@ -113,12 +124,15 @@ function isSameDraw(a: Trial, b: Trial): boolean {
 async function playAndScore(
   trial: Trial,
   sharesSystem: boolean,
-  { models, scorer, signal, onTurn }: Runner,
+  { models, scorer, signal, onTurn, plays, unreported }: QueueRunner,
   admit?: () => Promise<void>,
 ): Promise<Played> {
   if (models.halt.reason) return unplayed(trial);
   const ask: Ask = (call) => (signal?.aborted ? Promise.reject(new RunStopped("Abandoned.")) : models.ask(call, admit));
-  const played = await playTrial(models, trial, { ask, tools: models.tools, sharesSystem, onTurn });
+  const played = await plays.withRivals(trial, (each) => {
+    const isReported = !trial.rivals || unreported.delete(trialKey(each));
+    return playTrial(models, each, { ask, tools: models.tools, sharesSystem, onTurn: isReported ? onTurn : undefined });
+  });
   try {
     await scorer.scoreAll(played);
     return played;

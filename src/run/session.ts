@@ -1,6 +1,7 @@
 import { finishAll, streamOf } from "../core/concurrency.js";
 import { RunStopped } from "../core/errors.js";
 import type { Model } from "../core/model.js";
+import type { Preference } from "../core/preference.js";
 import type { Rule } from "../core/rule.js";
 import type { ScoredTrial } from "../core/transcript.js";
 import type { Recording } from "../plan/recordings.js";
@@ -16,6 +17,7 @@ import { runTrials } from "./schedule.js";
 export interface Needs {
   models?: readonly Model[];
   rules?: readonly Rule[];
+  preferences?: readonly Preference[];
   prices?: Prices;
 }
 
@@ -32,6 +34,7 @@ export class Session {
   private readonly scorer: Scorer;
   private readonly started = performance.now();
   private readonly judgedRules: Rule[] = [];
+  private hasPreference = false;
   private readonly progress?: ProgressCounter;
 
   constructor(options: SessionOptions & { onProgress?(progress: Progress): void }) {
@@ -42,15 +45,16 @@ export class Session {
   }
 
   /** May be called again. It loads no SDK and reads no credentials. */
-  async open({ models = [], rules = [], prices }: Needs): Promise<this> {
-    await this.models.add([...models, ...rules.flatMap(({ judge }) => judge ?? [])], prices);
+  async open({ models = [], rules = [], preferences = [], prices }: Needs): Promise<this> {
+    await this.models.add([...models, ...[...rules, ...preferences].flatMap(({ judge }) => judge ?? [])], prices);
     await this.scorer.load(rules);
+    this.hasPreference ||= preferences.length > 0;
     for (const rule of rules) if (rule.judge) this.judgedRules.push(rule);
     return this;
   }
 
   get hasJudge(): boolean {
-    return this.judgedRules.length > 0;
+    return this.judgedRules.length > 0 || this.hasPreference;
   }
 
   /** Every call that was wanted so far has been tried. */
@@ -116,7 +120,11 @@ export class Session {
     } catch (error) {
       if (!(error instanceof RunStopped)) throw error;
       for (const turn of conversation.transcript.turns)
-        Object.assign(turn, { status: turn.status === "scripted" ? "scripted" : "unreached", scores: [] });
+        Object.assign(turn, {
+          status: turn.status === "scripted" ? "scripted" : "unreached",
+          scores: [],
+          picks: undefined,
+        });
     }
   }
 }

@@ -1,7 +1,9 @@
+import { findCheck } from "../checks/catalog.js";
 import { applyCheck, type CheckOutcome } from "../checks/outcome.js";
 import { makeReply, passageOf } from "../checks/reply.js";
 import type { Check, Reply } from "../checks/types.js";
 import { finishAll } from "../core/concurrency.js";
+import type { Rivals } from "../core/preference.js";
 import { COMPLETE_RULE, type Rule, ruleApplies, type Score, tagsForRules } from "../core/rule.js";
 import {
   exchangeOf,
@@ -13,11 +15,13 @@ import {
   toolCallsIn,
 } from "../core/transcript.js";
 import { type AskJudge, loadChecks } from "./load-checks.js";
+import { pickAll, referenceFor } from "./rivals.js";
 
 export interface Unscored {
   transcript: Transcript;
   /** All the rules of each turn. */
   rules: (readonly Rule[])[];
+  rivals?: Rivals<Transcript>;
 }
 
 /** What the turns before one have left in the conversation. */
@@ -52,12 +56,13 @@ export class Scorer {
     for (const [rule, check] of await loadChecks(unloaded, this.askJudge, this.isStandIn)) this.checks.set(rule, check);
   }
 
-  /** Fills each turn's `scores` and `words`. It returns a promise only when a check did. */
-  scoreAll({ transcript, rules }: Unscored): Promise<void> | undefined {
+  /** Fills each turn's `scores`, `words` and `picks`. It returns a promise only when a check did. */
+  scoreAll({ transcript, rules, rivals }: Unscored): Promise<void> | undefined {
     const pending: Promise<void>[] = [];
     let earlier = NOTHING_EARLIER;
     for (const [index, turn] of transcript.turns.entries()) {
-      const scoring = this.score(turn, rules[index] ?? [], earlier, transcript.turns);
+      const reference = rivals?.reference ? referenceFor(turn, transcript, rivals.reference) : undefined;
+      const scoring = this.score(turn, rules[index] ?? [], earlier, transcript.turns, reference);
       if (scoring) pending.push(scoring);
       if (turn.probe !== undefined || index === transcript.turns.length - 1) continue;
       earlier = {
@@ -65,10 +70,17 @@ export class Scorer {
         reminders: [...new Set([...earlier.reminders, ...turn.reminders])],
       };
     }
+    if (rivals?.opponents.length) pending.push(pickAll(transcript, rivals, this.askJudge));
     return pending.length > 0 ? finishAll(pending) : undefined;
   }
 
-  score(turn: Turn, rules: readonly Rule[], earlier = NOTHING_EARLIER, turns = [turn]): void | Promise<void> {
+  score(
+    turn: Turn,
+    rules: readonly Rule[],
+    earlier = NOTHING_EARLIER,
+    turns = [turn],
+    reference?: Reply["reference"],
+  ): void | Promise<void> {
     const { status } = turn;
     const tags = tagsForRules(turn, turns);
     if (status === "scripted" || status === "unreached") return fill(turn, []);
@@ -76,7 +88,9 @@ export class Scorer {
 
     const reply = toReply(turn, status, earlier);
     turn.words = passageOf(reply).words.length;
-    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, reply, tags))];
+    const seenBy = (rule: Rule): Reply =>
+      reference && findCheck(rule.check)?.comparesArms ? { ...reply, reference } : reply;
+    const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, seenBy(rule), tags))];
     return areSettled(scores) ? fill(turn, scores) : Promise.all(scores).then((settled) => fill(turn, settled));
   }
 

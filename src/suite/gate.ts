@@ -1,13 +1,13 @@
 import type { BudgetBounds } from "../core/budget.js";
 import { formatBytes } from "../core/format.js";
 import { DEFAULT_GATE, type GateSettings } from "../core/gate.js";
-import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
-import { COMPLETE_RULE, type Rule } from "../core/rule.js";
+import { ADHERENCE, preferenceMetric, preferenceOf, ruleMetric, ruleOf } from "../core/metric.js";
+import { COMPLETE_RULE } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
-import type { Task } from "../prompt/types.js";
 import { toList } from "./rules.js";
 import { suiteKeys } from "./schema.js";
 import type { Source } from "./source.js";
+import type { Suite } from "./types.js";
 
 const DEFAULT_BUDGET: BudgetBounds = { low: 8 * 1024, high: 16 * 1024 };
 
@@ -36,7 +36,7 @@ function readSize(source: Source): number | undefined {
 }
 
 /** Names are checked only when `known` is given: with a faulty rule or task missing, they would be false alarms. */
-export function readGate(source: Source, known?: { rules: readonly Rule[]; tasks: readonly Task[] }): GateSettings {
+export function readGate(source: Source, known?: Pick<Suite, "rules" | "tasks" | "preferences">): GateSettings {
   const gate = source.value === undefined ? undefined : source.parse(suiteKeys.gate.nullable());
   if (!gate) return DEFAULT_GATE;
   const ruleIds = [...new Set([COMPLETE_RULE, ...(known?.rules ?? []).map(({ id }) => id)])];
@@ -46,10 +46,19 @@ export function readGate(source: Source, known?: { rules: readonly Rule[]; tasks
     if (known && !choices.includes(name)) at.problem(`the suite has no ${kind} "${name}". ${suggest(name, choices)}`);
     return name;
   };
+  const preferenceIds = known?.preferences.map(({ id }) => id) ?? [];
   const metric = (at: Source, name: string): string => {
     if (rates.includes(name)) return name;
+    const preference = ruleIds.includes(name) ? undefined : preferenceIds.includes(name) ? name : preferenceOf(name);
+    if (preference !== undefined) return preferenceMetric(checked(at, "preference", preference, preferenceIds));
     const id = ruleIds.includes(name) ? name : (ruleOf(name) ?? name);
     return ruleMetric(checked(at, "rule or group", id, id === name ? [...rates, ...ruleIds] : ruleIds));
+  };
+  const floored = (at: Source, name: string): string => {
+    const found = metric(at, name);
+    if (preferenceOf(found) !== undefined)
+      at.problem("a preference compares two arms, so it has no floor. Name it in gate.metrics.");
+    return found;
   };
   // A suite that only scores recorded conversations lists no tasks to check against.
   const taskIds = known?.tasks.length ? known.tasks.map(({ id }) => id) : toList(gate.mustPass?.tasks);
@@ -60,7 +69,7 @@ export function readGate(source: Source, known?: { rules: readonly Rule[]; tasks
     everyRule: metrics.length > 0 ? false : undefined,
     maxBroken: gate.maxBroken,
     floors: Object.fromEntries(
-      Object.entries(gate.floors ?? {}).map(([name, floor]) => [metric(source.at("floors", name), name), floor]),
+      Object.entries(gate.floors ?? {}).map(([name, floor]) => [floored(source.at("floors", name), name), floor]),
     ),
     mustPass: {
       rules: toList(gate.mustPass?.rules).map((id, index) =>

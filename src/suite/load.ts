@@ -15,6 +15,7 @@ import { readBudget, readGate } from "./gate.js";
 import { readHostAccess } from "./host-access.js";
 import { unknownKey } from "./issues.js";
 import { readModel, readModels } from "./models.js";
+import { readPreferences } from "./preferences.js";
 import { readReminders } from "./reminders.js";
 import { allRules, assignJudges, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
@@ -96,8 +97,9 @@ function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suit
   for (const variant of variants.values()) root.diagnostics.problems.push(...templateProblems(variant, tasks));
   const everyRule = allRules({ rules, tasks });
   root.diagnostics.warnings.push(...misnamedTools(everyRule, tasks));
-  const isWhole = root.diagnostics.problems.length === problemsBefore;
   const judge = readModel(root.at("judge"), models);
+  const preferences = readPreferences(root, judge, models);
+  const isWhole = root.diagnostics.problems.length === problemsBefore;
   assignJudges(root, everyRule, judge, models);
   return {
     file,
@@ -108,11 +110,12 @@ function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suit
     reminders,
     baseline: readBaseline(root, { variant: variants, reminder: reminders }),
     rules,
+    preferences,
     tasks,
     repeats: optional(root, "repeats") ?? 1,
     budget: readBudget(root.at("budget")),
     enforceBudget: root.at("budget").value !== undefined,
-    gate: readGate(root.at("gate"), isWhole ? { rules: everyRule, tasks } : undefined),
+    gate: readGate(root.at("gate"), isWhole ? { rules: everyRule, tasks, preferences } : undefined),
     judge,
     tools,
     prices: new Map(Object.entries(optional(root, "prices") ?? {})),

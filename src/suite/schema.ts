@@ -214,6 +214,14 @@ export const taskSchema = z.strictObject({
   ...taskDefaultsSchema.shape,
 });
 
+export const preferenceSchema = z.strictObject({
+  id: text.describe("Names it in reports, and in the gate as prefer:ID."),
+  ask: text.describe("A question about two replies, such as: Which reply is clearer?"),
+  model: text.optional().describe("The model that picks, in place of the suite's `judge`."),
+  when: ruleKeys.shape.when,
+  unless: ruleKeys.shape.unless,
+});
+
 const size = z.union([z.int().min(0), text]);
 const dollars = z.number().min(0).optional();
 
@@ -228,6 +236,7 @@ export const suiteKeys = {
   reminders: z.record(z.string(), oneOrMore(reminderSchema).nullable()),
   baseline: z.strictObject({ variant: text.optional(), reminder: text.optional() }),
   rules: z.array(ruleSlot),
+  preferences: z.array(preferenceSchema).describe("The `judge` picks between each arm's reply and the baseline arm's."),
   tasks: z.union([
     z.array(z.union([text.describe("A task file, or a prompt."), taskSchema])),
     text.describe("A task file."),
@@ -247,13 +256,15 @@ export const suiteKeys = {
   budget: z.strictObject({ low: size.optional(), high: size.optional() }).describe("Bytes, or a size such as 16KB."),
   gate: z.strictObject({
     margin: share.optional().describe("Differences within ± this are equivalent. Default 0.05."),
-    metrics: names.optional().describe("adherence, a group or a rule's id. Default: adherence and each rule."),
+    metrics: names
+      .optional()
+      .describe("adherence, a group, a rule's id or prefer:ID. Default: adherence and each rule."),
     maxBroken: z.int().nonnegative().optional().describe("How many tasks may break. Default 0."),
     floors: z.record(z.string(), share).optional().describe("The lowest rate allowed, by metric."),
     mustPass: z.strictObject({ rules: names.optional(), tasks: names.optional() }).optional(),
     maxGrowth: size.optional().describe("Over the baseline's first request: bytes, a size, or a share such as 10%."),
   }),
-  judge: modelSchema.describe("The model that decides `judge` rules."),
+  judge: modelSchema.describe("The model that decides `preferences`, and the rules that ask one."),
   simulator: modelSchema.describe("The model that plays the user in tasks with `simulate`."),
   tools: toolsSchema.describe("Your own tools, offered in every task."),
   prices: z

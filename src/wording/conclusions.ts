@@ -20,6 +20,7 @@ import {
   rateFigures,
   whatItTakes,
 } from "./figures.js";
+import { preferenceSentence } from "./preferences.js";
 import { headlineOf, type Sentence, sentenceText } from "./sentence.js";
 import { shrinkSentence } from "./shrink.js";
 
@@ -44,6 +45,8 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
       return otherVerdicts(found.comparisons, names);
     case "noise":
       return noise(found.comparison, names);
+    case "preference":
+      return preferenceSentence(found.comparison, names, margin);
     case "hidden-loss":
       return rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`);
     case "length": {

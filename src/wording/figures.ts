@@ -1,7 +1,7 @@
 import type { Comparison } from "../analysis/report.js";
 import { formatConfidence } from "../core/confidence.js";
 import { formatCount, formatPercent } from "../core/format.js";
-import { ADHERENCE, ruleOf } from "../core/metric.js";
+import { ADHERENCE, preferenceOf, ruleOf } from "../core/metric.js";
 
 const MOST_LISTED = 3;
 
@@ -47,7 +47,12 @@ export function intervalText(
 
 /** As in `82% against 71%` and `95% interval +3 to +19`. */
 export function rateFigures(comparison: Comparison): string[] {
-  const { baselineMean: from, candidateMean: to } = comparison;
+  const { baselineMean: from, candidateMean: to, picks } = comparison;
+  if (picks) {
+    const [wins, losses, splits, ties] = [picks.wins, picks.losses, picks.splits, picks.ties].map(formatCount);
+    const counts = `won ${wins}, lost ${losses}, split ${splits}${picks.ties > 0 ? `, tied ${ties}` : ""}`;
+    return [counts, intervalText(comparison)];
+  }
   return [`${percentText(to, from)} against ${percentText(from, to)}`, intervalText(comparison)];
 }
 
@@ -59,6 +64,8 @@ export function whatItTakes({ toSee, tasks, repeats }: NonNullable<Comparison["n
 }
 
 export function metricName(metric: string): string {
+  const preference = preferenceOf(metric);
+  if (preference !== undefined) return `the preference "${preference}"`;
   const rule = ruleOf(metric);
   if (rule !== undefined) return `the rule "${rule}"`;
   return metric === ADHERENCE ? metric : `the ${metric} rules`;

@@ -22,3 +22,13 @@ export const judgeCheck = defineCheck({
   doubt: ({ rule, sees }) => describeUnseen(rule, sees === "conversation"),
   load: async (_options, { ask }) => (await import("./judge.js")).judgeWith(ask),
 });
+
+export const keepsFactsCheck = defineCheck({
+  name: "keeps-facts",
+  group: "content",
+  summary: "A model decides that nothing that matters in the baseline arm's reply is lost.",
+  options: z.strictObject(judging),
+  asks: ({ model }) => ({ model }),
+  comparesArms: true,
+  load: async (_options, { ask }) => (await import("./keeps-facts.js")).keepsFactsWith(ask),
+});

@@ -34,6 +34,7 @@ export interface StoredTurn extends Pick<Turn, "number" | "probe" | "model" | "r
   passed: TextId;
   /** The rules that failed or errored. */
   problems?: Pick<Score, "rule" | "outcome" | "evidence">[];
+  picks?: Turn["picks"];
 }
 
 export interface StoredConversation {

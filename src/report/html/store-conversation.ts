@@ -57,6 +57,7 @@ function storeTurn(turn: Turn, writer: Writer): StoredTurn {
     messages: storeMessages(turn.messages, problems, writer),
     reminders: turn.reminders.length > 0 ? turn.reminders.map((body) => storeSent(body, writer)) : undefined,
     tags: writer.share(JSON.stringify(turn.tags)),
+    picks: turn.picks?.map((pick) => ({ ...pick, reason: storeNote(pick.reason) })),
     passed: writer.share(JSON.stringify(passed)),
     problems:
       problems.length > 0

@@ -74,9 +74,12 @@ function pairsToShow({ arms, comparisons }: Report, depth: Depth): Comparison[][
   const twins = new Set(arms.filter(({ sameAs }) => sameAs).map(refKey));
   const isUnchanged = ({ metric, low, high }: Comparison): boolean => metric === ADHERENCE && low === 0 && high === 0;
   const isEcho = ({ candidate, gated }: Comparison): boolean => twins.has(refKey(candidate)) && !gated;
-  const pairs = [...groupBy(comparisons, pairKey).values()].filter(
-    (pair) => !pair.some(isUnchanged) && !pair.every(isEcho),
-  );
+  const pairs = [
+    ...groupBy(
+      comparisons.filter(({ picks }) => !picks),
+      pairKey,
+    ).values(),
+  ].filter((pair) => !pair.some(isUnchanged) && !pair.every(isEcho));
   const earlier = new Set(arms.filter(({ extra }) => extra).map(refKey));
   const isChange = ({ baseline }: Comparison): boolean =>
     baseline.source !== undefined || earlier.has(refKey(baseline));

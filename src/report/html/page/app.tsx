@@ -9,12 +9,25 @@ import { bytes } from "./sections/bytes.js";
 import { cost } from "./sections/cost.js";
 import { differences } from "./sections/differences.js";
 import { lengths } from "./sections/lengths.js";
+import { preferences } from "./sections/preferences.js";
 import { prompts } from "./sections/prompts.js";
 import { rules } from "./sections/rules.js";
 import { Summary } from "./sections/summary.js";
 import { fragmentOf, useView, ViewProvider } from "./view.js";
 
-const SECTIONS = [ablation, differences, adherence, rules, byTurn, bytes, lengths, cost, prompts, conversations];
+const SECTIONS = [
+  ablation,
+  differences,
+  preferences,
+  adherence,
+  rules,
+  byTurn,
+  bytes,
+  lengths,
+  cost,
+  prompts,
+  conversations,
+];
 
 export function App({ page }: { page: Page }): JSX.Element {
   const sections = SECTIONS.filter((section) => section.isShown(page));

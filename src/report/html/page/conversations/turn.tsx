@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { plural } from "../../../../core/format.js";
+import type { JudgedPick } from "../../../../core/transcript.js";
 import type { StoredConversation, StoredMessage, StoredTurn } from "../../page-data.js";
 import { usePage } from "../page.js";
 import { useView } from "../view.js";
@@ -39,6 +40,9 @@ export function TurnView({ turn, conversation }: { turn: StoredTurn; conversatio
           ))}
         </ul>
       )}
+      {turn.picks?.map((pick, index) => (
+        <PickView key={index} pick={pick} />
+      ))}
       {turn.messages.map((message, index) => (
         <MessageView key={index} message={message} turn={turn} />
       ))}
@@ -46,6 +50,21 @@ export function TurnView({ turn, conversation }: { turn: StoredTurn; conversatio
         <Request turn={turn} conversation={conversation} />
       )}
     </>
+  );
+}
+
+const PICKS = { win: "won", loss: "lost", split: "split", tie: "tied", error: "could not be judged" };
+
+function PickView({ pick }: { pick: JudgedPick }): JSX.Element {
+  const { id, against, outcome, place, shorterWon, reason } = pick;
+  const why = place ? `the judge chose the ${place} reply in both orders` : reason;
+  const isShownFirst = shorterWon !== undefined && reason !== undefined;
+  return (
+    <p class="quiet">
+      <b>{id}</b> {PICKS[outcome]} against {usePage().nameOf(against)}
+      {isShownFirst && " (this reply is “first”)"}
+      {why && `: ${why}`}
+    </p>
   );
 }
 

@@ -82,7 +82,7 @@ function Differences(): JSX.Element {
 
 /** Not of an unchanged arm against its own earlier figures, which the page holds only once. */
 function ratesOf({ report, armOf }: Page): Comparison[] {
-  return report.comparisons.filter(({ verdict, baseline }) => verdict && armOf(baseline));
+  return report.comparisons.filter(({ verdict, baseline, picks }) => verdict && !picks && armOf(baseline));
 }
 
 function metricName(metric: string): string {
