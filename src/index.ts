@@ -11,6 +11,7 @@ export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budg
 export { type CacheOptions, type CacheResult, inspectCache } from "./api/cache.js";
 export { type CompareOptions, compareReports } from "./api/compare.js";
 export { type FailuresOptions, type FailuresResult, listFailures } from "./api/failures.js";
+export { type HistoryOptions, type HistoryResult, traceHistory } from "./api/history.js";
 export { type InitOptions, type InitResult, initSuite } from "./api/init.js";
 export { type MergeOptions, mergeShards } from "./api/merge.js";
 export { readReport } from "./api/read-report.js";

@@ -13,7 +13,7 @@ const LIBRARY = `
   EMPTY_STATE InputError ProviderError ablateVariant addReminder addSubagentBlock applyDirective buildContextReminder
   checkReply compareReports composePrompt defineSuite detectForeignAgent estimateRun estimateScoring initSuite inspectCache listFailures loadPromptFile
   loadSuite loadWorkspace makeTasks measureAgreement measureBudget mergeShards observeContext openTools readReport renderReport runSuite
-  saveBaseline scoreConversations showTrial stripReminder
+  saveBaseline scoreConversations showTrial stripReminder traceHistory
 `;
 
 test("each entry exports what was promised, and no more", () => {

@@ -286,6 +286,8 @@ export interface Report {
   kind: "run" | "score" | "compare" | "ablate";
   suite: string;
   description?: string;
+  /** What was checked out around the suite, and whether any tracked file differed from it. */
+  commit?: { id: string; modified: boolean };
   /** The finding in plain words, the main sentence first. */
   findings: string[];
   /** Null when nothing was gated. */

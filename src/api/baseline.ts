@@ -64,6 +64,7 @@ function figuresOnly(report: Report): Report {
   const arms = report.arms.filter(({ extra }) => !extra).map(({ unchanged: _, ...arm }) => arm);
   return {
     ...report,
+    commit: undefined,
     arms,
     findings: [],
     gate: null,

@@ -18,14 +18,14 @@ export function latestReport(
   root: string = REPORTS_ROOT,
   accepts: (folder: string) => boolean = () => true,
 ): string | undefined {
-  const dated = reportFolders(root, DEEPEST_REPORT_FOLDER).map((folder) => ({
+  const dated = reportFolders(root).map((folder) => ({
     folder,
     time: statSync(join(folder, "report.json")).mtimeMs,
   }));
   return dated.sort((a, b) => b.time - a.time).find(({ folder }) => accepts(folder))?.folder;
 }
 
-function reportFolders(folder: string, depth: number): string[] {
+export function reportFolders(folder: string, depth = DEEPEST_REPORT_FOLDER): string[] {
   if (!isFolder(folder)) return [];
   const entries = readdirSync(folder, { withFileTypes: true }).filter(
     ({ name }) => !name.startsWith(".") && name !== "node_modules",

@@ -10,6 +10,7 @@ import { Evidence } from "../report/html/evidence.js";
 import type { SessionOutcome } from "../run/session.js";
 import type { OrderedFile } from "../store/ordered-file.js";
 import { ReportFolder } from "../store/report-folder.js";
+import { checkedOut } from "../suite/git-history.js";
 import type { Suite } from "../suite/types.js";
 import { publish } from "./publish.js";
 import { exitCodeOf, type Result } from "./result.js";
@@ -38,6 +39,8 @@ export interface ScoredConversation
 
 export interface RecorderSettings {
   name: string;
+  /** The suite's. By default, the working directory tells the commit. */
+  file?: string;
   probes: boolean;
   mustPassTasks: readonly string[];
 }
@@ -52,12 +55,14 @@ export class Recorder {
   private readonly settings: RecorderSettings;
   private readonly onConversation: OutputOptions["onConversation"];
   private readonly lines = new TranscriptLines();
+  private readonly commit: Report["commit"];
   private count = 0;
   private fresh?: { file: OrderedFile; lines: TranscriptLines; count: number };
 
   constructor(settings: RecorderSettings, { out, write = true, onConversation }: OutputOptions) {
     if (!write && out !== undefined) throw new InputError("`out` names a folder, so it can't go with `write: false`.");
     this.settings = settings;
+    this.commit = checkedOut(settings.file ?? ".");
     this.onConversation = onConversation;
     this.tally = createTally(settings.mustPassTasks);
     this.folder = write ? new ReportFolder(settings.name, out) : undefined;
@@ -100,6 +105,7 @@ export class Recorder {
   /** Writes the folder, if there is to be one. */
   finish({ report, details }: Analysis, outcome: Partial<SessionOutcome>, baseline?: Report): Result {
     const { folder, files } = this;
+    report.commit = this.commit;
     if (outcome.activity) details.activity = outcome.activity;
     if (folder && files) publish(folder, report, details, files.evidence, baseline);
     const exitCode = exitCodeOf(report, outcome.wasInterrupted);
@@ -112,8 +118,8 @@ export class Recorder {
 }
 
 /** @internal */
-export function recorderSettings({ name, tasks, gate }: Suite): RecorderSettings {
-  return { name, probes: tasks.some(({ probes }) => probes.length > 0), mustPassTasks: gate.mustPass.tasks };
+export function recorderSettings({ name, file, tasks, gate }: Suite): RecorderSettings {
+  return { name, file, probes: tasks.some(({ probes }) => probes.length > 0), mustPassTasks: gate.mustPass.tasks };
 }
 
 function isGap({ status, scores, picks }: Turn): boolean {

@@ -8,6 +8,7 @@ import { addBudget } from "./commands/budget.js";
 import { addCache } from "./commands/cache.js";
 import { addCompare } from "./commands/compare.js";
 import { addFailures } from "./commands/failures.js";
+import { addHistory } from "./commands/history.js";
 import { addInit } from "./commands/init.js";
 import { addMerge } from "./commands/merge.js";
 import { addRun } from "./commands/run.js";
@@ -30,6 +31,7 @@ const COMMANDS = [
   addBaseline,
   addMerge,
   addFailures,
+  addHistory,
   addView,
   addCache,
 ];
