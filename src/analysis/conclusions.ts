@@ -80,11 +80,14 @@ export function conclude(setting: Setting): Conclusion[] {
   const sharingCalls = told.length === 0 && !isAboutChange ? arms.filter(({ sameAs }) => sameAs) : [];
 
   const lost = gatedLosses(setting);
+  // Beside what broke, "as good as" or "can't tell" of adherence as a whole would only mislead.
+  const hasFailed = ({ candidate }: ComparedPair): boolean =>
+    setting.shortfalls.some(({ kind, arm }) => arm === candidate && ["broken", "fell", "worse"].includes(kind));
   const main: Conclusion[] = [
     ...brokenTasks(setting.shortfalls),
     ...lost.map((comparison) => ({ kind: "hidden-loss" as const, comparison })),
     ...noise.map(({ main }) => ({ kind: "noise" as const, comparison: main })),
-    ...verdicts(told),
+    ...verdicts(told.filter(({ pair, main }) => hasMoved(main) || !hasFailed(pair))),
     ...about("unchanged", unchanged),
     ...(isAboutChange ? [] : leader(told, setting)),
     ...asides("hidden-loss", (pair) =>

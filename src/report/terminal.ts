@@ -1,6 +1,6 @@
 import type { Details, Gate, Report } from "../analysis/report.js";
 import { formatCount } from "../core/format.js";
-import { gateTitle } from "../wording/gate-notes.js";
+import { gateTitle } from "../wording/figures.js";
 import { type Styled, tabulate } from "./document.js";
 import { outline } from "./outline.js";
 import { activityLine, headline } from "./sections/overview.js";

@@ -1,6 +1,6 @@
-import type { Comparison } from "../analysis/report.js";
+import type { Comparison, Gate } from "../analysis/report.js";
 import { formatConfidence } from "../core/confidence.js";
-import { formatCount, formatPercent } from "../core/format.js";
+import { formatCount, formatPercent, plural } from "../core/format.js";
 import { ADHERENCE, preferenceOf, ruleOf } from "../core/metric.js";
 
 const MOST_LISTED = 3;
@@ -87,4 +87,10 @@ export function quotedList(ids: readonly string[]): string {
 /** As in `the tasks "a" and "b"`. */
 export function named(kind: string, ids: readonly string[]): string {
   return `the ${kind}${ids.length > 1 ? "s" : ""} ${quotedList(ids)}`;
+}
+
+/** The same in every format. */
+export function gateTitle({ status, suspects }: Gate, name = "Gate"): string {
+  const open = new Set(suspects.filter((suspect) => suspect.status === "unconfirmed").map(({ task }) => task)).size;
+  return `${name} ${status}${status === "passed" && open > 0 ? `, with ${plural(open, "suspect")} unconfirmed` : ""}`;
 }

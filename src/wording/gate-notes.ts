@@ -1,7 +1,7 @@
 import { comparisonOf } from "../analysis/comparison.js";
 import type { GateDecision } from "../analysis/gate.js";
 import { hasStandards } from "../analysis/metrics.js";
-import type { ArmReport, Comparison, Gate, Report, Suspect } from "../analysis/report.js";
+import type { ArmReport, Comparison, Report, Suspect } from "../analysis/report.js";
 import { formatConfidence } from "../core/confidence.js";
 import { capitalise, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
@@ -12,6 +12,8 @@ import type { ArmPhrases } from "./arms.js";
 import { listOf, metricName, named, pointsText } from "./figures.js";
 
 const MOST_PAIRS = 4;
+/** A suspect gets this many fresh draws of the earlier arm only if it had passed often. */
+const MANY_DRAWS = 4;
 
 export interface GateScope {
   settings: GateSettings;
@@ -41,7 +43,8 @@ const tasksOf = (suspects: readonly Suspect[], status: Suspect["status"]): strin
 ];
 
 function ruledOut({ pair, guarded }: Change, suspects: readonly Suspect[], { metrics }: GateSettings): string[] {
-  const rates = metrics.flatMap((metric) => comparisonOf(pair, metric) ?? []);
+  const measured = (names: readonly string[]): Comparison[] => names.flatMap((name) => comparisonOf(pair, name) ?? []);
+  const rates = measured(metrics).length > 0 ? measured(metrics) : measured(guarded.map(ruleMetric));
   const slipped = guarded.filter((id) => comparisonOf(pair, ruleMetric(id))?.verdict === "worse");
   const cleared = tasksOf(suspects, "cleared");
   const isClean = suspects.every(({ status }) => status === "cleared");
@@ -73,10 +76,16 @@ function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDe
   const broken = tasksOf(suspects, "broken");
   const open = tasksOf(suspects, "unconfirmed").filter((task) => !broken.includes(task));
   const rules = [...new Set(suspects.filter((each) => each.status === "unconfirmed").map(({ rule }) => rule))];
-  let why = "Nothing could be drawn again to tell that from chance; more repeats would.";
+  let why = "That could be chance. More repeats would tell, as would a run whose earlier arm can be drawn again.";
   if (pair.redraw) why = status === "failed" ? "The gate had failed without drawing them again." : "";
   const count = open.length > 4 ? ` (${plural(open.length, "task")})` : "";
+  const drifted = tasksOf(
+    suspects.filter(({ fresh }) => fresh && fresh.before[1] >= MANY_DRAWS && fresh.before[0] === 0),
+    "cleared",
+  );
   const sentences = [
+    drifted.length > 0 &&
+      `The earlier arm now fails ${named("task", drifted)} too, so the cause is not this change. The model or what it calls may have changed.`,
     status !== "failed" &&
       broken.length > 0 &&
       `${capitalise(named("task", broken))} broke, which gate.maxBroken allows.`,
@@ -110,10 +119,4 @@ function notGated({ pairs }: GateDecision, { settings, arms, leftOut }: GateScop
     tasks.length > 0 && named("task", tasks),
   ].filter(Boolean);
   return parts.length > 0 ? [`Not compared with a baseline: ${parts.join("; ")}.`] : [];
-}
-
-/** The same in every format. */
-export function gateTitle({ status, suspects }: Gate): string {
-  const open = status === "passed" ? tasksOf(suspects, "unconfirmed").length : 0;
-  return `Gate ${status}${open > 0 ? `, with ${plural(open, "suspect")} unconfirmed` : ""}`;
 }

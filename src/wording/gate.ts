@@ -3,7 +3,8 @@ import { strictNeeds } from "../analysis/looks.js";
 import { refOf } from "../analysis/pairs.js";
 import type { Gate, GateFailure, Suspect } from "../analysis/report.js";
 import type { Lack, Shortfall } from "../analysis/shortfall.js";
-import { formatBytes, formatCount, plural } from "../core/format.js";
+import { capitalise, formatBytes, formatCount, plural } from "../core/format.js";
+import { remembered } from "../core/memo.js";
 import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, rateFigures } from "./figures.js";
@@ -58,7 +59,7 @@ export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
     case "worse":
       return sentenceText(rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`));
     case "broken":
-      return `${arm} broke ${named("task", found.tasks ?? [])}. ${found.suspects.slice(0, 3).map(describeBreak).join(" ")}`;
+      return `${arm} broke ${named("task", found.tasks ?? [])}. ${describeBreak(found.suspects)}`;
     case "fell": {
       const { comparison, p, tasks = [] } = found;
       const { opening, baseline, candidate } = names.pair(comparison);
@@ -107,10 +108,16 @@ function unfinishedTurns(count: number): string {
   return `${plural(count, "turn")} whose reply was refused, empty or cut off`;
 }
 
-function describeBreak({ rule, fresh, ...run }: Suspect): string {
-  const { before, after } = fresh?.before[1] ? fresh : run;
-  const draws = fresh?.before[1] ? "fresh draws" : "draws";
-  return `The rule "${rule}" passed in ${before[0]} of ${before[1]} ${draws} before the change, and in ${after[0]} of ${after[1]} after.`;
+/** Rules that fell alike are told together. */
+function describeBreak(suspects: readonly Suspect[]): string {
+  const rules = new Map<string, string[]>();
+  for (const { rule, fresh, ...run } of suspects) {
+    const [{ before, after }, draws] = fresh?.before[1] ? [fresh, "fresh draws"] : [run, "draws"];
+    const counts = `${before[0]} of ${before[1]} ${draws} before the change, and in ${after[0]} of ${after[1]} after`;
+    remembered(rules, counts, () => []).push(rule);
+  }
+  const sentences = Array.from(rules, ([counts, ids]) => `${capitalise(named("rule", ids))} passed in ${counts}.`);
+  return sentences.slice(0, 3).join(" ");
 }
 
 function describeLack(

@@ -56,6 +56,15 @@ test("a reply that failed by chance is cleared by one more call, and the pass sa
   ]);
 });
 
+test("a task that the old prompt now fails too is not blamed on the change, and is named", async () => {
+  const project = await edited({
+    repeats: 6,
+    reply: (request, index) => (index >= 72 && taskOf(request) === 3 ? LONG : SHORT),
+  });
+  const { report, exitCode } = await project.gate();
+  expect([exitCode, report.gate.notes.join()]).toEqual([0, expect.stringContaining('now fails the task "t3" too')]);
+});
+
 test("maxBroken tolerates so many tasks, and names them", async () => {
   const project = await edited({ reply: breaking(3, 5), gate: { maxBroken: 2 } });
   const { report, exitCode } = await project.gate();

@@ -2,7 +2,7 @@ import { type BrokenRule, mostBroken } from "../../analysis/metrics.js";
 import type { ArmReport, Details, Example, GateFailure, Report } from "../../analysis/report.js";
 import { formatCount, plural } from "../../core/format.js";
 import { keepEnd, keepStart } from "../../core/shorten.js";
-import { gateTitle } from "../../wording/gate-notes.js";
+import { gateTitle } from "../../wording/figures.js";
 import { type ArmLabels, refKey } from "../arm-labels.js";
 import { type Depth, firstOf, type Item, note, type Quote, type Section } from "../document.js";
 

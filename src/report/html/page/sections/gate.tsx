@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Example, Gate, GateFailure } from "../../../../analysis/report.js";
+import { gateTitle } from "../../../../wording/figures.js";
 import { showControls, typeset } from "../format.js";
 import { usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
@@ -14,7 +15,7 @@ const LOOKS = {
 export function GateBadge({ gate }: { gate: Gate | null }): JSX.Element {
   if (!gate) return <span class="badge">No gate</span>;
   const { tone, sign } = LOOKS[gate.status];
-  return <span class={`badge ${tone}`}>{`${sign} ${gate.strict ? "Strict gate" : "Gate"} ${gate.status}`}</span>;
+  return <span class={`badge ${tone}`}>{`${sign} ${gateTitle(gate, gate.strict ? "Strict gate" : "Gate")}`}</span>;
 }
 
 export function GateNotice({ gate }: { gate: Gate }): JSX.Element | null {
