@@ -203,6 +203,8 @@ export interface GateFailure {
   arm: ArmRef;
   baseline?: ArmRef;
   message: string;
+  /** The id of the preference that failed, if one did. */
+  preference?: string;
   /** The rules and tasks to blame, worst first, from which a failing reply is chosen. */
   rules?: string[];
   tasks?: string[];

@@ -17,6 +17,8 @@ export interface Side {
 export interface Match<Each = Side> {
   baseline: Each;
   candidate: Each;
+  /** The baseline is the candidate's earlier self. */
+  isChange?: boolean;
 }
 
 export function comparesArms({ check }: Rule): boolean {
@@ -38,25 +40,32 @@ export function matchWithin(arms: readonly ArmId[], named: Omit<ArmId, "model">)
   });
 }
 
-/** Makes the plans' trials name their rivals. Preferences are asked in every match, and rules see an arm's first. */
+/** Makes the plans' trials name their rivals. Preferences are asked in every match. */
 export function setRivals(plans: readonly Plan[], matches: readonly Match[]): void {
   for (const plan of plans.filter(({ suite }) => isPairwise(suite))) {
     const comparing = new Set(allRules(plan.suite).filter(comparesArms));
     plan.rivalsOf = (trial, { draw, rulesOnly }) => {
       const preferences = rulesOnly ? [] : plan.suite.preferences;
-      const others = matches
-        .filter(({ candidate }) => candidate.arm === trial.arm)
-        .map(({ baseline }) => baseline.plan.trial(baseline.arm, trial.task, trial.repeat, draw));
+      const trialOf = (side: Side): Trial => side.plan.trial(side.arm, trial.task, trial.repeat, draw);
+      const asked = preferences.length > 0 ? matches.filter(({ candidate }) => candidate.arm === trial.arm) : [];
       const isCompared = [trial, ...trial.script.steps].some(({ rules }) => rules.some((rule) => comparing.has(rule)));
-      const [first] = others;
+      const side = referenceOf(trial.arm, matches);
+      const first = side && trialOf(side);
       const isItself = !first || (first.draw === trial.draw && first.hashes.requestHash === trial.hashes.requestHash);
       return {
         reference: isCompared ? (isItself ? anotherDraw(plan, trial) : first) : undefined,
         preferences,
-        opponents: preferences.length > 0 ? others : [],
+        opponents: asked.map(({ baseline }) => trialOf(baseline)),
       };
     };
   }
+}
+
+/** An arm and its earlier self are both held to today's baseline arm, and that arm to its own earlier self. */
+function referenceOf(arm: Arm, matches: readonly Match[]): Side | undefined {
+  const today = matches.find(({ baseline, isChange }) => isChange && baseline.arm === arm)?.candidate.arm ?? arm;
+  const within = matches.find(({ candidate, isChange }) => !isChange && candidate.arm === today);
+  return (within ?? matches.find(({ candidate }) => candidate.arm === arm))?.baseline;
 }
 
 /**

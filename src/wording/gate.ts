@@ -5,6 +5,7 @@ import type { Gate, GateFailure, Suspect } from "../analysis/report.js";
 import type { Lack, Shortfall } from "../analysis/shortfall.js";
 import { capitalise, formatBytes, formatCount, plural } from "../core/format.js";
 import { remembered } from "../core/memo.js";
+import { preferenceOf } from "../core/metric.js";
 import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, rateFigures } from "./figures.js";
@@ -30,6 +31,7 @@ export function wordGate(
       arm: refOf(arm),
       baseline: baseline && refOf(baseline),
       message: describeShortfall(found, names),
+      preference: "comparison" in found ? preferenceOf(found.comparison.metric) : undefined,
       rules,
       tasks,
     };

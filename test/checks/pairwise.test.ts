@@ -209,6 +209,14 @@ describe("a change that is judged against its earlier self", () => {
     expect(report.gate.status).toBe("undecided");
   });
 
+  it("keeps holding the other arms, old and new, to today's baseline arm", async () => {
+    const { run, project } = setUp({ rules: [FACTS], preferences: [] });
+    await run({ out: project.path("before") });
+    project.write("terse.md", "Be curt.");
+    const result = await run({ baseline: project.path("before") });
+    expect([factRates(result), result.report.gate.status]).toEqual([[1, 0, 0], "passed"]);
+  });
+
   it("has a fact that one task lost confirmed on fresh draws", async () => {
     const writer = ({ system, question }) => write({ system: question === "Port 0?" ? system : "fully", question });
     const { run, project } = setUp(facts, { writer });

@@ -60,10 +60,10 @@ export function gateSection(report: Report, details: Details, names: ArmLabels, 
   };
 }
 
-function blame({ arm, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
+function blame({ arm, preference, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
   const some = (kind: string, ids: readonly string[]): string[] =>
     ids.length > 0 ? [`${kind}${ids.length > 1 ? "s" : ""} ${ids.slice(0, MOST_BLAMED).join(", ")}`] : [];
-  return `${names.full(arm)} got worse, most of all on ${[...some("rule", rules), ...some("task", tasks)].join("; ")}.`;
+  return `${names.full(arm)} got worse${preference === undefined ? "" : ` on the preference ${preference}`}, most of all on ${[...some("rule", rules), ...some("task", tasks)].join("; ")}.`;
 }
 
 export function failingReply(failure: GateFailure, details: Details): Quote | undefined {
@@ -73,7 +73,7 @@ export function failingReply(failure: GateFailure, details: Details): Quote | un
 
 /** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
 export function exampleFor(failure: GateFailure, examples: readonly Example[]): Example | undefined {
-  if (["budget", "growth", "unchecked"].includes(failure.kind)) return undefined;
+  if (["budget", "growth", "unchecked"].includes(failure.kind) || failure.preference !== undefined) return undefined;
   const { rules = [], tasks = [] } = failure;
   const place = (names: string[], name: string): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const isBlamed = ({ rule, task }: Example): boolean =>

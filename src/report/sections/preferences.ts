@@ -45,6 +45,10 @@ export function preferenceSections(report: Report, names: ArmLabels, depth: Dept
       title: `Preference ${id}${another === undefined ? `, ${only}` : ""}: ${ask}`,
       blocks: [
         ...tabulate(rows, fields, another === undefined ? undefined : against),
+        ...noteIf(
+          rows.some((row) => row.confidence !== report.confidence),
+          "The interval of a gated row is after Holm's correction.",
+        ),
         ...noteIf(rows.length > 0 && index === 0 && depth === "full", PICKS_NOTE),
       ],
     };
