@@ -118,6 +118,7 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
     ...draftWarnings,
     ...next.warnings,
   ];
+  if (drafter) warnings.push(...loadSuite(file).warnings.filter((warning) => !warnings.includes(warning)));
   return {
     suiteFile: file,
     promptFile,
@@ -186,14 +187,13 @@ async function byModel({ located, file }: Target, model: string, options: InitOp
     ...draft
   } = await draftThrough(located, model, options);
   // The reader of every suite has the last word, before anything is written.
-  const { warnings } = loadSuite({ judge: model, rules: draft.rules.map(({ rule }) => rule), tasks: written });
+  loadSuite({ judge: model, rules: draft.rules.map(({ rule }) => rule), tasks: written });
   const content = written.map((task) => `${JSON.stringify(task)}\n`).join("");
   const tasks = taskFileNamed(nameOf(file), dirname(file), content);
   return {
     ...draft,
     tasks,
     tasksFile: tasks.path,
-    warnings: [...draft.warnings, ...warnings],
     drafter: { model: seenFrom(file, model), conditions },
     drafting: { tasks: written.length, judgeCalls, dropped, activity },
   };

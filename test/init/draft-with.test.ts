@@ -159,6 +159,7 @@ test("nothing that the model writes can name a module, a file, a model or anothe
   const reaching = [
     ["custom", { file: "mark.mjs" }],
     ["promptfoo", { assert: { type: "javascript", value: "file://mark.mjs" } }],
+    ["judge", { rule: "No blame.", votes: 9 }],
     ["json", { schema: "schema.json" }],
     ["judge", { rule: "No blame.", model: "openai:other" }],
     ["words", { max: 1, check: "custom", file: "mark.mjs" }],

@@ -11,14 +11,15 @@ export interface OfferedCheck {
   required: readonly string[];
 }
 
-/** An option with such a name reaches beyond the reply. So may any that takes free-form data. */
-const OUTWARD = /file|path|folder|dir|module|import|export|watch|command|script|url|server|host|provider|model|judge/i;
-/** These need tools, reminders, another arm or a benchmark's arguments, which a drafted task and its examples lack. */
-const NEEDS_MORE = new Set(["tools", "preamble", "skill", "echoes-reminder", "keeps-facts", "ifeval"]);
+/** An option with such a name reaches beyond the reply, or spends more. So may any that takes free-form data. */
+const OUTWARD =
+  /file|path|folder|dir|module|import|export|watch|command|script|url|server|host|provider|model|judge|votes/i;
+/** These need tools, reminders or a benchmark's arguments, which a drafted task and its examples lack. */
+const NEEDS_MORE = new Set(["tools", "preamble", "skill", "echoes-reminder", "ifeval"]);
 
 export function offeredChecks(): Map<string, OfferedCheck> {
   const offered = new Map<string, OfferedCheck>();
-  for (const definition of CHECKS.filter(({ name }) => !NEEDS_MORE.has(name))) {
+  for (const definition of CHECKS.filter(({ name, comparesArms }) => !NEEDS_MORE.has(name) && !comparesArms)) {
     const { properties = {}, required = [] } = z.toJSONSchema(definition.options, {
       io: "input",
       unrepresentable: "any",
