@@ -12,6 +12,19 @@ export const LONGEST_EVIDENCE = 300;
 
 export type AskModel = CheckEnvironment["ask"];
 
+/** Evidence comes first, so that the verdict is written with it in view. Stored caches depend on this form. */
+export function verdictSchema(evidence: string): Question["schema"] {
+  return {
+    type: "object",
+    properties: {
+      evidence: { type: "string", description: evidence },
+      verdict: { type: "string", enum: ["pass", "fail"] },
+    },
+    required: ["evidence", "verdict"],
+    additionalProperties: false,
+  };
+}
+
 /** A well-formed answer that can't be believed. `fault` ends the sentence "the judge …"; `advice` is for its next try. */
 export class Rejection {
   readonly fault: string;

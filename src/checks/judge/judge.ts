@@ -3,19 +3,10 @@ import { type Message, toolCallsIn } from "../../core/transcript.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { Answer, CheckEnvironment } from "../definition.js";
 import type { Check, Finding, Reply } from "../types.js";
-import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection } from "./asking.js";
+import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection, verdictSchema } from "./asking.js";
 import { findQuotation, statesAbsence, withoutQuoteMarks } from "./quotation.js";
 
-/** Evidence comes first, so that the verdict is written with it in view. */
-const ANSWER_SCHEMA = {
-  type: "object",
-  properties: {
-    evidence: { type: "string", description: "The words of the reply that decide it, or what the reply lacks." },
-    verdict: { type: "string", enum: ["pass", "fail"] },
-  },
-  required: ["evidence", "verdict"],
-  additionalProperties: false,
-};
+const ANSWER_SCHEMA = verdictSchema("The words of the reply that decide it, or what the reply lacks.");
 
 /** What the judge is shown, and how it is told of that. As JSON, no text can close its own quotation and pose as the rule. */
 const VIEWS = {

@@ -1,18 +1,10 @@
 import { isObject } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { Check, Finding } from "../types.js";
-import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection } from "./asking.js";
+import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection, verdictSchema } from "./asking.js";
 import { findQuotation } from "./quotation.js";
 
-const ANSWER_SCHEMA = {
-  type: "object",
-  properties: {
-    evidence: { type: "string", description: "The words of the reference that the reply loses. Empty if none." },
-    verdict: { type: "string", enum: ["pass", "fail"] },
-  },
-  required: ["evidence", "verdict"],
-  additionalProperties: false,
-};
+const ANSWER_SCHEMA = verdictSchema("The words of the reference that the reply loses. Empty if none.");
 
 const INSTRUCTIONS = `You decide whether a reply keeps the facts of a reference answer to the same question.
 

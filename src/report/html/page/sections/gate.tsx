@@ -40,15 +40,20 @@ export function GateNotice({ gate }: { gate: Gate }): JSX.Element | null {
 }
 
 function Failure({ failure, example }: { failure: GateFailure; example?: Example }): JSX.Element {
-  const { armOf, library } = usePage();
-  const { kind, message, rules, tasks } = failure;
+  const { armOf, nameOf, library } = usePage();
+  const { kind, message, rules, tasks, preference, baseline } = failure;
   const arm = armOf(failure.arm);
   const hasReplies = !["budget", "growth", "unchecked"].includes(kind) && arm && library.arms.includes(arm);
   const task = !rules?.[0] || (kind === "broken" && tasks?.length === 1) ? tasks?.[0] : undefined;
   return (
     <li>
       {typeset(message)}{" "}
-      {hasReplies && arm.adherence.failed > 0 && (
+      {hasReplies && preference && baseline && (
+        <RepliesLink arm={arm} view={{ task, beside: nameOf(baseline) }}>
+          See both replies
+        </RepliesLink>
+      )}
+      {hasReplies && !preference && arm.adherence.failed > 0 && (
         <RepliesLink arm={arm} view={{ outcome: "fail", rule: rules?.[0], task }}>
           See the failing replies
         </RepliesLink>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { judgedOf } from "../../../../analysis/pick-tally.js";
 import type { Comparison, Picks } from "../../../../analysis/report.js";
+import { formatConfidence } from "../../../../core/confidence.js";
 import { formatCount } from "../../../../core/format.js";
 import { preferenceMetric } from "../../../../core/metric.js";
 import { PICKS_NOTE } from "../../../../wording/preferences.js";
@@ -45,24 +46,33 @@ function effectsOf(page: Page): Effect[] {
 }
 
 function toEffect(comparison: Comparison, picks: Picks, { armOf, nameOf }: Page): Effect {
-  const { baseline, candidate, difference, low, high, verdict, gated } = comparison;
+  const { baseline, candidate, difference, low, high, verdict, gated, confidence } = comparison;
   const decided = picks.shorterWon + picks.longerWon;
-  const counts = [
-    `Won ${formatCount(picks.wins)}`,
-    `lost ${formatCount(picks.losses)}`,
-    `split ${formatCount(picks.splits)} (${percent(picks.splits / judgedOf(picks))})`,
-    picks.ties > 0 && `tied ${formatCount(picks.ties)}`,
-    decided > 0 && `the shorter reply won ${formatCount(picks.shorterWon)} of ${formatCount(decided)}`,
-  ];
+  const ties = picks.ties > 0 ? `, ${formatCount(picks.ties)} tied` : "";
   return {
     label: nameOf(candidate),
     note: `against ${nameOf(baseline)}${gated ? " · gated" : ""}`,
-    caption: counts.filter(Boolean).join(" · "),
     difference,
     low,
     high,
     verdict,
     replies: { arm: armOf(candidate), view: { beside: nameOf(baseline) } },
-    cells: [verdict && <VerdictLabel verdict={verdict} />],
+    cells: [
+      <>
+        {verdict && <VerdictLabel verdict={verdict} />}
+        <small>
+          {formatCount(picks.wins)} won, {formatCount(picks.losses)} lost{ties}
+        </small>
+        <small>
+          {formatCount(picks.splits)} split ({percent(picks.splits / judgedOf(picks))})
+        </small>
+        {decided > 0 && (
+          <small>
+            shorter won {formatCount(picks.shorterWon)} of {formatCount(decided)}
+          </small>
+        )}
+        {confidence && <small>{formatConfidence(confidence)} interval</small>}
+      </>,
+    ],
   };
 }
