@@ -1,3 +1,4 @@
+import { isAllSplit } from "./pick-tally.js";
 import type { Watched } from "./suspects.js";
 /** Whether a change lowered a rate, on tasks like these. */
 
@@ -39,6 +40,7 @@ export function metricFailures(pair: ComparedPair, { margin, metrics }: GateSett
     const comparison = comparisonOf(pair, metric);
     const hasStandIns = pair.staleRules && ruleOf(metric) === undefined && !preferenceOf(metric) && !strict;
     if (!comparison) return hasStandIns ? [] : unchecked(arm, "comparison", [metric]);
+    if (strict && isAllSplit(comparison.picks)) return unchecked(arm, "picks", [metric]);
     const isWorse = comparison.verdict === "worse";
     if (!isWorse && (!strict || pair.unchanged || (comparison.low ?? -1) > -margin)) return [];
     return {

@@ -49,3 +49,8 @@ export function judgedOf({ wins, losses, splits, ties }: Picks): number {
 export function isMostlySplit({ wins, losses, splits }: Picks): boolean {
   return splits > wins + losses;
 }
+
+/** As a judge that goes by the order alone would have it, so nothing is ruled out. */
+export function isAllSplit(picks: Picks | undefined): boolean {
+  return picks !== undefined && picks.splits > 0 && picks.wins + picks.losses === 0;
+}

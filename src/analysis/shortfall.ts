@@ -31,6 +31,8 @@ export type Lack =
   | "decision"
   /** The baseline's replies, for rules that compare arms. */
   | "rival"
+  /** Any that held in both orders. */
+  | "picks"
   /** Results that the baseline has, enough of them to hide a failure. */
   | "results"
   /** Fresh draws for some tasks, or enough of them. */

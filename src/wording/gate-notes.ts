@@ -1,6 +1,7 @@
 import { comparisonOf } from "../analysis/comparison.js";
 import type { GateDecision } from "../analysis/gate.js";
 import { hasStandards } from "../analysis/metrics.js";
+import { isAllSplit } from "../analysis/pick-tally.js";
 import type { ArmReport, Comparison, Report, Suspect } from "../analysis/report.js";
 import { formatConfidence } from "../core/confidence.js";
 import { capitalise, formatCount, plural } from "../core/format.js";
@@ -64,9 +65,9 @@ function ruledOut({ pair, guarded }: Change, suspects: readonly Suspect[], { met
   ];
 }
 
-function bound({ metric, low, confidence }: Comparison): string {
+function bound({ metric, low, confidence, picks }: Comparison): string {
   const level = `with ${formatConfidence(confidence)} confidence`;
-  if (low === null || low <= -1)
+  if (low === null || low <= -1 || isAllSplit(picks))
     return `Not ruled out: a drop of any size in ${metricName(metric)}, on tasks like these.`;
   if (low >= 0) return `Ruled out ${level}: any drop in ${metricName(metric)}.`;
   return `Ruled out ${level}: a drop of over ${pointsText(low)} in ${metricName(metric)}. A smaller one is not.`;

@@ -217,6 +217,15 @@ describe("a change that is judged against its earlier self", () => {
     expect([factRates(result), result.report.gate.status]).toEqual([[1, 0, 0], "passed"]);
   });
 
+  it("has nothing ruled out by a judge that goes by the order", async () => {
+    const { run, project } = setUp(gated, { judge: () => ({ pick: "second" }) });
+    await run({ out: project.path("before") });
+    project.write("full.md", "Be brief.");
+    const baseline = project.path("before");
+    expect((await run({ baseline })).report.gate.notes.join()).toContain("Not ruled out: a drop of any size");
+    expect((await run({ baseline, strict: true })).report.gate.status).toBe("undecided");
+  });
+
   it("has a fact that one task lost confirmed on fresh draws", async () => {
     const writer = ({ system, question }) => write({ system: question === "Port 0?" ? system : "fully", question });
     const { run, project } = setUp(facts, { writer });

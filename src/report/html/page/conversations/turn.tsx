@@ -60,7 +60,7 @@ function PickView({ pick }: { pick: JudgedPick }): JSX.Element {
   const why = place ? `the judge chose the ${place} reply in both orders` : reason;
   const isShownFirst = shorterWon !== undefined && reason !== undefined;
   return (
-    <p class="quiet">
+    <p class="outcome-line quiet">
       <b>{id}</b> {PICKS[outcome]} against {usePage().nameOf(against)}
       {isShownFirst && " (this reply is “first”)"}
       {why && `: ${why}`}
