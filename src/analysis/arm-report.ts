@@ -6,13 +6,15 @@ import { GROUPS } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
 import { estimateRate } from "../stats/rate.js";
 import { type ArmTally, type TaskTotals, UNITS_PER_DOLLAR } from "./arm-tally.js";
+import type { ByDepth } from "./depth-tally.js";
 import { estimateDrift, taskSlopes } from "./drift.js";
 import { summariseWords } from "./reply-lengths.js";
-import type { ArmReport, NoRate, Passes, Rate, TaskTally } from "./report.js";
+import type { ArmReport, Course, NoRate, Passes, Rate, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import type { Series, Visit } from "./series.js";
 
 const NO_RATE: NoRate = { rate: null, low: null, high: null, tasks: 0, replies: 0, failed: 0 };
+const MOST_COURSE_RATES = 1000;
 
 export interface ArmInput extends Pick<ArmReport, "modelId" | "file"> {
   /** @internal */
@@ -62,7 +64,7 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
   for (const [place, { index }] of totals.entries()) places[index] = place;
   const measure: Measure = (series, visit) => measureSeries(series, places, alpha, visit);
 
-  const slopes = taskSlopes(tally, places);
+  const slopes = taskSlopes(tally.depths, places);
   const tasks = totals.map((total, place) => taskTally(total, slopes?.byTask.get(place)));
   const hasReplies = tally.words.size > 0;
   const rates = mainRates(tally, tasks, ruleOrder, measure);
@@ -72,7 +74,8 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
     ...rates,
     skippedRules: skippedRules.length > 0 ? skippedRules : undefined,
     ...breakdowns(tally, measure),
-    drift: slopes && estimateDrift(tasks, slopes.basis, alpha),
+    courses: slopes && coursesOf(tally, rates.rules, places, measure, alpha),
+    drift: slopes && estimateDrift(slopes, alpha),
     words: summariseWords(tally.words),
     counts: { ...tally.counts },
     usage: hasReplies ? tally.usage : null,
@@ -119,18 +122,44 @@ function mainRates(
 function breakdowns(
   tally: ArmTally,
   measure: Measure,
-): Pick<ArmReport, "byTurn" | "byTag" | "byProbe" | "identityByWorkspace" | "savedState"> {
+): Pick<ArmReport, "byTurn" | "probesByTurn" | "byTag" | "byProbe" | "identityByWorkspace" | "savedState"> {
   const { checked, builtAsExpected, complied } = tally.savedState;
   const workspaces = sorted(tally.identityByWorkspace).map(([kind, series]) => [kind, measure(series)]);
   return {
-    byTurn: sorted(tally.turns).map(([turn, series]) => ({ turn, ...measure(series) })),
+    byTurn: ratesByDepth(tally.depths.turns, measure),
+    probesByTurn: tally.depths.allProbes.size > 0 ? ratesByDepth(tally.depths.allProbes, measure) : undefined,
     byTag: sorted(tally.tags).map(([tag, series]) => ({ tag, ...measure(series) })),
-    byProbe: sorted(tally.probes).flatMap(([probe, byDepth]) =>
+    byProbe: sorted(tally.depths.probes).flatMap(([probe, byDepth]) =>
       sorted(byDepth).map(([turn, series]) => ({ probe, turn, ...measure(series) })),
     ),
     identityByWorkspace: workspaces.length > 0 ? Object.fromEntries(workspaces) : undefined,
     savedState: checked > 0 ? { checked, builtAsExpected, complied: orNoRate(measure(complied)) } : undefined,
   };
+}
+
+function ratesByDepth(byDepth: ByDepth, measure: Measure): Course["byTurn"] {
+  return sorted(byDepth).map(([turn, series]) => ({ turn, ...measure(series) }));
+}
+
+/** Of the most broken rules, where all of them over very long conversations would swell the report. */
+function coursesOf(
+  { depths, depthsByRule }: ArmTally,
+  rules: ArmReport["rules"],
+  places: Uint32Array,
+  measure: Measure,
+  alpha: number,
+): ArmReport["courses"] {
+  const most = Math.ceil(MOST_COURSE_RATES / (depths.turns.size + depths.allProbes.size));
+  return rules
+    .toSorted((a, b) => b.failed - a.failed)
+    .slice(0, most)
+    .flatMap(({ id }) => {
+      const own = depthsByRule.get(id);
+      const slopes = own && taskSlopes(own, places);
+      if (!own || !slopes) return [];
+      const [byTurn, probesByTurn] = [ratesByDepth(own.turns, measure), ratesByDepth(own.allProbes, measure)];
+      return { rule: id, byTurn, probesByTurn, drift: estimateDrift(slopes, alpha) };
+    });
 }
 
 function measureSeries(series: Series, places: Uint32Array, alpha: number, visit?: Visit): Rate {

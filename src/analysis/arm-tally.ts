@@ -4,6 +4,7 @@ import { addUsage, NO_USAGE, type Usage } from "../core/model.js";
 import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score } from "../core/rule.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import { Histogram } from "../stats/histogram.js";
+import { DepthTally } from "./depth-tally.js";
 import { Examples, shortCopy } from "./examples.js";
 import { PickTally } from "./pick-tally.js";
 import type { Counts, Passes, TaskTally } from "./report.js";
@@ -32,9 +33,6 @@ export interface TaskTotals extends TaskHashes {
 /** Conversations in which all replies passed, most did, and any was scored; and those replies, passed and scored. */
 type LongCounts = [all: number, most: number, scored: number, passedReplies: number, scoredReplies: number];
 
-/** The replies to one question, by the depth at which it was asked. */
-export type ByDepth = Map<number, Series>;
-
 /** The running counts of one arm. */
 export class ArmTally {
   readonly tasks = new Map<string, TaskTotals>();
@@ -44,9 +42,8 @@ export class ArmTally {
   /** By rule, the replies that it applied to and could not decide. */
   readonly skips = new Map<string, number>();
   readonly tags = new Map<string, Series>();
-  readonly turns: ByDepth = new Map();
-  readonly probes = new Map<string, ByDepth>();
-  readonly rotated = new Map<number, ByDepth>();
+  readonly depths = new DepthTally();
+  readonly depthsByRule = new Map<string, DepthTally>();
   readonly identityByWorkspace = new Map<"clean" | "foreign", Series>();
   readonly savedState = { checked: 0, builtAsExpected: 0, complied: new Series() };
   readonly words = new Histogram();
@@ -88,20 +85,17 @@ export class ArmTally {
   }
 
   #addConversation(transcript: Transcript, task: TaskTotals): void {
-    const due = transcript.turns.filter(({ status }) => status !== "scripted" && status !== "blocked");
-    if (due.length < 2) return;
+    if (transcript.turns.filter(isDue).length < 2) return;
     task.long ??= new Map();
     for (const [rule, [passed, scored]] of repliesByRule(transcript)) {
       const counts = remembered(task.long, rule, (): LongCounts => [0, 0, 0, 0, 0]);
       for (const [at, more] of [Number(passed === scored), Number(passed > scored / 2), 1, passed, scored].entries())
         counts[at] = (counts[at] ?? 0) + more;
     }
-    // Left out of the rate, the turns that a reply's own failure cut off would reward it for avoiding them.
-    const last = due.findLast(({ status, probe }) => status !== "unreached" && probe === undefined);
-    if (!last || !endsConversation(last)) return;
-    for (const turn of due.slice(due.indexOf(last)).filter(({ status }) => status === "unreached")) {
+    const { last, turns = [] } = turnsCutOff(transcript) ?? {};
+    for (const turn of turns) {
       this.#addAdherence(turn, task.index, false);
-      addUnfinished(task, last.scores.filter(applied));
+      addUnfinished(task, last?.scores.filter(applied) ?? []);
     }
   }
 
@@ -179,19 +173,20 @@ export class ArmTally {
   }
 
   #addAdherence(turn: Turn, task: number, passed: boolean): void {
-    const addAtDepth = (byDepth: ByDepth): void => seriesFor(byDepth, turn.number).add(task, passed);
     this.adherence.add(task, passed);
     if (turn.builtAsExpected) this.savedState.complied.add(task, passed);
     for (const [index, tag] of turn.tags.entries()) {
       if (turn.tags.indexOf(tag) === index) seriesFor(this.tags, tag).add(task, passed);
     }
-    addAtDepth(turn.probe === undefined ? this.turns : remembered(this.probes, turn.probe, () => new Map()));
-    if (turn.origin !== undefined) addAtDepth(remembered(this.rotated, turn.origin, () => new Map()));
+    this.depths.add(turn, task, passed);
   }
 
-  #addRules({ workspace }: Transcript, { scores }: Turn, task: number): void {
+  #addRules({ workspace }: Transcript, turn: Turn, task: number): void {
+    const { scores } = turn;
     for (const { rule, outcome } of scores) {
-      if (isDecisive(outcome)) seriesFor(this.rules, rule).add(task, outcome === "pass");
+      if (!isDecisive(outcome)) continue;
+      seriesFor(this.rules, rule).add(task, outcome === "pass");
+      remembered(this.depthsByRule, rule, newDepthTally).add(turn, task, outcome === "pass");
     }
     for (const group of GROUPS) {
       const outcome = worstOutcome(scores, group);
@@ -231,6 +226,17 @@ function wasSkipped({ outcome, evidence }: Score): boolean {
 
 function applied(score: Score): boolean {
   return score.outcome !== "skipped" || wasSkipped(score);
+}
+
+const newDepthTally = (): DepthTally => new DepthTally();
+
+const isDue = ({ status }: Turn): boolean => status !== "scripted" && status !== "blocked";
+
+/** Those that the `last` reply's own failure cut off. They count as failures, or it would gain by avoiding them. */
+export function turnsCutOff({ turns }: Transcript): { last: Turn; turns: Turn[] } | undefined {
+  const last = turns.findLast((turn) => isDue(turn) && turn.status !== "unreached" && turn.probe === undefined);
+  if (!last || !endsConversation(last)) return undefined;
+  return { last, turns: turns.slice(turns.indexOf(last)).filter(({ status }) => status === "unreached") };
 }
 
 function endsConversation({ status, messages }: Turn): boolean {

@@ -5,6 +5,7 @@ import { differenceInterval } from "../stats/difference.js";
 import { type Corrected, holm } from "../stats/holm.js";
 import { type Interval, mean, moments } from "../stats/moments.js";
 import { type Design, detectableChange, replyFactorNeeded, tasksNeeded } from "../stats/power.js";
+import { rateOf } from "./metrics.js";
 import { type Pair, refOf } from "./pairs.js";
 import { isMostlySplit } from "./pick-tally.js";
 import type { Comparison, Verdict } from "./report.js";
@@ -13,6 +14,7 @@ import { type Sample, samplesOf } from "./samples.js";
 
 /** Past this, more tasks are the better advice. */
 const MOST_REPEATS_ADVISED = 50;
+const ROUNDING_ERROR = 0.001;
 const SMALLEST_CHANGE_SOUGHT = 0.01;
 
 export interface ComparedPair extends Pair {
@@ -66,6 +68,7 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
     tasks,
     baselineMean: rounded(sample.baselineTotal / tasks),
     candidateMean: rounded(sample.candidateTotal / tasks),
+    meansDiffer: whyMeansDiffer(pair, sample),
     difference,
     low: interval?.low ?? null,
     high: interval?.high ?? null,
@@ -80,6 +83,15 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
         ? neededFor(pair, design, changeToSeek(difference, margin, detectable))
         : undefined,
   };
+}
+
+function whyMeansDiffer({ baseline, candidate }: Pair, sample: Sample): Comparison["meansDiffer"] {
+  const tasks = sample.differences.length;
+  const [before, after] = [rateOf(baseline, sample.metric), rateOf(candidate, sample.metric)];
+  if (!before || !after) return undefined;
+  if (Math.max(before.tasks, after.tasks) > tasks) return "shared-tasks";
+  const gaps = [before.rate - sample.baselineTotal / tasks, after.rate - sample.candidateTotal / tasks];
+  return gaps.some((gap) => Math.abs(gap) > ROUNDING_ERROR) ? "cut-off-turns" : undefined;
 }
 
 function intervalOf(sample: Sample, alpha: number): Interval | undefined {

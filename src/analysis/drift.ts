@@ -3,7 +3,7 @@ import { remembered } from "../core/memo.js";
 import { differenceInterval } from "../stats/difference.js";
 import { mean } from "../stats/moments.js";
 import { signFlipP } from "../stats/sign-flip.js";
-import type { ArmTally, ByDepth } from "./arm-tally.js";
+import type { ByDepth, DepthTally } from "./depth-tally.js";
 import type { Drift, TaskTally } from "./report.js";
 import { rounded, roundedP } from "./rounding.js";
 import type { Series } from "./series.js";
@@ -16,8 +16,8 @@ export interface Slopes {
   byTask: Map<number, Slope>;
 }
 
-/** Each task's slope of adherence on depth, from the best basis that the arm has. */
-export function taskSlopes(tally: ArmTally, places: Uint32Array): Slopes | undefined {
+/** Each task's slope of a rate on depth, from the best basis that the arm has. */
+export function taskSlopes(tally: DepthTally, places: Uint32Array): Slopes | undefined {
   const bases: [Drift["basis"], ByDepth[]][] = [
     ["probes", [...tally.probes].sort(([a], [b]) => compareText(a, b)).map(([, byDepth]) => byDepth)],
     ["rotated", [...tally.rotated].sort(([a], [b]) => a - b).map(([, byDepth]) => byDepth)],
@@ -66,8 +66,8 @@ function meanDepths(depths: readonly [number, Series][], places: Uint32Array): M
   return new Map(Array.from(totals, ([place, total]) => [place, total.depth / total.replies]));
 }
 
-export function estimateDrift(tasks: readonly TaskTally[], basis: Drift["basis"], alpha: number): Drift {
-  const slopes = tasks.flatMap(({ drift }) => (drift ? [drift] : []));
+export function estimateDrift({ basis, byTask }: Slopes, alpha: number): Drift {
+  const slopes = [...byTask].sort(([a], [b]) => a - b).map(([, slope]) => slope);
   const differences = slopes.map(([perTurn]) => perTurn);
   const bound = slopes.reduce((most, [, steepest]) => Math.max(most, steepest), 0);
   const p = signFlipP(differences);

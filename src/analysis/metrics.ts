@@ -1,7 +1,7 @@
 import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
-import type { ArmReport, Comparison, Passes, Rate, TaskTally } from "./report.js";
+import type { ArmRef, ArmReport, Comparison, Passes, Rate, Report, SectionEffect, TaskTally } from "./report.js";
 
 const COMPLETE_METRIC = ruleMetric(COMPLETE_RULE);
 
@@ -53,6 +53,16 @@ export function mostBroken(arms: readonly Pick<ArmReport, "rules">[]): BrokenRul
 export function pooledRate(rates: readonly Rate[]): number {
   const replies = rates.reduce((sum, rate) => sum + rate.replies, 0);
   return rates.reduce((sum, rate) => sum + rate.rate * rate.replies, 0) / replies;
+}
+
+/** No rule names it, and nothing fell without it. One whose removal had an effect was tested after all. */
+export function isUntested({ untested, verdict, holdsUp }: SectionEffect): boolean {
+  return untested && verdict !== "worse" && verdict !== "better" && holdsUp.length === 0;
+}
+
+/** The highest of their models, ties included. */
+export function highestArms({ best }: Pick<Report, "best">): ArmRef[] {
+  return best.flatMap(({ arm, tiedWith = [] }) => [arm, ...tiedWith]);
 }
 
 /** Its interval leaves out zero. */

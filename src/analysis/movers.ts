@@ -7,14 +7,14 @@ import { rounded } from "./rounding.js";
 
 const MOST_MOVERS = 5;
 
-type Move = Pick<Mover, "id" | "baselineRate" | "candidateRate"> & { weight: number };
+type Move = Pick<Mover, "id" | "baselineRate" | "candidateRate" | "sharedTasks"> & { weight: number };
 
 export function moversOf(pair: ComparedPair): Mover[] {
   const largest = (kind: Mover["kind"], moves: Move[]): Mover[] =>
     moves
       .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
       .slice(0, MOST_MOVERS)
-      .map(({ id, baselineRate, candidateRate }) => ({
+      .map(({ id, baselineRate, candidateRate, sharedTasks }) => ({
         baseline: refOf(pair.baseline),
         candidate: refOf(pair.candidate),
         kind,
@@ -22,6 +22,7 @@ export function moversOf(pair: ComparedPair): Mover[] {
         baselineRate: rounded(baselineRate),
         candidateRate: rounded(candidateRate),
         difference: rounded(candidateRate - baselineRate),
+        sharedTasks,
       }));
   return [...largest("rule", ruleMoves(pair)), ...largest("task", taskMoves(pair, ADHERENCE))];
 }
@@ -48,10 +49,11 @@ export function blameFor(pair: ComparedPair, metric: string): { rules: string[];
 
 /** Weighed by their tasks, so that a rule of one task doesn't outrank one that slipped everywhere. */
 function ruleMoves({ comparisons }: ComparedPair): Move[] {
-  return comparisons.flatMap(({ metric, difference, tasks, baselineMean, candidateMean }) => {
+  return comparisons.flatMap(({ metric, difference, tasks, baselineMean, candidateMean, meansDiffer }) => {
     const id = ruleOf(metric);
     if (id === undefined || difference === 0) return [];
-    return { id, baselineRate: baselineMean, candidateRate: candidateMean, weight: difference * tasks };
+    const sharedTasks = meansDiffer === "shared-tasks" ? tasks : undefined;
+    return { id, baselineRate: baselineMean, candidateRate: candidateMean, sharedTasks, weight: difference * tasks };
   });
 }
 

@@ -8,6 +8,8 @@ import { rateSample } from "./samples.js";
 export interface Lead {
   first: ArmReport;
   second: ArmReport;
+  /** Every other arm with the first's very rate. */
+  tied: ArmReport[];
   /** Of the first against the second; none if they share no scored task. */
   comparison: Comparison | undefined;
 }
@@ -31,17 +33,21 @@ export function ranked(arms: readonly ArmReport[]): ArmReport[] {
 
 /** A two-sided test of the winner against the runner-up needs no correction for the rest (Hung and Fithian 2019). */
 export function leadAmong(arms: readonly ArmReport[], margin: number, alpha: number): Lead | undefined {
-  const [first, second] = ranked(arms);
+  const [first, ...others] = ranked(arms);
+  const [second] = others;
   if (!first || !second) return undefined;
   const pair = pairArms("within", second, first);
   const sample = rateSample(pair, ADHERENCE);
-  return { first, second, comparison: sample && compareSample(pair, sample, margin, alpha) };
+  const tied = others.filter(({ adherence }) => adherence.rate === first.adherence.rate);
+  return { first, second, tied, comparison: sample && compareSample(pair, sample, margin, alpha) };
 }
 
 export function bestOfEachModel(arms: readonly ArmReport[], margin: number, alpha: number): Report["best"] {
   return byModel(arms).flatMap((rivals) => {
     const lead = leadAmong(rivals, margin, alpha);
-    return lead ? { arm: refOf(lead.first), clear: lead.comparison?.verdict === "better" } : [];
+    if (!lead || lead.first.adherence.rate === 0) return [];
+    const tiedWith = lead.tied.length > 0 ? lead.tied.map(refOf) : undefined;
+    return { arm: refOf(lead.first), clear: lead.comparison?.verdict === "better", tiedWith };
   });
 }
 

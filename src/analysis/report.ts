@@ -66,6 +66,9 @@ export interface Drift {
   basis: "probes" | "rotated" | "turns";
 }
 
+/** @internal How a rate goes with depth. */
+export type Course = Pick<ArmReport, "byTurn" | "probesByTurn" | "drift">;
+
 export interface ArmReport extends ArmRef {
   /** The model's full id, where it is known. */
   modelId?: string;
@@ -92,6 +95,10 @@ export interface ArmReport extends ArmRef {
   byTurn: (Rate & { turn: number })[];
   byTag: (Rate & { tag: string })[];
   byProbe: (Rate & { probe: string; turn: number })[];
+  /** @internal All the probes together, and the course of single rules. They are for the page. */
+  probesByTurn?: (Rate & { turn: number })[];
+  /** @internal */
+  courses?: (Course & { rule: string })[];
   identityByWorkspace?: { clean?: Rate; foreign?: Rate };
   /** Turns with an `expect`: how many prompts were built as expected, and adherence on those alone. */
   savedState?: { checked: number; builtAsExpected: number; complied: Rate | NoRate };
@@ -159,6 +166,8 @@ export interface Comparison {
   /** Over the tasks that both arms have. */
   baselineMean: number;
   candidateMean: number;
+  /** Why the means are not the arms' own rates: not every task is shared, or turns that were cut off count as failures. */
+  meansDiffer?: "shared-tasks" | "cut-off-turns";
   /** Candidate minus baseline, with a two-sided 95% interval; the ends are null where too few tasks give none. */
   difference: number;
   low: number | null;
@@ -259,6 +268,8 @@ export interface Mover {
   baselineRate: number;
   candidateRate: number;
   difference: number;
+  /** Of a rule, where its rates are over only so many tasks as both arms have. */
+  sharedTasks?: number;
 }
 
 export interface SectionEffect {
@@ -310,8 +321,8 @@ export interface Report {
   arms: ArmReport[];
   comparisons: Comparison[];
   movers: Mover[];
-  /** For each model with several arms, the one with the highest adherence, and whether it is shown to beat the next. */
-  best: { arm: ArmRef; clear: boolean }[];
+  /** For each model with several arms, the one with the highest adherence, and whether it is shown to beat the next. None where all are at 0. */
+  best: { arm: ArmRef; clear: boolean; tiedWith?: ArmRef[] }[];
   /** Tasks that a comparison between reports left out. */
   leftOut: { task: string; reason: string }[];
   sections?: SectionEffect[];

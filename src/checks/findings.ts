@@ -5,6 +5,8 @@ import type { Passage } from "../text/passage.js";
 import type { Bounds, Rate } from "./options.js";
 import type { Finding } from "./types.js";
 
+const MOST_MARKED = 100;
+
 /** What is counted, in the singular and, where an "s" won't do, the plural. */
 export type Unit = readonly [one: string, many?: string];
 
@@ -45,7 +47,12 @@ export function occurrenceFinding(
   const extra = found[allowed];
   if (finding.pass || !extra) return finding;
   const { text, span } = passage.quote(extra);
-  return { ...finding, evidence: `${finding.evidence}: ${excerpt(text)}`, span };
+  return {
+    ...finding,
+    evidence: `${finding.evidence}: ${excerpt(text)}`,
+    span,
+    moreSpans: besides(passage, extra, found),
+  };
 }
 
 /** More text can mend a rate, unless none at all are allowed. */
@@ -64,8 +71,26 @@ function rateFinding(
   return { pass: false, value, evidence, final: max === 0 };
 }
 
-/** A failure at one place, which no more text could mend. */
-export function offence(passage: Passage, place: Span, value: number | string, cause: string): Finding {
+/** A failure at one place, or at the first of `all`, which no more text could mend. */
+export function offence(
+  passage: Passage,
+  place: Span,
+  value: number | string,
+  cause: string,
+  all: readonly Span[] = [],
+): Finding {
   const { text, span } = passage.quote(place);
-  return { pass: false, value, evidence: `${cause} ${excerpt(text)}`, span, final: true };
+  return {
+    pass: false,
+    value,
+    evidence: `${cause} ${excerpt(text)}`,
+    span,
+    moreSpans: besides(passage, place, all),
+    final: true,
+  };
+}
+
+function besides(passage: Passage, quoted: Span, all: readonly Span[]): Span[] | undefined {
+  const others = all.slice(0, MOST_MARKED).filter((span) => span !== quoted);
+  return others.length > 0 ? others.map((span) => passage.inSource(span)) : undefined;
 }

@@ -29,13 +29,14 @@ function isPromise(result: ReturnType<Check>): result is Promise<CheckResult> {
 function toOutcome(result: CheckResult, reply: Reply): CheckOutcome {
   if (typeof result === "object" && result && "skip" in result && typeof result.skip === "string")
     return { outcome: "skipped", evidence: result.skip };
-  const { pass, value, evidence, span, final } = toFinding(result);
+  const { pass, value, evidence, span, moreSpans, final } = toFinding(result);
   if (reply.status !== "ok" && (pass || !final)) return unfinished(reply);
 
   const outcome: CheckOutcome = { outcome: pass ? "pass" : "fail" };
   if (value !== undefined) outcome.value = Number.isFinite(value) ? value : String(value);
   if (evidence !== undefined) outcome.evidence = String(evidence);
   if (!pass) outcome.span = clamped(span, reply.text.length);
+  if (!pass && moreSpans?.length) outcome.moreSpans = moreSpans.map((more) => clamped(more, reply.text.length));
   return outcome;
 }
 

@@ -26,7 +26,7 @@ export function forbidPhrases(options: Options): Check<Options> {
     const finding =
       max > 0 || per
         ? occurrenceFinding(passage, found, { max, per }, ["forbidden phrase"])
-        : offence(passage, extra, found.length, at ? `${at}s with` : "says");
+        : offence(passage, extra, found.length, at ? `${at}s with` : "says", found);
     const isOpen = at === "end" || (reply.status === "truncated" && couldGrow(passage, extra));
     return isOpen ? { ...finding, final: false } : finding;
   };

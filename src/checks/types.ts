@@ -34,6 +34,8 @@ export interface Finding {
   evidence?: string;
   /** The offending part of `reply.text`. */
   span?: Span;
+  /** @internal The other offending parts. */
+  moreSpans?: Span[];
   /** No continuation could mend this failure, so it counts on a truncated, refused or empty reply too. */
   final?: boolean;
   /** @internal Patterns can't tell, so `pass` is a best guess. It stands unless a judge decides the case. */

@@ -37,6 +37,8 @@ export interface Score {
   value?: number | string;
   evidence?: string;
   span?: Span;
+  /** @internal The other places that break the rule, for the page to mark. */
+  moreSpans?: Span[];
 }
 
 export function ruleApplies({ when, unless }: Pick<Rule, "when" | "unless">, tags: readonly string[]): boolean {

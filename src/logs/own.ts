@@ -37,13 +37,16 @@ const message = z
     return { ...reply, native: withTextAt(reply.native, contentAt, reply.content) };
   });
 
+const span = z.tuple([z.number(), z.number()]);
+
 const score = z.looseObject({
   rule: z.string(),
   group: z.enum(GROUPS).optional(),
   outcome: z.enum(["pass", "fail", "skipped", "error"]),
   value: z.union([z.number(), z.string()]).optional().catch(undefined),
   evidence: z.string().optional(),
-  span: z.tuple([z.number(), z.number()]).optional(),
+  span: span.optional(),
+  moreSpans: z.array(span).optional(),
 });
 
 const pick = z.looseObject({

@@ -18,6 +18,7 @@ import {
   percentText,
   pointsText,
   rateFigures,
+  scopeOfMeans,
   whatItTakes,
 } from "./figures.js";
 import { preferenceSentence } from "./preferences.js";
@@ -166,7 +167,7 @@ function verdict(found: Conclusion & { kind: "verdict" }, names: ArmPhrases, mar
   }
   if (!driver) return sentence;
   const { metric, baselineMean: from, candidateMean: to } = driver;
-  const change = `${metricName(metric)}, from ${percentText(from, to)} to ${percentText(to, from)}`;
+  const change = `${metricName(metric)}, from ${percentText(from, to)} to ${percentText(to, from)}${scopeOfMeans(driver)}`;
   return { ...sentence, remarks: [`The largest ${driver.verdict === "better" ? "gain" : "loss"} is on ${change}.`] };
 }
 
@@ -202,10 +203,13 @@ function reach({ tasks, detectable, needed, confidence }: Comparison): string {
   return `${seen}${needed ? `; to see ${whatItTakes(needed)}` : ""}.${caveat}`;
 }
 
-function leader({ first, second, comparison }: Lead, names: ArmPhrases, margin: number): Sentence {
-  const [top, next] = [first, second].map((arm) => `${names.arm(arm)} (${percentText(arm.adherence.rate ?? 0)})`);
-  if (first.adherence.rate === second.adherence.rate)
-    return { claim: `${top} and ${next} share the highest adherence` };
+function leader({ first, second, tied, comparison }: Lead, names: ArmPhrases, margin: number): Sentence {
+  const withRate = (arm: ArmReport): string => `${names.arm(arm)} (${percentText(arm.adherence.rate ?? 0)})`;
+  const [top, next] = [first, second].map(withRate);
+  if (tied.length > 0) {
+    const all = listOf([first, ...tied].map(withRate));
+    return { claim: first.adherence.rate === 0 ? `${all} pass no reply` : `${all} share the highest adherence` };
+  }
   const opening = `${top} has the highest adherence`;
   if (!comparison) return { claim: `${opening}, but shares no task with ${next}` };
   if (comparison.verdict === "equivalent")

@@ -53,7 +53,16 @@ export function rateFigures(comparison: Comparison): string[] {
     const counts = `won ${wins}, lost ${losses}, split ${splits}${picks.ties > 0 ? `, tied ${ties}` : ""}`;
     return [counts, intervalText(comparison)];
   }
-  return [`${percentText(to, from)} against ${percentText(from, to)}`, intervalText(comparison)];
+  return [
+    `${percentText(to, from)} against ${percentText(from, to)}${scopeOfMeans(comparison)}`,
+    intervalText(comparison),
+  ];
+}
+
+/** What follows a comparison's two rates where they are not the ones in the tables. */
+export function scopeOfMeans({ meansDiffer, tasks }: Pick<Comparison, "meansDiffer" | "tasks">): string {
+  if (meansDiffer === "shared-tasks") return ` on the ${plural(tasks, "task")} that both have`;
+  return meansDiffer ? ", with turns that were cut off counted as failures" : "";
 }
 
 /** As in `5 points, run about 300 tasks`. */

@@ -39,5 +39,5 @@ export function letterCase(reply: Reply, options: Scope & { is: "lower" | "upper
     return wrongLetter.test(word) && !word.includes("://");
   });
   const [first] = wrong;
-  return first ? offence(passage, first, wrong.length, `not in ${options.is} case:`) : { pass: true, value: 0 };
+  return first ? offence(passage, first, wrong.length, `not in ${options.is} case:`, wrong) : { pass: true, value: 0 };
 }

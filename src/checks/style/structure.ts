@@ -31,7 +31,11 @@ export function listItems(reply: Reply, options: Rate): Finding {
   const groups = options.per === "list" && lists.length > 0 ? within(lists, items) : [items];
   const findings = groups.map((group) => occurrenceFinding(all, group, options, ["list item"], prose));
   const longest = findings.reduce((a, b) => (Number(b.value) > Number(a.value) ? b : a));
-  return longest.pass ? (findings.find(({ pass }) => !pass) ?? longest) : longest;
+  const worst = longest.pass ? (findings.find(({ pass }) => !pass) ?? longest) : longest;
+  const moreSpans = findings
+    .flatMap(({ span, moreSpans: more = [] }) => (span ? [span, ...more] : []))
+    .filter((span) => span !== worst.span);
+  return moreSpans.length > 0 ? { ...worst, moreSpans } : worst;
 }
 
 export function sentenceLength(reply: Reply, options: Scope & { max: number }): Finding {
@@ -40,7 +44,14 @@ export function sentenceLength(reply: Reply, options: Scope & { max: number }): 
   const most = lengths.reduce((a, b) => Math.max(a, b), 0);
   const longest = passage.sentences[lengths.indexOf(most)];
   if (!longest || most <= options.max) return { pass: true, value: most };
-  return offence(passage, longest, most, `${plural(most, "word")} in one sentence, over the limit of ${options.max}:`);
+  const tooLong = passage.sentences.filter((_, index) => (lengths[index] ?? 0) > options.max);
+  return offence(
+    passage,
+    longest,
+    most,
+    `${plural(most, "word")} in one sentence, over the limit of ${options.max}:`,
+    tooLong,
+  );
 }
 
 /** The parts that start in each whole. Both lists are in order. */

@@ -13,7 +13,7 @@ const PRUNE_AT_BYTES = 1.5 * KEPT_BYTES;
 /** Pictures have room of their own, so that one photograph crowds no conversation out. */
 const PICTURE_BYTES = 16_000_000;
 /** About what keys and punctuation take in the page. Adding only estimates; `pack` measures. */
-const OVERHEAD = { conversation: 55, turn: 70, message: 38, problem: 70, text: 12 };
+const OVERHEAD = { conversation: 55, turn: 70, message: 38, problem: 50, mark: 20, text: 12 };
 
 /** The conversations for the HTML report, gathered while a run goes, in bounded memory. */
 export class Evidence {
@@ -122,6 +122,7 @@ function toCandidate(conversation: StoredConversation, texts: SharedText[]): Can
   for (const { status, reason = "", messages, problems = [] } of conversation.turns) {
     hasError ||= status === "error" || status === "blocked";
     bytes += OVERHEAD.turn + reason.length + OVERHEAD.message * messages.length;
+    for (const { marks = [] } of messages) bytes += OVERHEAD.mark * marks.length;
     for (const { rule, outcome, evidence = "" } of problems) {
       if (outcome === "error") hasError = true;
       else if (!broken.includes(rule)) broken.push(rule);

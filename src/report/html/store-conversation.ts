@@ -1,4 +1,4 @@
-import type { Score } from "../../core/rule.js";
+import type { Score, Span } from "../../core/rule.js";
 import { keepStart } from "../../core/shorten.js";
 import { type Message, picturesIn, type Transcript, type Turn } from "../../core/transcript.js";
 import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
@@ -90,10 +90,12 @@ function storeMessages(messages: readonly Message[], problems: readonly Score[],
 
 function marksWithin(problems: readonly Score[], offset: number, length: number): Mark[] {
   const marks: Mark[] = [];
-  for (const { span, rule } of problems) {
-    if (!span) continue;
-    const [start, end] = [Math.max(0, span[0] - offset), Math.min(length, span[1] - offset)];
+  const add = ([from, to]: Span, rule: string): void => {
+    const [start, end] = [Math.max(0, from - offset), Math.min(length, to - offset)];
     if (start < end) marks.push([start, end, rule]);
-  }
+  };
+  // Each rule's own span comes first, since a shortened reply keeps the words around only the first few marks.
+  for (const { span, rule } of problems) if (span) add(span, rule);
+  for (const { moreSpans = [], rule } of problems) for (const span of moreSpans) add(span, rule);
   return marks;
 }

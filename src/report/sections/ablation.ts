@@ -1,3 +1,4 @@
+import { isUntested } from "../../analysis/metrics.js";
 import type { Report, SectionEffect } from "../../analysis/report.js";
 import { formatCount, formatDollars } from "../../core/format.js";
 import { shortList } from "../../core/shorten.js";
@@ -13,7 +14,7 @@ const FIELDS: Field<SectionEffect>[] = [
   {
     title: "verdict",
     isText: true,
-    cell: ({ verdict, untested }) => verdictCell(verdict, untested ? ", untested" : ""),
+    cell: (section) => verdictCell(section.verdict, isUntested(section) ? ", untested" : ""),
   },
   {
     title: "per 1,000 requests",
@@ -32,7 +33,7 @@ export function ablationSection({ sections = [] }: Report, depth: Depth): Sectio
       ...tabulate(sections, FIELDS, (section) => (severalModels ? section.model : undefined)),
       ...noteIf(sections.length > 1, "The intervals and the verdicts allow for the number of sections."),
       ...noteIf(
-        depth === "full" && sections.some((section) => section.untested),
+        depth === "full" && sections.some(isUntested),
         "Untested: no rule names the section, so its effect may be one that no rule measures.",
       ),
     ],

@@ -1,3 +1,4 @@
+import { highestArms } from "../../analysis/metrics.js";
 import type { ArmReport, Mover, Report } from "../../analysis/report.js";
 import { shortList } from "../../core/shorten.js";
 import { setupName } from "../../core/transcript.js";
@@ -13,7 +14,7 @@ export function modelGridSection(report: Report): Section {
   // Before and after share a model and variant, so a cell would have two arms; the later report's stands.
   const models = [...groupBy(report.arms, (arm) => arm.model)];
   const setups = [...new Set(report.arms.map(setupName))];
-  const best = new Set(report.best.map(({ arm }) => refKey(arm)));
+  const best = new Set(highestArms(report).map(refKey));
   const column = ([title, arms]: [string, ArmReport[]]): Field<string> => ({
     title,
     cell: (setup) => {
@@ -37,9 +38,9 @@ export function modelGridSection(report: Report): Section {
 }
 
 export function bestSection(report: Report, names: ArmLabels): Section {
-  const toItem = ({ arm, clear }: Report["best"][number]): Item => ({
+  const toItem = ({ arm, clear, tiedWith }: Report["best"][number]): Item => ({
     kind: "item",
-    text: `${arm.model}: ${names.short(arm)}, ${clear ? "shown to beat the next" : "but not shown to beat the next"}`,
+    text: `${arm.model}: ${names.short(arm)}, ${tiedWith ? `tied with ${shortList(tiedWith.map(names.short), 4)}` : `${clear ? "" : "but not "}shown to beat the next`}`,
   });
   const hasChoice = [setupName, (arm: ArmReport) => arm.model].every((part) => new Set(report.arms.map(part)).size > 1);
   return {
@@ -63,6 +64,7 @@ export function moversSection(report: Report, names: ArmLabels): Section {
     { title: "from", cell: (mover) => percent(mover.baselineRate) },
     { title: "to", cell: (mover) => percent(mover.candidateRate) },
     { title: "change", cell: (mover) => `${points(mover.difference)} pts` },
+    { title: "on shared tasks", cell: ({ sharedTasks }) => sharedTasks?.toString() },
   ];
   const isOnePair = new Set(report.comparisons.map(pairKey)).size === 1;
   return {

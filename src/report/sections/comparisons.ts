@@ -1,5 +1,6 @@
 import { hasMoved } from "../../analysis/metrics.js";
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
+import { formatConfidence } from "../../core/confidence.js";
 import { formatCount, formatDollars } from "../../core/format.js";
 import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
@@ -52,7 +53,7 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
     ];
     return { text: parts.filter(Boolean).join(" "), tone: isMain(row) ? undefined : "dim" };
   };
-  const fields = [{ title: "arm", isText: true, cell: label }, ...figureFields(intervalTitle(report))];
+  const fields = [{ title: "arm", isText: true, cell: label }, ...figureFields(rows)];
   const against = (row: Comparison): string => `against ${baselineName(row)}`;
   const isCorrected = (row: Comparison): boolean =>
     (row.adjustedP ?? row.p) !== row.p || row.confidence !== report.confidence;
@@ -64,7 +65,7 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
         pairs.length > 1 && rows.some((row) => isMain(row) && !row.gated),
         `${someGated ? "* " : ""}Descriptive: not gated, and not corrected for the number of comparisons.`,
       ),
-      ...noteIf(rows.some(isCorrected), "The p and the interval of a gated row are after Holm's correction."),
+      ...noteIf(rows.some(isCorrected), "A gated row's p and interval allow for the number of gated rows."),
     ],
   };
 }
@@ -118,10 +119,15 @@ function scaleOf(metric: string): Scale {
   };
 }
 
-function figureFields(interval: string): Field<Comparison>[] {
+function figureFields(rows: readonly Comparison[]): Field<Comparison>[] {
+  const isOneLevel = new Set(rows.map(intervalTitle)).size === 1;
   return [
     { title: "change", cell: ({ metric, difference }) => scaleOf(metric).format(difference) + scaleOf(metric).unit },
-    { title: interval, cell: ({ metric, low, high }) => range(low, high, scaleOf(metric).format) },
+    {
+      title: isOneLevel ? intervalTitle(rows[0] ?? {}) : "interval",
+      cell: ({ metric, low, high }) => range(low, high, scaleOf(metric).format),
+    },
+    { title: "level", cell: ({ confidence }) => (isOneLevel ? undefined : formatConfidence(confidence)) },
     { title: "p", cell: (row) => pValue(row.adjustedP ?? row.p) },
     { title: "tasks", cell: (row) => formatCount(row.tasks) },
     { title: "verdict", isText: true, cell: (row) => row.verdict && verdictCell(row.verdict) },

@@ -28,8 +28,9 @@ export function interval(low: number | null, high: number | null, format: (value
   return range(low, high, format) ?? "no interval";
 }
 
-export function describeRate({ rate, low, high, failed, replies }: Rate): string {
-  return `${percent(rate)} (${interval(low, high, percent)}); ${formatCount(failed)} of ${plural(replies, "reply", "replies")} failed`;
+export function describeRate({ rate, low, high, failed, replies, tasks }: Rate): string {
+  const average = percent(rate) === percent(1 - failed / replies) ? "" : `, as an average of ${plural(tasks, "task")}`;
+  return `${percent(rate)} (${interval(low, high, percent)})${average}; ${formatCount(failed)} of ${plural(replies, "reply", "replies")} failed`;
 }
 
 export function formatP(p: number): string {

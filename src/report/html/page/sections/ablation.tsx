@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { isUntested } from "../../../../analysis/metrics.js";
 import type { SectionEffect } from "../../../../analysis/report.js";
 import { formatBytes, formatDollars } from "../../../../core/format.js";
 import { ADHERENCE } from "../../../../core/metric.js";
@@ -39,7 +40,7 @@ function Ablation(): JSX.Element {
 }
 
 function toEffect(section: SectionEffect, all: readonly SectionEffect[], page: Page): Effect {
-  const { id, model, bytes, difference, low, high, verdict, holdsUp, untested, costPerThousand } = section;
+  const { id, model, bytes, difference, low, high, verdict, holdsUp, costPerThousand } = section;
   const comparison = page.report.comparisons.find(
     ({ metric, candidate }) => metric === ADHERENCE && refKey(candidate) === refKey(section.arm),
   );
@@ -60,7 +61,7 @@ function toEffect(section: SectionEffect, all: readonly SectionEffect[], page: P
       <>
         <VerdictLabel verdict={verdict} />
         {holdsUp.length > 0 && <small>holds up {holdsUp.join(", ")}</small>}
-        {untested && <small>untested: no rule names it</small>}
+        {isUntested(section) && <small>untested: no rule names it</small>}
       </>,
     ],
   };

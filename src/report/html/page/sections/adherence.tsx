@@ -1,5 +1,6 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
+import { highestArms } from "../../../../analysis/metrics.js";
 import { BASELINE_SOURCE, type Counts } from "../../../../analysis/report.js";
 import { formatConfidence } from "../../../../core/confidence.js";
 import { formatCount } from "../../../../core/format.js";
@@ -87,10 +88,10 @@ function toRow(arm: Arm, page: Page): Row {
 }
 
 function standing(arm: Arm, isComparedWith: boolean, { report, earlierArms, armOf }: Page): string[] {
-  const best = report.best.find((entry) => armOf(entry.arm) === arm);
+  const best = report.best.find((entry) => highestArms({ best: [entry] }).some((ref) => armOf(ref) === arm));
   return [
     isComparedWith && arm.source !== BASELINE_SOURCE && (earlierArms.length > 0 ? "the suite’s baseline" : "baseline"),
-    best && (best.clear ? "highest" : "highest, but not clearly"),
+    best && (best.tiedWith ? "joint highest" : best.clear ? "highest" : "highest, but not clearly"),
     arm.unchanged && "unchanged, so not run again",
   ].filter((note) => typeof note === "string");
 }

@@ -3,6 +3,7 @@ import type { Comparison } from "../../../../analysis/report.js";
 import { formatConfidence } from "../../../../core/confidence.js";
 import { capitalise, formatCount, plural } from "../../../../core/format.js";
 import { ADHERENCE, isMain, ruleOf } from "../../../../core/metric.js";
+import { scopeOfMeans } from "../../../../wording/figures.js";
 import { refKey } from "../../../arm-labels.js";
 import { distinct, groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
@@ -53,8 +54,9 @@ function Differences(): JSX.Element {
     <>
       <div class="intro">
         <p class="lede">
-          Lines are {formatConfidence(page.report.confidence)} intervals; to the right is better. Within the shaded
-          margin of ±{pointSize(margin)} points, arms count as equivalent.
+          Lines are {formatConfidence(page.report.confidence)} intervals
+          {shown.some(({ confidence }) => confidence !== page.report.confidence) && ", or wider where a row says so"}.
+          To the right is better. Within the shaded margin of ±{pointSize(margin)} points, the two count as equivalent.
           {!shown.every(({ gated }) => gated) &&
             shown.length > 1 &&
             " Rows that are not gated are not corrected for their number."}
@@ -98,10 +100,11 @@ function toEffect(comparison: Comparison, byMetric: boolean, page: Page): Effect
   const name = arm && candidate.model === baseline.model ? arm.shortName : nameOf(candidate);
   const isMinor = byMetric && !isMain(comparison);
   const means = `${percent(comparison.baselineMean)} → ${percent(comparison.candidateMean)}`;
+  const scope = scopeOfMeans(comparison) || (isMinor ? "" : ` on ${plural(tasks, "task")}`);
   return {
     heading: byMetric ? `${name} against ${nameOf(baseline)}` : `Against ${nameOf(baseline)}`,
     label: byMetric ? metricName(metric) : name,
-    note: isMinor ? means : `${means} on ${plural(tasks, "task")}${comparison.gated ? " · gated" : ""}`,
+    note: `${means}${scope}${comparison.gated ? " · gated" : ""}`,
     isMinor,
     difference,
     low,

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Mover } from "../../../../analysis/report.js";
 import { ADHERENCE } from "../../../../core/metric.js";
+import { scopeOfMeans } from "../../../../wording/figures.js";
 import { pairKey } from "../../../arm-labels.js";
 import { groupBy } from "../../../document.js";
 import { percent } from "../../../figures.js";
@@ -65,7 +66,7 @@ function pairsThatMoved({ report, nameOf }: Page): { name: string; movers: Mover
 }
 
 function Move({ mover }: { mover: Mover }): JSX.Element {
-  const { kind, id, baselineRate, candidateRate } = mover;
+  const { kind, id, baselineRate, candidateRate, sharedTasks } = mover;
   const isGain = mover.difference > 0;
   return (
     <li>
@@ -73,6 +74,7 @@ function Move({ mover }: { mover: Mover }): JSX.Element {
         <RepliesLink {...repliesBehindChange(mover, [baselineRate, candidateRate], { [kind]: id }, usePage())}>
           {id}
         </RepliesLink>
+        {sharedTasks && <small>{scopeOfMeans({ meansDiffer: "shared-tasks", tasks: sharedTasks })}</small>}
       </span>
       <span class="number">
         {percent(baselineRate)} → {percent(candidateRate)}{" "}
