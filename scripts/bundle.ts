@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build } from "esbuild";
+import { mergeChunks } from "./chunks.js";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 export const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -27,12 +28,22 @@ const program: BuildOptions = {
   format: "esm",
   target: "node20",
   splitting: true,
+  // Names are kept and lines stay short, so that a stack trace can still be read.
+  minifyWhitespace: true,
+  lineLimit: 200,
   external: installed.filter((name) => !INSTALLED_FOR_TYPES.includes(name)),
   // Inlined CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __requireFrom } from "node:module"; const require = __requireFrom(import.meta.url);',
   },
 };
+
+/** What is loaded together: to parse a command line, to read a suite, and to run one. */
+const CHUNK_GROUPS = [
+  ["src/cli/main.ts", "src/cli/program.ts", "src/providers/app/child.ts"],
+  ["src/api/budget.ts"],
+  ["src/api/run.ts", "src/report/terminal.ts"],
+];
 
 const reportPage: BuildOptions = {
   entryPoints: { "report-page": "src/report/html/page/main.tsx" },
@@ -45,15 +56,11 @@ const reportPage: BuildOptions = {
 /** Writes the JavaScript in `dist/`, and returns the folders of the packages inlined in it. */
 export async function bundle(): Promise<string[]> {
   const packages = new Set<string>();
-  for (const options of [program, reportPage]) {
-    const result = await build({
-      ...options,
-      absWorkingDir: root,
-      outdir: "dist",
-      bundle: true,
-      write: false,
-      metafile: true,
-    });
+  const common = { absWorkingDir: root, outdir: "dist", bundle: true, write: false, metafile: true } as const;
+  const { metafile } = await build({ ...program, ...common });
+  const plugins = [mergeChunks(metafile, root, CHUNK_GROUPS)];
+  for (const options of [{ ...program, plugins }, reportPage]) {
+    const result = await build({ ...options, ...common });
     // Chunks first and by rename, so that a command which starts meanwhile never meets half a build.
     const files = result.outputFiles.toSorted(
       (a, b) => Number(/-\w{8}\.js$/.test(b.path)) - Number(/-\w{8}\.js$/.test(a.path)),

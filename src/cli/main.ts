@@ -1,12 +1,8 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { codeOf, EXIT, InputError, messageOf, RunStopped } from "../core/errors.js";
 import { redact, secretsIn } from "../core/redact.js";
 import { note } from "./output.js";
-
-// V8 lets garbage grow to several times the live heap before it collects, which a run of 100,000 calls would feel.
-setFlagsFromString("--heap-growing-percent=40");
 
 // A reader that has seen enough, such as `head`, is no failure.
 for (const stream of [process.stdout, process.stderr]) {
@@ -32,7 +28,9 @@ process.on("exit", (code) => {
 
 try {
   const { createProgram } = await import("./program.js");
-  await createProgram().parseAsync();
+  await createProgram()
+    .hook("preAction", async () => (await import("./heap.js")).limitGarbage())
+    .parseAsync();
 } catch (error) {
   process.exitCode = explain(error);
 }

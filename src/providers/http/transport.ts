@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { type ClientRequest, type RequestOptions, request as requestHttp } from "node:http";
+import type { ClientRequest, RequestOptions } from "node:http";
 import { pipeline, Readable } from "node:stream";
 import { urlToHttpOptions } from "node:url";
 import { memoised } from "../../core/memo.js";
@@ -64,6 +64,9 @@ function fetchHasProxy(): boolean {
   return dispatcher instanceof Object && /Proxy|Mock/.test(dispatcher.constructor.name);
 }
 
+/** Loaded at the first call, which a run from the cache never makes. */
+const clientFor = memoised((isSecure: boolean) => (isSecure ? import("node:https") : import("node:http")));
+
 async function start({ url, method, headers, idleMs, env, signal }: HttpRequest): Promise<ClientRequest> {
   const { protocol, hostname, port, path } = addressOf(url);
   const sent = { "accept-encoding": "gzip", ...headers };
@@ -75,7 +78,7 @@ async function start({ url, method, headers, idleMs, env, signal }: HttpRequest)
   const proxied =
     variable &&
     (await import("./proxy.js")).requestByProxy(new URL(url), { ...options, cancel: signal }, variable, env);
-  return proxied || (isSecure ? (await import("node:https")).request : requestHttp)(options);
+  return proxied || (await clientFor(isSecure)).request(options);
 }
 
 async function sendDirectly(request: HttpRequest): Promise<HttpResponse> {
