@@ -4,12 +4,13 @@ import { remembered } from "../core/memo.js";
 import { ruleMetric, ruleOf } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
+import { mean } from "../stats/moments.js";
 import { estimateRate } from "../stats/rate.js";
 import { type ArmTally, type TaskTotals, UNITS_PER_DOLLAR } from "./arm-tally.js";
 import type { ByDepth } from "./depth-tally.js";
 import { estimateDrift, taskSlopes } from "./drift.js";
 import { summariseWords } from "./reply-lengths.js";
-import type { ArmReport, Course, NoRate, Passes, Rate, TaskTally } from "./report.js";
+import type { ArmReport, Course, NoRate, Passes, Rate, RuleInfo, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import type { Series, Visit } from "./series.js";
 
@@ -28,12 +29,7 @@ export interface ArmInput extends Pick<ArmReport, "modelId" | "file"> {
 type Measure = (series: Series, visit?: Visit) => Rate;
 
 /** `isBaseline`, `sameAs`, `extra` and `unbeaten` depend on the other arms, and are left unset. */
-export function reportArm(
-  arm: ArmInput,
-  tally: ArmTally,
-  ruleOrder: ReadonlyMap<string, number>,
-  alpha: number,
-): ArmReport {
+export function reportArm(arm: ArmInput, tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number): ArmReport {
   const { model, variant, reminder } = arm.id;
   const { firstRequestBytes, ...budget } = arm.budget ?? { firstRequestBytes: null };
   const heading = {
@@ -53,12 +49,12 @@ export function reportArm(
   };
   // The heading comes first for the order of its keys, and last for its values.
   if (arm.reuse) return { ...heading, ...arm.reuse, ...heading, source: undefined };
-  return { ...heading, ...figuresOf(tally, ruleOrder, alpha) };
+  return { ...heading, ...figuresOf(tally, ruleInfo, alpha) };
 }
 
 type Figures = Omit<ArmReport, keyof ArmId | "isBaseline" | "firstRequestBytes" | "unbeaten">;
 
-function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alpha: number): Figures {
+function figuresOf(tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number): Figures {
   const totals = [...tally.tasks.values()].sort((a, b) => compareText(a.id, b.id));
   const places = new Uint32Array(totals.length);
   for (const [place, { index }] of totals.entries()) places[index] = place;
@@ -67,8 +63,11 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
   const slopes = taskSlopes(tally.depths, places);
   const tasks = totals.map((total, place) => taskTally(total, slopes?.byTask.get(place)));
   const hasReplies = tally.words.size > 0;
-  const rates = mainRates(tally, tasks, ruleOrder, measure);
+  const rates = mainRates(tally, tasks, ruleInfo, measure);
   for (const [place, task] of tasks.entries()) task.conversations = conversationsOf(task, totals[place]?.long);
+  const counting = new Set(ruleInfo.filter(({ counts }) => counts).map(({ id }) => id));
+  for (const rule of rates.rules)
+    if (counting.has(rule.id) && tally.values.has(rule.id)) rule.mean = meanValue(rule.id, tally, totals, tasks);
   const skippedRules = [...tally.skips.keys()].filter((id) => !tally.rules.has(id)).sort(compareText);
   return {
     ...rates,
@@ -77,6 +76,8 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
     courses: slopes && coursesOf(tally, rates.rules, places, measure, alpha),
     drift: slopes && estimateDrift(slopes, alpha),
     words: summariseWords(tally.words),
+    perReply: hasReplies ? perReply(tally, totals) : undefined,
+    sameReply: tally.sameReply.find(),
     counts: { ...tally.counts },
     usage: hasReplies ? tally.usage : null,
     cost: hasReplies ? totalCost(totals) : null,
@@ -90,7 +91,7 @@ function figuresOf(tally: ArmTally, ruleOrder: ReadonlyMap<string, number>, alph
 function mainRates(
   tally: ArmTally,
   tasks: readonly TaskTally[],
-  ruleOrder: ReadonlyMap<string, number>,
+  ruleInfo: readonly RuleInfo[],
   measure: Measure,
 ): Pick<ArmReport, "adherence" | "groups" | "rules"> {
   // Most tasks have the same few counts, and sharing them halves a large report's memory.
@@ -112,6 +113,7 @@ function mainRates(
     const series = tally.groups.get(group);
     if (series) groups[group] = measureAs(group, series);
   }
+  const ruleOrder = new Map(ruleInfo.map(({ id }, index) => [id, index]));
   const position = (id: string): number => ruleOrder.get(id) ?? ruleOrder.size;
   const rules = [...tally.rules]
     .sort(([a], [b]) => position(a) - position(b) || compareText(a, b))
@@ -183,7 +185,20 @@ function orNoRate(rate: Rate): Rate | NoRate {
 const NOTHING_SCORED: Passes = [0, 0];
 
 function taskTally(
-  { id, taskHash, rulesHash, requestHash, trials, unfinished, replies, words, cost }: TaskTotals,
+  {
+    id,
+    taskHash,
+    rulesHash,
+    requestHash,
+    trials,
+    unfinished,
+    replies,
+    words,
+    outputTokens,
+    cost,
+    timed,
+    milliseconds,
+  }: TaskTotals,
   drift: TaskTally["drift"],
 ): TaskTally {
   return {
@@ -194,7 +209,10 @@ function taskTally(
     conversations: undefined,
     unfinished: unfinished && Object.fromEntries(sorted(new Map(Object.entries(unfinished)))),
     words: replies > 0 ? rounded(words / replies) : undefined,
+    outputTokens: replies > 0 && outputTokens !== null ? rounded(outputTokens / replies) : undefined,
     cost: replies > 0 && cost !== null ? rounded(cost / replies / UNITS_PER_DOLLAR) : undefined,
+    latency: timed > 0 ? rounded(milliseconds / timed) : undefined,
+    values: undefined,
     drift,
     taskHash,
     rulesHash,
@@ -213,6 +231,29 @@ function conversationsOf({ rates }: TaskTally, long: TaskTotals["long"]): TaskTa
     return [[metric, [all + alone, most + alone, count + scored - scoredInLong]] as const];
   });
   return Object.fromEntries(counts);
+}
+
+/** Over tasks, as a rate is. Each task's own mean is written into `tasks`. */
+function meanValue(id: string, tally: ArmTally, totals: readonly TaskTotals[], tasks: readonly TaskTally[]): number {
+  const metric = ruleMetric(id);
+  const means = tasks.flatMap((task, place) => {
+    const scored = task.rates[metric]?.[1];
+    if (!scored) return [];
+    const value = rounded(tally.values.sumOf(id, totals[place]?.index ?? 0) / scored);
+    if (value !== 0) task.values = { ...task.values, [id]: value };
+    return value;
+  });
+  return rounded(mean(means));
+}
+
+function perReply({ words, usage, milliseconds }: ArmTally, totals: readonly TaskTotals[]): ArmReport["perReply"] {
+  const cost = totalCost(totals);
+  const quantile = (share: number): number => rounded(milliseconds.quantile(share));
+  return {
+    outputTokens: usage ? rounded(usage.output / words.size) : undefined,
+    cost: cost === null ? undefined : rounded(cost / words.size),
+    latency: milliseconds.size > 0 ? { median: quantile(0.5), p95: quantile(0.95) } : undefined,
+  };
 }
 
 function totalCost(totals: readonly TaskTotals[]): number | null {

@@ -8,7 +8,9 @@ import { DepthTally } from "./depth-tally.js";
 import { Examples, shortCopy } from "./examples.js";
 import { PickTally } from "./pick-tally.js";
 import type { Counts, Passes, TaskTally } from "./report.js";
+import { SameReplyTally } from "./same-reply.js";
 import { Series, seriesFor } from "./series.js";
+import { ValueTally } from "./value-tally.js";
 
 /** Money is added up in whole units of this size, because sums of fractions depend on their order. */
 export const UNITS_PER_DOLLAR = 1e10;
@@ -28,6 +30,10 @@ export interface TaskTotals extends TaskHashes {
   words: number;
   /** Null once any reply's is unknown. */
   cost: number | null;
+  outputTokens: number | null;
+  /** Of the replies that were timed, as those of a batch are not. */
+  timed: number;
+  milliseconds: number;
 }
 
 /** Conversations in which all replies passed, most did, and any was scored; and those replies, passed and scored. */
@@ -50,6 +56,8 @@ export class ArmTally {
   readonly milliseconds = new Histogram();
   readonly errors = new Map<string, number>();
   readonly picks = new PickTally();
+  readonly values = new ValueTally();
+  readonly sameReply = new SameReplyTally();
   readonly examples: Examples;
   readonly counts: Required<Counts> = {
     trials: 0,
@@ -112,6 +120,9 @@ export class ArmTally {
         replies: 0,
         words: 0,
         cost: 0,
+        outputTokens: 0,
+        timed: 0,
+        milliseconds: 0,
       };
       this.tasks.set(id, task);
       return task;
@@ -137,7 +148,15 @@ export class ArmTally {
     task.replies++;
     task.words += turn.words ?? 0;
     this.words.add(turn.words ?? 0);
-    if (turn.milliseconds !== undefined) this.milliseconds.add(Math.round(turn.milliseconds));
+    this.sameReply.add(turn);
+    if (task.outputTokens !== null) task.outputTokens = turn.usage ? task.outputTokens + turn.usage.output : null;
+    if (turn.milliseconds !== undefined) {
+      // The clock counts whole milliseconds, and no ratio can be taken to none.
+      const milliseconds = Math.max(1, Math.round(turn.milliseconds));
+      this.milliseconds.add(milliseconds);
+      task.timed++;
+      task.milliseconds += milliseconds;
+    }
     if (turn.drawn && (!this.drawn || turn.drawn < this.drawn)) this.drawn = turn.drawn;
     if (status !== "ok") addUnfinished(task, turn.scores.filter(wasSkipped));
     this.#addReply(transcript, turn, task.index);
@@ -183,10 +202,12 @@ export class ArmTally {
 
   #addRules({ workspace }: Transcript, turn: Turn, task: number): void {
     const { scores } = turn;
-    for (const { rule, outcome } of scores) {
+    for (const score of scores) {
+      const { rule, outcome } = score;
       if (!isDecisive(outcome)) continue;
       seriesFor(this.rules, rule).add(task, outcome === "pass");
       remembered(this.depthsByRule, rule, newDepthTally).add(turn, task, outcome === "pass");
+      this.values.add(score, task);
     }
     for (const group of GROUPS) {
       const outcome = worstOutcome(scores, group);

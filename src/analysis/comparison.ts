@@ -1,10 +1,11 @@
 import { ALPHA } from "../core/confidence.js";
 import type { GateSettings } from "../core/gate.js";
-import { ADHERENCE } from "../core/metric.js";
+import { ADHERENCE, measureOf } from "../core/metric.js";
 import { differenceInterval } from "../stats/difference.js";
 import { type Corrected, holm } from "../stats/holm.js";
 import { type Interval, mean, moments } from "../stats/moments.js";
 import { type Design, detectableChange, replyFactorNeeded, tasksNeeded } from "../stats/power.js";
+import { ratioOf } from "./measures.js";
 import { rateOf } from "./metrics.js";
 import { type Pair, refOf } from "./pairs.js";
 import { isMostlySplit } from "./pick-tally.js";
@@ -61,6 +62,7 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
   const verdict = sample.replies && interval ? verdictOf(interval, margin, sample) : undefined;
   const design = pair.unchanged ? undefined : designOf(sample, alpha);
   const detectable = design && detectableChange(design);
+  const measure = measureOf(sample.metric);
   return {
     baseline: refOf(pair.baseline),
     candidate: refOf(pair.candidate),
@@ -76,6 +78,7 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
     verdict,
     gated: false,
     picks: sample.picks,
+    ratio: measure && ratioOf(pair, measure, alpha),
     confidence: alpha < ALPHA ? rounded(1 - alpha) : undefined,
     detectable: detectable && rounded(detectable),
     needed:

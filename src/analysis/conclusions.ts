@@ -1,11 +1,11 @@
 import { ALPHA } from "../core/confidence.js";
-import { ADHERENCE, ruleOf } from "../core/metric.js";
+import { ADHERENCE, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
 import type { CutConclusion } from "./ablation.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import type { Look } from "./looks.js";
 import { hasMoved } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
-import type { ArmRef, ArmReport, Comparison, Drift, Gate, Shrink, Verdict } from "./report.js";
+import type { ArmRef, ArmReport, Comparison, Drift, Gate, RuleInfo, Shrink, Verdict } from "./report.js";
 import type { Ending } from "./rounds.js";
 import type { Shortfall } from "./shortfall.js";
 
@@ -16,9 +16,12 @@ const MOST_ASIDES = 2;
 /** One of a report's findings, before `wording/` makes a sentence of it. */
 export type Conclusion =
   /** On adherence, with what the candidate adds to a request and to a reply's cost, and the rule that moved most. */
-  | { kind: "verdict"; comparison: Comparison; bytes: number; cost: number; driver?: Comparison }
+  | { kind: "verdict"; comparison: Comparison; bytes: number; cost: number; driver?: Comparison; isSameReply: boolean }
+  /** Of words, with the other measures that moved. */
+  | { kind: "length"; comparison: Comparison; others: Comparison[] }
+  | { kind: "count"; comparison: Comparison; unit: string }
   | { kind: "other-verdicts"; comparisons: Comparison[] }
-  | { kind: "noise" | "preference" | "hidden-loss" | "length" | "drift-change"; comparison: Comparison }
+  | { kind: "noise" | "preference" | "hidden-loss" | "drift-change"; comparison: Comparison }
   | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
   | ({ kind: "leader" } & Lead)
   | { kind: "standing"; arm: ArmReport }
@@ -40,6 +43,7 @@ export interface ShrinkConclusion {
 interface Setting {
   arms: readonly ArmReport[];
   pairs: readonly ComparedPair[];
+  rules: readonly RuleInfo[];
   margin: number;
   alpha: number;
   /** Of the gate. What fails it comes first. */
@@ -63,16 +67,18 @@ export function conclude(setting: Setting): Conclusion[] {
   const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
   // A run that checks a change is about that change. Its own arms' standing is in the table.
   const told = judged
-    .filter(({ pair }) => (isAboutChange ? pair.purpose === "change" : pair.purpose !== "noise"))
+    .filter(({ pair }) =>
+      isAboutChange ? pair.purpose === "change" : pair.purpose !== "noise" && pair.purpose !== "models",
+    )
     .sort(byInterest);
+  const measured = told.length > 0 || isAboutChange ? told : judged.filter(({ pair }) => pair.purpose === "models");
   const asides = (
-    kind: "hidden-loss" | "length" | "drift-change",
+    kind: "hidden-loss" | "drift-change",
     find: (pair: ComparedPair) => Comparison | undefined,
-    most = MOST_ASIDES,
   ): Conclusion[] =>
     told
       .flatMap(({ pair }) => find(pair) ?? [])
-      .slice(0, most)
+      .slice(0, MOST_ASIDES)
       .map((comparison) => ({ kind, comparison }));
   const about = (kind: "unchanged" | "same-requests", some: ArmRef[]): Conclusion[] =>
     some.length > 0 ? [{ kind, arms: some }] : [];
@@ -94,11 +100,14 @@ export function conclude(setting: Setting): Conclusion[] {
       pair.comparisons.some((each) => lost.includes(each)) ? undefined : hiddenLoss(pair),
     ),
   ];
-  const standings = ranked(arms).map((arm) => ({ kind: "standing" as const, arm }));
+  const standings = ranked(arms)
+    .sort((a, b) => Number(Boolean(a.sameReply)) - Number(Boolean(b.sameReply)))
+    .map((arm) => ({ kind: "standing" as const, arm }));
   return [
     ...(main.length > 0 ? main : standings.slice(0, MOST_ARMS)),
     ...about("same-requests", sharingCalls),
-    ...asides("length", (pair) => shownChange(pair, "words"), 1),
+    ...measured.flatMap(({ pair }) => lengthChange(pair) ?? []).slice(0, 1),
+    ...measured.flatMap(({ pair }) => hiddenCounts(pair, setting.rules)).slice(0, MOST_ASIDES),
     ...(told.length === 0 && isAboutChange ? [] : baselineDrift(arms)),
     ...asides("drift-change", (pair) => shownChange(pair, "drift")),
     ...ceiling(told),
@@ -175,6 +184,7 @@ function verdict({ pair, main }: Judged): Conclusion {
     comparison: main,
     bytes: before === null || after === null ? 0 : after - before,
     cost: comparisonOf(pair, "cost")?.difference ?? 0,
+    isSameReply: pair.candidate.sameReply !== undefined && !pair.baseline.sameReply,
     // The built-in rule and one other are no choice.
     driver: rules.length > 2 ? rules.find((rule) => rule.verdict === main.verdict) : undefined,
   };
@@ -197,10 +207,27 @@ function shownChange(pair: ComparedPair, metric: string): Comparison | undefined
   return pair.comparisons.find((comparison) => comparison.metric === metric && hasMoved(comparison));
 }
 
+function lengthChange(pair: ComparedPair): Conclusion | undefined {
+  const comparison = shownChange(pair, "words");
+  const others = pair.comparisons.filter((each) => each !== comparison && measureOf(each.metric) && hasMoved(each));
+  return comparison && { kind: "length", comparison, others };
+}
+
+/** Counts that moved where the rule's rate shows nothing, as when both arms always fail it. */
+function hiddenCounts(pair: ComparedPair, rules: readonly RuleInfo[]): Conclusion[] {
+  const counting = rules.filter(({ counts, group }) => counts && group !== "length");
+  return counting.flatMap(({ id, counts: unit = "" }) => {
+    const comparison = shownChange(pair, valueMetric(id));
+    const isNews = comparison && comparison.p * counting.length < ALPHA && !shownChange(pair, ruleMetric(id));
+    return isNews ? { kind: "count" as const, comparison, unit } : [];
+  });
+}
+
 /** Across models, and where several arms of one model beat its baseline. */
 function leader(told: readonly Judged[], { arms, margin, alpha }: Setting): Conclusion[] {
   const models = byModel(arms);
-  const field = models.length > 1 ? models.flatMap((rivals) => ranked(rivals).slice(0, 1)) : arms;
+  const field =
+    models.length > 1 ? models.flatMap((rivals) => ranked(rivals).find(({ sameReply }) => !sameReply) ?? []) : arms;
   const isOpen = models.length > 1 || told.filter(({ main }) => main.verdict === "better").length > 1;
   const lead = isOpen ? leadAmong(field, margin, alpha) : undefined;
   return lead ? [{ kind: "leader", ...lead }] : [];

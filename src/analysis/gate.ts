@@ -4,11 +4,12 @@ import { type ComparedPair, comparePairs, comparisonOf } from "./comparison.js";
 import type { Confirmation } from "./confirm.js";
 import { fallenRules, guardedRules, metricFailures, watchedRules } from "./gate-rates.js";
 import { byGravity, judgeTasks, openSuspects, type TaskTest } from "./gate-tasks.js";
+import { riseFailures, risesOf } from "./measures.js";
 import { errorsOf, hasStandards } from "./metrics.js";
 import { blameFor } from "./movers.js";
 import { type Pair, withGapsAsFailures } from "./pairs.js";
 import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
-import { type Shortfall, unchecked } from "./shortfall.js";
+import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
 import { floorFailures, mustPassFailures, overBudget } from "./standards.js";
 import type { OpenSuspect } from "./suspects.js";
 
@@ -26,7 +27,7 @@ export interface GateInput {
   alpha: number;
   /** Other tasks are still to come, or are in other shards, so what these lack has not been left unchecked. */
   partial?: boolean;
-  /** A shard's few tasks may be under a floor that the whole run clears, so floors are left to `merge`. */
+  /** A shard's few tasks may be under a floor that the whole run clears, so floors and rises are left to `merge`. */
   shard?: Report["shard"];
   /** Of the whole run, where these pairs hold only some. */
   taskCount?: number;
@@ -43,19 +44,20 @@ export interface GateDecision {
   /** The suspects to draw again. None where the gate has failed without them. */
   open: OpenSuspect[];
   /** The gated pairs that differ, with the rules that were held to a level of their own. */
-  compared: { pair: ComparedPair; guarded: string[] }[];
+  compared: { pair: ComparedPair; guarded: string[]; rises: Rise[] }[];
   /** All the pairs. A guarded rule that fails the gate has its corrected comparison in place of the other. */
   pairs: ComparedPair[];
   /** Over a budget that is not enforced. */
   oversized: Shortfall[];
   isStrictIdle: boolean;
+  isMaxRiseIdle: boolean;
 }
 
 const fails = ({ kind }: Shortfall): boolean => kind !== "unchecked";
 
 export function decideGate(input: GateInput): GateDecision {
   const { arms, strict, alpha } = input;
-  const gate = input.shard ? { ...input.settings.gate, floors: {} } : input.settings.gate;
+  const gate = input.shard ? { ...input.settings.gate, floors: {}, maxRise: undefined } : input.settings.gate;
   const gated = input.pairs.filter((pair) => pair.gated);
   const changes = gated
     .filter((pair) => !pair.unchanged)
@@ -67,11 +69,13 @@ export function decideGate(input: GateInput): GateDecision {
     });
   const oversized = arms.flatMap((arm) => overBudget(arm, input.settings.budget.high) ?? []);
   const metrics = gated.flatMap((pair) => metricFailures(pair, gate, strict));
+  const rises = risesOf(gated, gate.maxRise, input);
   const isTold = (pair: Pair): boolean => metrics.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
   const found = [
     ...metrics,
     ...changes.flatMap(({ pair, fallen }) => (isTold(pair) ? [] : fallen.map((each) => worse(pair, each, gate)))),
     ...gated.flatMap((pair) => growthFailure(pair, gate.maxGrowth) ?? []),
+    ...[...rises].flatMap(([pair, own]) => riseFailures(pair, own)),
     ...arms.flatMap((arm) => floorFailures(arm, gate)),
     ...arms.flatMap((arm) => mustPassFailures(arm, gate)),
     ...(input.enforceBudget ? oversized : []),
@@ -105,7 +109,7 @@ export function decideGate(input: GateInput): GateDecision {
     shortfalls: [...failures, ...(input.partial && !isWaiting ? gaps : doubts)],
     suspects: judged.flatMap(({ suspects }) => suspects).sort(byGravity),
     open: isSettled && !input.taskCount ? [] : judged.flatMap(({ open }) => open),
-    compared: changes.map(({ pair, guarded }) => ({ pair, guarded })),
+    compared: changes.map(({ pair, guarded }) => ({ pair, guarded, rises: rises.get(pair) ?? [] })),
     pairs: input.pairs.map((pair) => {
       const fallen = isTold(pair) ? [] : (changes.find((change) => change.pair === pair)?.fallen ?? []);
       const corrected = (each: Comparison): Comparison => fallen.find(({ metric }) => metric === each.metric) ?? each;
@@ -113,6 +117,7 @@ export function decideGate(input: GateInput): GateDecision {
     }),
     oversized: input.enforceBudget ? [] : oversized,
     isStrictIdle: strict && gated.length === 0,
+    isMaxRiseIdle: gate.maxRise !== undefined && gated.length === 0,
   };
 }
 

@@ -65,9 +65,10 @@ export function highestArms({ best }: Pick<Report, "best">): ArmRef[] {
   return best.flatMap(({ arm, tiedWith = [] }) => [arm, ...tiedWith]);
 }
 
-/** Its interval leaves out zero. */
-export function hasMoved({ low, high }: Comparison): boolean {
-  return (low ?? 0) > 0 || (high ?? 0) < 0;
+/** Its interval leaves out zero, and that of its ratio leaves out 1. */
+export function hasMoved({ low, high, ratio }: Comparison): boolean {
+  const mayBeOne = ratio && ratio.low !== null && ratio.low <= 1 && (ratio.high ?? 1) >= 1;
+  return !mayBeOne && ((low ?? 0) > 0 || (high ?? 0) < 0);
 }
 
 /** Whether the gate asks anything of an arm's replies by themselves, with no baseline. */

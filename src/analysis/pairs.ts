@@ -9,8 +9,8 @@ import type { ArmRef, ArmReport, Passes, Report, TaskTally } from "./report.js";
 
 /** Two arms to be compared, and the tasks to compare them on. */
 export interface Pair {
-  /** `within` a report, a `change` from an earlier version, a `noise` check, or a `cut` of a section. */
-  purpose: "within" | "change" | "noise" | "cut";
+  /** `within` one model of a report, across its `models`, a `change` from an earlier version, a `noise` check, or a `cut` of a section. */
+  purpose: "within" | "models" | "change" | "noise" | "cut";
   baseline: ArmReport;
   candidate: ArmReport;
   tasks: [baseline: TaskTally, candidate: TaskTally][];

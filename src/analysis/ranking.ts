@@ -33,7 +33,7 @@ export function ranked(arms: readonly ArmReport[]): ArmReport[] {
 
 /** A two-sided test of the winner against the runner-up needs no correction for the rest (Hung and Fithian 2019). */
 export function leadAmong(arms: readonly ArmReport[], margin: number, alpha: number): Lead | undefined {
-  const [first, ...others] = ranked(arms);
+  const [first, ...others] = ranked(arms.filter(({ sameReply }) => !sameReply));
   const [second] = others;
   if (!first || !second) return undefined;
   const pair = pairArms("within", second, first);
@@ -56,7 +56,8 @@ export function isUnbeaten(arm: ArmReport, arms: readonly ArmReport[]): boolean 
   const bytes = arm.firstRequestBytes ?? 0;
   const beats = (rival: ArmReport): boolean =>
     rival.model === arm.model &&
+    !rival.sameReply &&
     (rival.firstRequestBytes ?? bytes) < bytes &&
     (rival.adherence.rate ?? 0) > (rate ?? 0);
-  return rate !== null && !arms.some(beats);
+  return rate !== null && !arm.sameReply && !arms.some(beats);
 }

@@ -9,7 +9,7 @@ const SPREAD = new Map([
   ...["findings", "gate", "failures", "rules", "comparisons", "movers", "best", "leftOut", "sections", "warnings"].map(
     oneLevel,
   ),
-  ...["budget", "groups", "byTurn", "byTag", "byProbe", "tasks", "notes", "suspects", "setup"].map(oneLevel),
+  ...["budget", "groups", "byTurn", "byTag", "byProbe", "tasks", "notes", "suspects", "setup", "choices"].map(oneLevel),
 ]);
 
 function oneLevel(key: string): [string, number] {

@@ -19,6 +19,9 @@ const isPasses = (value: unknown): boolean =>
 const isRates = (value: unknown): boolean =>
   typeof value === "object" && value !== null && Object.values(value).every(isPasses);
 
+const isNumbers = (value: unknown): boolean =>
+  typeof value === "object" && value !== null && Object.values(value).every(Number.isFinite);
+
 const task = z.object({
   id: z.string(),
   adherence: z.custom(isPasses, "expected [passed, scored]"),
@@ -27,7 +30,10 @@ const task = z.object({
   conversations: z.record(z.string(), z.tuple([count, count, count])).optional(),
   unfinished: z.record(z.string(), count).optional(),
   words: z.number().optional(),
+  outputTokens: z.number().nonnegative().optional(),
   cost: z.number().optional(),
+  latency: z.number().nonnegative().optional(),
+  values: z.custom(isNumbers, "expected a number for each rule").optional(),
   drift: z.tuple([z.number(), z.number()]).optional(),
   taskHash: z.string(),
   rulesHash: z.string(),
@@ -45,7 +51,7 @@ const arm = z.object({
   budget: z.object({ sections: z.array(z.object({ id: z.string(), bytes: z.number() })), remarks: texts }).optional(),
   adherence: rateOrNone,
   groups: z.record(z.string(), rate),
-  rules: z.array(rate.extend({ id: z.string() })),
+  rules: z.array(rate.extend({ id: z.string(), mean: z.number().optional() })),
   byTurn: z.array(rate.extend({ turn: count })),
   byTag: z.array(rate.extend({ tag: z.string() })),
   byProbe: z.array(rate.extend({ probe: z.string(), turn: count })),
@@ -55,6 +61,10 @@ const arm = z.object({
   words: numbers("mean", "median", "p10", "p25", "p75", "p90", "max")
     .extend({ bins: z.array(numbers("from", "to", "replies")) })
     .nullable(),
+  perReply: z
+    .object({ outputTokens: z.number(), cost: z.number(), latency: numbers("median", "p95") })
+    .partial()
+    .optional(),
   counts: numbers(
     "trials",
     "passed",
@@ -83,6 +93,7 @@ const gateSettings = z.object({
   floors: z.record(z.string(), share),
   mustPass: z.object({ rules: texts, tasks: texts }),
   maxGrowth: z.union([numbers("bytes"), numbers("share")]).optional(),
+  maxRise: z.record(z.string(), z.number()).optional(),
 });
 
 /** What a reader of `report.json` relies on. Other keys are let through, so that a later version may add some. */
@@ -91,6 +102,7 @@ export const reportSchema = z.object({
   suite: z.string(),
   description: z.string().optional(),
   findings: texts,
+  cautions: texts.optional(),
   gate: z
     .object({ passed: z.boolean(), failures: z.array(z.object({ kind: z.string(), message: z.string() })) })
     .nullable(),

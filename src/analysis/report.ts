@@ -88,8 +88,8 @@ export interface ArmReport extends ArmRef {
   budget?: Omit<Budget, "firstRequestBytes">;
   adherence: Rate | NoRate;
   groups: Partial<Record<Group, Rate>>;
-  /** `skipped` counts the replies that a rule applied to and could not decide. */
-  rules: (Rate & { id: string; skipped?: number })[];
+  /** `skipped` counts the replies that a rule applied to and could not decide. `mean` is of what it counted. */
+  rules: (Rate & { id: string; skipped?: number; mean?: number })[];
   /** Rules that applied to some reply, and were skipped on every one. */
   skippedRules?: string[];
   byTurn: (Rate & { turn: number })[];
@@ -116,6 +116,10 @@ export interface ArmReport extends ArmRef {
     max: number;
     bins: { from: number; to: number; replies: number }[];
   } | null;
+  /** Means, and milliseconds when the replies were drawn. Each is absent where it is not known. */
+  perReply?: { outputTokens?: number; cost?: number; latency?: { median: number; p95: number } };
+  /** It gave one reply to so many different questions, of those sampled. Such an arm is never ranked. */
+  sameReply?: { questions: number; of: number };
   counts: Counts;
   usage: Usage | null;
   /** US dollars that these replies cost when they were drawn; null when unknown. */
@@ -146,9 +150,13 @@ export interface TaskTally {
   conversations?: Record<string, readonly [all: number, most: number, scored: number]>;
   /** For each rate, the turns that it lacks because a reply was refused, empty or cut off. */
   unfinished?: Record<string, number>;
-  /** For one reply, on average: words, and US dollars. */
+  /** For one reply, on average: words, tokens, US dollars and milliseconds. */
   words?: number;
+  outputTokens?: number;
   cost?: number;
+  latency?: number;
+  /** By rule that has a `mean` in this arm: the mean of what it counted, unless that is 0. */
+  values?: Record<string, number>;
   /** The change in adherence for each turn deeper, and the steepest that these turns could show. */
   drift?: [perTurn: number, steepest: number];
 }
@@ -160,7 +168,10 @@ export type Verdict = "better" | "worse" | "equivalent" | "inconclusive";
 export interface Comparison {
   baseline: ArmRef;
   candidate: ArmRef;
-  /** `adherence`, a group, `rule:ID`, `prefer:ID`, `words` and `cost` (each for one reply), or `drift` (adherence for each turn). */
+  /**
+   * `adherence`, a group, `rule:ID`, `prefer:ID`, `drift` (adherence for each turn); or for one reply,
+   * `words`, `outputTokens`, `cost`, `latency` or `value:ID` (what a rule counted).
+   */
   metric: string;
   tasks: number;
   /** Over the tasks that both arms have. */
@@ -187,6 +198,24 @@ export interface Comparison {
   needed?: { toSee: number; tasks: number; repeats: number | null };
   /** On `prefer:ID`, whose means are the shares of pairs that each side won. */
   picks?: Picks;
+  /** Of words, tokens, cost and latency, unless the baseline's mean is 0. */
+  ratio?: Ratio;
+}
+
+/** Candidate over baseline. The ends are null where too few tasks give none. */
+export interface Ratio {
+  value: number;
+  low: number | null;
+  high: number | null;
+  /** @internal */
+  confidence?: number;
+}
+
+/** An arm among those of several models, by adherence, cost and median latency. One that lacks a figure is neither. */
+export interface Choice {
+  arm: ArmRef;
+  unbeaten: boolean;
+  beatenBy?: ArmRef;
 }
 
 /** Pairs of replies, from the candidate's side. */
@@ -208,7 +237,7 @@ export interface Picks {
 
 export interface GateFailure {
   /** `unchecked` leaves the gate undecided. Any other fails it. */
-  kind: "worse" | "broken" | "strict" | "floor" | "must-pass" | "budget" | "growth" | "unchecked";
+  kind: "worse" | "broken" | "strict" | "floor" | "must-pass" | "budget" | "growth" | "rise" | "unchecked";
   arm: ArmRef;
   baseline?: ArmRef;
   message: string;
@@ -251,6 +280,8 @@ export interface RuleInfo {
   section?: string;
   /** The limit of a `words` rule. */
   maxWords?: number;
+  /** The unit of a rule that counts something: `a reply`, or such as `per 100 words`. */
+  counts?: string;
   /** Digests: of every rule with this id as it is written, and of the judge that decides it. */
   hash?: string;
   judge?: string;
@@ -303,6 +334,8 @@ export interface Report {
   commit?: { id: string; modified: boolean };
   /** The finding in plain words, the main sentence first. */
   findings: string[];
+  /** What to know before reading them, such as that an arm gave one reply to every question. */
+  cautions?: string[];
   /** Null when nothing was gated. */
   gate: Gate | null;
   settings: { gate: GateSettings; budget: BudgetBounds; repeats?: number };
@@ -323,6 +356,7 @@ export interface Report {
   movers: Mover[];
   /** For each model with several arms, the one with the highest adherence, and whether it is shown to beat the next. None where all are at 0. */
   best: { arm: ArmRef; clear: boolean; tiedWith?: ArmRef[] }[];
+  choices?: Choice[];
   /** Tasks that a comparison between reports left out. */
   leftOut: { task: string; reason: string }[];
   sections?: SectionEffect[];

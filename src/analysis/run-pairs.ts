@@ -1,4 +1,4 @@
-import { type ArmId, armKey } from "../core/transcript.js";
+import { type ArmId, armKey, setupName } from "../core/transcript.js";
 import { asPlanned, checkComparable, matchArms, type PlannedArm, type RuleChanges, ruleChanges } from "./match.js";
 import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
@@ -37,7 +37,10 @@ export function pairRun(
   const earlier = input.baselineReport
     ? pairWithBaseline(input, input.baselineReport, byKey, ownArms, partial)
     : { pairs: [], leftOut: [], earlier: [] };
-  return { ...earlier, pairs: [...earlier.pairs, ...requested, ...(cuts ?? pairWithin(ownArms))] };
+  return {
+    ...earlier,
+    pairs: [...earlier.pairs, ...requested, ...(cuts ?? [...pairWithin(ownArms), ...pairModels(ownArms)])],
+  };
 }
 
 /** A noise check sends the same requests on purpose, and draws its own replies. */
@@ -51,6 +54,19 @@ function pairWithin(arms: readonly ArmReport[]): Pair[] {
     const baseline = rivals.find(({ isBaseline }) => isBaseline);
     return baseline ? rivals.filter((arm) => arm !== baseline).map((arm) => pairInRun("within", baseline, arm)) : [];
   });
+}
+
+/** Each arm against the first model's with the same prompt, or else against its only arm. */
+function pairModels(arms: readonly ArmReport[]): Pair[] {
+  const [first = [], ...others] = byModel(arms);
+  return others.flatMap((rivals) =>
+    rivals.flatMap((arm) => {
+      const isAlone = first.length === 1 && rivals.length === 1;
+      const baseline = first.find((each) => isAlone || setupName(each) === setupName(arm));
+      const pair = baseline && !arm.sameAs ? pairArms("models", baseline, arm) : undefined;
+      return pair?.tasks.length ? pair : [];
+    }),
+  );
 }
 
 function pairWithBaseline(

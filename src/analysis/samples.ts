@@ -1,11 +1,11 @@
 import { remembered } from "../core/memo.js";
-import { ADHERENCE, preferenceMetric, preferenceOf, ruleMetric } from "../core/metric.js";
+import { ADHERENCE, MEASURES, preferenceMetric, preferenceOf, ruleMetric, valueMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import { signFlipP } from "../stats/sign-flip.js";
 import { completeReplies, passesOf } from "./metrics.js";
 import type { Pair } from "./pairs.js";
 import { judgedOf, NO_PICKS } from "./pick-tally.js";
-import type { Passes, Picks, TaskTally } from "./report.js";
+import type { ArmReport, Passes, Picks, TaskTally } from "./report.js";
 
 /** One metric of one pair, over the tasks on which both arms have it. */
 export interface Sample {
@@ -21,17 +21,21 @@ export interface Sample {
   picks?: Picks;
 }
 
-/** In the order of a report: adherence, groups, rules, words, cost and drift. */
+/** In the order of a report: adherence, groups, rules, measures, counts, drift and preferences. */
 export function samplesOf(pair: Pair): Sample[] {
   const samples = new Map<string, Sample>();
   const sample = (metric: string): Sample => remembered(samples, metric, () => emptySample(metric));
   const comparesDrift = pair.baseline.drift?.basis === pair.candidate.drift?.basis;
+  const counted = ({ rules }: ArmReport): string[] => rules.flatMap(({ id, mean }) => (mean === undefined ? [] : id));
+  const counting = counted(pair.candidate)
+    .filter((id) => counted(pair.baseline).includes(id))
+    .map((id) => ({ id, rate: ruleMetric(id), values: sample(valueMetric(id)) }));
 
   for (const [before, after] of pair.tasks) {
     addRate(sample(ADHERENCE), before, after);
     for (const metric in after.rates) addRate(sample(metric), before, after);
-    addValue(sample("words"), before.words, after.words);
-    addValue(sample("cost"), before.cost, after.cost);
+    for (const measure of MEASURES) addValue(sample(measure), before[measure], after[measure]);
+    for (const { id, rate, values } of counting) addValue(values, countOf(before, id, rate), countOf(after, id, rate));
     if (comparesDrift && before.drift && after.drift) {
       const drift = sample("drift");
       addValue(drift, before.drift[0], after.drift[0]);
@@ -42,8 +46,8 @@ export function samplesOf(pair: Pair): Sample[] {
     ADHERENCE,
     ...GROUPS,
     ...pair.candidate.rules.map(({ id }) => ruleMetric(id)),
-    "words",
-    "cost",
+    ...MEASURES,
+    ...counting.map(({ values }) => values.metric),
     "drift",
   ];
   const preferences = Array.from(pair.picks?.keys() ?? [], (id) => pickSample(pair, id));
@@ -74,6 +78,11 @@ function pickSample(pair: Pair, id: string): Sample {
     if (judged > 1) replies.variance += (won + lost - (won - lost) ** 2) / (judged - 1);
   }
   return sample;
+}
+
+function countOf(task: TaskTally, id: string, rate: string): number | undefined {
+  if (!passesOf(task, rate)) return undefined;
+  return task.values && Object.hasOwn(task.values, id) ? task.values[id] : 0;
 }
 
 function emptySample(metric: string): Sample {

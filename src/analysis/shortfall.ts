@@ -1,4 +1,5 @@
-import type { ArmRef, Comparison, GateFailure, Rate, Suspect } from "./report.js";
+import type { Measure } from "../core/metric.js";
+import type { ArmRef, Comparison, GateFailure, Rate, Ratio, Suspect } from "./report.js";
 
 /** A way in which an arm falls short of the gate, before it is worded. `unchecked` leaves it undecided; the rest fail it. */
 export type Shortfall = Pick<GateFailure, "arm" | "baseline" | "rules" | "tasks"> &
@@ -8,18 +9,35 @@ export type Shortfall = Pick<GateFailure, "arm" | "baseline" | "rules" | "tasks"
     | { kind: "broken"; suspects: Suspect[] }
     /** A rule fell on these very tasks, though no one of them is shown to be broken. */
     | { kind: "fell"; comparison: Comparison; p: number }
+    | { kind: "rise" | "strict"; rise: Rise }
     | { kind: "growth"; from: number; to: number; allowed: number }
     /** `unfinished` replies were refused, empty or cut off, and are counted as failing. */
     | { kind: "floor"; metric: string; rate: number; floor: number; unfinished?: number }
     | { kind: "must-pass"; rate?: Rate; unfinished?: number }
     | { kind: "budget"; bytes: number; high: number; largest?: { id: string; bytes: number } }
-    | { kind: "unchecked"; lacks: Lack; ids: readonly string[]; count?: number }
+    | { kind: "unchecked"; lacks: Lack; ids: readonly string[]; count?: number; rise?: Rise }
   );
+
+/** One limit of `gate.maxRise`, against what was measured. */
+export interface Rise {
+  measure: Measure;
+  limit: number;
+  /** None where the baseline had none of the measure, and the candidate has some. */
+  ratio: Ratio | undefined;
+  /**
+   * `unsure` and `open` are over the limit by what might be chance: `open` by too much, or on too few tasks, to pass.
+   * `unproven` fails only `--strict`.
+   */
+  status: "within" | "unsure" | "open" | "over" | "unproven" | "missing";
+}
 
 export type Lack =
   /** Of a metric, on any task that both sides scored. */
   | "comparison"
   | "size"
+  /** Of `gate.maxRise`: the measure itself, or enough tasks to tell a rise from chance. */
+  | "measure"
+  | "rise"
   | "floor"
   | "rule"
   | "tasks"

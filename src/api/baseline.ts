@@ -71,6 +71,7 @@ function figuresOnly(report: Report): Report {
     comparisons: [],
     movers: [],
     best: [],
+    choices: undefined,
     leftOut: [],
     warnings: [],
   };

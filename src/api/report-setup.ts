@@ -1,5 +1,6 @@
 import type { RuleInfo } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
+import { findCheck } from "../checks/catalog.js";
 import { REVISIONS } from "../checks/revisions.js";
 import { fingerprint } from "../core/hash.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
@@ -40,6 +41,11 @@ export function planSetup(plan: Plan): SuiteSetup & Pick<ReportSetup, "arms" | "
   };
 }
 
+function unitOf({ check, options: { per } }: Rule): string | undefined {
+  if (!findCheck(check)?.counts) return undefined;
+  return /\d/.test(String(per)) ? `per ${per}` : "a reply";
+}
+
 /** Tasks may share a rule's id; a limit is given only where they all agree on it. */
 function describeRules(rules: readonly Rule[]): RuleInfo[] {
   const byId = groupBy(rules, ({ id }) => id);
@@ -51,6 +57,7 @@ function describeRules(rules: readonly Rule[]): RuleInfo[] {
     const judges = distinct(alike.flatMap(({ judge }) => judge ?? [])).map(
       ({ label: _, family: __, ...model }) => model,
     );
+    const units = distinct(alike.map(unitOf));
     const revisions = distinct(alike.flatMap((rule) => REVISIONS.get(rule.check) ?? []));
     return {
       id,
@@ -58,6 +65,7 @@ function describeRules(rules: readonly Rule[]): RuleInfo[] {
       group,
       section,
       maxWords: limits.length === 1 ? limits[0] : undefined,
+      counts: units.length === 1 ? units[0] : undefined,
       hash: fingerprint(distinct(alike.map(hashRule)).sort()),
       judge: judges.length > 0 ? fingerprint(distinct(judges.map(fingerprint)).sort()) : undefined,
       comparesArms: alike.some(comparesArms) || undefined,

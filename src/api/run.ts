@@ -1,6 +1,7 @@
 import { overBudget } from "../analysis/standards.js";
 import { InputError } from "../core/errors.js";
 import { ruleOf } from "../core/metric.js";
+import { isApplication } from "../core/model.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { chainTasks } from "../plan/depth.js";
@@ -10,14 +11,22 @@ import type { Estimate } from "../run/estimate.js";
 import type { SessionOptions } from "../run/models.js";
 import { countReplies } from "../run/progress.js";
 import { using } from "../run/session.js";
+import { passesWithOneWord } from "../score/one-word.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import { phraseArms } from "../wording/arms.js";
 import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
+import { ONE_WORD_PASSES } from "../wording/measures.js";
 import type { ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
-import { type ExperimentOptions, type PreparedRun, planExperiment, prepareExperiment } from "./experiment.js";
+import {
+  type Experiment,
+  type ExperimentOptions,
+  type PreparedRun,
+  planExperiment,
+  prepareExperiment,
+} from "./experiment.js";
 import { readForComparison } from "./read-report.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
@@ -63,9 +72,9 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   refuseUndecidable(suite);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);
-  if (options.untilClear && !baselineReport && against === undefined && ownArms.length === suite.models.length)
+  if (options.untilClear && !baselineReport && against === undefined && ownArms.length === 1)
     throw new InputError(
-      "--until-clear needs a comparison. Add a second variant or reminder, or use --against or --baseline.",
+      "--until-clear needs a comparison. Add a second variant, reminder or model, or use --against or --baseline.",
     );
   const baseline = baselineOf(
     suite.baseline,
@@ -99,10 +108,12 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   if (baselineReport) await applyBaseline(experiment, setup, baselineReport, options);
   setup.warnings.push(...(earlier?.warnings ?? []));
   if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));
+  if (baselineReport || earlier) refuseUnmeasurable(experiment, options);
+  const isVacuous = suite.preferences.length === 0 && (await passesWithOneWord(allRules(suite)));
   const run = prepareExperiment(experiment, setup, options);
   return {
     ...run,
-    warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms)],
+    warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms), ...(isVacuous ? [ONE_WORD_PASSES] : [])],
     close: () => run.close().finally(earlier?.close),
   };
 }
@@ -121,6 +132,20 @@ function refuseUndecidable(suite: Suite): void {
   throw new InputError(
     `The gate names ${what}, which --filter, --limit or --depth leaves out, so it could not be decided. Include it.`,
   );
+}
+
+function refuseUnmeasurable({ plan, session }: Experiment, { batch, provider }: RunOptions): void {
+  const { cost, latency } = plan.suite.gate.maxRise ?? {};
+  if (latency !== undefined && batch)
+    throw new InputError("gate.maxRise limits latency, which a batched reply lacks. Run without --batch.");
+  const unpriced = plan.suite.models.find(
+    (model) => !model.isHost && !isApplication(model) && !session.models.clientOf(model).price,
+  );
+  // A provider of the user's own may give each reply its cost.
+  if (cost !== undefined && unpriced && !provider?.(unpriced))
+    throw new InputError(
+      `gate.maxRise limits cost, and the price of ${unpriced.label} is unknown. Give it under \`prices\`, or limit outputTokens.`,
+    );
 }
 
 /** Known before any call, so said before any money is spent, and by a dry run too. */

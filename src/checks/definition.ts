@@ -39,6 +39,10 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   options: z.ZodType<Options>;
   /** Where a rule with these options asks a model: the one that it names, or else the suite's `judge`. */
   asks?(options: Options): { model?: string } | undefined;
+  /** Its value is an amount, whose mean is worth comparing between arms. */
+  counts?: boolean;
+  /** It runs code that may cost money or have effects, so it is never tried on a made-up reply. */
+  mayCallOut?: boolean;
   /** Its check is given `reply.reference`. */
   comparesArms?: boolean;
   /** Why a valid rule may not measure what it seems to. It ends the sentence 'rule "id" …' in a warning. */

@@ -38,6 +38,7 @@ const FINISH_REASONS = { ok: "stop", empty: "stop", truncated: "length", refused
 
 export const promptfooCheck: CheckDefinition<{ assert: Assertion }> = {
   name: "promptfoo",
+  mayCallOut: true,
   group: "content",
   summary: "Any of promptfoo's assertions, on the reply as written.",
   options: z.strictObject({ assert: assertionSchema }),

@@ -1,4 +1,4 @@
-import { ADHERENCE } from "./metric.js";
+import { ADHERENCE, type Measure } from "./metric.js";
 
 /** A metric is `adherence`, a group such as `style`, or `rule:ID`. */
 export interface GateSettings {
@@ -16,6 +16,8 @@ export interface GateSettings {
   mustPass: { rules: readonly string[]; tasks: readonly string[] };
   /** How much the first request may grow over the baseline's: bytes, or a share such as 0.1. */
   maxGrowth?: { bytes: number } | { share: number };
+  /** How much the mean reply may rise over the baseline's, as a share. A negative one demands a saving. */
+  maxRise?: Partial<Record<Measure, number>>;
 }
 
 export const DEFAULT_GATE: GateSettings = {

@@ -20,6 +20,25 @@ export function preferenceOf(metric: string): string | undefined {
   return metric.startsWith(PREFERENCE_PREFIX) ? metric.slice(PREFERENCE_PREFIX.length) : undefined;
 }
 
+const VALUE_PREFIX = "value:";
+
+/** The mean of what a rule counted. */
+export function valueMetric(id: string): string {
+  return VALUE_PREFIX + id;
+}
+
+export function valueRuleOf(metric: string): string | undefined {
+  return metric.startsWith(VALUE_PREFIX) ? metric.slice(VALUE_PREFIX.length) : undefined;
+}
+
+/** What one reply takes, on average. */
+export const MEASURES = ["words", "outputTokens", "cost", "latency"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export function measureOf(metric: string): Measure | undefined {
+  return MEASURES.find((measure) => measure === metric);
+}
+
 /** The comparisons that a report shows first. */
 export function isMain({ metric, gated }: { metric: string; gated?: boolean }): boolean {
   return gated || metric === ADHERENCE;

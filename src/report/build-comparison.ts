@@ -2,6 +2,7 @@ import { comparePairs } from "../analysis/comparison.js";
 import { conclude } from "../analysis/conclusions.js";
 import { decideGate } from "../analysis/gate.js";
 import { asPlanned, checkComparable, ruleChanges } from "../analysis/match.js";
+import { choicesAmong } from "../analysis/model-choice.js";
 import { moversOf } from "../analysis/movers.js";
 import { type Across, pairReports } from "../analysis/pairs.js";
 import { bestOfEachModel } from "../analysis/ranking.js";
@@ -11,6 +12,7 @@ import { InputError } from "../core/errors.js";
 import { phraseArms } from "../wording/arms.js";
 import { wordFindings } from "../wording/conclusions.js";
 import { wordGate } from "../wording/gate.js";
+import { sameReplyCautions } from "../wording/measures.js";
 import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
 interface Loaded {
@@ -64,7 +66,7 @@ export function compareLoaded(
   const { pairs, shortfalls } = decision;
   const candidates = later.flatMap(({ report }) => report.arms);
   const { gate, warnings } = wordGate(decision, { settings: settings.gate, arms: candidates, leftOut }, names);
-  const conclusions = conclude({ arms: candidates, pairs, margin, alpha: ALPHA, shortfalls });
+  const conclusions = conclude({ arms: candidates, pairs, rules, margin, alpha: ALPHA, shortfalls });
   const { findings, headline } = wordFindings(conclusions, names, margin);
 
   const report: Report = {
@@ -72,6 +74,7 @@ export function compareLoaded(
     kind: "compare",
     suite: last.suite,
     description: last.description,
+    cautions: sameReplyCautions(arms, names),
     findings,
     gate: held.length > 0 ? gate : null,
     settings,
@@ -81,6 +84,7 @@ export function compareLoaded(
     comparisons: pairs.flatMap(({ comparisons }) => comparisons),
     movers: pairs.flatMap(moversOf),
     best: bestOfEachModel(arms, margin, ALPHA),
+    choices: choicesAmong(arms, pairs),
     leftOut,
     warnings: [
       ...warnings,

@@ -5,6 +5,7 @@ import { type Conclusion, conclude, withPreferences } from "../analysis/conclusi
 import { detailsOf } from "../analysis/details.js";
 import { decideGate } from "../analysis/gate.js";
 import { alphaAt } from "../analysis/looks.js";
+import { choicesAmong } from "../analysis/model-choice.js";
 import { moversOf } from "../analysis/movers.js";
 import { sharesEveryCall } from "../analysis/pairs.js";
 import { withPicks } from "../analysis/preferences.js";
@@ -20,6 +21,7 @@ import { armKey } from "../core/transcript.js";
 import { phraseArms } from "../wording/arms.js";
 import { wordFindings } from "../wording/conclusions.js";
 import { wordGate } from "../wording/gate.js";
+import { sameReplyCautions } from "../wording/measures.js";
 import { preferenceWarnings } from "../wording/preferences.js";
 import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
@@ -52,7 +54,7 @@ export function buildReport(input: ReportInput): Analysis {
 
   const conclusions: Conclusion[] = sections?.length
     ? concludeCuts(sections, cuts)
-    : conclude({ arms: ownArms, pairs, margin, alpha, shortfalls });
+    : conclude({ arms: ownArms, pairs, rules: input.rules, margin, alpha, shortfalls });
   if (input.shrink) {
     const found = { shrink: input.shrink, status: decision.status, complete: input.complete };
     conclusions.unshift({ kind: "shrink", ...found });
@@ -72,6 +74,7 @@ export function buildReport(input: ReportInput): Analysis {
     kind: input.kind,
     suite: input.suite,
     description: input.description,
+    cautions: sameReplyCautions(ownArms, names),
     findings,
     gate,
     settings,
@@ -87,6 +90,7 @@ export function buildReport(input: ReportInput): Analysis {
     comparisons: pairs.flatMap(({ comparisons }) => comparisons),
     movers: pairs.flatMap(moversOf),
     best: sections ? [] : bestOfEachModel(ownArms, margin, alpha),
+    choices: choicesAmong(ownArms, pairs),
     leftOut,
     sections,
     shrink: input.shrink,
@@ -115,8 +119,7 @@ function mayChange({ failures }: Gate): boolean {
 }
 
 function reportArms(input: ReportInput, alpha: number): { arms: ArmReport[]; ownArms: ArmReport[] } {
-  const ruleOrder = new Map(input.rules.map(({ id }, index) => [id, index]));
-  const arms = input.arms.map((arm) => reportArm(arm, input.tally.of(arm.id), ruleOrder, alpha));
+  const arms = input.arms.map((arm) => reportArm(arm, input.tally.of(arm.id), input.rules, alpha));
   const extra = new Set(input.extraArms?.map(armKey));
   for (const arm of arms) arm.extra = extra.has(armKey(arm)) || undefined;
   const ownArms = arms.filter((arm) => !arm.extra);

@@ -2,7 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import type { ArmRef, ArmReport, NoRate, Rate, Report } from "../analysis/report.js";
 import { CONFIDENCE } from "../core/confidence.js";
 import { remembered } from "../core/memo.js";
-import { ADHERENCE, ruleMetric } from "../core/metric.js";
+import { ADHERENCE, ruleMetric, valueMetric } from "../core/metric.js";
 import type { Transcript } from "../core/transcript.js";
 import { forTerminal } from "./escape.js";
 
@@ -79,7 +79,16 @@ function rateRows(arm: ArmReport): Value[][] {
   ];
 }
 
-function figureRows({ firstRequestBytes, words, cost, counts, usage, savedState }: ArmReport): Value[][] {
+function figureRows({
+  firstRequestBytes,
+  words,
+  cost,
+  perReply,
+  rules,
+  counts,
+  usage,
+  savedState,
+}: ArmReport): Value[][] {
   return [
     ...(savedState
       ? [
@@ -92,6 +101,10 @@ function figureRows({ firstRequestBytes, words, cost, counts, usage, savedState 
     ["words:mean", words?.mean],
     ["words:p90", words?.p90],
     ["cost", cost],
+    ["outputTokens:mean", perReply?.outputTokens],
+    ["latency:median", perReply?.latency?.median],
+    ["latency:p95", perReply?.latency?.p95],
+    ...rules.flatMap(({ id, mean }) => (mean === undefined ? [] : [[valueMetric(id), mean]])),
     ...Object.entries(usage ?? {}).map(([kind, tokens]) => [`tokens:${kind}`, tokens]),
     ...Object.entries(counts).map(([kind, count]) => [`count:${kind}`, count]),
   ];
@@ -126,6 +139,7 @@ export function renderComparisonsCsv(report: Report): string {
     ...figures.map((figure) => comparison[figure]),
     comparison.confidence ?? CONFIDENCE,
     String(comparison.gated),
+    ...(["value", "low", "high"] as const).map((part) => comparison.ratio?.[part]),
   ]);
-  return toCsv([[...header, ...figures, "confidence", "gated"], ...rows]);
+  return toCsv([[...header, ...figures, "confidence", "gated", "ratio", "ratioLow", "ratioHigh"], ...rows]);
 }

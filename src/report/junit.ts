@@ -32,6 +32,7 @@ const CASE_NAMES: Record<GateFailure["kind"], string> = {
   "must-pass": "must-pass rules and tasks",
   budget: "byte budget",
   growth: "byte growth",
+  rise: "words, tokens, cost and latency",
   unchecked: "all that the gate names was scored",
 };
 
@@ -47,7 +48,7 @@ export function renderJunit(report: Report, details: Details): string {
     const arm = measured.get(key);
     const cases = new Map((arm ? casesOf(arm, report, names) : []).map((each) => [each.name, each]));
     for (const [name, group] of groupBy(failures.get(key) ?? [], ({ kind }) => CASE_NAMES[kind]))
-      cases.set(name, { ...cases.get(name), name, failures: group });
+      cases.set(name, { ...cases.get(name), name, failures: group, skipped: undefined });
     const name = [ref.source, ref.model, ref.variant, ref.reminder].filter((part) => part !== undefined).join(" / ");
     return { name, cases: [...cases.values()] };
   });
@@ -74,7 +75,7 @@ function casesOf(arm: ArmReport, report: Report, names: ArmLabels): TestCase[] {
     output: [figures, ...mostBroken([arm]).map(describeBroken)],
   };
   if (!report.gate) return [measurement];
-  const { floors, mustPass, maxGrowth } = report.settings.gate;
+  const { floors, mustPass, maxGrowth, maxRise } = report.settings.gate;
   const gated = report.comparisons.filter((each) => each.gated && refKey(each.candidate) === refKey(arm));
   const isCandidate =
     gated.length > 0 || !report.comparisons.some((each) => each.gated && refKey(each.baseline) === refKey(arm));
@@ -82,7 +83,10 @@ function casesOf(arm: ArmReport, report: Report, names: ArmLabels): TestCase[] {
   const isCompared = report.comparisons.some(
     (each) => refKey(each.candidate) === refKey(arm) && (each.gated || each.baseline.source === BASELINE_SOURCE),
   );
-  const { status, notes } = report.gate;
+  const { status, notes, failures } = report.gate;
+  const hasRiseInDoubt = failures.some(
+    (each) => refKey(each.arm) === refKey(arm) && (each.kind === "unchecked" || each.kind === "strict"),
+  );
   const parts: TestCase[] = [
     ...(isCompared
       ? [{ name: CASE_NAMES.worse, output: [...gated.map((each) => describeComparison(each, names)), ...notes] }]
@@ -91,6 +95,9 @@ function casesOf(arm: ArmReport, report: Report, names: ArmLabels): TestCase[] {
     ...(isJudged && mustPass.rules.length + mustPass.tasks.length > 0 ? [{ name: CASE_NAMES["must-pass"] }] : []),
     ...(isCandidate && arm.budget && arm.budget.status !== "over" ? [{ name: CASE_NAMES.budget }] : []),
     ...(gated.length > 0 && maxGrowth ? [{ name: CASE_NAMES.growth }] : []),
+    ...(gated.length > 0 && maxRise && !report.shard
+      ? [{ name: CASE_NAMES.rise, skipped: hasRiseInDoubt ? "Not every limit was decided." : undefined }]
+      : []),
   ];
   // Nothing shows as passed in a gate that could not decide.
   return [

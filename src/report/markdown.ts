@@ -23,6 +23,7 @@ export function renderMarkdown(report: Report, details: Details): string {
   const opening = [
     `## ${plain(report.suite)}${status}`,
     "",
+    ...(report.cautions ?? []).flatMap((text) => [`> ⚠ ${plain(text)}`, ""]),
     ...(main ? [`**${plain(main)}**`, ""] : []),
     ...(report.gate?.passed ? [] : gate.flatMap(drawSection)),
     ...drawBlocks(firstOf(others, MOST_NOTES, toItem, "report.json")),

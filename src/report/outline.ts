@@ -7,6 +7,7 @@ import { bestSection, leftOutSection, modelGridSection, moversSection } from "./
 import { breakdownSections } from "./sections/breakdowns.js";
 import { comparisonsSection } from "./sections/comparisons.js";
 import { brokenRulesSection, failingReply, gateSection } from "./sections/failures.js";
+import { countsSection, perReplySection, ratiosSection } from "./sections/measures.js";
 import { armsSection, errorsSection } from "./sections/overview.js";
 import { preferenceSections } from "./sections/preferences.js";
 
@@ -41,10 +42,18 @@ export function outline(report: Report, details: Details, depth: Depth): Outline
       (isCompare || (isGated && depth === "full")) && moversSection(report, names),
     ),
     results: isAblation
-      ? present(ablationSection(report, depth), ...preferenceSections(report, names, depth))
+      ? present(
+          ablationSection(report, depth),
+          depth === "full" && perReplySection(report, report.arms, names),
+          depth === "full" && ratiosSection(report, names, depth),
+          ...preferenceSections(report, names, depth),
+        )
       : present(
           modelGridSection(report),
           isCompare && bestSection(report, names),
+          perReplySection(report, subjects, names),
+          ratiosSection(report, names, depth),
+          countsSection(report, names, depth),
           comparisonsSection(report, names, depth),
           ...preferenceSections(report, names, depth),
           leftOutSection(report),

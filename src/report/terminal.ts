@@ -24,6 +24,7 @@ export function renderTerminal(report: Report, details: Details, requested: Term
       ],
       prose,
     ),
+    (report.cautions ?? []).flatMap((text) => paragraph([{ text: `! ${text}`, tone: "warn" }], prose)),
     drawBlocks(table?.blocks ?? [], options),
     ...[...errors, ...detail, ...results].map((section) => drawSection(section, options)),
     report.gate ? [...paragraph([statusLine(report.gate)], prose), ...drawBlocks(gate[0]?.blocks ?? [], options)] : [],

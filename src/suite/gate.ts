@@ -1,7 +1,7 @@
 import type { BudgetBounds } from "../core/budget.js";
 import { formatBytes } from "../core/format.js";
 import { DEFAULT_GATE, type GateSettings } from "../core/gate.js";
-import { ADHERENCE, preferenceMetric, preferenceOf, ruleMetric, ruleOf } from "../core/metric.js";
+import { ADHERENCE, MEASURES, measureOf, preferenceMetric, preferenceOf, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
 import { toList } from "./rules.js";
@@ -51,6 +51,10 @@ export function readGate(source: Source, known?: Pick<Suite, "rules" | "tasks" |
     if (rates.includes(name)) return name;
     const preference = ruleIds.includes(name) ? undefined : preferenceIds.includes(name) ? name : preferenceOf(name);
     if (preference !== undefined) return preferenceMetric(checked(at, "preference", preference, preferenceIds));
+    if (measureOf(name) && known && !ruleIds.includes(name)) {
+      at.problem(`"${name}" is not a rate. Limit it with gate.maxRise, as in { ${name}: 20% }.`);
+      return name;
+    }
     const id = ruleIds.includes(name) ? name : (ruleOf(name) ?? name);
     return ruleMetric(checked(at, "rule or group", id, id === name ? [...rates, ...ruleIds] : ruleIds));
   };
@@ -80,7 +84,25 @@ export function readGate(source: Source, known?: Pick<Suite, "rules" | "tasks" |
       ),
     },
     maxGrowth: readGrowth(source.at("maxGrowth")),
+    maxRise: gate.maxRise && readRises(source.at("maxRise")),
   };
+}
+
+function readRises(source: Source): GateSettings["maxRise"] {
+  const named = MEASURES.filter((measure) => source.at(measure).value !== undefined);
+  if (named.length === 0) return source.problem("maxRise limits nothing. Write such as { words: 20% }, or remove it.");
+  return Object.fromEntries(named.map((measure) => [measure, readRise(source.at(measure))]));
+}
+
+/** A bare number is a share, like `margin`. One over 1 was probably meant as a percentage. */
+function readRise(source: Source): number | undefined {
+  const { value } = source;
+  const percent = /^([-+]?\d+(?:\.\d+)?) *%$/.exec(String(value).trim().replace("−", "-"))?.[1];
+  const isShare = typeof value === "number" && Math.abs(value) < 1;
+  if (percent === undefined && !isShare)
+    return source.problem(`${source.key}: "${value}" is not a percentage. Write such as 20%, or -10% for a saving.`);
+  const share = isShare ? value : Number(percent) / 100;
+  return share > -1 ? share : source.problem(`${source.key}: no reply can save ${value}. Ask for less than 100%.`);
 }
 
 function readGrowth(source: Source): GateSettings["maxGrowth"] {

@@ -15,6 +15,7 @@ export const SUITE_FORMAT_VERSION = 1;
 const text = z.string().regex(/\S/, "is blank. Fill it in, or leave it out.");
 const count = z.int().min(1);
 const share = z.number().min(0).max(1, "must be a share from 0 to 1, such as 0.05 for five points.");
+const rise = z.union([z.string(), z.number()], { error: "must be a percentage, such as 20% or -10%." }).optional();
 const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[z.ZodArray<T>, T]> => z.union([z.array(item), item]);
 const names = oneOrMore(text);
 
@@ -263,6 +264,10 @@ export const suiteKeys = {
     floors: z.record(z.string(), share).optional().describe("The lowest rate allowed, by metric."),
     mustPass: z.strictObject({ rules: names.optional(), tasks: names.optional() }).optional(),
     maxGrowth: size.optional().describe("Over the baseline's first request: bytes, a size, or a share such as 10%."),
+    maxRise: z
+      .strictObject({ words: rise, outputTokens: rise, cost: rise, latency: rise })
+      .optional()
+      .describe("How much the mean reply may rise over the baseline's, such as 20%. A negative one demands a saving."),
   }),
   judge: modelSchema.describe("The model that decides `preferences`, and the rules that ask one."),
   simulator: modelSchema.describe("The model that plays the user in tasks with `simulate`."),

@@ -9,8 +9,6 @@ import { fewestTasks } from "../stats/power.js";
 import { cutSentence } from "./ablation.js";
 import type { ArmPhrases } from "./arms.js";
 import {
-  amount,
-  figure,
   intervalText,
   listOf,
   metricName,
@@ -21,6 +19,7 @@ import {
   scopeOfMeans,
   whatItTakes,
 } from "./figures.js";
+import { countSentence, lengthSentence } from "./measures.js";
 import { preferenceSentence } from "./preferences.js";
 import { headlineOf, type Sentence, sentenceText } from "./sentence.js";
 import { shrinkSentence } from "./shrink.js";
@@ -38,7 +37,7 @@ export function wordFindings(
 function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sentence {
   switch (found.kind) {
     case "verdict":
-      return verdict(found, names, margin);
+      return withSameReply(verdict(found, names, margin), found);
     case "shrink":
     case "shrink-kept":
       return shrinkSentence(found);
@@ -50,17 +49,10 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
       return preferenceSentence(found.comparison, names, margin);
     case "hidden-loss":
       return rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`);
-    case "length": {
-      const { difference, candidateMean, baselineMean } = found.comparison;
-      const { opening, baseline, candidate } = names.pair(found.comparison);
-      return {
-        claim: `${opening}${candidate} gives replies ${amount(difference, "word")} ${difference < 0 ? "shorter" : "longer"} than ${baseline}`,
-        figures: [
-          `a mean of ${figure(candidateMean)} against ${figure(baselineMean)}`,
-          intervalText(found.comparison, 1),
-        ],
-      };
-    }
+    case "length":
+      return lengthSentence(found.comparison, found.others, names);
+    case "count":
+      return countSentence(found.comparison, found.unit, names);
     case "drift-change": {
       const { difference } = found.comparison;
       const { opening, baseline, candidate } = names.pair(found.comparison);
@@ -169,6 +161,11 @@ function verdict(found: Conclusion & { kind: "verdict" }, names: ArmPhrases, mar
   const { metric, baselineMean: from, candidateMean: to } = driver;
   const change = `${metricName(metric)}, from ${percentText(from, to)} to ${percentText(to, from)}${scopeOfMeans(driver)}`;
   return { ...sentence, remarks: [`The largest ${driver.verdict === "better" ? "gain" : "loss"} is on ${change}.`] };
+}
+
+function withSameReply(sentence: Sentence, { isSameReply, comparison }: Conclusion & { kind: "verdict" }): Sentence {
+  if (!isSameReply || comparison.difference < 0) return sentence;
+  return { ...sentence, remarks: ["But it gives the same reply to different questions.", ...(sentence.remarks ?? [])] };
 }
 
 function otherVerdicts(comparisons: readonly Comparison[], names: ArmPhrases): Sentence {

@@ -11,6 +11,7 @@ import { armKey } from "../core/transcript.js";
 import { sum } from "../stats/moments.js";
 import type { ArmPhrases } from "./arms.js";
 import { listOf, metricName, named, pointsText } from "./figures.js";
+import { riseNotes } from "./measures.js";
 
 const MOST_PAIRS = 4;
 /** A suspect gets this many fresh draws of the earlier arm only if it had passed often. */
@@ -30,6 +31,7 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
     const own = suspects.filter(({ arm }) => armKey(arm) === armKey(candidate) && arm.source === candidate.source);
     const sentences = [
       ...(status === "passed" && index < MOST_PAIRS ? ruledOut(change, own, scope.settings) : []),
+      ...(status === "passed" ? riseNotes(change.rises) : []),
       ...leftOpen(change, own, status),
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));

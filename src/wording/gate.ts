@@ -10,6 +10,7 @@ import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, rateFigures } from "./figures.js";
 import { type GateScope, gateNotes } from "./gate-notes.js";
+import { describeMissing, describeRise, IDLE_MAX_RISE } from "./measures.js";
 import { sentenceText } from "./sentence.js";
 
 export const IDLE_STRICT =
@@ -38,6 +39,7 @@ export function wordGate(
   });
   const warnings = decision.oversized.map((found) => describeShortfall(found, names));
   if (decision.isStrictIdle) warnings.push(IDLE_STRICT);
+  if (decision.isMaxRiseIdle) warnings.push(IDLE_MAX_RISE);
   if (!status)
     return {
       gate: null,
@@ -57,6 +59,7 @@ export function wordGate(
 
 export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
   const arm = names.arm(found.arm);
+  if ("rise" in found && found.kind !== "unchecked") return describeRise(arm, found.rise);
   switch (found.kind) {
     case "worse":
       return sentenceText(rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`));
@@ -124,13 +127,15 @@ function describeBreak(suspects: readonly Suspect[]): string {
 
 function describeLack(
   arm: string,
-  { ids, count = 0, tasks = [] }: Shortfall & { kind: "unchecked" },
+  { ids, count = 0, tasks = [], rise }: Shortfall & { kind: "unchecked" },
 ): Record<Lack, string> {
   const metrics = listOf(ids.map(metricName));
   const lacks = (what: string): string => `${arm} has no ${what}, so that was not checked.`;
   return {
     comparison: lacks(`task on which both sides scored ${metrics} in the same way`),
     size: lacks("known size on one side to measure growth by"),
+    measure: describeMissing(arm, ids[0] ?? ""),
+    rise: rise ? describeRise(arm, rise) : "",
     floor: lacks(`scored reply for the floor on ${metrics}`),
     rule: lacks(`scored reply for ${named("must-pass rule", ids)}`),
     tasks: lacks(`scored reply for ${named("must-pass task", ids)}`),

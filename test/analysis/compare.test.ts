@@ -44,7 +44,7 @@ test("arms are matched by name, and one without a partner is named", async () =>
 
 test("reports of different models are described, not gated", async () => {
   const project = scoringProject({ gate: { floors: { adherence: 0.9 } } });
-  await project.score("opus", twoArms(GOOD, { model: "opus" }));
+  await project.score("opus", twoArms(GOOD, { model: "opus", varied: true }));
   await project.score("haiku", twoArms(BAD, { model: "haiku" }));
   const { report, exitCode } = await project.compare(["opus", "haiku"]);
   expect(adherence(report).map(({ verdict, gated }) => [verdict, gated])).toEqual([

@@ -11,9 +11,9 @@ const REPLIES = { p: "Fine.", f: "This one goes on too long.", e: "Fine 🎉" };
 
 /**
  * Recorded conversations from a sketch, one string for each task: a letter of `REPLIES` for each turn, and a space
- * between repeats.
+ * between repeats. With `varied`, no two tasks get the same reply.
  */
-export function recordings(sketch, { system = "Be brief.", ...arm } = {}) {
+export function recordings(sketch, { system = "Be brief.", varied = false, ...arm } = {}) {
   return sketch.flatMap((repeats, task) =>
     repeats.split(" ").map((turns, repeat) => ({
       model: "m",
@@ -25,7 +25,7 @@ export function recordings(sketch, { system = "Be brief.", ...arm } = {}) {
         { role: "system", content: system },
         ...[...turns].flatMap((letter, turn) => [
           { role: "user", content: `Question ${task}.${turn}` },
-          { role: "assistant", content: REPLIES[letter] },
+          { role: "assistant", content: varied ? REPLIES[letter].replace(/^\w+/, `$&${task}`) : REPLIES[letter] },
         ]),
       ],
     })),
@@ -61,8 +61,8 @@ export function scoringProject(suite = {}) {
 /** The report of two variants, "old" and "new", scored together. */
 export async function contest(before, after, suite = {}) {
   const rows = [
-    ...recordings(before, { variant: "old" }),
-    ...recordings(after, { variant: "new", system: "Be very brief." }),
+    ...recordings(before, { variant: "old", varied: true }),
+    ...recordings(after, { variant: "new", system: "Be very brief.", varied: true }),
   ];
   const { report, exitCode } = await scoringProject(suite).score("both", rows);
   return { report, exitCode, on: (metric) => report.comparisons.find((comparison) => comparison.metric === metric) };

@@ -112,10 +112,14 @@ test("drift has an interval, and an arm that removes it is noticed", async () =>
 test("each model has its own baseline, and the leading model is named", async () => {
   const rows = [
     ...recordings(tasks([9, "p"], [11, "f"]), { model: "small" }),
-    ...recordings(tasks([20, "p"]), { model: "large" }),
+    ...recordings(tasks([20, "p"]), { model: "large", varied: true }),
   ];
   const { report } = await scoringProject().score("models", rows);
-  expect(report.comparisons).toEqual([]);
+  expect(report.comparisons[0]).toMatchObject({
+    metric: "adherence",
+    candidate: { model: "large" },
+    verdict: "better",
+  });
   expect(report.arms.map(({ isBaseline }) => isBaseline)).toEqual([true, true]);
   expect(report.findings[0]).toMatch(/^large \(100%\) has the highest adherence, clearly ahead of small \(45%\)/);
 });

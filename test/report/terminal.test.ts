@@ -14,8 +14,11 @@ test("an experiment is its table, the broken rules, the comparisons and a short 
   const parts = stdout.trimEnd().split("\n\n");
   expect(parts.map((part) => part.split(/\n| {2}| \(| · /)[0])).toEqual([
     "suite",
+    expect.stringMatching(/^! "old", .* gave the same reply to every question/),
     "arm",
     "Most-broken rules",
+    "The mean reply",
+    "Change in the mean reply against old",
     "Adherence against old",
     '"new" is 100 points better than "old"',
   ]);
@@ -23,9 +26,9 @@ test("an experiment is its table, the broken rules, the comparisons and a short 
   expect(project.read("out/report.md")).toMatch(/Adherence by turn.*Adherence by tag/s);
 
   // With no prompt there is nothing to remind of, so these two arms are one.
-  expect(parts[1]).toContain("none + last = none");
-  expect(parts.slice(2).join()).not.toContain("none + last");
-  expect(parts[2]).toContain("short: broken in 72 of 120 replies");
+  expect(parts[2]).toContain("none + last = none");
+  expect(parts.slice(3).join()).not.toContain("none + last");
+  expect(parts[3]).toContain("short: broken in 72 of 120 replies");
 });
 
 test("two arms that send the same requests are equivalent, and the finding says why", async () => {
@@ -58,7 +61,9 @@ test("compare shows models side by side in every format, and a failed gate quote
   const project = await liveProject({
     variants: { old: { text: "Be thorough." }, new: "../prompt.md" },
     reply: ({ system, model, lastUser }) =>
-      system.includes("brief") && (model.includes("sonnet") || lastUser < "Question 2") ? "Fine." : LONG,
+      system.includes("brief") && (model.includes("sonnet") || lastUser < "Question 2")
+        ? lastUser
+        : `${LONG} ${lastUser}`,
   });
   await project.run({ out: project.path("sonnet") });
   await project.run({ out: project.path("haiku"), models: ["claude-haiku-5-5"] });

@@ -16,8 +16,14 @@ test("three shards merge into the report that one machine writes", async () => {
 
   expect((await project.cli("merge", "s3", "s1", "s2", "--out", "merged")).code).toBe(0);
   await project.cli(...RUN);
+  // Each draw takes its own time.
+  const untimed = (file) =>
+    project
+      .read(file)
+      .replace(/,"latency":(\{.*?\}|[\d.]+)/g, "")
+      .replace(/^.*[",]latency[",:].*\n/gm, "");
   for (const file of ["report.json", "scores.csv", "summary.csv", "budget.csv", "comparisons.csv"])
-    expect(project.read(`merged/${file}`)).toBe(project.read(`out/${file}`));
+    expect(untimed(`merged/${file}`)).toBe(untimed(`out/${file}`));
 });
 
 test("a shard with no task is refused, and is not a green run", async () => {

@@ -13,6 +13,8 @@ const EXAMPLE = "(reply) => reply.prose.length < 100";
 export const customCheck = defineCheck({
   name: "custom",
   group: "style",
+  counts: true,
+  mayCallOut: true,
   summary: "Your own function, in a JavaScript or TypeScript file.",
   options: z.strictObject({
     file: z

@@ -6,6 +6,7 @@ function countOf(name: "words" | "sentences" | "paragraphs" | "lines" | "charact
   return defineCheck({
     name,
     group: "length",
+    counts: true,
     summary: `The number of ${name} in the reply.`,
     options: z.strictObject({ ...bounds(name), ...scope }).superRefine(checkBounds),
     load: async () => (await import("./counts.js"))[name],

@@ -71,6 +71,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "forbid",
     group: "style",
+    counts: true,
     summary: "None of these phrases appears.",
     options: z
       .strictObject({
@@ -88,6 +89,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "emoji",
     group: "style",
+    counts: true,
     summary: "The number of emoji.",
     options: z
       .strictObject({ max: amount.default(0).describe("The most emoji allowed."), ...per, ...scope })
@@ -97,6 +99,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "forbid-characters",
     group: "style",
+    counts: true,
     summary: "None of these characters appears, such as the em dash.",
     options: z
       .strictObject({
@@ -114,6 +117,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "case",
     group: "style",
+    counts: true,
     summary: "Every letter is in lower case, or in upper case.",
     options: z.strictObject({ is: z.enum(["lower", "upper"]).describe("The case of every letter."), ...scope }),
     load: async () => (await import("./characters.js")).letterCase,
@@ -121,6 +125,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "markdown",
     group: "style",
+    counts: true,
     summary: "The number of Markdown elements of one kind.",
     options: z
       .strictObject({ element: z.enum(ELEMENTS).describe("What to count."), ...bounds("of them", amount), ...per })
@@ -131,6 +136,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "list-items",
     group: "style",
+    counts: true,
     summary: "The number of bulleted and numbered items.",
     options: z
       .strictObject({
@@ -149,6 +155,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "sentence-length",
     group: "style",
+    counts: true,
     summary: "The number of words in the longest sentence.",
     options: z.strictObject({ max: z.int().min(1).describe("The most words in any one sentence."), ...scope }),
     load: async () => (await import("./structure.js")).sentenceLength,
@@ -171,6 +178,7 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
   defineCheck({
     name: "regex",
     group: "style",
+    counts: true,
     summary: "The number of matches of a regular expression; at least one unless min or max is given.",
     options: z
       .strictObject({

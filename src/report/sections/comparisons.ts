@@ -1,7 +1,7 @@
 import { hasMoved } from "../../analysis/metrics.js";
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
 import { formatConfidence } from "../../core/confidence.js";
-import { formatCount, formatDollars } from "../../core/format.js";
+import { formatCount } from "../../core/format.js";
 import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
 import { type ArmLabels, pairKey, refKey } from "../arm-labels.js";
@@ -15,7 +15,7 @@ import {
   type Tone,
   tabulate,
 } from "../document.js";
-import { finePoints, intervalTitle, points, pValue, range, signed } from "../figures.js";
+import { finePoints, intervalTitle, points, pValue, range } from "../figures.js";
 
 const MOST_PAIRS_WITH_ASIDES: Record<Depth, number> = { brief: 2, full: 6 };
 const MOST_PAIRS_WITH_RULES = 2;
@@ -71,7 +71,7 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
 }
 
 /** Never the same replies against themselves, nor a pair twice. In brief, a run that checks a change shows only that. */
-function pairsToShow({ arms, comparisons }: Report, depth: Depth): Comparison[][] {
+export function pairsToShow({ arms, comparisons }: Report, depth: Depth): Comparison[][] {
   const twins = new Set(arms.filter(({ sameAs }) => sameAs).map(refKey));
   const isUnchanged = ({ metric, low, high }: Comparison): boolean => metric === ADHERENCE && low === 0 && high === 0;
   const isEcho = ({ candidate, gated }: Comparison): boolean => twins.has(refKey(candidate)) && !gated;
@@ -93,11 +93,11 @@ function asides(pair: readonly Comparison[], pairs: number, depth: Depth): Compa
   const moved = (...metrics: string[]): Comparison[] =>
     others.filter((row) => metrics.includes(row.metric) && hasMoved(row));
   if (pairs > MOST_PAIRS_WITH_ASIDES[depth]) return [];
-  if (pairs > MOST_PAIRS_WITH_RULES) return moved("words", "drift");
+  if (pairs > MOST_PAIRS_WITH_RULES) return moved("drift");
   const rules = others
     .filter(({ metric, verdict }) => ruleOf(metric) !== undefined && (verdict === "better" || verdict === "worse"))
     .sort((a, b) => Math.abs(b.difference) - Math.abs(a.difference));
-  return [...rules.slice(0, MOST_RULES), ...moved("words", "drift"), ...(depth === "full" ? moved("cost") : [])];
+  return [...rules.slice(0, MOST_RULES), ...moved("drift")];
 }
 
 interface Scale {
@@ -107,16 +107,9 @@ interface Scale {
 }
 
 function scaleOf(metric: string): Scale {
-  if (metric === "words") return { label: "mean words", unit: "", format: signed };
   if (metric === "drift") return { label: "drift a turn", unit: " pts", format: finePoints };
   const rule = ruleOf(metric);
-  if (metric !== "cost") return { label: rule === undefined ? metric : `rule ${rule}`, unit: " pts", format: points };
-  // One reply's cost is too small to read.
-  return {
-    label: "cost of 1,000 replies",
-    unit: "",
-    format: (cost) => (cost > 0 ? "+" : "") + formatDollars(cost * 1000),
-  };
+  return { label: rule === undefined ? metric : `rule ${rule}`, unit: " pts", format: points };
 }
 
 function figureFields(rows: readonly Comparison[]): Field<Comparison>[] {

@@ -73,7 +73,8 @@ export function failingReply(failure: GateFailure, details: Details): Quote | un
 
 /** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
 export function exampleFor(failure: GateFailure, examples: readonly Example[]): Example | undefined {
-  if (["budget", "growth", "unchecked"].includes(failure.kind) || failure.preference !== undefined) return undefined;
+  if (["budget", "growth", "rise", "unchecked"].includes(failure.kind) || failure.preference !== undefined)
+    return undefined;
   const { rules = [], tasks = [] } = failure;
   const place = (names: string[], name: string): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const isBlamed = ({ rule, task }: Example): boolean =>

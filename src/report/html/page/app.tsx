@@ -9,6 +9,7 @@ import { bytes } from "./sections/bytes.js";
 import { cost } from "./sections/cost.js";
 import { differences } from "./sections/differences.js";
 import { lengths } from "./sections/lengths.js";
+import { counts, measures, models } from "./sections/measures.js";
 import { preferences } from "./sections/preferences.js";
 import { prompts } from "./sections/prompts.js";
 import { rules } from "./sections/rules.js";
@@ -19,8 +20,11 @@ const SECTIONS = [
   ablation,
   differences,
   preferences,
+  models,
+  measures,
   adherence,
   rules,
+  counts,
   byTurn,
   bytes,
   lengths,

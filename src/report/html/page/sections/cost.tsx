@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Details } from "../../../../analysis/report.js";
 import { formatCount, formatDollars, formatDuration, plural } from "../../../../core/format.js";
+import { formatLatency } from "../../../../wording/measures.js";
 import type { Arm } from "../arms.js";
 import { signedBy } from "../format.js";
 import { usePage } from "../page.js";
@@ -12,18 +13,19 @@ export const cost: Section = {
   id: "cost",
   label: "Cost",
   title: "Tokens, cost and time",
-  isShown: ({ arms, details }) => arms.some(({ usage }) => usage) || details.latency.length > 0,
+  isShown: ({ arms }) => arms.some(({ usage, perReply }) => usage ?? perReply?.latency),
   Body: Cost,
 };
 
 function Cost(): JSX.Element {
   const page = usePage();
-  const { arms, details, armOf } = page;
-  const latency = (arm: Arm): string | undefined => {
-    const milliseconds = details.latency.find((entry) => armOf(entry.arm) === arm)?.milliseconds;
-    if (milliseconds === undefined) return undefined;
-    return milliseconds < 1000 ? `${formatCount(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
-  };
+  const { arms, details } = page;
+  const latency =
+    (quantile: "median" | "p95") =>
+    (arm: Arm): string | undefined => {
+      const milliseconds = arm.perReply?.latency?.[quantile];
+      return milliseconds === undefined ? undefined : formatLatency(milliseconds);
+    };
   const perThousand = (dollars: number): string => signedBy(formatDollars)(dollars * 1000);
   return (
     <>
@@ -51,7 +53,8 @@ function Cost(): JSX.Element {
             heading: "1,000 replies against the baseline",
             cell: arms.some((arm) => arm.cost) ? differenceColumn(page, "cost", perThousand) : () => undefined,
           },
-          { heading: "Median time", cell: latency },
+          { heading: "Median time", cell: latency("median") },
+          { heading: "95th percentile", cell: latency("p95") },
           { heading: "Drawn", cell: ({ drawn }) => drawn },
         ]}
       />

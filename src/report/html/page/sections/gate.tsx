@@ -43,7 +43,7 @@ function Failure({ failure, example }: { failure: GateFailure; example?: Example
   const { armOf, nameOf, library } = usePage();
   const { kind, message, rules, tasks, preference, baseline } = failure;
   const arm = armOf(failure.arm);
-  const hasReplies = !["budget", "growth", "unchecked"].includes(kind) && arm && library.arms.includes(arm);
+  const hasReplies = !["budget", "growth", "rise", "unchecked"].includes(kind) && arm && library.arms.includes(arm);
   const task = !rules?.[0] || (kind === "broken" && tasks?.length === 1) ? tasks?.[0] : undefined;
   return (
     <li>

@@ -26,6 +26,11 @@ export function Summary(): JSX.Element {
         </span>
       </div>
       {report.description && <p class="question">{report.description}</p>}
+      {report.cautions?.map((caution) => (
+        <p key={caution} class="notice" role="alert">
+          <b>! {typeset(caution)}</b>
+        </p>
+      ))}
       <h1 tabIndex={-1} class={claim.length > LONG_CLAIM ? "long" : undefined}>
         {typeset(claim)}
       </h1>

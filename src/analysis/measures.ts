@@ -1,0 +1,85 @@
+/** What a reply takes: words, tokens, money and time. They are compared as ratios, and get no verdict. */
+
+import { MEASURES, type Measure } from "../core/metric.js";
+import { sum } from "../stats/moments.js";
+import { fewestTasks } from "../stats/power.js";
+import { ratioInterval } from "../stats/ratio.js";
+import type { Pair } from "./pairs.js";
+import type { Ratio, Report } from "./report.js";
+import { rounded } from "./rounding.js";
+import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
+
+/** A measure at this many times what is allowed never passes, however unsure it is. */
+const FAR_OVER = 2;
+
+function valuesOf({ tasks }: Pair, measure: Measure): { before: number[]; after: number[]; lacking: number } {
+  const values = { before: [] as number[], after: [] as number[], lacking: 0 };
+  for (const [earlier, later] of tasks) {
+    const [before, after] = [earlier[measure], later[measure]];
+    if (before !== undefined && after !== undefined) {
+      values.before.push(before);
+      values.after.push(after);
+    } else if (earlier.words !== undefined && later.words !== undefined) values.lacking++;
+  }
+  return values;
+}
+
+/** Candidate over baseline. None where the baseline's mean is zero. */
+export function ratioOf(pair: Pair, measure: Measure, alpha: number): Ratio | undefined {
+  const { before, after } = valuesOf(pair, measure);
+  if (sum(before) === 0) return undefined;
+  if (pair.unchanged) return { value: 1, low: 1, high: 1 };
+  const interval = ratioInterval(before, after, alpha);
+  const [low, high] = interval ? [rounded(interval.low), rounded(interval.high)] : [null, null];
+  return { value: rounded(sum(after) / sum(before)), low, high };
+}
+
+/** Each gated pair's limits. They share `alpha`, which is two-sided, so they spend at most half of it. */
+export function risesOf(
+  pairs: readonly Pair[],
+  limits: Report["settings"]["gate"]["maxRise"] = {},
+  { alpha, strict }: { alpha: number; strict: boolean },
+): Map<Pair, Rise[]> {
+  const measures = MEASURES.filter((measure) => limits[measure] !== undefined);
+  const changed = pairs.filter(({ unchanged }) => !unchanged);
+  const level = alpha / Math.max(1, measures.length * changed.length);
+  // A saving is asked of the arms that changed, and not of a control beside them.
+  const held = changed.length > 0 ? changed : pairs;
+  return new Map(
+    held.map((pair) => [
+      pair,
+      measures.map((measure) => judgeRise(pair, measure, limits[measure] ?? 0, { alpha, level, strict })),
+    ]),
+  );
+}
+
+function judgeRise(
+  pair: Pair,
+  measure: Measure,
+  limit: number,
+  { alpha, level, strict }: { alpha: number; level: number; strict: boolean },
+): Rise {
+  const { after, lacking } = valuesOf(pair, measure);
+  // Nothing before and nothing after, as with a free model, is no change.
+  const ratio = ratioOf(pair, measure, level) ?? (sum(after) === 0 ? { value: 1, low: 1, high: 1 } : undefined);
+  const allowed = rounded(1 + limit);
+  const status = (): Rise["status"] => {
+    if (after.length === 0) return "missing";
+    if (!ratio || (ratio.low ?? 0) > allowed) return "over";
+    if (lacking > 0) return "missing";
+    if (ratio.value > allowed && limit < 0) return "over";
+    if (strict && (ratio.high ?? Number.POSITIVE_INFINITY) > allowed) return "unproven";
+    if (ratio.value <= allowed) return "within";
+    return after.length < fewestTasks(alpha) || ratio.value > FAR_OVER * allowed ? "open" : "unsure";
+  };
+  return { measure, limit, ratio: ratio && { ...ratio, confidence: rounded(1 - level) }, status: status() };
+}
+
+export function riseFailures({ baseline, candidate: arm }: Pair, rises: readonly Rise[]): Shortfall[] {
+  return rises.flatMap((rise): Shortfall | [] => {
+    if (rise.status === "missing") return unchecked(arm, "measure", [rise.measure]);
+    if (rise.status === "open") return { kind: "unchecked", arm, lacks: "rise", ids: [rise.measure], rise };
+    if (rise.status === "over") return { kind: "rise", arm, baseline, rise };
+    return rise.status === "unproven" ? { kind: "strict", arm, baseline, rise } : [];
+  });
+}

@@ -1,0 +1,153 @@
+import type { ArmReport, Choice, Comparison, Ratio } from "../analysis/report.js";
+import type { Rise } from "../analysis/shortfall.js";
+import { formatConfidence } from "../core/confidence.js";
+import { formatCount } from "../core/format.js";
+import { type Measure, measureOf, valueRuleOf } from "../core/metric.js";
+import type { ArmPhrases } from "./arms.js";
+import { amount, figure, intervalText, listOf } from "./figures.js";
+import type { Sentence } from "./sentence.js";
+
+export const MEASURE_NAMES: Record<Measure, string> = {
+  words: "words",
+  outputTokens: "output tokens",
+  cost: "cost",
+  latency: "latency",
+};
+
+const DIRECTIONS: Record<Measure, [down: string, up: string]> = {
+  words: ["fewer", "more"],
+  outputTokens: ["fewer", "more"],
+  cost: ["lower", "higher"],
+  latency: ["lower", "higher"],
+};
+
+export const IDLE_MAX_RISE =
+  "gate.maxRise was not checked, because no comparison is gated. It goes with --baseline or --against.";
+
+export const ONE_WORD_PASSES =
+  "A one-word reply would pass every rule, so saying nothing can score 100%. Add a rule on content, such as `require`, `answer` or `keeps-facts`, or a `min` of words.";
+
+export const CHOICE_NOTE =
+  "Unbeaten: no other arm is as good on adherence, cost and median latency, and better on one. That goes by the figures alone, so a small gap may be chance.";
+
+/** Never rounded to all, which would say that nothing is left. */
+const percentOff = (ratio: number): string =>
+  `${ratio > 0 && ratio < 0.01 ? ">99" : figure(Math.round(Math.abs(ratio - 1) * 1000) / 10)}%`;
+
+/** As in `-54%`. */
+export function ratioChange(ratio: number): string {
+  return percentOff(ratio) === "0%" ? "0%" : `${ratio < 1 ? "-" : "+"}${percentOff(ratio)}`;
+}
+
+/** As in `54% fewer words`. */
+function ratioText(measure: Measure, ratio: number): string {
+  if (percentOff(ratio) === "0%") return `no change in ${MEASURE_NAMES[measure]}`;
+  return `${percentOff(ratio)} ${DIRECTIONS[measure][Number(ratio > 1)]} ${MEASURE_NAMES[measure]}`;
+}
+
+function ratioInterval({ low, high, confidence }: Ratio): string {
+  if (low === null || high === null) return "no interval";
+  return `${formatConfidence(confidence)} interval ${ratioChange(low)} to ${ratioChange(high)}`;
+}
+
+export function formatLatency(milliseconds: number): string {
+  return milliseconds < 999.5 ? `${formatCount(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** A mean of counts, which is often a small fraction. */
+export function formatMean(mean: number): string {
+  return Math.abs(mean) >= 100 ? formatCount(mean) : String(Number(mean.toFixed(Math.abs(mean) < 10 ? 2 : 1)));
+}
+
+/** `others` are the tokens, cost and latency that moved too. */
+export function lengthSentence(words: Comparison, others: readonly Comparison[], names: ArmPhrases): Sentence {
+  const { difference, candidateMean, baselineMean, ratio, confidence } = words;
+  const { opening, baseline, candidate } = names.pair(words);
+  const besides = others.flatMap(({ metric, ratio: other }) => {
+    const measure = measureOf(metric);
+    return measure && other ? ratioText(measure, other.value) : [];
+  });
+  const share = ratio ? `: ${ratioText("words", ratio.value)}` : "";
+  return {
+    claim: `${opening}${candidate} gives replies ${amount(difference, "word")} ${difference < 0 ? "shorter" : "longer"} than ${baseline}${share}`,
+    figures: [
+      `a mean of ${figure(candidateMean)} against ${figure(baselineMean)}`,
+      ratio ? ratioInterval({ ...ratio, confidence }) : intervalText(words, 1),
+    ],
+    remarks: [besides.length > 0 && `It has ${listOf(besides)}.`],
+  };
+}
+
+export function countSentence(comparison: Comparison, unit: string, names: ArmPhrases): Sentence {
+  const { opening, baseline, candidate } = names.pair(comparison);
+  const [from, to] = [comparison.baselineMean, comparison.candidateMean].map(formatMean);
+  return {
+    claim: `${opening}${candidate} counts ${to} ${unit} on the rule "${valueRuleOf(comparison.metric)}", against ${from} for ${baseline}`,
+    figures: [intervalText(comparison, 1)],
+  };
+}
+
+function limitText({ measure, limit }: Rise): string {
+  const size = `${Number((Math.abs(limit) * 100).toFixed(2))}%`;
+  return limit < 0
+    ? `gate.maxRise demands ${size} ${DIRECTIONS[measure][0]}`
+    : `gate.maxRise allows ${size} ${DIRECTIONS[measure][1]}`;
+}
+
+function riseText({ measure, ratio }: Rise): string {
+  if (!ratio) return `some ${MEASURE_NAMES[measure]}, where there was none`;
+  const isExact = ratio.low === 1 && ratio.high === 1;
+  return ratioText(measure, ratio.value) + (isExact ? "" : ` (${ratioInterval(ratio)})`);
+}
+
+export function describeRise(arm: string, rise: Rise): string {
+  const doubt = {
+    unproven: ", and --strict needs the whole interval within that",
+    open: ", and these tasks can't tell whether that is chance. Add tasks or repeats",
+  } as Partial<Record<Rise["status"], string>>;
+  return `${arm} has ${riseText(rise)}. ${limitText(rise)}${doubt[rise.status] ?? ""}.`;
+}
+
+const WHY_MISSING: Record<Measure, string> = {
+  words: "No task has a reply on both sides.",
+  outputTokens: "A model or log may report no usage, and a baseline of promptstat 0.1 has none by task.",
+  cost: "Give the model's price under `prices`. Other tools' logs have no cost.",
+  latency: "Batched replies, most logs and a baseline of promptstat 0.1 have none.",
+};
+
+export function describeMissing(arm: string, metric: string): string {
+  const measure = measureOf(metric) ?? "words";
+  return `${arm} or its baseline lacks the ${MEASURE_NAMES[measure]} of some replies, so gate.maxRise was not checked. ${WHY_MISSING[measure]}`;
+}
+
+/** Of the limits that did not stop the gate. */
+export function riseNotes(rises: readonly Rise[]): string[] {
+  const within = rises.filter(({ status }) => status === "within").map(riseText);
+  return [
+    ...(within.length > 0 ? [`Within gate.maxRise, as measured: ${listOf(within)}.`] : []),
+    ...rises
+      .filter(({ status }) => status === "unsure")
+      .map((rise) => `Not confirmed: ${riseText(rise)}. ${limitText(rise)}, but the excess could be chance.`),
+  ];
+}
+
+/** Said above all else, since rules on style and length are easiest to keep by saying nothing. */
+export function sameReplyCautions(arms: readonly ArmReport[], names: ArmPhrases): string[] | undefined {
+  const idle = arms.filter(({ sameReply, sameAs }) => sameReply && !sameAs);
+  if (idle.length === 0) return undefined;
+  const isAlways = idle.every(({ sameReply }) => sameReply?.questions === sameReply?.of);
+  const [each, its, it] = idle.length > 1 ? [" each", "their", "they are"] : ["", "its", "it is"];
+  return [
+    `${listOf(idle.map(names.arm))}${each} gave the same reply to ${isAlways ? "every" : "nearly every"} question, so ${its} adherence says little, and ${it} not ranked.`,
+  ];
+}
+
+export function choiceText(
+  { unbeaten, beatenBy }: Choice,
+  arm: Pick<ArmReport, "sameReply">,
+  name: (arm: Choice["arm"]) => string,
+): string {
+  if (beatenBy) return `beaten by ${name(beatenBy)}`;
+  if (arm.sameReply) return "same reply: not ranked";
+  return unbeaten ? "unbeaten" : "lacks a figure";
+}
