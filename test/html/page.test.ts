@@ -1,37 +1,12 @@
-import { join } from "node:path";
 import { ablateVariant, compareReports, ProviderError } from "promptstat";
-import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { launchBrowser, NO_BROWSER, openFile, skipsBrowser } from "../support/browser.js";
-import { filler, scoreMany } from "./large.js";
+import { describe, expect, test } from "vitest";
+import { scoreMany } from "./large.js";
+import { containing, open, openUsual, TASKS } from "./open.js";
 import { LONG, MENDED, PROMPTS, reportingProject } from "./reports.js";
+// Their tests run as part of this file, so that all share one browser.
+import "./finding-replies.js";
+import "./states.js";
 
-let launching: ReturnType<typeof launchBrowser> | undefined;
-beforeEach(({ skip }) => skip(skipsBrowser, NO_BROWSER));
-afterAll(async () => (await launching?.catch(() => undefined))?.close());
-
-/** Opens a run's page. The test fails if the page logs an error or requests anything. */
-async function open({ directory }, fragment = "", options = {}) {
-  launching ??= launchBrowser();
-  const { page, problems } = await openFile(await launching, join(directory, "report.html"), fragment, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect(problems).toEqual([]);
-  });
-  const texts = (selector) => page.locator(selector).allTextContents();
-  return {
-    page,
-    texts,
-    /** Waits until the elements that match have these texts. */
-    sees: (selector, expected) => expect.poll(() => texts(selector), { timeout: 15_000 }).toEqual(expected),
-    choose: (label, value) => page.getByRole("combobox", { name: label, exact: true }).selectOption(value),
-    follow: (within, name) => page.locator(within).getByRole("link", { name }).first().click(),
-    view: () => Object.fromEntries(new URLSearchParams(page.url().split("?")[1])),
-  };
-}
-
-const openUsual = async (...rest) => open(await reportingProject().run("out"), ...rest);
-const containing = (...parts) => parts.map((part) => expect.stringContaining(part));
-const TASKS = ".task-list b";
 const ONLY = (variant) => ({ variants: { v: { text: PROMPTS[variant] } } });
 
 describe("the figures", () => {
@@ -56,6 +31,7 @@ describe("the figures", () => {
     await sees("#bytes .unbeaten .label", ["new"]);
     await sees("#bytes .signposts span", ["low 8 KB", "high 16 KB"]);
     await sees("#bytes .key", ["prompt 36 B", "prompt 35 B"]);
+    expect((await page.locator("#bytes .segment").first().boundingBox()).width).toBeGreaterThan(300);
     await sees("#lengths .signposts", ["limit 5"]);
     await sees("#cost tbody tr", containing("old2,600260$", "new2,600260$"));
     await sees(".diff del", ["any"]);
@@ -261,15 +237,6 @@ describe("conversations", () => {
     const { sees } = await open(await scoreMany(1, () => `${half}Great question. ${half}`));
     await sees("mark", ["Great question", "Great question"]);
     await sees(".reply", containing("characters left out of this page", "characters left out of this page"));
-  });
-
-  test("a page that could not hold everything says what it left out", async () => {
-    const result = await scoreMany(400, (task, arm) => (task === 399 ? "Great question." : filler(task, arm, 15_000)));
-    const { page, sees } = await open(result, "#conversations?outcome=fail");
-    await sees(TASKS, ["t399"]);
-    expect(await page.locator("#conversations .notice").textContent()).toMatch(
-      /^To stay under 10 MB, this page left out \d+ of 800 conversations\. Every conversation with a failure is here\./,
-    );
   });
 });
 

@@ -43,15 +43,15 @@ export class Evidence {
     if (this.#bytes > PRUNE_AT_BYTES) this.#prune();
   }
 
-  /** The JSON of a `StoredEvidence` that fits in `room` bytes, with `bytesPerTask` to spare for each of its tasks. */
-  pack(room: number, bytesPerTask: number): { json: string; tasks: Set<string> } {
+  /** The JSON of a `StoredEvidence` that fits in `room` bytes, together with the JSON that `describe` gives of its tasks. */
+  pack(room: number, describe: (tasks: ReadonlySet<string>) => string): { json: string; tasks: string } {
     let choice: Choice = { candidates: this.#candidates, texts: this.#texts.values(), bytes: this.#bytes };
     for (;;) {
       const stored = this.#toStored(choice);
       const json = embedJson(stored);
-      const tasks = new Set(choice.candidates.map(({ conversation }) => conversation.task));
-      const size = Buffer.byteLength(json) + Buffer.byteLength(embedJson([...tasks])) + bytesPerTask * tasks.size;
-      if (size <= room || tasks.size === 0)
+      const tasks = describe(new Set(choice.candidates.map(({ conversation }) => conversation.task)));
+      const size = Buffer.byteLength(json) + Buffer.byteLength(tasks);
+      if (size <= room || choice.candidates.length === 0)
         return {
           tasks,
           json: this.#pictures.size > 0 ? embedJson({ ...stored, pictures: this.#picturesOf(choice) }) : json,

@@ -8,12 +8,18 @@ export type TextId = number;
 /** A stretch of a reply that broke a rule. */
 export type Mark = [start: number, end: number, rule: string];
 
+export interface StoredCall {
+  id: string;
+  name: string;
+  /** JSON. */
+  input: TextId;
+}
+
 export interface StoredMessage {
   role: Message["role"];
   content: TextId;
   marks?: Mark[];
-  /** Each input is JSON. */
-  toolCalls?: { id: string; name: string; input: TextId }[];
+  toolCalls?: StoredCall[];
   toolCallId?: string;
   isError?: boolean;
   clear?: boolean;
@@ -23,6 +29,8 @@ export interface StoredMessage {
 export interface StoredTurn extends Pick<Turn, "number" | "probe" | "model" | "reason" | "words" | "simulated"> {
   /** Left out when `ok`. */
   status?: Turn["status"];
+  /** Never reached, through an earlier reply's own failure, and so counted as a failure. */
+  cutOff?: true;
   typed: TextId;
   pictures?: { file: string; digest: string }[];
   system?: TextId;
@@ -77,8 +85,15 @@ export interface Figures {
   examples: (Example | null)[];
 }
 
-/** For each task that the page holds, its passed and scored replies under each of `earlierArms` and then the report's. */
-export type TaskCounts = [task: string, counts: (Passes | null)[]][];
+/** One task's passed and scored replies under one arm, by metric. */
+export type MetricCounts = Record<string, Passes>;
+
+/** For each task that the page holds, an index of `counts` for each of `earlierArms` and then of the report's arms. */
+export interface TaskCounts {
+  /** Most tasks have the same few. */
+  counts: MetricCounts[];
+  tasks: [task: string, counts: (number | null)[]][];
+}
 
 /** What the page is given, each part as JSON in a script element of its own. */
 export interface PageData {

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../../analysis/report.js";
+import { remembered } from "../../core/memo.js";
+import { ADHERENCE } from "../../core/metric.js";
 import { packagePath } from "../../core/package-root.js";
 import { refKey } from "../arm-labels.js";
 import { embedJson } from "../escape.js";
@@ -11,8 +13,6 @@ import type { Figures, PageArm, PageData, TaskCounts } from "./page-data.js";
 /** Figures are never left out, so conversations get what remains of this, and never less than the least. */
 const PAGE_BYTES = 9_800_000;
 const LEAST_EVIDENCE_BYTES = 500_000;
-/** At most what one arm's `[passed,scored]` takes for one task. */
-const BYTES_PER_COUNT = 12;
 
 const MOST_QUOTED = 20;
 
@@ -24,7 +24,7 @@ export function renderHtml(report: Report, details: Details, evidence: Evidence,
   const arms = [...earlierArms, ...report.arms];
   const figures = embedJson(figuresOf(report, earlierArms, details));
   const room = PAGE_BYTES - Buffer.byteLength(figures) - script.length - style.length;
-  const kept = evidence.pack(Math.max(room, LEAST_EVIDENCE_BYTES), BYTES_PER_COUNT * (arms.length + 1));
+  const kept = evidence.pack(Math.max(room, LEAST_EVIDENCE_BYTES), (tasks) => embedJson(taskCounts(arms, tasks)));
   const policy = `default-src 'none'; script-src ${digest(script)}; style-src ${digest(style)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en-GB">
@@ -41,7 +41,7 @@ export function renderHtml(report: Report, details: Details, evidence: Evidence,
 <noscript>${report.findings.map((finding) => `<p>${escapeHtml(finding)}</p>`).join("")}<p>The rest of this report needs JavaScript.</p></noscript>
 <div id="page"></div>
 ${dataElement("figures", figures)}
-${dataElement("tasks", embedJson(taskCounts(arms, kept.tasks)))}
+${dataElement("tasks", kept.tasks)}
 ${dataElement("evidence", kept.json)}
 <script>${script}</script>
 </body>
@@ -75,16 +75,18 @@ function figuresOf(report: Report, earlierArms: ArmReport[], { examples, ...deta
 }
 
 function taskCounts(arms: readonly ArmReport[], kept: ReadonlySet<string>): TaskCounts {
-  const counts = new Map<string, TaskCounts[number][1]>();
+  const counts: TaskCounts["counts"] = [];
+  const places = new Map<string, number>();
+  const rows = new Map<string, (number | null)[]>();
   arms.forEach(({ tasks }, index) => {
-    for (const { id, adherence } of tasks) {
+    for (const { id, adherence, rates } of tasks) {
       if (!kept.has(id)) continue;
-      const row = counts.get(id) ?? arms.map(() => null);
-      row[index] = adherence;
-      counts.set(id, row);
+      const own = { [ADHERENCE]: adherence, ...rates };
+      const row = remembered(rows, id, () => arms.map(() => null));
+      row[index] = remembered(places, JSON.stringify(own), () => counts.push(own) - 1);
     }
   });
-  return [...counts];
+  return { counts, tasks: [...rows] };
 }
 
 function dataElement(id: keyof PageData, json: string): string {

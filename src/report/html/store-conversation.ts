@@ -1,3 +1,5 @@
+import { basename } from "node:path";
+import { turnsCutOff } from "../../analysis/arm-tally.js";
 import type { Score, Span } from "../../core/rule.js";
 import { keepStart } from "../../core/shorten.js";
 import { type Message, picturesIn, type Transcript, type Turn } from "../../core/transcript.js";
@@ -16,6 +18,7 @@ interface Writer {
 export function storeConversation(transcript: Transcript, arm: number, share: Writer["share"]): StoredConversation {
   const writer: Writer = { share, shortened: false };
   const { task, repeat, system, tools, workspace } = transcript;
+  const cutOff = new Set(turnsCutOff(transcript)?.turns);
   return {
     arm,
     task,
@@ -23,7 +26,7 @@ export function storeConversation(transcript: Transcript, arm: number, share: Wr
     workspace,
     system: system === undefined ? undefined : storeSent(system, writer),
     tools: tools?.length ? share(JSON.stringify(tools)) : undefined,
-    turns: transcript.turns.map((turn) => storeTurn(turn, writer)),
+    turns: transcript.turns.map((turn) => storeTurn(turn, cutOff.has(turn), writer)),
     shortened: writer.shortened || undefined,
   };
 }
@@ -38,16 +41,17 @@ function storeNote(text: string | undefined): string | undefined {
   return text && detach(keepStart(text, LONGEST.note));
 }
 
-function storeTurn(turn: Turn, writer: Writer): StoredTurn {
+function storeTurn(turn: Turn, isCutOff: boolean, writer: Writer): StoredTurn {
   const problems = turn.scores.filter(({ outcome }) => outcome === "fail" || outcome === "error");
   const passed = turn.scores.filter(({ outcome }) => outcome === "pass").map(({ rule }) => rule);
-  const pictures = picturesIn(turn.messages).map(({ file, digest }) => ({ file, digest }));
+  const pictures = picturesIn(turn.messages).map(({ file, digest }) => ({ file: basename(file), digest }));
   return {
     number: turn.number,
     probe: turn.probe,
     model: turn.model,
     status: turn.status === "ok" ? undefined : turn.status,
     reason: storeNote(turn.reason),
+    cutOff: isCutOff || undefined,
     words: turn.words,
     typed: storeSent(turn.typed, writer),
     simulated: turn.simulated,

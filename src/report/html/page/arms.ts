@@ -43,6 +43,13 @@ export function baselinesOf(comparisons: readonly Comparison[], armOf: ArmFinder
   return baselines;
 }
 
+export function candidatesOf(comparisons: readonly Comparison[], armOf: ArmFinder): Arm[] {
+  return comparisons
+    .filter(({ metric }) => metric === ADHERENCE)
+    .sort((a, b) => Number(b.gated) - Number(a.gated) || (a.gated ? 1 : -1) * (a.difference - b.difference))
+    .flatMap(({ candidate }) => armOf(candidate) ?? []);
+}
+
 /** The arm that each is most naturally read beside: its baseline, or for a baseline its first candidate. */
 export function partnersOf(arms: readonly Arm[], baselines: ReadonlyMap<Arm, Arm[]>): Map<Arm, Arm> {
   const partners = new Map<Arm, Arm>();

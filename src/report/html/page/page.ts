@@ -3,7 +3,7 @@ import { useContext } from "preact/hooks";
 import type { ArmRef } from "../../../analysis/report.js";
 import { labelArms } from "../../arm-labels.js";
 import type { Figures, PageData } from "../page-data.js";
-import { type Arm, type ArmFinder, armFinder, baselinesOf, partnersOf, withNames } from "./arms.js";
+import { type Arm, type ArmFinder, armFinder, baselinesOf, candidatesOf, partnersOf, withNames } from "./arms.js";
 import { type Library, openLibrary } from "./conversations/library.js";
 
 /** What every part of the page reads from. It never changes. */
@@ -12,6 +12,8 @@ export interface Page extends Figures {
   arms: Arm[];
   baselines: Map<Arm, Arm[]>;
   partners: Map<Arm, Arm>;
+  /** Those that are compared with a baseline: the gated, worst first, and then the others, best first. */
+  candidates: Arm[];
   library: Library;
   armOf: ArmFinder;
   nameOf(ref: ArmRef): string;
@@ -28,6 +30,7 @@ export function createPage({ figures, evidence, tasks }: PageData): Page {
     arms,
     baselines,
     partners: partnersOf(arms, baselines),
+    candidates: candidatesOf(figures.report.comparisons, armOf),
     library: openLibrary(evidence, tasks, arms, armOf),
     armOf,
     nameOf: names.full,

@@ -1,5 +1,6 @@
 import { type ComponentChildren, createContext, type JSX } from "preact";
-import { useContext, useLayoutEffect, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { goTo, record, returnTo, wasVisited } from "./history.js";
 
 const KEYS = [
   "arm",
@@ -9,16 +10,20 @@ const KEYS = [
   "outcome",
   "turn",
   "probe",
+  "asked",
   "tag",
   "workspace",
   "words",
   "search",
+  "in",
   "flipped",
   "task",
   "repeat",
   "measure",
   "pair",
   "by",
+  "course",
+  "along",
   "from",
   "to",
 ] as const;
@@ -29,13 +34,14 @@ export type View = Partial<Record<(typeof KEYS)[number], string>>;
 interface Place {
   section: string;
   view: View;
-  /** The reader has just followed a link here, so the page must move. Back and Forward restore their own scroll. */
-  isArrival: boolean;
+  /** What the page does once it is drawn. A change made in place moves nothing. */
+  arrive?(): void;
 }
 
 interface ViewState {
   view: View;
-  change(section: string, changes: View): void;
+  /** Each is a step of Back, except that changes in a row with the same `run`, such as keystrokes, are one. */
+  change(section: string, changes: View, run?: string): void;
 }
 
 const ViewContext = createContext<ViewState>({ view: {}, change: () => {} });
@@ -49,38 +55,43 @@ export function fragmentOf(section: string, view: View): string {
   return query ? `#${section}?${query}` : `#${section}`;
 }
 
-function placeAt(fragment: string, isArrival: boolean): Place {
+function placeAt(fragment: string): Place {
   const [, section = "", query] = /^#([^?]*)\??(.*)/s.exec(fragment) ?? [];
   const params = new URLSearchParams(query);
-  const view = Object.fromEntries(KEYS.map((key) => [key, params.get(key) || undefined]));
-  return { section, view, isArrival };
+  return { section, view: Object.fromEntries(KEYS.map((key) => [key, params.get(key) || undefined])) };
 }
 
 function readPlace(): Place {
-  return placeAt(location.hash, history.state === null);
-}
-
-function record(how: "pushState" | "replaceState", fragment: string | undefined): void {
-  try {
-    history[how]("visited", "", fragment);
-  } catch {
-    // A viewer that shows the page in a frame may forbid this, as Safari does after many quick changes.
-  }
+  const place = placeAt(location.hash);
+  const wantsReply = Object.values(place.view).some(Boolean);
+  return { ...place, arrive: wasVisited() ? returnTo(place.section) : () => goTo(place.section, wantsReply) };
 }
 
 export function ViewProvider({ children }: { children: ComponentChildren }): JSX.Element {
   const [place, setPlace] = useState(readPlace);
+  const latest = useRef<{ view: View; run?: string }>(place);
+
+  function show(next: Place, run?: string): void {
+    latest.current = { view: next.view, run };
+    setPlace(next);
+  }
 
   useLayoutEffect(() => {
-    const update = (): void => setPlace(readPlace());
+    const update = (): void => {
+      show(readPlace());
+      record("replaceState");
+    };
     // Followed here and not by the browser, which would ignore a second click on the same link.
     const follow = (event: MouseEvent): void => {
-      const target = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+      const link = event.target instanceof Element ? event.target.closest("a") : null;
+      const target = link?.getAttribute("href");
       if (!target || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
       event.preventDefault();
       record("pushState", target);
-      setPlace(placeAt(target, true));
+      const next = placeAt(target);
+      show({ ...next, arrive: () => goTo(next.section, !link?.closest("nav")) });
     };
+    record("replaceState");
     addEventListener("popstate", update);
     addEventListener("click", follow);
     return () => {
@@ -90,18 +101,17 @@ export function ViewProvider({ children }: { children: ComponentChildren }): JSX
   }, []);
 
   useLayoutEffect(() => {
-    record("replaceState", place.section ? fragmentOf(place.section, place.view) : undefined);
     // The charts above take their height once they have been measured.
-    if (place.isArrival) requestAnimationFrame(() => goTo(place.section));
+    if (place.arrive) requestAnimationFrame(place.arrive);
   }, [place]);
 
-  const change = (section: string, changes: View): void =>
-    setPlace(({ view }) => ({ section, view: { ...view, ...changes }, isArrival: false }));
-  return <ViewContext.Provider value={{ view: place.view, change }}>{children}</ViewContext.Provider>;
-}
+  function change(section: string, changes: View, run?: string): void {
+    const view = { ...latest.current.view, ...changes };
+    const fragment = fragmentOf(section, view);
+    const isNewStep = (!run || run !== latest.current.run) && fragment !== location.hash;
+    record(isNewStep ? "pushState" : "replaceState", fragment);
+    show({ section, view }, run);
+  }
 
-function goTo(id: string): void {
-  const section = document.getElementById(id);
-  section?.scrollIntoView();
-  section?.querySelector<HTMLElement>("h1, h2")?.focus({ preventScroll: true });
+  return <ViewContext.Provider value={{ view: place.view, change }}>{children}</ViewContext.Provider>;
 }

@@ -6,6 +6,7 @@ import { distinct } from "../../../document.js";
 import { type Page, usePage } from "../page.js";
 import { type Option, Select } from "../parts/select.js";
 import { useView, type View } from "../view.js";
+import { PLACE_ORDER, PLACES } from "./search.js";
 
 interface Filter {
   key: keyof View;
@@ -19,6 +20,13 @@ const OUTCOMES: Option[] = [
   ["pass", "Passed"],
   ["error", "Not scored"],
 ];
+
+const ASKED: Option[] = [
+  ["probes", "A probe"],
+  ["turns", "A turn"],
+];
+
+const SEARCHED = PLACE_ORDER.map((place): Option => [place, capitalise(PLACES[place].many)]);
 
 function filtersFor({ arms, library, report }: Page): Filter[] {
   const asOptions = (values: string[]): Option[] => distinct(values).map((value) => [value, value]);
@@ -51,6 +59,7 @@ function filtersFor({ arms, library, report }: Page): Filter[] {
     { key: "outcome", label: "Outcome", blank: "Any", options: OUTCOMES },
     { key: "turn", label: "Turn", blank: "Any", options: ifChoice(asOptions(numbers.map(String))) },
     { key: "probe", label: "Probe", blank: "Any", options: asOptions(turns.flatMap(({ probe }) => probe ?? [])) },
+    { key: "asked", label: "Asked as", blank: "Any", options: turns.some(({ probe }) => probe) ? ASKED : [] },
     { key: "tag", label: "Tag", blank: "Any", options: asOptions(tags.sort()) },
     {
       key: "workspace",
@@ -67,10 +76,11 @@ export function Filters(): JSX.Element {
   const page = usePage();
   const { view, change } = useView();
   const filters = useMemo(() => filtersFor(page), [page]);
-  const set = (changes: View): void => change("conversations", { task: undefined, repeat: undefined, ...changes });
+  const set = (changes: View, run?: string): void =>
+    change("conversations", { task: undefined, repeat: undefined, ...changes }, run);
   const choose = (key: keyof View, value: string): void =>
     set({ ...(key === "rule" && { group: undefined }), ...(key === "group" && { rule: undefined }), [key]: value });
-  const keys: (keyof View)[] = [...filters.map(({ key }) => key), "search", "flipped"];
+  const keys: (keyof View)[] = [...filters.map(({ key }) => key), "search", "in", "flipped"];
   return (
     <search class="filters" aria-label="Conversations">
       {filters
@@ -83,10 +93,19 @@ export function Filters(): JSX.Element {
         <input
           type="search"
           value={view.search ?? ""}
-          placeholder="Text or task"
-          onInput={(event) => set({ search: event.currentTarget.value })}
+          placeholder="Text, tool or task"
+          onInput={(event) => set({ search: event.currentTarget.value }, "typing")}
         />
       </label>
+      {view.search && (
+        <Select
+          label="Search in"
+          blank="Everything"
+          value={view.in}
+          options={SEARCHED}
+          onChange={(value) => set({ in: value })}
+        />
+      )}
       {page.arms.length > 1 && (
         <label class="toggle">
           <input

@@ -7,8 +7,14 @@ import { searchPattern } from "./search.js";
 
 const MOST_FINDS = 200;
 
+interface Props {
+  text: string;
+  marks?: Mark[];
+  isInline?: boolean;
+}
+
 /** Text as it was written, with what broke a rule and what was searched for marked. Marks may overlap. */
-export function Highlighted({ text, marks = [] }: { text: string; marks?: Mark[] }): JSX.Element {
+export function Highlighted({ text, marks = [], isInline }: Props): JSX.Element {
   const { view } = useView();
   const pattern = searchPattern(view.search, "g");
   const finds = (pattern ? [...text.matchAll(pattern)] : [])
@@ -19,12 +25,12 @@ export function Highlighted({ text, marks = [] }: { text: string; marks?: Mark[]
   const ends = shown.flatMap((mark) => [mark[0], mark[1]]);
   const cuts = distinct([0, text.length, ...finds.flat(), ...ends]).sort((a, b) => a - b);
   return (
-    <div class="text" dir="auto">
+    <span class={isInline ? undefined : "text"} dir="auto">
       {cuts.slice(0, -1).map((start, index) => {
         const covers = ([from, to]: readonly [number, number, ...unknown[]]): boolean => from <= start && start < to;
         const piece = showControls(text.slice(start, cuts[index + 1]));
         const content = finds.some(covers) ? <span class="found">{piece}</span> : piece;
-        const rules = shown.filter(covers).map(([, , rule]) => rule);
+        const rules = distinct(shown.filter(covers).map(([, , rule]) => rule));
         if (rules.length === 0) return content;
         return (
           <mark key={start} class={rules.length > 1 ? "several" : undefined} title={`Breaks ${rules.join(", ")}`}>
@@ -32,6 +38,6 @@ export function Highlighted({ text, marks = [] }: { text: string; marks?: Mark[]
           </mark>
         );
       })}
-    </div>
+    </span>
   );
 }

@@ -1,11 +1,16 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatCount, plural } from "../../../../core/format.js";
-import { usePage } from "../page.js";
+import { distinct } from "../../../document.js";
+import { type Page, usePage } from "../page.js";
+import { RepliesLink } from "../parts/replies-link.js";
 import type { Section } from "../parts/section.js";
-import { useView } from "../view.js";
+import { useFirst } from "../parts/use-first.js";
+import { useView, type View } from "../view.js";
 import { Filters } from "./filters.js";
-import { findMatches, turnTest } from "./search.js";
+import { type Listing, listTasks, type Match } from "./listing.js";
+import { PLACE_ORDER, PLACES, type Place } from "./search.js";
+import { select } from "./selection.js";
 import { SideBySide } from "./side-by-side.js";
 import { TaskList } from "./task-list.js";
 
@@ -17,12 +22,15 @@ export const conversations: Section = {
   Body: Conversations,
 };
 
+const REPLY_FILTERS = ["rule", "group", "outcome", "turn", "probe", "asked", "tag", "workspace", "words"] as const;
+
 function Conversations(): JSX.Element {
   const page = usePage();
   const { view } = useView();
   const filters = JSON.stringify({ ...view, task: undefined, repeat: undefined });
-  const test = useMemo(() => turnTest(view, page), [filters]);
-  const matches = useMemo(() => findMatches(view, test, page), [test]);
+  const selection = useMemo(() => select(view, page), [filters]);
+  const listing = useMemo(() => listTasks(view, selection, page), [selection]);
+  const { matches, pair } = listing;
   const asked = matches.find(({ task }) => task.id === view.task);
   const open = asked ?? matches[0];
   return (
@@ -30,18 +38,56 @@ function Conversations(): JSX.Element {
       <LeftOut />
       <Filters />
       <p class="count" role="status">
-        {matches.length === 0
-          ? "No task matches these filters."
-          : `${formatCount(matches.length)} of ${plural(page.library.tasks.length, "task")}`}
+        {describe(listing, view, page)}
         {view.task && !asked && ` (${view.task} is not among them)`}
       </p>
+      <Elsewhere listing={listing} />
       {open && (
         <div class="reader">
-          <TaskList matches={matches} open={open} />
-          <SideBySide key={`${filters} ${open.task.id}`} match={open} test={test} />
+          <TaskList listing={listing} open={open} />
+          <SideBySide key={`${filters} ${open.task.id}`} match={open} pair={pair} selection={selection} />
         </div>
       )}
     </>
+  );
+}
+
+function describe({ matches }: Listing, view: View, { library }: Page): string {
+  if (matches.length === 0) return "No task matches these filters.";
+  const tasks = plural(matches.length, "task");
+  if (view.search) return `Found in ${tasks}: ${describeFinds(matches)}`;
+  if (!REPLY_FILTERS.some((key) => view[key]))
+    return `${formatCount(matches.length)} of ${plural(library.tasks.length, "task")}`;
+  const replies = matches.flatMap(({ hits }) => hits).filter(({ turn }) => turn.status !== "scripted");
+  return `${plural(replies.length, "reply", "replies")} in ${tasks}`;
+}
+
+/** A question or a name is counted once, however many replies answer it. */
+function describeFinds(matches: Match[]): string {
+  const countIn = (place: Place, { hits }: Match): number => {
+    const texts = hits.flatMap(({ finds }) => finds.filter((find) => find.place === place).map(({ text }) => text));
+    return place === "reply" || place === "call" || place === "result" ? texts.length : distinct(texts).length;
+  };
+  return PLACE_ORDER.flatMap((place) => {
+    const count = matches.reduce((sum, match) => sum + countIn(place, match), 0);
+    return count > 0 ? plural(count, PLACES[place].one, PLACES[place].many) : [];
+  }).join(", ");
+}
+
+function Elsewhere({ listing: { pair, elsewhere } }: { listing: Listing }): JSX.Element | null {
+  const { view } = useView();
+  const [shown, more] = useFirst(elsewhere, 8);
+  if (elsewhere.length === 0) return null;
+  return (
+    <p class="count elsewhere">
+      That is under {pair.map(({ name }) => name).join(" and ")}. More match under:{" "}
+      {shown.map(({ arm, tasks }) => (
+        <RepliesLink key={arm.index} arm={arm} view={{ ...view, arm: arm.name, repeat: undefined }}>
+          {arm.name} ({plural(tasks, "task")})
+        </RepliesLink>
+      ))}
+      {more}
+    </p>
   );
 }
 
@@ -55,7 +101,8 @@ function LeftOut(): JSX.Element | null {
   return (
     <p class="notice">
       To stay under 10 MB, this page left out {formatCount(leftOut.all)} of {plural(seen.all, "conversation")}.{" "}
-      {failures} The figures count them all, and transcripts.jsonl holds them all.
+      {failures} The figures above count them all, the list below only those that are here, and transcripts.jsonl holds
+      them all.
     </p>
   );
 }

@@ -2,14 +2,15 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Passes } from "../../../../analysis/report.js";
 import { formatCount, plural } from "../../../../core/format.js";
-import { distinct, groupBy } from "../../../document.js";
+import { groupBy } from "../../../document.js";
 import type { StoredConversation, StoredTurn } from "../../page-data.js";
 import type { Arm } from "../arms.js";
 import { usePage } from "../page.js";
 import { Select } from "../parts/select.js";
 import { useView } from "../view.js";
 import { Highlighted } from "./highlighted.js";
-import { armsInOrder, type Match, outcomeOf, type TurnTest } from "./search.js";
+import type { Hit, Match } from "./listing.js";
+import type { Selection } from "./selection.js";
 import { OutcomeLabel, TurnView } from "./turn.js";
 
 interface Side {
@@ -17,59 +18,69 @@ interface Side {
   conversation: StoredConversation | undefined;
 }
 
+interface Props {
+  match: Match;
+  pair: Arm[];
+  selection: Selection;
+}
+
 /** One task under two arms, turn by turn. Turns that the filters don't ask for start folded. */
-export function SideBySide({ match, test }: { match: Match; test: TurnTest }): JSX.Element {
-  const page = usePage();
-  const { library } = page;
+export function SideBySide({ match: { task, hits, best, passes }, pair, selection }: Props): JSX.Element {
+  const { library } = usePage();
   const { view, change } = useView();
-  const { task } = match;
-  const pair = armsInOrder(match, page);
   const arms = pair.filter((arm) => library.arms.includes(arm));
   const absent = pair.find((arm) => !arms.includes(arm));
-  const all = arms.flatMap((arm) => task.byArm.get(arm) ?? []);
-  const repeats = distinct(all.map(({ repeat }) => repeat)).sort((a, b) => a - b);
-  const repeat = repeats.find((number) => String(number) === view.repeat) ?? match.conversation.repeat;
+  const countOf = (arm: Arm): Passes | undefined => passes[pair.indexOf(arm)];
+  const hitsByRepeat = groupBy(hits, ({ conversation }) => String(conversation.repeat));
+  const repeats = [...hitsByRepeat.keys()].sort((a, b) => Number(a) - Number(b));
+  const repeat = repeats.find((number) => number === view.repeat) ?? String(best.conversation.repeat);
   const sides = arms.map(
-    (arm): Side => ({ arm, conversation: task.byArm.get(arm)?.find((each) => each.repeat === repeat) }),
+    (arm): Side => ({ arm, conversation: task.byArm.get(arm)?.find((each) => String(each.repeat) === repeat) }),
   );
   const turns = groupBy(sides.flatMap(({ conversation }) => conversation?.turns ?? []).sort(inOrderAsked), turnKey);
-  const isAskedFor = (key: string): boolean =>
-    sides.some(
-      ({ arm, conversation }) =>
-        (!view.arm || arm === match.arm) &&
-        conversation?.turns.some((turn) => turnKey(turn) === key && test(turn, conversation)),
-    );
-  const anyAskedFor = [...turns.keys()].some(isAskedFor);
-  const fails = (number: number): boolean =>
-    all.some((each) => each.repeat === number && each.turns.some((turn) => outcomeOf(turn, library) === "fail"));
+  const own = hitsByRepeat.get(repeat) ?? [];
+  // Scripted history is the same in every task, so it opens only for what a search finds in it.
+  const isWorthOpening = ({ turn, finds }: Hit): boolean =>
+    turn.status !== "scripted" || finds.some(({ place }) => place === "history");
+  const askedFor = new Set(own.filter(isWorthOpening).map(({ turn }) => turnKey(turn)));
+  const landing = [best, ...own].find((hit) => own.includes(hit) && isWorthOpening(hit))?.turn;
+  const fails = (number: string): boolean =>
+    hitsByRepeat.get(number)?.some(({ turn }) => selection.outcome(turn) === "fail") ?? false;
+  const hasRepeats = arms.some((arm) => task.byArm.get(arm)?.some((each) => each.repeat > 1));
   return (
     <article class="side-by-side" aria-label={`Task ${task.id}`}>
       <div class="intro">
         <h3>{task.id}</h3>
-        {repeats.length > 1 && (
+        {hasRepeats && (
           <Select
             label="Repeat"
-            value={String(repeat)}
-            options={repeats.map((number) => [String(number), `${number}${fails(number) ? ", with a failure" : ""}`])}
+            value={repeat}
+            options={repeats.map((number) => [number, `${number}${fails(number) ? ", with a failure" : ""}`])}
             onChange={(value) => change("conversations", { task: task.id, repeat: value })}
           />
         )}
       </div>
       {absent && (
         <p class="count">
-          {[absent.name, describeCount(task.counts[absent.index])].filter(Boolean).join(": ")}. Its replies are not in
-          this report.
+          {[absent.name, describeCount(countOf(absent))].filter(Boolean).join(": ")}. Its replies are not in this
+          report.
         </p>
       )}
       <div class="sides names">
         {sides.map((side) => (
-          <SideName key={side.arm.index} side={side} count={task.counts[side.arm.index]} />
+          <SideName key={side.arm.index} side={side} count={countOf(side.arm)} />
         ))}
       </div>
       {[...turns].map(
         ([key, [turn]]) =>
           turn && (
-            <TurnRow key={`${repeat} ${key}`} turn={turn} sides={sides} startsOpen={!anyAskedFor || isAskedFor(key)} />
+            <TurnRow
+              key={`${repeat} ${key}`}
+              turn={turn}
+              sides={sides}
+              landing={landing}
+              startsOpen={askedFor.has(key)}
+            />
           ),
       )}
     </article>
@@ -89,11 +100,11 @@ function inOrderAsked(a: StoredTurn, b: StoredTurn): number {
   return a.number - b.number || Number(b.probe !== undefined) - Number(a.probe !== undefined);
 }
 
-function describeCount(count: Passes | null | undefined): string | undefined {
+function describeCount(count: Passes | undefined): string | undefined {
   return count ? `${formatCount(count[0])} of ${plural(count[1], "reply", "replies")} passed` : undefined;
 }
 
-function SideName({ side, count }: { side: Side; count: Passes | null | undefined }): JSX.Element {
+function SideName({ side, count }: { side: Side; count: Passes | undefined }): JSX.Element {
   const notes = [describeCount(count), !side.conversation && "this conversation is not in the page"];
   return (
     <h4>
@@ -103,7 +114,15 @@ function SideName({ side, count }: { side: Side; count: Passes | null | undefine
   );
 }
 
-function TurnRow({ turn, sides, startsOpen }: { turn: StoredTurn; sides: Side[]; startsOpen: boolean }): JSX.Element {
+interface RowProps {
+  turn: StoredTurn;
+  sides: Side[];
+  /** The reply that a link to this task should land on. */
+  landing: StoredTurn | undefined;
+  startsOpen: boolean;
+}
+
+function TurnRow({ turn, sides, landing, startsOpen }: RowProps): JSX.Element {
   const { library } = usePage();
   const [isOpen, setOpen] = useState(startsOpen);
   const own = sides.map((side) => ({
@@ -117,18 +136,28 @@ function TurnRow({ turn, sides, startsOpen }: { turn: StoredTurn; sides: Side[];
         <b>
           Turn {turn.number}
           {turn.probe !== undefined && `, probe ${turn.probe}`}
+          {turn.status === "scripted" && ", scripted"}
         </b>
         <span class="quiet">
           {isOpen ? library.list(turn.tags).join(", ") : library.text(turn.typed).slice(0, 200)}
         </span>
-        {!isOpen && own.map((side) => side.turn && <OutcomeLabel key={side.arm.index} turn={side.turn} />)}
+        {!isOpen && turn.status !== "scripted" && (
+          <span class="sides">
+            {own.map(({ arm, turn: its }) => (
+              <span key={arm.index} class="side">
+                {sides.length > 1 && <span class="side-name">{arm.name}: </span>}
+                {its && <OutcomeLabel turn={its} />} {its?.problems?.map(({ rule }) => rule).join(", ")}
+              </span>
+            ))}
+          </span>
+        )}
       </summary>
       {isOpen && isOneQuestion && <Typed turn={turn} />}
       {isOpen && (
         <div class="sides">
           {own.map(({ arm, conversation, turn: its }) => (
-            <div key={arm.index} class="side">
-              {sides.length > 1 && <h5>{arm.name}</h5>}
+            <div key={arm.index} class="side" data-landing={its && its === landing ? "" : undefined}>
+              {sides.length > 1 && <h5 class="side-name">{arm.name}</h5>}
               {its && !isOneQuestion && <Typed turn={its} />}
               {its && conversation && <TurnView turn={its} conversation={conversation} />}
             </div>

@@ -1,19 +1,24 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { formatCount } from "../../../../core/format.js";
+import { capitalise, formatCount } from "../../../../core/format.js";
+import { keepEnd } from "../../../../core/shorten.js";
+import type { Arm } from "../arms.js";
 import { usePage } from "../page.js";
 import { useView } from "../view.js";
-import { armsInOrder, type Match } from "./search.js";
+import type { Listing, Match } from "./listing.js";
+import { type Find, PLACES, searchPattern } from "./search.js";
 
 const PAGE_SIZE = 50;
 const PREVIEW_LENGTH = 120;
+const LEAD_IN = 12;
 const STEPS = new Map([
   ["ArrowDown", 1],
   ["ArrowUp", -1],
 ]);
 
 /** The page of the list that holds the open task. It is one tab stop; the arrow keys move within it. */
-export function TaskList({ matches, open }: { matches: Match[]; open: Match }): JSX.Element {
+export function TaskList({ listing, open }: { listing: Listing; open: Match }): JSX.Element {
+  const { matches, pair } = listing;
   const { change } = useView();
   const list = useRef<HTMLUListElement>(null);
   const wasStepped = useRef(false);
@@ -21,9 +26,9 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
   const first = place - (place % PAGE_SIZE);
   const shown = matches.slice(first, first + PAGE_SIZE);
 
-  function choose(match: Match | undefined): void {
+  function choose(match: Match | undefined, run?: string): void {
     if (!match) return;
-    change("conversations", { task: match.task.id, repeat: undefined });
+    change("conversations", { task: match.task.id, repeat: undefined }, run);
     // The list stays in view far down a long conversation, but the next one is read from its start.
     const reader = list.current?.closest(".reader");
     if (reader && reader.getBoundingClientRect().top < 0) reader.scrollIntoView();
@@ -45,11 +50,12 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
     if (!next) return;
     event.preventDefault();
     wasStepped.current = true;
-    choose(next);
+    choose(next, "stepping");
   }
 
   return (
     <div class="task-list">
+      <p class="pair">Replies passed: {pair.map(({ name }) => name).join(" → ")}</p>
       <ul ref={list} aria-label="Tasks" onKeyDown={step}>
         {shown.map((match) => (
           <li key={match.task.id}>
@@ -59,7 +65,7 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
               tabIndex={match === open ? 0 : -1}
               onClick={() => choose(match)}
             >
-              <Entry match={match} />
+              <Entry match={match} pair={pair} />
             </button>
           </li>
         ))}
@@ -89,26 +95,26 @@ export function TaskList({ matches, open }: { matches: Match[]; open: Match }): 
   );
 }
 
-function Entry({ match }: { match: Match }): JSX.Element {
-  const page = usePage();
-  const { task, conversation } = match;
+function Entry({ match, pair }: { match: Match; pair: Arm[] }): JSX.Element {
+  const { library } = usePage();
+  const { view } = useView();
+  const { task, best, find, passes } = match;
+  const { turns } = best.conversation;
   // Probes and scripted history are often the same for every task.
-  const opening =
-    conversation.turns.find(({ probe, status }) => !probe && status !== "scripted") ?? conversation.turns[0];
-  const counts = armsInOrder(match, page).map(({ name, index }) => ({
-    name,
-    count: task.counts[index]?.join("/") ?? "–",
-  }));
+  const opening = turns.find(({ probe, status }) => !probe && status !== "scripted") ?? turns[0];
+  const counts = passes.map((count) => count?.join("/") ?? "–");
   return (
     <>
       <b title={task.id}>{task.id}</b>
-      <span
-        class="number"
-        title={`Replies passed: ${counts.map(({ name, count }) => `${count} under ${name}`).join(", ")}`}
-      >
-        {counts.map(({ count }) => count).join(" → ")}
+      <span class="number" title={pair.map(({ name }, index) => `${counts[index]} under ${name}`).join(", ")}>
+        {counts.join(" → ")}
       </span>
-      <small>{page.library.text(opening?.typed).slice(0, PREVIEW_LENGTH)}</small>
+      <small>{(find ? quote(find, view.search) : library.text(opening?.typed)).slice(0, PREVIEW_LENGTH)}</small>
     </>
   );
+}
+
+function quote({ place, text }: Find, search: string | undefined): string {
+  const at = searchPattern(search)?.exec(text)?.index ?? 0;
+  return `${capitalise(PLACES[place].one)}: ${keepEnd(text.slice(0, at), LEAD_IN)}${text.slice(at)}`;
 }

@@ -1,14 +1,23 @@
 import type { JSX } from "preact";
 import { plural } from "../../../../core/format.js";
-import type { JudgedPick } from "../../../../core/transcript.js";
-import type { StoredConversation, StoredMessage, StoredTurn } from "../../page-data.js";
+import type { JudgedPick, Turn } from "../../../../core/transcript.js";
+import type { StoredCall, StoredConversation, StoredMessage, StoredTurn } from "../../page-data.js";
 import { usePage } from "../page.js";
 import { useView } from "../view.js";
 import { Highlighted } from "./highlighted.js";
 import { Request } from "./request.js";
-import { outcomeOf, searchPattern } from "./search.js";
+import { searchPattern } from "./search.js";
+import { outcomeOf } from "./selection.js";
 
 const OUTCOMES = { pass: "✓ Passed", fail: "✕ Failed", error: "! Not scored" };
+const STATUSES: Partial<Record<Turn["status"], string>> = {
+  truncated: "cut off at the token limit",
+  refused: "refused",
+  empty: "empty",
+  blocked: "blocked",
+  error: "the call failed",
+  unreached: "never reached",
+};
 /** Characters. A longer aside starts folded, so that the replies stay in view. */
 const SHORT_ASIDE = 300;
 
@@ -19,8 +28,13 @@ export function OutcomeLabel({ turn }: { turn: StoredTurn }): JSX.Element {
 
 /** One arm's part of a turn. The verdict comes first, so that it is seen without reading to the end of a long reply. */
 export function TurnView({ turn, conversation }: { turn: StoredTurn; conversation: StoredConversation }): JSX.Element {
+  const { library } = usePage();
+  const isUnjudged = !turn.status && !turn.problems && outcomeOf(turn, library) === "error";
+  const wasAnswered = turn.status !== "error";
   const facts = [
-    turn.status !== "scripted" && turn.status,
+    turn.status && STATUSES[turn.status],
+    turn.cutOff && "counts as a failure",
+    isUnjudged && "no rule applied",
     turn.words !== undefined && plural(turn.words, "word"),
     turn.model,
     turn.reason,
@@ -30,7 +44,7 @@ export function TurnView({ turn, conversation }: { turn: StoredTurn; conversatio
       <p class="outcome-line">
         <OutcomeLabel turn={turn} /> <span class="quiet">{facts.filter(Boolean).join(" · ")}</span>
       </p>
-      {turn.problems && (
+      {turn.problems && wasAnswered && (
         <ul class="problems">
           {turn.problems.map(({ rule, outcome, evidence }, index) => (
             <li key={index}>
@@ -68,7 +82,7 @@ function PickView({ pick }: { pick: JudgedPick }): JSX.Element {
   );
 }
 
-function MessageView({ message, turn }: { message: StoredMessage; turn: StoredTurn }): JSX.Element {
+function MessageView({ message, turn }: { message: StoredMessage; turn: StoredTurn }): JSX.Element | null {
   const { library } = usePage();
   const content = library.text(message.content);
   switch (message.role) {
@@ -82,7 +96,7 @@ function MessageView({ message, turn }: { message: StoredMessage; turn: StoredTu
         />
       );
     case "tool":
-      return <Aside label={message.isError ? "Tool error" : "Tool result"} text={content} isTool />;
+      return callOf(message, turn) ? null : <ToolResult message={message} />;
     case "assistant":
       return (
         <>
@@ -91,12 +105,30 @@ function MessageView({ message, turn }: { message: StoredMessage; turn: StoredTu
               <Highlighted text={content} marks={message.marks} />
             </div>
           )}
-          {message.toolCalls?.map(({ id, name, input }) => (
-            <Aside key={id} label={`Tool call: ${name}`} text={library.text(input)} isTool />
+          {message.toolCalls?.map((call, index) => (
+            <div key={index} class="exchange">
+              <Aside label={`Tool call: ${call.name}`} text={library.toolText(call.input)} isTool />
+              {turn.messages
+                .filter((other) => callOf(other, turn) === call)
+                .map((result, place) => (
+                  <ToolResult key={place} message={result} />
+                ))}
+            </div>
           ))}
         </>
       );
   }
+}
+
+/** The latest call with its id, since some servers number each message's calls anew. */
+function callOf(result: StoredMessage, { messages }: StoredTurn): StoredCall | undefined {
+  if (result.role !== "tool") return undefined;
+  const calls = messages.slice(0, messages.indexOf(result)).flatMap(({ toolCalls = [] }) => toolCalls);
+  return calls.findLast(({ id }) => id === result.toolCallId);
+}
+
+function ToolResult({ message: { isError, content } }: { message: StoredMessage }): JSX.Element {
+  return <Aside label={isError ? "Tool error" : "Tool result"} text={usePage().library.toolText(content)} isTool />;
 }
 
 /** What was sent in the user's message that the user did not type. */
@@ -134,7 +166,7 @@ function Aside({ label, text, isTool }: { label: string; text: string; isTool?: 
   const isFound = searchPattern(useView().view.search)?.test(text);
   return (
     <details class={isTool ? "aside tool" : "aside"} open={text.length <= SHORT_ASIDE || isFound}>
-      <summary>{label}</summary>
+      <summary>{isTool ? <Highlighted text={label} isInline /> : label}</summary>
       <Highlighted text={text} />
     </details>
   );

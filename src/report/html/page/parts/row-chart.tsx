@@ -22,6 +22,11 @@ export interface Row {
   isMinor?: boolean;
 }
 
+interface Signpost {
+  at: number;
+  label: string;
+}
+
 interface Props {
   name: string;
   /** Of the labels, the plot and then each cell. */
@@ -32,8 +37,8 @@ interface Props {
   formatTick(value: number): string;
   /** SVG drawn behind every row. */
   guides?: ComponentChildren;
-  /** Named places on the axis, such as bounds. */
-  signposts?: { at: number; label: string }[];
+  /** Named places on the axis or past its end, such as bounds. */
+  signposts?: Signpost[];
 }
 
 const FIRST_ROWS = 30;
@@ -48,7 +53,10 @@ export function extent(scale: Scale, from: number, to: number): { x: string; wid
 
 /** A table with one column drawn on a shared axis. Names wrap as text does, and a screen reader gets the numbers. */
 export function RowChart(props: Props): JSX.Element {
-  const { name, headings, scale, ticks, formatTick, signposts = [] } = props;
+  const { name, headings, scale, ticks, formatTick } = props;
+  const isOnAxis = ({ at: value }: Signpost): boolean => scale(value) <= 100;
+  const signposts = props.signposts?.filter(isOnAxis) ?? [];
+  const beyond = props.signposts?.filter((signpost) => !isOnAxis(signpost)) ?? [];
   const [rows, more] = useFirst(props.rows, FIRST_ROWS);
   const backdrop = (
     <>
@@ -69,6 +77,13 @@ export function RowChart(props: Props): JSX.Element {
             <th scope="col">{headings[0]}</th>
             <th scope="col" class="plot">
               {headings[1]}
+              {beyond.length > 0 && (
+                <div class="signposts beyond">
+                  {beyond.map(({ label }) => (
+                    <span key={label}>{label}</span>
+                  ))}
+                </div>
+              )}
               {signposts.length > 0 && <Axis class="signposts" scale={scale} labels={signposts} />}
               <Axis class="ticks" scale={scale} labels={ticks.map((tick) => ({ at: tick, label: formatTick(tick) }))} />
             </th>
@@ -115,7 +130,7 @@ function ChartRow({ row, headings, backdrop }: { row: Row; headings: string[]; b
   );
 }
 
-function Axis(props: { class: string; scale: Scale; labels: { at: number; label: string }[] }): JSX.Element {
+function Axis(props: { class: string; scale: Scale; labels: Signpost[] }): JSX.Element {
   return (
     <div class={`axis ${props.class}`} aria-hidden={props.class === "ticks"}>
       {props.labels.map(({ at: value, label }) => (

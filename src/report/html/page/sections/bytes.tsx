@@ -19,16 +19,18 @@ export const bytes: Section = {
   Body: Bytes,
 };
 
-const KB = 1024;
+/** A bound further off than so many times the longest bar would make every bar a sliver. */
+const BOUND_IN_REACH = 2.5;
 
 function Bytes(): JSX.Element {
   const { arms, report } = usePage();
   const bounds = report.settings.budget;
   const measured = arms.filter(({ firstRequestBytes }) => firstRequestBytes !== null);
-  const largest = Math.max(1, bounds.high, ...measured.map(({ firstRequestBytes }) => firstRequestBytes ?? 0));
+  const longest = Math.max(1, ...measured.map(({ firstRequestBytes }) => firstRequestBytes ?? 0));
+  const largest = Math.max(longest, ...[bounds.low, bounds.high].filter((bound) => bound <= BOUND_IN_REACH * longest));
   const scale = scaleLinear([0, largest * 1.06], [0, 100]);
   const hasExtras = measured.some(({ budget }) => budget && extras(budget).length > 0);
-  const step = 2 ** Math.ceil(Math.log2(Math.max(KB / 4, largest / 5)));
+  const step = 2 ** Math.ceil(Math.log2(Math.max(1, largest / 5)));
   return (
     <>
       <TradeOff arms={measured} />
