@@ -1,4 +1,4 @@
-/** The gate's tables in docs/statistics.md. `bench/simulate.ts` prints them with the rest. */
+/** The gate's tables in bench/README.md. `bench/simulate.ts` prints them with the rest. */
 import { gateWorld, outcomesOf, type Trying, type World } from "./simulation/gate.js";
 import { replay, STYLE, scoreRuns } from "./simulation/replay.js";
 import { gateEdit } from "./simulation/runs.js";

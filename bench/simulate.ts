@@ -1,4 +1,4 @@
-/** Prints the tables of docs/statistics.md, and exits 1 if a figure misses its target. Seeded: every run prints the same. */
+/** Prints the tables of bench/README.md, and exits 1 if a figure misses its target. Seeded: every run prints the same. */
 import { differenceIsCovered, rateIsCovered, shareOfRuns } from "./simulation/coverage.js";
 import { ablate, blamesIdleSection, driftIsCovered } from "./simulation/runs.js";
 import { percent, rarely, shareOf, sizes, table, target, times } from "./simulation/table.js";

@@ -11,9 +11,11 @@ import { cliReference } from "../scripts/cli-reference.js";
 import { makeProject, repository } from "./support/project.js";
 import { serve } from "./support/serve.js";
 
-const pages = ["README.md", ...readdirSync(join(repository, "docs")).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith(".md"),
-);
+const pages = [
+  "README.md",
+  "bench/README.md",
+  ...readdirSync(join(repository, "docs")).map((name) => `docs/${name}`),
+].filter((name) => name.endsWith(".md"));
 const textOf = (page) => readFileSync(join(repository, page), "utf8");
 const FENCE = /^( *)(`{3,})(.*)\n([\s\S]*?)^\1\2$/gm;
 
