@@ -20,7 +20,9 @@ export function forbidPhrases(options: Options): Check<Options> {
   const { max = 0, per, at } = options;
   return (reply) => {
     const passage = passageOf(reply, options).plain;
-    const found = withoutOverlaps(phrases.flatMap((phrase) => findPhrase(passage, phrase, at)));
+    const all: Span[] = [];
+    for (const phrase of phrases) for (const span of findPhrase(passage, phrase, at)) all.push(span);
+    const found = withoutOverlaps(all);
     const extra = found[per ? 0 : max];
     if (!extra) return { pass: true, value: found.length };
     const finding =

@@ -6,8 +6,11 @@ interface Store<Key, Value> {
 
 /** The value kept under a key in a `Map` or `WeakMap`, built the first time that it is asked for. */
 export function remembered<Key, Value>(store: Store<Key, Value>, key: Key, build: () => Value): Value {
-  if (!store.has(key)) store.set(key, build());
-  return store.get(key) as Value;
+  const known = store.get(key);
+  if (known !== undefined || store.has(key)) return known as Value;
+  const value = build();
+  store.set(key, value);
+  return value;
 }
 
 /** With `most`, all is forgotten on passing that many keys, so that memory does not grow with the input. */

@@ -162,11 +162,16 @@ export function loneTurn(typed: string, reply: string, tags: readonly string[]):
 }
 
 export function toolCallsIn(messages: readonly Message[]): ToolCall[] {
-  return messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
+  const calls: ToolCall[] = [];
+  for (const message of messages)
+    if (message.role === "assistant" && message.toolCalls) for (const call of message.toolCalls) calls.push(call);
+  return calls;
 }
 
 export function picturesIn(messages: readonly Message[]): Picture[] {
-  return messages.flatMap((message) => (message.role === "user" && message.images) || []);
+  const pictures: Picture[] = [];
+  for (const message of messages) if (message.role === "user" && message.images) pictures.push(...message.images);
+  return pictures;
 }
 
 /** A turn as its user and its tools knew it: the words as typed, no reminder and no thinking. Nothing tells the arm. */
@@ -176,10 +181,13 @@ export function exchangeOf({ typed, messages }: Pick<Turn, "typed" | "messages">
   for (const message of messages) {
     if (message.role === "tool") exchange.push(message);
     if (message.role !== "assistant") continue;
-    const { native, ...visible } = message;
-    exchange.push(native === undefined ? message : visible);
+    exchange.push(message.native === undefined ? message : visiblePart(message));
   }
   return exchange;
+}
+
+function visiblePart({ native: _native, ...visible }: AssistantMessage): Message {
+  return visible;
 }
 
 /** All that the user saw of a turn's reply. Spans point into this text. */

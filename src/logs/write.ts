@@ -13,8 +13,11 @@ interface Shared {
   json: string;
 }
 
-/** Gives the key and value under which a prompt or a list of tools is stored. */
-type Store = (key: "content" | "system" | "tools", value: string | readonly ToolSpec[] | undefined) => object;
+/** The id by which a long prompt or list of tools is named. One without is written out. */
+type IdOf = (
+  key: "content" | "system" | "tools",
+  value: string | readonly ToolSpec[] | undefined,
+) => string | undefined;
 
 /**
  * Writes the lines of `transcripts.jsonl`. `messages` is the conversation that any reader of chat logs expects; `turns`
@@ -32,26 +35,36 @@ export class TranscriptLines {
   draft(index: number, transcript: Transcript, hashes: TrialHashes): string {
     const { task, model, variant, reminder, repeat, system, tools, workspace, turns } = transcript;
     let isShared = false;
-    const store: Store = (key, value) => {
+    const idOf: IdOf = (key, value) => {
       const shared = value === undefined ? undefined : this.shared(value);
-      if (shared?.id === undefined) return { [key]: value };
+      if (shared?.id === undefined) return undefined;
       isShared = true;
       if (!this.written.has(shared.id)) remembered(this.used, index, () => []).push({ ...shared, key });
-      return { [`${key}Id`]: shared.id };
+      return shared.id;
     };
-    const messages = [
-      ...(system === undefined ? [] : [{ role: "system", ...store("content", system) }]),
-      ...turns.flatMap(({ probe, messages }) => (probe === undefined ? messages.map(storeMessage) : [])),
-    ];
-    const known = {
+    const contentId = idOf("content", system);
+    const messages: object[] =
+      system === undefined ? [] : [{ role: "system", content: contentId ? undefined : system, contentId }];
+    for (const turn of turns)
+      if (turn.probe === undefined) for (const message of turn.messages) messages.push(storeMessage(message));
+    const toolsId = idOf("tools", tools);
+    const storedTurns = turns.map((turn) => storeTurn(turn, idOf("system", turn.system)));
+    const line = {
+      task,
+      model,
+      variant,
+      reminder,
+      repeat,
+      messages,
+      // A line that names nothing is as the first version wrote it.
+      formatVersion: isShared ? TRANSCRIPT_FORMAT_VERSION : 1,
       hashes,
-      ...store("tools", tools),
+      tools: toolsId ? undefined : tools,
+      toolsId,
       workspace,
-      turns: turns.map((turn) => ({ ...storeTurn(turn), ...store("system", turn.system) })),
+      turns: storedTurns,
     };
-    // A line that names nothing is as the first version wrote it.
-    const formatVersion = isShared ? TRANSCRIPT_FORMAT_VERSION : 1;
-    return `${JSON.stringify({ task, model, variant, reminder, repeat, messages, formatVersion, ...known })}\n`;
+    return `${JSON.stringify(line)}\n`;
   }
 
   complete(draft: string, index: number): string {
@@ -65,10 +78,10 @@ export class TranscriptLines {
   }
 }
 
-type StoredTurn = Record<Exclude<keyof Turn, "messages" | "system"> | "messageCount" | "fork", unknown>;
+type StoredTurn = Record<Exclude<keyof Turn, "messages"> | "messageCount" | "fork" | "systemId", unknown>;
 
 /** Leaves out whatever has its usual value. */
-function storeTurn(turn: Turn): StoredTurn {
+function storeTurn(turn: Turn, systemId: string | undefined): StoredTurn {
   const { messages, probe, typed, tags, reminders, scores } = turn;
   const sent = messages.find((message) => message.role === "user")?.content ?? "";
   return {
@@ -95,6 +108,8 @@ function storeTurn(turn: Turn): StoredTurn {
     toolsOffered: turn.toolsOffered || undefined,
     scores: scores.length > 0 ? scores : undefined,
     picks: turn.picks,
+    system: systemId ? undefined : turn.system,
+    systemId,
   };
 }
 

@@ -46,6 +46,7 @@ export function rulesHasher(suite: Suite): (task: Task | undefined) => string {
   const sharedHash = fingerprint(shared);
   return (task) => {
     const parts = task ? [task, ...task.turns, ...task.probes] : [];
+    if (parts.every(({ rules, tags }) => rules.length + tags.length === 0)) return sharedHash;
     const watched = [suite, ...parts].flatMap(({ rules }) => rules.flatMap(({ when, unless }) => [...when, ...unless]));
     const own = parts.map(({ rules, tags }) => [
       ...hashRules(rules),

@@ -34,11 +34,13 @@ interface Reach {
   clientOf(model: Model): { provider: Provider; identity: string };
 }
 
-interface PlannedTask {
-  /** One for each order of its turns that is needed. */
-  scripts: Script[];
-  hashes: TrialHashes;
+interface PlannedArm {
+  tasks: Map<Task, TrialHashes>;
+  budget: Budget;
 }
+
+/** A larger plan scripts its tasks again as they come up, so that it need not hold them all. */
+const MOST_KEPT_SCRIPTS = 10_000;
 
 /** Past this many messages, a request is hashed by what it adds, or planning would take the square of the turns. */
 const MOST_REHASHED = 64;
@@ -54,7 +56,9 @@ export class Plan {
   /** Set by `setRivals`. */
   rivalsOf?: (trial: Trial, round: Round) => Trial["rivals"];
   private readonly reach: Reach;
-  private readonly planned = new Map<Arm, { tasks: Map<Task, PlannedTask>; budget: Budget }>();
+  private readonly planned = new Map<Arm, PlannedArm>();
+  /** By the hashes of one arm's task, a script for each order of its turns that has been needed. */
+  private readonly scripts = new Map<TrialHashes, Script[]>();
   private readonly objections = new Set<string>();
   private readonly idleRules: Set<Rule>;
 
@@ -69,12 +73,15 @@ export class Plan {
     const hashed = suite.tasks.map((task) => ({ task, taskHash: hashTask(task), rulesHash: hashRules(task) }));
     for (const arm of arms) {
       const remarks = new Set<string>();
-      const tasks = new Map<Task, PlannedTask>();
+      const tasks = new Map<Task, TrialHashes>();
+      const firstScripts: Script[] = [];
       for (const { task, taskHash, rulesHash } of hashed) {
         const { scripts, requestHash } = this.planTask(arm, task, remarks);
-        tasks.set(task, { scripts, hashes: { taskHash, rulesHash, requestHash } });
+        const hashes = { taskHash, rulesHash, requestHash };
+        tasks.set(task, hashes);
+        if (this.scripts.size < MOST_KEPT_SCRIPTS) this.scripts.set(hashes, scripts);
+        firstScripts.push(scripts[0] as Script);
       }
-      const firstScripts = [...tasks.values()].map(({ scripts }) => scripts[0] as Script);
       const budget = measureScripts(arm.setup, firstScripts, suite.budget, suite.tasks);
       this.planned.set(arm, { tasks, budget: { ...budget, remarks: [...budget.remarks, ...remarks] } });
     }
@@ -110,10 +117,15 @@ export class Plan {
 
   /** Without its rivals. */
   trial(arm: Arm, task: Task, repeat: number, draw = arm.draw): Trial {
-    const { scripts, hashes } = this.plannedTask(arm, task);
+    return new PlannedTrial(this, arm, task, repeat, draw);
+  }
+
+  scriptOf({ arm, task, repeat, hashes }: Trial): Script {
+    if (this.scripts.size > MOST_KEPT_SCRIPTS) this.scripts.clear();
+    const scripts = remembered(this.scripts, hashes, (): Script[] => []);
     const order = task.rotate ? (repeat - 1) % task.turns.length : 0;
     scripts[order] ??= scriptConversation(arm.setup, task, repeat);
-    return { arm, task, repeat, draw, script: scripts[order], rules: this.suite.rules, hashes };
+    return scripts[order];
   }
 
   budgetOf(arm: Arm): Budget {
@@ -121,7 +133,7 @@ export class Plan {
   }
 
   hashesOf(arm: Arm, task: Task): TrialHashes {
-    return this.plannedTask(arm, task).hashes;
+    return remembered(this.plannedArm(arm).tasks, task, notPlanned);
   }
 
   /** Names all that would be sent, so that an unfinished `--fresh` run, or a sibling shard, can be recognised. */
@@ -133,8 +145,9 @@ export class Plan {
 
   private planTask(arm: Arm, task: Task, remarks: Set<string>): { scripts: Script[]; requestHash: string } {
     const { repeats, rules } = this.suite;
+    const scripts = [scriptConversation(arm.setup, task, 1)];
     const orders = task.rotate ? Math.min(repeats, task.turns.length) : 1;
-    const scripts = Array.from({ length: orders }, (_, index) => scriptConversation(arm.setup, task, index + 1));
+    for (let order = 2; order <= orders; order++) scripts.push(scriptConversation(arm.setup, task, order));
     const sent: unknown[] = [repeats];
     for (const script of scripts) {
       this.warn(script.warnings);
@@ -173,12 +186,34 @@ export class Plan {
     for (const warning of warnings) this.warnings.add(warning);
   }
 
-  private plannedArm(arm: Arm): { tasks: Map<Task, PlannedTask>; budget: Budget } {
+  private plannedArm(arm: Arm): PlannedArm {
     return remembered(this.planned, arm, notPlanned);
   }
+}
 
-  private plannedTask(arm: Arm, task: Task): PlannedTask {
-    return remembered(this.plannedArm(arm).tasks, task, notPlanned);
+class PlannedTrial implements Trial {
+  readonly arm: Arm;
+  readonly task: Task;
+  readonly repeat: number;
+  readonly draw?: string;
+  readonly hashes: TrialHashes;
+  private readonly plan: Plan;
+
+  constructor(plan: Plan, arm: Arm, task: Task, repeat: number, draw: string | undefined) {
+    this.plan = plan;
+    this.arm = arm;
+    this.task = task;
+    this.repeat = repeat;
+    this.draw = draw;
+    this.hashes = plan.hashesOf(arm, task);
+  }
+
+  get script(): Script {
+    return this.plan.scriptOf(this);
+  }
+
+  get rules(): readonly Rule[] {
+    return this.plan.suite.rules;
   }
 }
 
@@ -215,11 +250,11 @@ export function requireRunnable(suite: Suite): void {
 
 /** @internal What a session must be opened with to run a suite: every model that may be reached, and every rule. */
 export function needsOf(suite: Suite): Pick<Suite, "models" | "rules" | "preferences" | "prices"> {
-  const switched = suite.tasks.flatMap(({ turns, subagent, simulate }) =>
-    [subagent, simulate, ...turns].flatMap((part) => part?.model ?? []),
-  );
+  const models = new Set(suite.models);
+  for (const { turns, subagent, simulate } of suite.tasks)
+    for (const part of [subagent, simulate, ...turns]) if (part?.model) models.add(part.model);
   return {
-    models: [...new Set([...suite.models, ...switched])],
+    models: [...models],
     rules: allRules(suite),
     preferences: suite.preferences,
     prices: suite.prices,

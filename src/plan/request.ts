@@ -34,13 +34,15 @@ const UNKNOWN_REPLY = "[the model's reply]";
 /** Each request of a conversation before any is sent, with a stand-in for each reply. */
 export function plannedRequests(trial: Scripted): { step: Step; request: ChatRequest }[] {
   let history: Message[] = [];
-  return trial.script.steps.flatMap((step) => {
+  const planned = [];
+  for (const step of trial.script.steps) {
     const messages = [...history, ...step.messages];
     if (step.kind === "scripted") history = messages;
-    if (step.kind !== "live") return [];
+    if (step.kind !== "live") continue;
     if (step.probe === undefined) history = [...messages, { role: "assistant", content: UNKNOWN_REPLY }];
-    return [{ step, request: requestFor(trial, step, messages) }];
-  });
+    planned.push({ step, request: requestFor(trial, step, messages) });
+  }
+  return planned;
 }
 
 /** Thousands of calls share a few system prompts. */

@@ -14,9 +14,9 @@ export interface Trial {
   repeat: number;
   /** Sets its replies apart from those of another trial that sends the same requests. */
   draw?: string;
-  script: Script;
+  readonly script: Script;
   /** Those for every turn. Each step of the script has its own as well. */
-  rules: readonly Rule[];
+  readonly rules: readonly Rule[];
   hashes: TrialHashes;
   /** Only where the suite judges one arm against another. */
   rivals?: Rivals<Trial>;

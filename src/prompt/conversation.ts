@@ -67,13 +67,16 @@ export class Conversation {
     const content = this.#withSubagentBlock(reminded.text);
     for (const warning of reminded.warnings) this.warnings.add(`Task "${this.#task.id}": ${warning}`);
 
+    const { images } = utterance;
+    step.messages = [images ? { role: "user", content, images } : { role: "user", content }];
+    if (content === utterance.typed && reminded.bodies.length === 0) return step;
+
     const added: BudgetSection[] = [
       { id: "workspace", kind: "workspace", bytes: workspace.bytes },
       ...reminded.added,
       { id: "subagent block", kind: "subagent", bytes: Buffer.byteLength(content.slice(reminded.text.length)) },
     ];
-    const { images } = utterance;
-    step.messages = [{ role: "user", content, ...(images && { images }) }, ...reminded.asides];
+    step.messages.push(...reminded.asides);
     // A model can parrot the subagent block as it can a reminder, so the checks are told of both.
     step.reminders =
       content === reminded.text ? reminded.bodies : [...reminded.bodies, subagentLines(this.model, texts)];
@@ -90,13 +93,16 @@ export class Conversation {
 
   #unsent(kind: Step["kind"], { typed, tags, rules }: Utterance): Step {
     const { text, sections } = this.prompt;
-    const policyTags = policiesInUse(this.saved).map((key) => `policy:${key}`);
+    const allTags = this.#task.tags.concat(
+      tags,
+      policiesInUse(this.saved).map((key) => `policy:${key}`),
+    );
     return {
       kind,
       number: this.depth + 1,
       typed,
-      tags: [...new Set([...this.#task.tags, ...tags, ...policyTags])],
-      rules: [...this.#task.rules, ...rules],
+      tags: allTags.length > 1 ? [...new Set(allTags)] : allTags,
+      rules: rules.length > 0 ? [...this.#task.rules, ...rules] : this.#task.rules,
       model: this.model,
       system: text || undefined,
       messages: [],

@@ -28,9 +28,10 @@ export function materialsFor(setup: Setup): Materials {
 
 function gather({ variant, texts }: Setup): Materials {
   const prompts = new Map<Task["vars"], Map<string, ComposedPrompt>>();
+  const nameOf = memoised(({ family, id }: Model) => `${family} ${id}\n`);
   return {
     prompt(model, state, task) {
-      const key = `${model.family} ${model.id}\n${variant.guidance ? JSON.stringify([state.premise, state.policies]) : ""}`;
+      const key = variant.guidance ? nameOf(model) + JSON.stringify([state.premise, state.policies]) : nameOf(model);
       const composed = remembered(prompts, readsVars(variant) ? task.vars : undefined, () => new Map());
       return remembered(composed, key, () => composePrompt(variantFor(variant, model, task), { model, state, texts }));
     },

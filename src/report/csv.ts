@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { ArmRef, ArmReport, NoRate, Rate, Report } from "../analysis/report.js";
 import { CONFIDENCE } from "../core/confidence.js";
-import { remembered } from "../core/memo.js";
+import { memoised } from "../core/memo.js";
 import { ADHERENCE, ruleMetric, valueMetric } from "../core/metric.js";
 import type { Transcript } from "../core/transcript.js";
 import { forTerminal } from "./escape.js";
@@ -21,21 +21,27 @@ export function scoresHeader({ probes }: { probes: boolean }): string {
   return toCsv([probes ? [...SCORE_COLUMNS, "probe"] : SCORE_COLUMNS]);
 }
 
-const MOST_REMEMBERED_ENDS = 10_000;
-const rowEnds = new Map<string, string>();
+const toCell = (value: Value): string => toCsv([[value]]).slice(0, -1);
+const escapedName = memoised(toCell, 1000);
+const NEEDS_NO_ESCAPE = /^\w[\w .:/-]*$/;
 
-/** A turn's rows start alike, and most end as some earlier row did, so each part is escaped only once. */
+/** A run has a row for each rule on each reply, and setting the library up for each would cost more than scoring it. */
+function cell(value: Value, escaped = toCell): string {
+  if (value === undefined) return "";
+  return typeof value === "number" || NEEDS_NO_ESCAPE.test(value ?? "") ? String(value) : escaped(value);
+}
+
+const nameCell = (name: string | undefined): string => cell(name, escapedName);
+
 export function scoreRows(transcript: Transcript, { probes }: { probes: boolean }): string {
   const { model, variant, reminder, task, repeat } = transcript;
-  if (rowEnds.size > MOST_REMEMBERED_ENDS) rowEnds.clear();
+  const trial = `${nameCell(model)},${nameCell(variant)},${nameCell(reminder)},${cell(task)},${repeat}`;
   let rows = "";
   for (const { number, probe, scores } of transcript.turns) {
-    const start = toCsv([[model, variant, reminder, task, repeat, number]]).slice(0, -1);
-    for (const { rule, outcome, value, evidence } of scores) {
-      const cells = probes ? [rule, outcome, value, evidence, probe] : [rule, outcome, value, evidence];
-      const end = (): string => toCsv([cells]);
-      rows += `${start},${evidence === undefined ? remembered(rowEnds, JSON.stringify(cells), end) : end()}`;
-    }
+    const start = `${trial},${number},`;
+    const end = probes ? `,${nameCell(probe)}\n` : "\n";
+    for (const { rule, outcome, value, evidence } of scores)
+      rows += `${start}${nameCell(rule)},${cell(outcome)},${cell(value)},${cell(evidence)}${end}`;
   }
   return rows;
 }

@@ -1,5 +1,6 @@
 import { messageOf, RunStopped } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
+import { memoised } from "../core/memo.js";
 import { addCost, addUsage, isApplication } from "../core/model.js";
 import type { AssistantMessage, Message, ReplyStatus, Transcript, Turn } from "../core/transcript.js";
 import { requestFor } from "../plan/request.js";
@@ -190,6 +191,9 @@ async function playTurn(
   }
 }
 
+const DAY_MS = 86_400_000;
+const dateOfDay = memoised((day: number) => new Date(day * DAY_MS).toISOString().slice(0, 10));
+
 function addReply(turn: Turn, { completion, cost, saved, milliseconds, time }: PaidReply): void {
   const reply: AssistantMessage = { role: "assistant", content: completion.text };
   if (completion.toolCalls?.length) reply.toolCalls = completion.toolCalls;
@@ -199,7 +203,7 @@ function addReply(turn: Turn, { completion, cost, saved, milliseconds, time }: P
   turn.cost = turn.cost === undefined ? cost : addCost(turn.cost, cost);
   turn.saved = (turn.saved ?? 0) + saved;
   if (milliseconds !== undefined) turn.milliseconds = (turn.milliseconds ?? 0) + milliseconds;
-  turn.drawn ??= new Date(time).toISOString().slice(0, 10);
+  turn.drawn ??= dateOfDay(Math.floor(time / DAY_MS));
 }
 
 function statusOf({ stop, text, toolCalls }: Completion): ReplyStatus {

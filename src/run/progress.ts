@@ -36,7 +36,9 @@ export class ProgressCounter {
     // The turns after a conversation's end will never have a reply.
     if (status === "unreached") counts.total--;
     else counts.total = Math.max(counts.total, ++counts.done);
-    this.report({ ...counts, cached: Math.min(counts.done, activity.cached + activity.shared), spent: activity.spent });
+    const { done, total, errors } = counts;
+    const cached = Math.min(done, activity.cached + activity.shared);
+    this.report({ done, total, errors, cached, spent: activity.spent });
   };
 }
 

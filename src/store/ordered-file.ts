@@ -1,7 +1,8 @@
 import { closeSync, openSync, rmSync } from "node:fs";
 import { readAt, writeAll } from "./durable.js";
 
-const FLUSH_CHARACTERS = 256 * 1024;
+const BUFFER_BYTES = 256 * 1024;
+const MOST_BYTES_PER_CHARACTER = 3;
 const MOST_WAITING_CHARACTERS = 4 * 1024 * 1024;
 
 /**
@@ -16,7 +17,8 @@ export class OrderedFile {
   private waitingCharacters = 0;
   private overflow?: { descriptor: number; size: number };
   private next = 0;
-  private buffered: string;
+  private readonly buffer = Buffer.allocUnsafe(BUFFER_BYTES);
+  private buffered = 0;
   private isOpen = true;
 
   /** `complete` may change each piece once its turn has come. */
@@ -24,7 +26,7 @@ export class OrderedFile {
     this.complete = complete;
     this.path = path;
     this.descriptor = openSync(path, "w");
-    this.buffered = header;
+    this.write(header);
   }
 
   put(index: number, text: string): void {
@@ -75,12 +77,18 @@ export class OrderedFile {
   }
 
   private append(text: string, index: number): void {
-    this.buffered += this.complete?.(text, index) ?? text;
-    if (this.buffered.length >= FLUSH_CHARACTERS) this.flush();
+    this.write(this.complete?.(text, index) ?? text);
+  }
+
+  private write(text: string): void {
+    const mostBytes = text.length * MOST_BYTES_PER_CHARACTER;
+    if (this.buffered + mostBytes > BUFFER_BYTES) this.flush();
+    if (mostBytes > BUFFER_BYTES) writeAll(this.descriptor, Buffer.from(text));
+    else this.buffered += this.buffer.write(text, this.buffered);
   }
 
   private flush(): void {
-    writeAll(this.descriptor, Buffer.from(this.buffered));
-    this.buffered = "";
+    writeAll(this.descriptor, this.buffer.subarray(0, this.buffered));
+    this.buffered = 0;
   }
 }

@@ -92,7 +92,7 @@ function walkJson(text: string, placeAt: PlaceAt, visit?: (path: Path, offset: n
       path.pop();
       keysSeen.pop();
     } else if (startsEntry) {
-      const key = keys ? (JSON.parse(text.slice(at, end + 1)) as string) : Number(path.at(-1)) + 1;
+      const key = keys ? unquoted(text.slice(at, end + 1)) : Number(path.at(-1)) + 1;
       if (keys?.has(String(key))) throw new InputError(`"${key}" is given twice. Keep one.`, placeAt(at));
       keys?.add(String(key));
       path[path.length - 1] = key;
@@ -105,6 +105,10 @@ function walkJson(text: string, placeAt: PlaceAt, visit?: (path: Path, offset: n
     startsEntry = char === "{" || char === "[" || char === ",";
     at = end;
   }
+}
+
+function unquoted(json: string): string {
+  return json.includes("\\") ? JSON.parse(json) : json.slice(1, -1);
 }
 
 function endOfString(text: string, start: number): number {

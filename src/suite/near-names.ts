@@ -13,6 +13,7 @@ export function nearTagWarner(rules: readonly Rule[]): (task: Task, source: Sour
   const byLooseName = new Map([...wanted].map((tag) => [looseName(tag), tag]));
   const seen = new Set(wanted);
   return (task, source) => {
+    if (wanted.size === 0) return;
     for (const tag of [task, ...task.turns, ...task.probes].flatMap(({ tags }) => tags)) {
       const meant = seen.has(tag) ? undefined : byLooseName.get(looseName(tag));
       seen.add(tag);

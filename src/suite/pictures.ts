@@ -39,6 +39,7 @@ function bytesOf({ data = "" }: Pick<Picture, "data">): number {
 
 /** The last request of a conversation carries all of its pictures. */
 export function refuseTooManyPictures(source: Source, { turns }: Task): void {
+  if (!turns.some(({ images }) => images)) return;
   const pictures = turns.flatMap(({ images = [] }) => images);
   const bytes = pictures.reduce((sum, picture) => sum + bytesOf(picture), 0);
   if (pictures.length <= LIMITS.taskPictures && bytes <= LIMITS.taskPictureBytes) return;

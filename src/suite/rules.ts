@@ -91,9 +91,13 @@ export function toList<T>(value: T | T[] | null | undefined): T[] {
 
 /** Every rule written in a task, its turns and its probes. */
 export function rulesOfTask(task: Task): Rule[] {
-  return [task, ...task.turns, ...task.probes].flatMap(({ rules }) => rules);
+  const all = [...task.rules];
+  for (const { rules } of [...task.turns, ...task.probes]) all.push(...rules);
+  return all;
 }
 
 export function allRules(suite: { rules: readonly Rule[]; tasks: readonly Task[] }): Rule[] {
-  return [...new Set([...suite.rules, ...suite.tasks.flatMap(rulesOfTask)])];
+  const all = new Set(suite.rules);
+  for (const task of suite.tasks) for (const rule of rulesOfTask(task)) all.add(rule);
+  return [...all];
 }

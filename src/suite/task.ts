@@ -58,7 +58,7 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
   const turnRules = source
     .at("turns")
     .items()
-    .map((turn) => readRules(turn.at("rules"), taken));
+    .map((turn) => (typeof turn.value === "string" ? NOTHING : readRules(turn.at("rules"), taken)));
   if (!written) return undefined;
   if (written.prompt === undefined ? !written.turns && !written.simulate : written.turns) {
     return source.problem("a task has either `prompt`, for one turn, or `turns`.");
@@ -69,7 +69,7 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
   const own = readSettings(source, written, taken, context);
   const task: Task = {
     id: written.id ?? "",
-    rules,
+    rules: rules.length > 0 ? rules : NOTHING,
     turns: (written.turns ?? toList(written.prompt)).map((turn, index) =>
       typeof turn === "string"
         ? { user: turn, images, tags: NOTHING, rules: NOTHING }
@@ -86,6 +86,7 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
     edits: own.edits ?? defaults.edits ?? false,
     subagent: own.subagent ?? defaults.subagent,
     tools: written.tools || written.toolResults ? readTools(source, defaults.tools, context) : defaults.tools,
+    addedTools: undefined,
   };
   const isShared = ({ spec, code }: OwnTool): boolean =>
     context.tools.some((tool) => tool.spec === spec && (!code || tool.code === code));

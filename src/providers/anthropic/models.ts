@@ -31,7 +31,7 @@ export function anthropicObjection(model: Model, request: ChatRequest): string |
   if (model.effort && lacks(model.name, "effort")) {
     return `${model.label} has no effort setting. Remove it, or use a later model such as claude-haiku-5-5.`;
   }
-  if (lacks(model.name, "systemMessages") && request.messages.some(({ role }) => role === "system")) {
+  if (request.messages.some(({ role }) => role === "system") && lacks(model.name, "systemMessages")) {
     const wayOut = "Give the reminder place: after, or use a later model such as claude-haiku-5-5.";
     return `${model.label} takes no system message in the middle of a conversation (place: system). ${wayOut}`;
   }
