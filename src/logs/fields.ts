@@ -12,6 +12,7 @@ const PARTS = [
   "system",
   "tools",
   "error",
+  "latency",
   "conversation",
   "role",
   "content",

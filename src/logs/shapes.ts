@@ -38,6 +38,27 @@ export function readForeign(written: unknown, context: ShapeContext): Conversati
 }
 
 export function readExchanged(written: unknown, fields: FieldMap): Exchanged {
+  const exchanged = readMessagesOf(written, fields);
+  const { record, history, replies } = exchanged;
+  const hasOwnUsage = firstOf(record, ["output_tokens", "completion_tokens"]) !== undefined;
+  // What a record says of its call is about its last reply. Several choices share one usage.
+  for (const [index, log] of (replies ?? [history]).entries()) {
+    const last = log.findLast(({ message, reason }) => message.role === "assistant" && reason === undefined);
+    if (!last) continue;
+    if (replies && index === 0) last.usage ??= usageOf(record.usage ?? (hasOwnUsage ? record : undefined));
+    if (fields.has("latency")) last.milliseconds = latencyOf(written, fields);
+  }
+  return exchanged;
+}
+
+function latencyOf(record: unknown, fields: FieldMap): number | undefined {
+  const written = fields.get("latency", record) ?? "";
+  if (written === "") return undefined;
+  if (typeof written !== "object" && Number.isFinite(Number(written)) && Number(written) >= 0) return Number(written);
+  throw new BadRecord(`has ${quoted(written)} at ${fields.describe("latency")}, which is no number of milliseconds.`);
+}
+
+function readMessagesOf(written: unknown, fields: FieldMap): Exchanged {
   if (Array.isArray(written)) return { record: {}, history: readMessages(written.map((raw) => fields.message(raw))) };
   if (!isObject(written)) throw unknownRecord(written);
   const record = withRequest(written, fields);
@@ -139,11 +160,7 @@ function unknownRecord(record: unknown): UnknownRecord {
 export function conversationsOf({ record, history, replies }: Exchanged, context: ShapeContext): Conversation[] {
   if (!replies) return [conversationOf(record, history, context)];
   const past = history.map((entry) => ({ ...entry, isRepeated: true }));
-  return replies.map((reply, index) => {
-    const last = reply.findLast(({ message, reason }) => message.role === "assistant" && reason === undefined);
-    if (last && index === 0) last.usage ??= usageOf(record.usage);
-    return { ...conversationOf(record, [...past, ...reply], context), isOneCall: true };
-  });
+  return replies.map((reply) => ({ ...conversationOf(record, [...past, ...reply], context), isOneCall: true }));
 }
 
 export function conversationOf(

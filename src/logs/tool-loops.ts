@@ -22,9 +22,10 @@ export class ToolLoops {
     if (sent.length > 0) {
       const key = keyOf(conversation, sent);
       const earlier = this.waiting.get(key)?.shift();
-      const usage = earlier?.conversation.turns.at(-1)?.usage;
+      const { usage, milliseconds } = earlier?.conversation.turns.at(-1) ?? {};
       if (!earlier) this.continued.set(key, (this.continued.get(key) ?? 0) + 1);
       if (usage && turn.usage) turn.usage = addUsage(usage, turn.usage);
+      if (milliseconds && turn.milliseconds !== undefined) turn.milliseconds += milliseconds;
     }
     if (turn.status !== "ok" || turn.messages.slice(sent.length).flatMap(callsOf).length === 0) return [found];
     remembered(this.waiting, keyOf(conversation, turn.messages), () => []).push(found);

@@ -97,6 +97,7 @@ function toTurn(entries: readonly Logged[], number: number, reminderTags: readon
     .filter(({ role }) => role === "user")
     .map(({ content }) => separateReminders(content, reminderTags));
   const usages = entries.flatMap(({ usage }) => usage ?? []);
+  const times = entries.flatMap(({ milliseconds }) => milliseconds ?? []);
   return {
     number,
     typed: questions.flatMap(({ typed }) => (typed.trim() === "" ? [] : typed)).join("\n\n"),
@@ -109,6 +110,7 @@ function toTurn(entries: readonly Logged[], number: number, reminderTags: readon
     toolsOffered: false,
     ...outcome(entries, replyText({ messages })),
     ...(usages.length > 0 && { usage: usages.reduce(addUsage), cost: null }),
+    ...(times.length > 0 && { milliseconds: times.reduce((total, time) => total + time) }),
     scores: [],
   };
 }

@@ -19,6 +19,7 @@ export interface Logged {
   /** What in it was not understood, which keeps its turn from being scored. */
   unread?: string;
   usage?: Usage;
+  milliseconds?: number;
   model?: string;
   /** Another record has already given it, so here it is only history. */
   isRepeated?: boolean;

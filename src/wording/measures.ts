@@ -11,7 +11,7 @@ export const MEASURE_NAMES: Record<Measure, string> = {
   words: "words",
   outputTokens: "output tokens",
   cost: "cost",
-  latency: "latency",
+  latency: "mean latency",
 };
 
 const DIRECTIONS: Record<Measure, [down: string, up: string]> = {
@@ -32,7 +32,7 @@ export const CHOICE_NOTE =
 
 /** Never rounded to all, which would say that nothing is left. */
 const percentOff = (ratio: number): string =>
-  `${ratio > 0 && ratio < 0.01 ? ">99" : figure(Math.round(Math.abs(ratio - 1) * 1000) / 10)}%`;
+  `${ratio > 0 && ratio < 0.01 ? Math.min(99.9, Number((100 - ratio * 100).toFixed(1))) : figure(Math.round(Math.abs(ratio - 1) * 1000) / 10)}%`;
 
 /** As in `-54%`. */
 export function ratioChange(ratio: number): string {
@@ -82,8 +82,8 @@ export function countSentence(comparison: Comparison, unit: string, names: ArmPh
   const { opening, baseline, candidate } = names.pair(comparison);
   const [from, to] = [comparison.baselineMean, comparison.candidateMean].map(formatMean);
   return {
-    claim: `${opening}${candidate} counts ${to} ${unit} on the rule "${valueRuleOf(comparison.metric)}", against ${from} for ${baseline}`,
-    figures: [intervalText(comparison, 1)],
+    claim: `${opening}${candidate} ${comparison.difference < 0 ? "lowers" : "raises"} what the rule "${valueRuleOf(comparison.metric)}" counts`,
+    figures: [`a mean of ${to} ${unit}, against ${from} for ${baseline}`, intervalText(comparison, 1)],
   };
 }
 
@@ -117,7 +117,7 @@ const WHY_MISSING: Record<Measure, string> = {
 
 export function describeMissing(arm: string, metric: string): string {
   const measure = measureOf(metric) ?? "words";
-  return `${arm} or its baseline lacks the ${MEASURE_NAMES[measure]} of some replies, so gate.maxRise was not checked. ${WHY_MISSING[measure]}`;
+  return `${arm} or its baseline lacks the ${MEASURE_NAMES[measure].replace("mean ", "")} of some replies, so gate.maxRise was not checked. ${WHY_MISSING[measure]}`;
 }
 
 /** Of the limits that did not stop the gate. */
