@@ -4,7 +4,6 @@
 
 export type { ArmReport, Comparison, Report, Verdict } from "./analysis/report.js";
 export { ablateVariant } from "./api/ablate.js";
-export type { AblateOptions, AblateResult } from "./api/ablate-types.js";
 export { type AgreeOptions, type AgreeResult, measureAgreement } from "./api/agree.js";
 export { type BaselineOptions, type BaselineResult, saveBaseline } from "./api/baseline.js";
 export { type BudgetOptions, type BudgetResult, measureBudget } from "./api/budget.js";
@@ -15,16 +14,15 @@ export { type HistoryOptions, type HistoryResult, traceHistory } from "./api/his
 export { type InitOptions, type InitResult, initSuite } from "./api/init.js";
 export { type MergeOptions, mergeShards } from "./api/merge.js";
 export { readReport } from "./api/read-report.js";
-export type { ScoredConversation } from "./api/recorder.js";
 export { type RenderOptions, renderReport } from "./api/render.js";
 export type { Result } from "./api/result.js";
 export { estimateRun, type RunOptions, runSuite } from "./api/run.js";
 export { estimateScoring, type ScoreOptions, scoreConversations } from "./api/score.js";
 export { type ShowOptions, type ShowResult, showTrial } from "./api/show.js";
 export { makeTasks, type TasksOptions, type TasksResult } from "./api/tasks.js";
+export type { AblateOptions, AblateResult, ScoredConversation } from "./api/types.js";
 export { InputError, type Problem } from "./core/errors.js";
-export type { Estimate } from "./run/estimate.js";
-export type { Progress } from "./run/progress.js";
+export type { Estimate, Progress } from "./run/types.js";
 export { defineSuite, type SuiteDefinition } from "./suite/definition.js";
 export { loadSuite } from "./suite/load.js";
 export type { Suite } from "./suite/types.js";

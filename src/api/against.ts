@@ -4,7 +4,7 @@ import { readSource } from "../core/modules/compile.js";
 import { traceModule } from "../core/modules/imports.js";
 import { type Arm, withVariant } from "../plan/arms.js";
 import { scriptConversation } from "../prompt/script.js";
-import type { SessionOptions } from "../run/models.js";
+import type { SessionOptions } from "../run/types.js";
 import type { FilesAtRef } from "../suite/git-files.js";
 import { type SuiteAtRef, suiteAtRef } from "../suite/git-ref.js";
 import type { Suite } from "../suite/types.js";

@@ -5,8 +5,8 @@ import { fingerprint } from "../core/hash.js";
 import type { Score } from "../core/rule.js";
 import { loneTurn, NONE } from "../core/transcript.js";
 import type { Recording } from "../plan/recordings.js";
-import type { Activity, SessionOptions } from "../run/models.js";
 import { Session, using } from "../run/session.js";
+import type { Activity, SessionOptions } from "../run/types.js";
 import { type LabelledReply, readLabels } from "../suite/labels.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 

@@ -3,7 +3,7 @@ import { armsOf } from "../plan/arms.js";
 import { type Selection, select } from "../plan/select.js";
 import { measureSetup } from "../prompt/budget.js";
 import { promptWarnings } from "../prompt/lint.js";
-import type { SessionOptions } from "../run/models.js";
+import type { SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { withSomeModel } from "../suite/models.js";
 

@@ -14,8 +14,8 @@ import { kindOf } from "../providers/catalog.js";
 import { costOf, findPrice } from "../providers/prices.js";
 import { ProviderError } from "../providers/types.js";
 import { judgeThrough } from "../run/call.js";
-import type { Activity, SessionOptions } from "../run/models.js";
 import { Session, using } from "../run/session.js";
+import type { Activity, SessionOptions } from "../run/types.js";
 import { toModel } from "../suite/models.js";
 
 export interface DraftOptions extends Omit<SessionOptions, "batch"> {

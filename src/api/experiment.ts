@@ -7,43 +7,24 @@ import { armKey } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { needsOf, Plan, type Round } from "../plan/plan.js";
 import { setRivals } from "../plan/rivalry.js";
-import { type Shard, shuffleTasks, type Trial, tasksOfShard } from "../plan/trials.js";
+import { shuffleTasks, type Trial, tasksOfShard } from "../plan/trials.js";
 import type { Task } from "../prompt/types.js";
 import type { Analysis } from "../report/build.js";
 import { type Analyse, confirmed, untilClear } from "../report/decide.js";
-import type { Estimate } from "../run/estimate.js";
-import type { SessionOptions } from "../run/models.js";
-import type { Progress } from "../run/progress.js";
 import { Session, using } from "../run/session.js";
+import type { Estimate, SessionOptions } from "../run/types.js";
 import type { Suite } from "../suite/types.js";
 import { captureBudgets } from "./host-budget.js";
 import { matchesOf } from "./matches.js";
-import { type OutputOptions, Recorder, recorderSettings } from "./recorder.js";
+import { Recorder, recorderSettings } from "./recorder.js";
 import { redrawIn } from "./redraw.js";
 import type { ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
 import { describeShard, shardSetup } from "./shard-file.js";
+import type { ExperimentOptions, PreparedRun } from "./types.js";
 
 /** In simulation, confirming suspects where nothing changed takes less than this share of one arm's calls. */
 const CONFIRMATION_SHARE = 0.25;
-
-export interface ExperimentOptions extends OutputOptions {
-  /** Draw new replies, which later runs then use. */
-  fresh?: boolean;
-  /** Run only this part of the tasks; `mergeShards` joins the parts. */
-  shard?: Shard;
-  /** Look at a quarter and at half of the tasks, and stop if the answer is already clear. */
-  stopEarly?: boolean;
-  onProgress?(progress: Progress): void;
-}
-
-/** A run that has passed every check which costs nothing. */
-export interface PreparedRun {
-  warnings: readonly string[];
-  estimate(): Promise<Estimate>;
-  execute(): Promise<Result>;
-  close(): Promise<void>;
-}
 
 export interface Experiment {
   session: Session;

@@ -6,9 +6,10 @@ import type { ScoredTrial } from "../core/transcript.js";
 import { readRecorded } from "../logs/read.js";
 import { using } from "../run/session.js";
 import { readForComparison, readReport } from "./read-report.js";
-import { type OutputOptions, Recorder } from "./recorder.js";
+import { Recorder } from "./recorder.js";
 import type { Result } from "./result.js";
 import { readShardFile, type ShardFile } from "./shard-file.js";
+import type { OutputOptions } from "./types.js";
 
 export interface MergeOptions extends OutputOptions {
   /** A report folder or file to gate against, in place of any that the shards were run with. */
@@ -24,10 +25,16 @@ interface Part extends ShardFile {
 export async function mergeShards(folders: readonly string[], options: MergeOptions = {}): Promise<Result> {
   const parts = folders.map((folder): Part => ({ ...readShardFile(folder), folder }));
   const { frame: setup, tasks, probes } = requireWholeRun(parts);
-  const isWhole = parts.every(({ folder }) => readReport(folder).complete);
+  const reports = parts.map(({ folder }) => readReport(folder)).map(({ complete, commit }) => ({ complete, commit }));
+  const isWhole = reports.every(({ complete }) => complete);
   const baselineReport =
     options.baseline === undefined ? setup.baselineReport : readForComparison(options.baseline, options.out);
-  const settings = { name: setup.suite, probes, mustPassTasks: setup.settings.gate.mustPass.tasks };
+  const settings = {
+    name: setup.suite,
+    commit: reports[0]?.commit,
+    probes,
+    mustPassTasks: setup.settings.gate.mustPass.tasks,
+  };
   return using(new Recorder(settings, options), async (recorder) => {
     await recorder.record(inTaskOrder(parts, tasks));
     // What the shards ran and drew again for their own baseline says nothing of another.

@@ -14,33 +14,11 @@ import { checkedOut } from "../suite/git-history.js";
 import type { Suite } from "../suite/types.js";
 import { publish } from "./publish.js";
 import { exitCodeOf, type Result } from "./result.js";
-
-export interface OutputOptions {
-  /** The report folder. By default, a new one under `reports/<suite>/`. */
-  out?: string;
-  /** False writes no report folder. Replies are still cached. */
-  write?: boolean;
-  /** Gets each conversation once it is scored, in the order that they finish. A promise is waited for. */
-  onConversation?(conversation: ScoredConversation): unknown;
-}
-
-export interface ScoredConversation
-  extends Pick<Transcript, "model" | "variant" | "reminder" | "task" | "repeat" | "system"> {
-  turns: (Pick<
-    Turn,
-    "number" | "probe" | "status" | "reason" | "messages" | "scores" | "usage" | "cost" | "milliseconds"
-  > & {
-    /** What the user typed. */
-    question: string;
-    /** All the text that the user saw. */
-    reply: string;
-  })[];
-}
+import type { OutputOptions, ScoredConversation } from "./types.js";
 
 export interface RecorderSettings {
   name: string;
-  /** The suite's. By default, the working directory tells the commit. */
-  file?: string;
+  commit: Report["commit"];
   probes: boolean;
   mustPassTasks: readonly string[];
 }
@@ -55,14 +33,12 @@ export class Recorder {
   private readonly settings: RecorderSettings;
   private readonly onConversation: OutputOptions["onConversation"];
   private readonly lines = new TranscriptLines();
-  private readonly commit: Report["commit"];
   private count = 0;
   private fresh?: { file: OrderedFile; lines: TranscriptLines; count: number };
 
   constructor(settings: RecorderSettings, { out, write = true, onConversation }: OutputOptions) {
     if (!write && out !== undefined) throw new InputError("`out` names a folder, so it can't go with `write: false`.");
     this.settings = settings;
-    this.commit = checkedOut(settings.file ?? ".");
     this.onConversation = onConversation;
     this.tally = createTally(settings.mustPassTasks);
     this.folder = write ? new ReportFolder(settings.name, out) : undefined;
@@ -105,7 +81,7 @@ export class Recorder {
   /** Writes the folder, if there is to be one. */
   finish({ report, details }: Analysis, outcome: Partial<SessionOutcome>, baseline?: Report): Result {
     const { folder, files } = this;
-    report.commit = this.commit;
+    report.commit = this.settings.commit;
     if (outcome.activity) details.activity = outcome.activity;
     if (folder && files) publish(folder, report, details, files.evidence, baseline);
     const exitCode = exitCodeOf(report, outcome.wasInterrupted);
@@ -119,7 +95,12 @@ export class Recorder {
 
 /** @internal */
 export function recorderSettings({ name, file, tasks, gate }: Suite): RecorderSettings {
-  return { name, file, probes: tasks.some(({ probes }) => probes.length > 0), mustPassTasks: gate.mustPass.tasks };
+  return {
+    name,
+    commit: checkedOut(file),
+    probes: tasks.some(({ probes }) => probes.length > 0),
+    mustPassTasks: gate.mustPass.tasks,
+  };
 }
 
 function isGap({ status, scores, picks }: Turn): boolean {

@@ -7,10 +7,9 @@ import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { chainTasks } from "../plan/depth.js";
 import { type Plan, requireRunnable } from "../plan/plan.js";
 import { type Selection, select } from "../plan/select.js";
-import type { Estimate } from "../run/estimate.js";
-import type { SessionOptions } from "../run/models.js";
 import { countReplies } from "../run/progress.js";
 import { using } from "../run/session.js";
+import type { Estimate, SessionOptions } from "../run/types.js";
 import { passesWithOneWord } from "../score/one-word.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
@@ -20,17 +19,12 @@ import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.j
 import { ONE_WORD_PASSES } from "../wording/measures.js";
 import type { ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
-import {
-  type Experiment,
-  type ExperimentOptions,
-  type PreparedRun,
-  planExperiment,
-  prepareExperiment,
-} from "./experiment.js";
+import { type Experiment, planExperiment, prepareExperiment } from "./experiment.js";
 import { readForComparison } from "./read-report.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
 import { storedSetup } from "./stored-setup.js";
+import type { ExperimentOptions, PreparedRun } from "./types.js";
 
 export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
   /** A report folder or file to gate against. */

@@ -4,18 +4,17 @@ import { preferenceOf } from "../core/metric.js";
 import type { LogFields } from "../logs/fields.js";
 import { Recordings } from "../plan/recordings.js";
 import { isPairwise } from "../plan/rivalry.js";
-import type { Estimate } from "../run/estimate.js";
-import type { SessionOptions } from "../run/models.js";
 import { Session, using } from "../run/session.js";
+import type { Estimate, SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
-import type { ExperimentOptions } from "./experiment.js";
 import { readForComparison } from "./read-report.js";
 import { readWithRivals } from "./recorded-rivals.js";
-import { type OutputOptions, Recorder, recorderSettings } from "./recorder.js";
+import { Recorder, recorderSettings } from "./recorder.js";
 import { suiteSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
+import type { ExperimentOptions, OutputOptions } from "./types.js";
 
 export interface ScoreOptions extends SessionOptions, OutputOptions, Pick<ExperimentOptions, "fresh"> {
   /** A report folder or file to gate against. */

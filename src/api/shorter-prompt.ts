@@ -25,7 +25,7 @@ export function planShorterPrompt(
 ): (reportFolder: string) => string | undefined {
   if (!variant) {
     if (to !== undefined)
-      throw new InputError("--to names the file for a cut's prompt. Add --shrink, or name sections with --cut.");
+      throw new InputError("--to names the file for a cut's prompt. Name the sections with --cut, or add --shrink.");
     return () => undefined;
   }
   const [built, another] = variant.builds ?? [];

@@ -4,7 +4,7 @@ import type { Result } from "../api/result.js";
 import { displayPath, messageOf } from "../core/errors.js";
 import { formatCount, formatDollars, plural } from "../core/format.js";
 import { renderTerminal } from "../report/terminal.js";
-import type { Estimate } from "../run/estimate.js";
+import type { Estimate } from "../run/types.js";
 import { note, print, terminalOptions, warn } from "./output.js";
 
 export function reportFile({ directory }: Result, name: string): string {

@@ -1,7 +1,7 @@
 import { formatCount, formatDollars, formatDuration, plural } from "../core/format.js";
 import type { ActivityEvent } from "../providers/types.js";
 import { onOneLine } from "../report/escape.js";
-import type { Progress } from "../run/progress.js";
+import type { Progress } from "../run/types.js";
 
 const REDRAW_MS = 100;
 const PLAIN_LINE_MS = 10_000;

@@ -1,5 +1,5 @@
 import { prepareAblation } from "../api/ablate.js";
-import type { AblateOptions } from "../api/ablate-types.js";
+import type { AblateOptions } from "../api/types.js";
 import { displayPath } from "../core/errors.js";
 import { renderSectionSizes } from "../report/terminal.js";
 import { using } from "../run/session.js";

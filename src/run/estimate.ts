@@ -13,30 +13,7 @@ import type { ModelClient } from "./model-client.js";
 import type { Models } from "./models.js";
 import { playTrial } from "./play.js";
 import { SharedPlays } from "./shared-plays.js";
-
-/** What a run would do. Tokens are estimated from bytes, and each turn is taken to need no tool round. */
-export interface Estimate {
-  /** Calls that would be sent, a judge's included, and a simulated user's up to `maxTurns`. */
-  calls: number;
-  /** Replies that are in the cache. */
-  cached: number;
-  /** Replies that need no call of their own, since another arm sends the same request. */
-  shared: number;
-  /** For those calls, with replies of a typical length. */
-  tokens: { input: number; output: number };
-  /**
-   * US dollars; null when a model's price is unknown. `low` has the briefest replies and `typical` has 300-token
-   * ones, both with prompt caching. `high` has every reply at its token limit and no cache read.
-   */
-  cost: { low: number; typical: number; high: number } | null;
-  /**
-   * What a gate may add to confirm its suspects: the calls and typical US dollars that it usually stays under where
-   * nothing broke, and the most calls for one task that did.
-   */
-  confirmation?: { calls: number; cost: number | null; mostForOneTask: number };
-  /** Under `untilClear`, the repeats that it may go up to. The other figures are of the first round. */
-  mostRepeats?: number;
-}
+import type { Estimate } from "./types.js";
 
 const SCENARIOS = {
   low: { bytesPerToken: 5, replyTokens: 1, pictureTokens: 100, readsCache: true },

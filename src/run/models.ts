@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
 import { InputError, RunStopped } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
-import { addCost, type Env, type Model, type Price } from "../core/model.js";
+import { addCost, type Model, type Price } from "../core/model.js";
 import { requireCount } from "../plan/select.js";
 import { createProvider, kindOf } from "../providers/catalog.js";
 import { guarded } from "../providers/guarded.js";
 import { findPrice } from "../providers/prices.js";
-import { type ActivityEvent, type Provider, ProviderError } from "../providers/types.js";
+import { ProviderError } from "../providers/types.js";
 import { CacheFolder } from "../store/cache-folder.js";
 import type { PaidReply, ReplyCache } from "../store/reply-cache.js";
 import type { Call } from "./call.js";
@@ -14,42 +14,12 @@ import { Halt } from "./halt.js";
 import { type ClientContext, ModelClient } from "./model-client.js";
 import { SpendCap } from "./spend-cap.js";
 import { ToolResults } from "./tool-results.js";
+import type { Activity, SessionOptions } from "./types.js";
 
 const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_TIMEOUT_SECONDS = 300;
 const UNDER_CAP =
   "makes its own calls, so under --max-cost it takes one turn at a time. A turn that costs more than any before it can still pass the cap.";
-
-export interface SessionOptions {
-  /** Calls in flight at once, over all models. Default 16. */
-  concurrency?: number;
-  /** Default `.promptstat`. */
-  cacheDir?: string;
-  /** Use the Message Batches API, at half price. */
-  batch?: boolean;
-  /** US dollars that this run may spend. */
-  maxCost?: number;
-  /** Seconds for which a server may stay silent. Default 300. */
-  timeout?: number;
-  /** Where keys and base URLs are read. Default `process.env`. */
-  env?: Env;
-  /** Interrupts the run. What finished is kept. */
-  signal?: AbortSignal;
-  /** Reaches a model in your own way; return undefined for the usual one. */
-  provider?(model: Model): Provider | undefined;
-  /** Slow work other than calls: a download, or the wait for a batch. */
-  onActivity?(event: ActivityEvent): void;
-}
-
-export interface Activity {
-  calls: number;
-  /** Replies from an earlier run. */
-  cached: number;
-  /** Replies that another arm of this run had asked for. */
-  shared: number;
-  spent: number | null;
-  judgeSpent: number | null;
-}
 
 /** In place of list prices, by a model's label, id or name. */
 export type Prices = ReadonlyMap<string, Partial<Price>>;

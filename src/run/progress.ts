@@ -1,17 +1,7 @@
 import type { Turn } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
 import type { Models } from "./models.js";
-
-export interface Progress {
-  /** Replies, of those planned. */
-  done: number;
-  total: number;
-  /** Those that needed no call. */
-  cached: number;
-  errors: number;
-  /** US dollars so far; null when a price is unknown. */
-  spent: number | null;
-}
+import type { Progress } from "./types.js";
 
 /** Counts replies over all of a session's rounds. */
 export class ProgressCounter {

@@ -8,10 +8,11 @@ import type { Recording } from "../plan/recordings.js";
 import type { Trial } from "../plan/trials.js";
 import { Scorer, type Unscored } from "../score/scorer.js";
 import { judgeThrough } from "./call.js";
-import { type Estimate, Estimator } from "./estimate.js";
-import { type Activity, Models, type Prices, type SessionOptions } from "./models.js";
-import { type Progress, ProgressCounter } from "./progress.js";
+import { Estimator } from "./estimate.js";
+import { Models, type Prices } from "./models.js";
+import { ProgressCounter } from "./progress.js";
 import { runTrials } from "./schedule.js";
+import type { Activity, Estimate, Progress, SessionOptions } from "./types.js";
 
 /** Named before any call, so that a missing price or a broken check costs nothing. */
 export interface Needs {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AblateOptions } from "../../api/ablate-types.js";
+import type { AblateOptions } from "../../api/types.js";
 import { asOptions, CALLING, CHOOSING, repeatable, withFlags } from "../flags.js";
 
 export function addAblate(program: Command): void {
