@@ -10,6 +10,7 @@ import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { type Experiment, planExperiment, prepareExperiment } from "./experiment.js";
 import { planSetup } from "./report-setup.js";
+import { oneWordWarnings } from "./run.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./types.js";
 
@@ -33,7 +34,11 @@ export async function prepareAblation(source: SuiteSource, options: AblateOption
   if ((options.cut || options.shrink) && options.write === false && options.to === undefined)
     throw new InputError("With no report folder, the shorter prompt needs a file. Name one with `to`.");
   const cutPlan = planCuts(selected, options);
-  if (options.shrink) return (await import("./shrink.js")).prepareShrink(cutPlan, options);
+  const cautions = await oneWordWarnings(selected);
+  if (options.shrink) {
+    const search = await (await import("./shrink.js")).prepareShrink(cutPlan, options);
+    return { ...search, warnings: [...search.warnings, ...cautions] };
+  }
   const { suite, cuts, warnings } = cutPlan;
   const [combined] = options.cut ? cuts : [];
   // The replies that suggested a cut can't also confirm it, so both sides of it are drawn anew.
@@ -56,6 +61,7 @@ export async function prepareAblation(source: SuiteSource, options: AblateOption
   const run = prepareExperiment(experiment, { ...setup, kind: "ablate" }, options);
   return {
     ...run,
+    warnings: [...run.warnings, ...cautions],
     sections: ablation[0]?.without.map(({ id, bytes }) => ({ id, bytes })) ?? [],
     async execute() {
       const result = await run.execute();

@@ -103,11 +103,11 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   setup.warnings.push(...(earlier?.warnings ?? []));
   if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));
   if (baselineReport || earlier) refuseUnmeasurable(experiment, options);
-  const isVacuous = suite.preferences.length === 0 && (await passesWithOneWord(allRules(suite)));
+  const cautions = await oneWordWarnings(suite);
   const run = prepareExperiment(experiment, setup, options);
   return {
     ...run,
-    warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms), ...(isVacuous ? [ONE_WORD_PASSES] : [])],
+    warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms), ...cautions],
     close: () => run.close().finally(earlier?.close),
   };
 }
@@ -126,6 +126,11 @@ function refuseUndecidable(suite: Suite): void {
   throw new InputError(
     `The gate names ${what}, which --filter, --limit or --depth leaves out, so it could not be decided. Include it.`,
   );
+}
+
+/** @internal Said before any call, and kept out of the report, which says what the replies were really like. */
+export async function oneWordWarnings(suite: Suite): Promise<string[]> {
+  return suite.preferences.length === 0 && (await passesWithOneWord(allRules(suite))) ? [ONE_WORD_PASSES] : [];
 }
 
 function refuseUnmeasurable({ plan, session }: Experiment, { batch, provider }: RunOptions): void {
