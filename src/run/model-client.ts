@@ -77,6 +77,7 @@ export class ModelClient {
       context.batch && this.batching
         ? new BatchSender(this.batching)
         : new DirectSender({ provider, halt, overall, seedSalt: () => folder.since, withinCap, keep, onGiveUp });
+    if (context.cap && this.mayPassCap) context.cap.followsMaxTokens = false;
     this.isBatched = this.sender instanceof BatchSender;
   }
 
@@ -201,13 +202,16 @@ export class ModelClient {
       return reply;
     } catch (error) {
       const isFree = !(error instanceof ProviderError) || error instanceof UnbilledError;
+      if (!isFree) cap.noteFailure(error.message);
       settle(isFree ? 0 : ceiling);
       throw error;
     }
   }
 
   /** Only a direct call has `milliseconds`. */
-  private keep(key: string, completion: Completion, milliseconds?: number): PaidReply {
+  private keep(key: string, given: Completion, milliseconds?: number): PaidReply {
+    // An application may answer without a model, but a server that counts no tokens has only left them out.
+    const completion = this.mayPassCap || hasRealUsage(given) ? given : { ...given, usage: undefined };
     const { folder, halt, repliesOf } = this.context;
     const batch = milliseconds === undefined;
     this.mostOutputTokens = Math.max(this.mostOutputTokens, completion.usage?.output ?? 0);
@@ -237,4 +241,8 @@ export class ModelClient {
     }
     return reply;
   }
+}
+
+function hasRealUsage({ usage, text }: Completion): boolean {
+  return !usage || (usage.input + usage.cacheRead + usage.cacheWrite > 0 && (usage.output > 0 || text === ""));
 }

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { RunStopped } from "../core/errors.js";
-import { formatDollars } from "../core/format.js";
+import { formatDollars, plural } from "../core/format.js";
 
 /** What a task's trials under all of one model's arms could cost at most: in all, and for one call each. */
 export interface Ceilings {
@@ -23,6 +23,9 @@ export class SpendCap {
   private waiters: (() => void)[] = [];
   /** Set once anything has been refused. */
   refusal?: string;
+  /** False once some model is one that `--max-tokens` does not reach. */
+  followsMaxTokens = true;
+  private readonly failures = { count: 0, last: "" };
 
   constructor(cap: number) {
     this.cap = cap;
@@ -62,14 +65,25 @@ export class SpendCap {
     }
   }
 
+  /** Of a call that failed and may have been billed. */
+  noteFailure(message: string): void {
+    this.failures.count++;
+    this.failures.last = message;
+  }
+
   private fits(more: number): boolean {
     return this.spent + more <= this.cap;
   }
 
   private refuse(needed: number): RunStopped {
+    const { count, last } = this.failures;
     this.refusal ??=
       `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: up to ${formatDollars(this.spent)} is spent, and the next ` +
-      `step could cost ${formatDollars(needed)}. Run this again to go on; a lower --max-tokens leaves less unspent.`;
+      `step could cost ${formatDollars(needed)}. Run this again to go on` +
+      (this.followsMaxTokens ? "; a lower --max-tokens leaves less unspent." : ", or raise the cap.") +
+      (count > 0
+        ? ` That counts ${plural(count, "failed call")} at the most that each could cost. The last said: ${last}`
+        : "");
     return new RunStopped("The spending cap was reached.");
   }
 

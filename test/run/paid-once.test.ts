@@ -115,3 +115,19 @@ test.each([1, 2])(
     expect([answered.length, new Set(answered).size]).toEqual([48, 48]);
   },
 );
+
+test.each([{ input: 0, output: 0 }, { output: 0 }])(
+  "a server that reports %j is held to the cap as if it had said nothing",
+  async (usage) => {
+    const server = await serve(() => ({ text: "Fine.", usage }));
+    const { exitCode, report } = await runner(server.env).run(suiteOf(40), { batch: false, maxCost: 0.02 });
+    expect([exitCode, report.arms[0].cost]).toEqual([3, null]);
+    expect(server.requests.length).toBeLessThan(10);
+  },
+);
+
+test("a cap that broken responses used up says so", async () => {
+  const server = await serve(() => ({ text: "Half of it.", fault: "cut" }));
+  const { stops } = await runner(server.env).run(suiteOf(2), { batch: false, maxCost: 0.005 });
+  expect(stops[0]).toMatch(/counts 1 failed call at the most.*The last said/);
+});
