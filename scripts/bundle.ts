@@ -41,7 +41,7 @@ const program: BuildOptions = {
 /** What is loaded together: to parse a command line, to read a suite, and to run one. */
 const CHUNK_GROUPS = [
   ["src/cli/main.ts", "src/cli/program.ts", "src/providers/app/child.ts"],
-  ["src/api/budget.ts"],
+  ["src/api/budget.ts", "src/report/terminal-budget.ts"],
   ["src/api/run.ts", "src/report/terminal.ts"],
 ];
 

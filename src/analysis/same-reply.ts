@@ -27,12 +27,17 @@ export class SameReplyTally {
     const reply = isVouchedFor ? -1 - question : seedFrom(text.toLowerCase().trim().replace(/[.!]$/, ""));
     const counts = this.#replies.get(question) ?? new Map<number, number>();
     this.#replies.set(question, counts.set(reply, (counts.get(reply) ?? 0) + 1));
-    if (this.#replies.size <= MOST_QUESTIONS) return;
-    this.#replies.delete(Math.max(...this.#replies.keys()));
-    this.#greatest = Math.max(...this.#replies.keys());
+    if (this.#replies.size > 2 * MOST_QUESTIONS) this.#prune();
+  }
+
+  #prune(): void {
+    const questions = Uint32Array.from(this.#replies.keys()).sort();
+    for (const question of questions.subarray(MOST_QUESTIONS)) this.#replies.delete(question);
+    this.#greatest = questions[MOST_QUESTIONS - 1] ?? this.#greatest;
   }
 
   find(): ArmReport["sameReply"] {
+    this.#prune();
     const questions = new Map<number, number>();
     for (const counts of this.#replies.values()) {
       const all = [...counts.values()].reduce((total, count) => total + count);

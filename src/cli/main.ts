@@ -29,7 +29,7 @@ process.on("exit", (code) => {
 try {
   const { createProgram } = await import("./program.js");
   await createProgram()
-    .hook("preAction", async () => (await import("./heap.js")).limitGarbage())
+    .hook("preAction", async () => (await import("./v8-flags.js")).tuneV8())
     .parseAsync();
 } catch (error) {
   process.exitCode = explain(error);
