@@ -4,7 +4,7 @@ import { type Counts, evidenceOfBreak } from "../stats/same-tasks.js";
 import { repliesByRule } from "./arm-tally.js";
 import { exampleOfBreak } from "./examples.js";
 import type { Example, Passes } from "./report.js";
-import { type Cell, fallOf, looksBroken, type OpenSuspect, worstFirst } from "./suspects.js";
+import { addPasses, type Cell, fallOf, looksBroken, type OpenSuspect, worstFirst } from "./suspects.js";
 
 /** How many fresh draws the earlier arm and the later have had after each round. Most suspects end in the first. */
 const ROUNDS = [
@@ -23,6 +23,8 @@ const PURSUED_AT_ONCE = 10;
 
 /** Of each arm, for one task. */
 export const MOST_FRESH_DRAWS = 24;
+/** A task that passes more of its fresh draws than this has not kept failing. */
+const MOST_STRAY_PASSES = 2;
 
 export interface Draw {
   arm: ArmId;
@@ -40,9 +42,10 @@ export interface Confirmation extends Pick<Cell, "task" | "rule" | "failsOn"> {
   fresh: Counts;
   /**
    * `unscored`: it stopped passing because the rule is now skipped. `unsettled`: the draws ran out. `interrupted`: a
-   * call failed or the run stopped. `dropped`: the gate had failed already.
+   * call failed or the run stopped. `dropped`: the gate had failed already. Where only the later arm can be drawn,
+   * it `persists` in failing, or is `noisy`.
    */
-  result: "broken" | "cleared" | "unscored" | "unsettled" | "interrupted" | "dropped";
+  result: "broken" | "cleared" | "unscored" | "unsettled" | "interrupted" | "dropped" | "persists" | "noisy";
   example?: Example;
 }
 
@@ -102,14 +105,15 @@ async function drawRound(inquiries: readonly Inquiry[], redraw: Redraw): Promise
     const totals = { before, after };
     // The arms take turns, so that a service which changes over time favours neither.
     return Array.from({ length: after }, (_, index) => index + 1).flatMap((repeat) =>
-      (["after", "before"] as const)
-        .filter((side) => repeat > inquiry[side].length && repeat <= totals[side])
-        .map((side) => ({ inquiry, side, repeat })),
+      (["after", "before"] as const).flatMap((side) => {
+        const arm = inquiry.lead.arms[side];
+        return arm && repeat > inquiry[side].length && repeat <= totals[side] ? { inquiry, side, arm, repeat } : [];
+      }),
     );
   });
   const drawn = await redraw(
-    wanted.map(({ inquiry: { lead }, side, repeat }) => ({
-      arm: lead.arms[side],
+    wanted.map(({ inquiry: { lead }, arm, repeat }) => ({
+      arm,
       task: lead.task,
       repeat,
       label: lead.label,
@@ -131,12 +135,16 @@ function isUsable({ turns }: Transcript, rule: string): boolean {
 
 function weigh(suspect: OpenSuspect, inquiry: Inquiry): Confirmation["result"] | undefined {
   const fresh = freshCounts(suspect, inquiry);
+  const all = { before: addPasses(suspect.before, fresh.before), after: addPasses(suspect.after, fresh.after) };
+  if (!suspect.arms.before) {
+    if (!looksBroken(all)) return "cleared";
+    if (fresh.after[0] > MOST_STRAY_PASSES) return "noisy";
+    return inquiry.round < ROUNDS.length ? undefined : "persists";
+  }
   if (evidenceOfBreak(fresh) >= suspect.bar) {
     const failed = inquiry.after.filter((transcript) => outcomeOf(transcript, suspect) === false).length;
     return failed > fresh.after[1] / 2 ? "broken" : "unscored";
   }
-  const add = (first: Passes, more: Passes): Passes => [first[0] + more[0], first[1] + more[1]];
-  const all = { before: add(suspect.before, fresh.before), after: add(suspect.after, fresh.after) };
   // The second test is for old replies that no longer show what the earlier arm does, and would take long to outweigh.
   if (!looksBroken(all) || (inquiry.round > CHEAP_ROUNDS && fallOf(fresh) < 0.25)) return "cleared";
   if (inquiry.round < ROUNDS.length) return undefined;

@@ -15,6 +15,7 @@ import type { Suspect } from "./report.js";
 import { roundedP } from "./rounding.js";
 import { type Lack, type Shortfall, unchecked } from "./shortfall.js";
 import {
+  addPasses,
   type Cell,
   cellsOf,
   fallsByRule,
@@ -41,7 +42,7 @@ export interface TaskTest {
 }
 
 export function openSuspects(pair: Pair, { rules, pairs, tasks }: TaskTest): OpenSuspect[] {
-  if (!pair.redraw) return [];
+  if (!pair.redraw && !pair.redrawsAlone) return [];
   const { model, variant, reminder } = pair.candidate;
   const arms = { before: pair.redraw, after: { model, variant, reminder } };
   const requests = new Map(pair.tasks.map(([before, after]) => [after.id, [before.requestHash, after.requestHash]]));
@@ -50,7 +51,7 @@ export function openSuspects(pair: Pair, { rules, pairs, tasks }: TaskTest): Ope
     .flatMap((cell) => {
       const [before, after] = requests.get(cell.task) ?? [];
       // Both arms would send the same request, so their fresh draws could only agree.
-      if (before !== undefined && before === after) return [];
+      if (before !== undefined && before === after && !pair.isUntraced) return [];
       const bar = (pairs * tasks * cell.siblings) / (ALPHA * SHARES.fresh);
       return { ...cell, arms, label: `confirm ${before} ${after}`, bar };
     });
@@ -74,9 +75,11 @@ export function judgeTasks(
   const scored = new Set(cells);
   const level = (test.alpha * SHARES.oneTask) / (test.pairs * test.tasks);
   const statusOf = (cell: Cell): Suspect["status"] => {
-    const result = answers.get(cellKey(cell))?.result;
+    const { result, fresh } = answers.get(cellKey(cell)) ?? {};
     if (result === "broken" || result === "cleared") return result;
-    const isShown = result !== "unscored" && stratifiedP([cell]) * cell.siblings < level;
+    // Only a suspect that had all its draws is tested on them, so their number was fixed beforehand.
+    const after = result === "persists" && fresh ? addPasses(cell.after, fresh.after) : cell.after;
+    const isShown = result !== "unscored" && stratifiedP([{ before: cell.before, after }]) * cell.siblings < level;
     return isShown && scored.has(cell) ? "broken" : "unconfirmed";
   };
   const leads = new Map([...open, ...cells.filter(looksBroken)].map((cell) => [cellKey(cell), cell]));
@@ -132,6 +135,7 @@ export function judgeTasks(
     ),
     ...lacking("draws", undefined, "interrupted", "dropped"),
     ...lacking("evidence", "unsettled"),
+    ...lacking("earlier", "persists"),
     ...lacking("results", "unscored"),
   ];
   return { suspects, shortfalls };

@@ -10,7 +10,7 @@ import { blameFor } from "./movers.js";
 import { type Pair, withGapsAsFailures } from "./pairs.js";
 import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
 import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
-import { floorFailures, mustPassFailures, overBudget } from "./standards.js";
+import { floorFailures, idleUnderFloors, mustPassFailures, overBudget } from "./standards.js";
 import type { OpenSuspect } from "./suspects.js";
 
 export interface GateInput {
@@ -32,6 +32,7 @@ export interface GateInput {
   /** Of the whole run, where these pairs hold only some. */
   taskCount?: number;
   confirmations?: readonly Confirmation[];
+  untested?: readonly string[];
 }
 
 export interface GateDecision {
@@ -79,6 +80,12 @@ export function decideGate(input: GateInput): GateDecision {
     ...arms.flatMap((arm) => floorFailures(arm, gate)),
     ...arms.flatMap((arm) => mustPassFailures(arm, gate)),
     ...(input.enforceBudget ? oversized : []),
+    ...arms.flatMap((arm) =>
+      changes.some(({ pair }) => pair.candidate === arm) ? [] : idleUnderFloors(arm, gate, input.rules),
+    ),
+    ...(gated[0] && changes.length === 0 && input.untested?.length
+      ? [unchecked(gated[0].candidate, "change", input.untested)]
+      : []),
   ];
 
   // --strict fails a change for want of evidence, and it is still worth knowing whether anything broke.
@@ -92,6 +99,8 @@ export function decideGate(input: GateInput): GateDecision {
     const hasFallen = found.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
     const told = shortfalls.filter(({ kind }) => kind !== "fell" || !hasFallen);
     if (padded && !isSettled && told.length === 0) told.push(...hiddenByGaps(padded, guarded, test, input));
+    const collapsed = (pair.collapsedRules ?? []).filter((id) => test.rules.has(id));
+    if (collapsed.length > 0) told.push(unchecked(pair.candidate, "scoring", collapsed));
     return { open, suspects, shortfalls: [...told, ...neverDecided(pair, test), ...neverMet(pair, test, input.rules)] };
   });
 

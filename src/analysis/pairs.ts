@@ -2,8 +2,9 @@ import { compareText } from "../core/format.js";
 import { ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
+import { mean } from "../stats/moments.js";
 import { isComparable, matchArms, mismatch, type RuleChanges } from "./match.js";
-import { completeReplies } from "./metrics.js";
+import { completeReplies, shareOf } from "./metrics.js";
 import type { PicksByTask } from "./pick-tally.js";
 import type { ArmRef, ArmReport, Passes, Report, TaskTally } from "./report.js";
 
@@ -19,6 +20,12 @@ export interface Pair {
   unchanged: boolean;
   /** The name under which the baseline can be drawn again, if it can. */
   redraw?: ArmId;
+  /** The baseline can't be drawn again, and the candidate can. */
+  redrawsAlone?: boolean;
+  /** The same requests may have been answered by other code. */
+  isUntraced?: boolean;
+  /** Edited rules that mostly passed and now mostly fail, where the requests have changed too. */
+  collapsedRules?: string[];
   /** A stored baseline's arm, as it did today on the tasks that its figures lack. */
   rerun?: ArmReport;
   /** Rules that differ between the sides. On their tasks only the other rules are compared. */
@@ -83,6 +90,19 @@ export function pairReports(
   });
   const leftOut = [...reasons].sort(([a], [b]) => compareText(a, b)).map(([task, reason]) => ({ task, reason }));
   return { pairs, sharesModel: matching.sharesModel, leftOut };
+}
+
+/** Either change could be the cause. A rule that was added as another was removed may be that one, renamed. */
+export function collapsedRules(pair: Pair, { added, removed, edited }: RuleChanges, isUntraced = false): string[] {
+  const changed = pair.tasks.filter(
+    ([before, after]) => before.taskHash === after.taskHash && (isUntraced || before.requestHash !== after.requestHash),
+  );
+  const rateOn = (side: 0 | 1, ids: readonly string[]): number =>
+    mean(changed.flatMap((tasks) => ids.flatMap((id) => shareOf(tasks[side], ruleMetric(id)) ?? [])));
+  return [...edited, ...added].filter((id) => {
+    const [before, after] = [rateOn(0, edited.includes(id) ? [id] : removed), rateOn(1, [id])];
+    return before > 0.5 && after < 0.5 && before - after > 0.25;
+  });
 }
 
 /** Adherence and the groups rest on every rule, so they go too. */

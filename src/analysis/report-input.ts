@@ -31,6 +31,14 @@ export interface ReportInput {
   canRedraw?: boolean;
   /** The arms of the baseline report that can be run again, and under what name. */
   reruns?: { of: ArmId; arm: ArmId }[];
+  /** Where the baseline report's arm can't be run again, its suspects are drawn again under today's arm alone. */
+  redrawsAlone?: boolean;
+  /** Code reads files that can't be followed, so the same requests may not mean the same replies. */
+  isUntraced?: boolean;
+  /** What may have changed and is today's on both sides, each as the subject of a sentence. */
+  untested?: string[];
+  /** Edits to the suite's own rules, tasks and gate, by which both sides are judged. */
+  edits?: string[];
   confirmations?: readonly Confirmation[];
   /** Of the whole run, where a shard looks for suspects among its own. */
   taskCount?: number;

@@ -1,6 +1,6 @@
 import { type ArmId, armKey, setupName } from "../core/transcript.js";
 import { asPlanned, checkComparable, matchArms, type PlannedArm, type RuleChanges, ruleChanges } from "./match.js";
-import { onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
+import { collapsedRules, onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
 import { type ArmReport, BASELINE_SOURCE, type Report } from "./report.js";
 import type { ReportInput } from "./report-input.js";
@@ -70,7 +70,7 @@ function pairModels(arms: readonly ArmReport[]): Pair[] {
 }
 
 function pairWithBaseline(
-  { rules, reruns = [], kind }: ReportInput,
+  { rules, reruns = [], kind, redrawsAlone, isUntraced }: ReportInput,
   report: Report,
   byKey: ReadonlyMap<string, ArmReport>,
   arms: readonly ArmReport[],
@@ -101,12 +101,17 @@ function pairWithBaseline(
     );
     for (const { task, reason } of across.leftOut)
       if (!partial || reason !== onlyIn(SIDES.baseline)) leftOut.set(task, reason);
+    const isAlone = redrawsAlone && !redraw;
+    const collapsed = isAlone ? collapsedRules(pairArms("change", baseline, candidate), changes, isUntraced) : [];
     // A run leaves out a task on purpose. A log may have lost it.
     return across.pairs.map((pair) => ({
       ...pair,
       baseline,
       gated: true,
       redraw,
+      redrawsAlone: isAlone,
+      isUntraced,
+      collapsedRules: collapsed,
       rerun,
       absent: kind === "score" ? pair.absent : [],
     }));

@@ -55,7 +55,13 @@ export type Lack =
   | "results"
   /** Fresh draws for some tasks, or enough of them. */
   | "draws"
-  | "evidence";
+  | "evidence"
+  /** Fresh draws of the earlier arm, for tasks that keep failing under the later. */
+  | "earlier"
+  /** The baseline's results under today's form of a rule that now mostly fails. */
+  | "scoring"
+  /** A run of the earlier form of the only things that have changed. */
+  | "change";
 
 export function unchecked(arm: ArmRef, lacks: Lack, ids: readonly string[] = [], count?: number): Shortfall {
   return { kind: "unchecked", arm, lacks, ids, count };

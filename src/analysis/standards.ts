@@ -5,7 +5,7 @@ import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { mean, sum } from "../stats/moments.js";
 import { mostBroken, passesOf, rateOf, shareOf, unfinishedOf } from "./metrics.js";
-import type { ArmRef, ArmReport, TaskTally } from "./report.js";
+import type { ArmRef, ArmReport, RuleInfo, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import { type Shortfall, unchecked } from "./shortfall.js";
 
@@ -34,6 +34,17 @@ export function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfa
     const blame = { rules: rules.slice(0, MOST_BLAMED), tasks: weakestTasks(arm, metric) };
     return { kind: "floor", arm, metric, rate, floor, unfinished, ...blame };
   });
+}
+
+/** The other rules would meet a floor on adherence, or on a group, without these. */
+export function idleUnderFloors(arm: ArmReport, { floors }: GateSettings, rules: readonly RuleInfo[]): Shortfall[] {
+  const rates = Object.keys(floors).filter((metric) => rateOf(arm, metric));
+  const ids = rules
+    .filter(
+      ({ id, group }) => arm.skippedRules?.includes(id) && rates.some((rate) => rate === ADHERENCE || rate === group),
+    )
+    .map(({ id }) => id);
+  return ids.length > 0 ? [unchecked(arm, "decision", ids)] : [];
 }
 
 export function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {

@@ -20,7 +20,8 @@ export interface Cell extends Counts {
 
 /** A cell that is to be drawn again. */
 export interface OpenSuspect extends Cell {
-  arms: { before: ArmId; after: ArmId };
+  /** With no `before`, only the later arm can be drawn. */
+  arms: { before?: ArmId; after: ArmId };
   /** Names these draws in the cache. It follows both arms' requests, so an old arm's draws are as new as the change. */
   label: string;
   /** The evidence that confirms it. */
@@ -54,6 +55,10 @@ export function cellsOf({ tasks }: Pair, rules: Watched): Cell[] {
 function conversationsOf(task: TaskTally, metric: string, failsOn: Cell["failsOn"]): Passes | undefined {
   const counts = task.conversations?.[metric];
   return counts ? [counts[failsOn === "any" ? 0 : 1], counts[2]] : passesOf(task, metric);
+}
+
+export function addPasses(first: Passes, more: Passes): Passes {
+  return [first[0] + more[0], first[1] + more[1]];
 }
 
 export function fallOf({ before, after }: Counts): number {

@@ -39,6 +39,8 @@ export async function applyBaseline(
 ): Promise<void> {
   const { plan } = experiment;
   const changes = ruleChanges(baseline.rules, setup.rules, { exact: true });
+  // One of promptstat 0.1, or of `score`, is gated on the replies in hand.
+  setup.redrawsAlone = baseline.kind === "run" && baseline.rules.some(({ hash }) => hash);
   const setting = { ...experiment, baseline, changes };
   const planned = plan.arms.flatMap((arm, index) => {
     const entry = setup.arms[index];
@@ -66,7 +68,7 @@ export async function applyBaseline(
     const old = await restoreArm(earlier, setting);
     if (typeof old === "string") {
       refuseWithoutReplies(plan.suite, `the baseline's "${setupName(earlier)}" can't be run again: ${old}`);
-      const without = "So no suspect is confirmed on fresh draws, and no new task or rule is gated.";
+      const without = `So ${setup.redrawsAlone ? "suspects are drawn again under the new arm alone" : "no suspect is confirmed on fresh draws"}, and no new task or rule is gated.`;
       setup.warnings.push(`The baseline's "${setupName(earlier)}" can't be run again: ${old}. ${without}`);
       if (changes.rescored.length > 0)
         setup.warnings.push(`Since the baseline: ${describeChanges({ rescored: changes.rescored })}.`);

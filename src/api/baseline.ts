@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
+import { setupName } from "../core/transcript.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
 import { isFolder, latestReport } from "./find-report.js";
@@ -17,7 +18,10 @@ export interface BaselineOptions {
   force?: boolean;
 }
 
-export type BaselineResult = Required<Omit<BaselineOptions, "force">>;
+export type BaselineResult = Required<Omit<BaselineOptions, "force">> & {
+  /** Present where the baseline will gate less well than it might. */
+  warnings?: string[];
+};
 
 /** Writes a report's figures to a file fit to commit. */
 export function saveBaseline({ from, to, force }: BaselineOptions = {}): BaselineResult {
@@ -39,7 +43,21 @@ export function saveBaseline({ from, to, force }: BaselineOptions = {}): Baselin
     );
   }
   writeWhole(target, [...serializeReport(figuresOnly(report))].join(""));
-  return { from: source, to: target };
+  const warnings = rerunWarnings(report);
+  return { from: source, to: target, ...(warnings.length > 0 && { warnings }) };
+}
+
+function rerunWarnings({ kind, rules, arms }: Report): string[] {
+  if (kind !== "run" || !rules.some(({ hash }) => hash)) return [];
+  const warnings = arms.flatMap((arm) => {
+    const code = arm.modelId?.startsWith("app:") ? "its application" : arm.setup?.tools && "a tool";
+    if (arm.extra || (arm.setup && !code)) return [];
+    const cause = arm.setup
+      ? `can't run ${arm.model} again once ${code} has changed`
+      : `can't run "${setupName(arm)}" again, since code or a plugin builds its prompt`;
+    return `This baseline ${cause}, so a broken task may leave the gate undecided. \`run --against REF\` runs the old code.`;
+  });
+  return [...new Set(warnings)];
 }
 
 function flawOf({ kind, complete, shard, stoppedEarly }: Report): string | undefined {

@@ -126,7 +126,10 @@ export function prepareExperiment(
     const first = await session.estimate({ trials: trialsOf(tasks) });
     if (options.untilClear) first.mostRepeats = plan.suite.repeats * 2 ** (MOST_ROUNDS - 1);
     const gated = new Set(setup.pairs?.flatMap((pair) => (pair.gated ? armKey(pair.candidate) : [])));
-    const suspected = arms.filter(({ id }) => gated.has(armKey(id))).concat(reruns.map(({ arm }) => arm));
+    const isAlone = (arm: Arm): boolean => !!setup.redrawsAlone && !reruns.some(({ today }) => today === arm);
+    const suspected = arms
+      .filter((arm) => isAlone(arm) || gated.has(armKey(arm.id)))
+      .concat(reruns.map(({ arm }) => arm));
     if (suspected.length === 0) return first;
     const round = {
       tasks: tasks.filter((_, index) => index % (1 / CONFIRMATION_SHARE) === 0),

@@ -43,7 +43,7 @@ export async function mergeShards(folders: readonly string[], options: MergeOpti
     const confirmations = parts.flatMap((part) => part.confirmations ?? []);
     const redrawn = isOwn
       ? { confirmations }
-      : { reruns: [], confirmations: setup.baselineReport ? [] : confirmations };
+      : { reruns: [], redrawsAlone: false, confirmations: setup.baselineReport ? [] : confirmations };
     const analysis = recorder.analyse(
       { ...setup, ...redrawn, baselineReport, strict: options.strict || setup.strict },
       isWhole,

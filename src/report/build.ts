@@ -66,7 +66,11 @@ export function buildReport(input: ReportInput): Analysis {
   const names = phraseArms(ownArms);
   const allNames = phraseArms([...paired.earlier, ...arms]);
   const { findings, headline } = wordFindings(withPreferences(conclusions, pairs), names, margin);
-  const { gate, warnings } = wordGate(decision, { settings: settings.gate, arms: heldToGate, leftOut }, names);
+  const { gate, warnings } = wordGate(
+    decision,
+    { ...input, settings: settings.gate, arms: heldToGate, leftOut },
+    names,
+  );
   const gated = pairs.filter((pair) => pair.gated);
 
   const report: Report = {

@@ -21,6 +21,8 @@ export interface GateScope {
   settings: GateSettings;
   arms: readonly ArmReport[];
   leftOut: Report["leftOut"];
+  untested?: readonly string[];
+  edits?: readonly string[];
 }
 
 /** What a pass has ruled out, and under any status what was left open. */
@@ -36,6 +38,10 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
   });
+  const { untested = [], edits = [] } = scope;
+  if (untested.length > 0 && compared.length > 0)
+    notes.push(`Not tested: any change to ${listOf([...untested])}, since both sides ran with today's.`);
+  if (edits.length > 0) notes.push(`Both sides are judged by today's suite, in which ${edits.join("; ")}.`);
   return status === "passed" ? [...notes, ...skipsUnderStandards(scope), ...notGated(decision, scope, names)] : notes;
 }
 
@@ -45,18 +51,28 @@ const tasksOf = (suspects: readonly Suspect[], status: Suspect["status"]): strin
   ...new Set(suspects.filter((suspect) => suspect.status === status).map(({ task }) => task)),
 ];
 
+const hasDrifted = ({ fresh }: Suspect): boolean => !!fresh && fresh.before[1] >= MANY_DRAWS && fresh.before[0] === 0;
+
+/** It was let go because the earlier arm failed too, and never because the later one passed. */
+const isTooNoisy = (suspect: Suspect): boolean =>
+  suspect.after[0] === 0 && suspect.fresh?.after[0] === 0 && !hasDrifted(suspect);
+
 function ruledOut({ pair, guarded }: Change, suspects: readonly Suspect[], { metrics }: GateSettings): string[] {
   const measured = (names: readonly string[]): Comparison[] => names.flatMap((name) => comparisonOf(pair, name) ?? []);
   const rates = measured(metrics).length > 0 ? measured(metrics) : measured(guarded.map(ruleMetric));
   const slipped = guarded.filter((id) => comparisonOf(pair, ruleMetric(id))?.verdict === "worse");
-  const cleared = tasksOf(suspects, "cleared");
+  const noisy = tasksOf(suspects.filter(isTooNoisy), "cleared");
+  const cleared = tasksOf(suspects, "cleared").filter((task) => !noisy.includes(task));
   const isClean = suspects.every(({ status }) => status === "cleared");
   const draws = cleared.length > 0 ? ` ${plural(cleared.length, "suspect")} did not hold up on fresh draws.` : "";
   return [
     ...(isClean
       ? [
-          `No task of ${formatCount(pair.tasks.length)} broke outright.${draws} One that now fails only some of the time could be missed.`,
+          `No task of ${formatCount(pair.tasks.length)} ${noisy.length > 0 ? "was shown to break" : "broke outright"}.${draws} One that now fails only some of the time could be missed.`,
         ]
+      : []),
+    ...(noisy.length > 0
+      ? [`Too noisy to tell: ${named("task", noisy)} never passed after the change, but failed before it too at times.`]
       : []),
     ...rates.slice(0, MOST_PAIRS).map(bound),
     ...(slipped.length > 0
@@ -79,13 +95,12 @@ function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDe
   const broken = tasksOf(suspects, "broken");
   const open = tasksOf(suspects, "unconfirmed").filter((task) => !broken.includes(task));
   const rules = [...new Set(suspects.filter((each) => each.status === "unconfirmed").map(({ rule }) => rule))];
-  let why = "That could be chance. More repeats would tell, as would a run whose earlier arm can be drawn again.";
+  let why =
+    "That could be chance. More repeats on both sides would tell, as would a run whose earlier arm can be drawn again.";
+  if (pair.redrawsAlone) why = "That could be chance. --against would tell, since it runs the earlier arm again.";
   if (pair.redraw) why = status === "failed" ? "The gate had failed without drawing them again." : "";
   const count = open.length > 4 ? ` (${plural(open.length, "task")})` : "";
-  const drifted = tasksOf(
-    suspects.filter(({ fresh }) => fresh && fresh.before[1] >= MANY_DRAWS && fresh.before[0] === 0),
-    "cleared",
-  );
+  const drifted = tasksOf(suspects.filter(hasDrifted), "cleared");
   const sentences = [
     drifted.length > 0 &&
       `The earlier arm now fails ${named("task", drifted)} too, so the cause is not this change. The model or what it calls may have changed.`,

@@ -3,6 +3,7 @@ import { strictNeeds } from "../analysis/looks.js";
 import { refOf } from "../analysis/pairs.js";
 import type { Gate, GateFailure, Suspect } from "../analysis/report.js";
 import type { Lack, Shortfall } from "../analysis/shortfall.js";
+import { addPasses } from "../analysis/suspects.js";
 import { capitalise, formatBytes, formatCount, plural } from "../core/format.js";
 import { remembered } from "../core/memo.js";
 import { preferenceOf } from "../core/metric.js";
@@ -117,7 +118,8 @@ function unfinishedTurns(count: number): string {
 function describeBreak(suspects: readonly Suspect[]): string {
   const rules = new Map<string, string[]>();
   for (const { rule, fresh, ...run } of suspects) {
-    const [{ before, after }, draws] = fresh?.before[1] ? [fresh, "fresh draws"] : [run, "draws"];
+    const all = { before: run.before, after: addPasses(run.after, fresh?.after ?? [0, 0]) };
+    const [{ before, after }, draws] = fresh?.before[1] ? [fresh, "fresh draws"] : [all, "draws"];
     const counts = `${before[0]} of ${before[1]} ${draws} before the change, and in ${after[0]} of ${after[1]} after`;
     remembered(rules, counts, () => []).push(rule);
   }
@@ -147,6 +149,9 @@ function describeLack(
     results: `${arm} lacks results for ${metrics} that the baseline has, most of all on ${named("task", tasks)}. They were skipped or are missing, and enough to hide a failure.`,
     draws: `${arm} may have broken ${named("task", ids)}, and the fresh draws that would tell were not all made. Run the same command again, with a higher --max-cost if that stopped it.`,
     evidence: `${arm} may have broken ${named("task", ids)}: all the fresh draws neither confirmed nor cleared that. Read them in confirmations.jsonl.`,
+    earlier: `${arm} keeps failing ${named("task", ids)} on fresh draws, where the baseline passed. The baseline can't be run again to rule out luck: use --against, or read confirmations.jsonl and save a new baseline with --force.`,
+    scoring: `${arm} mostly fails ${named("rule", ids)}, where the baseline mostly passed. Both the rules and what is sent have changed, so either may be the cause. Use --against, or change one at a time.`,
+    change: `Nothing that could be compared has changed, and both sides ran with today's ${listOf([...ids])}, so that was not tested.`,
   };
 }
 

@@ -180,15 +180,15 @@ test("a baseline that can't be run again says so, names its suspects, and refuse
   saved.arms[0].setup.variant.plugin = "../plugin";
   project.write("baseline.json", saved);
   const result = await project.gate();
-  expect([result.exitCode, result.sent.length, statuses(result.report)]).toEqual([0, 12, ["t3 unconfirmed"]]);
+  expect([result.exitCode, result.sent.length, statuses(result.report)]).toEqual([3, 36, ["t3 unconfirmed"]]);
   expect(result.report.warnings.join()).toContain("can't be run again");
-  expect(renderReport(result)).toMatch(/Gate passed, with 1 suspect unconfirmed[\s\S]*Not confirmed: the task "t3"/);
+  expect(renderReport(result)).toMatch(/keeps failing the task "t3"/);
 
   project.editSuite({
     tasks: questions(12).map((task, at) => (at < 10 ? { ...task, prompt: `${task.prompt} ?` } : task)),
   });
   await expect(project.gate()).rejects.toThrow("10 of 12 tasks are new, changed or unscored");
-  expect(project.server.requests).toHaveLength(24);
+  expect(project.server.requests).toHaveLength(48);
 });
 
 test("a baseline holds no header, URL or config of its model", async () => {
@@ -275,4 +275,47 @@ describe("--until-clear", () => {
     await expect(project.run({ untilClear: true })).rejects.toThrow("needs a comparison");
     await expect(project.run({ untilClear: true, stopEarly: true })).rejects.toThrow("can't go with");
   });
+});
+
+describe("a baseline whose prompt code builds", () => {
+  async function built(changes) {
+    const project = await liveProject({ variants: { current: { module: "../prompt.mjs" } }, ...changes });
+    project.write("prompt.mjs", 'export default () => "Be brief.";');
+    const baseline = project.path("baseline.json");
+    const { warnings } = saveBaseline({ from: (await project.run()).directory, to: baseline });
+    project.write("prompt.mjs", 'export default () => "Be brief, mostly.";');
+    return { ...project, warnings, gate: () => project.run({ baseline }) };
+  }
+
+  test("is saved with a warning, and a failure by chance is cleared by one call", async () => {
+    const project = await built({ reply: (_, index) => (index === 15 ? LONG : SHORT) });
+    expect(project.warnings).toEqual([expect.stringMatching(/can't run "current" again.*--against/)]);
+    const { exitCode, sent } = await project.gate();
+    expect([exitCode, sent.length]).toEqual([0, 13]);
+  });
+
+  test("fails a task that keeps failing, where it had passed often enough", async () => {
+    const { report } = await (await built({ reply: breaking(3), repeats: 4 })).gate();
+    expect(report.gate.failures).toMatchObject([{ kind: "broken", message: expect.stringContaining("0 of 28") }]);
+  });
+
+  test.each([
+    ["short", 4, 3],
+    ["renamed", 4, 3],
+    ["short", 30, 0],
+  ])("with the rule %s at %i words exits %i", async (id, max, exit) => {
+    const other = { id: "plain", check: "emoji" };
+    const rules = [{ id: "short", check: "words", max: 3 }, other];
+    const project = await built({ rules, reply: (request) => (isOld(request) ? SHORT : LONG) });
+    project.editSuite({ rules: [{ id, check: "words", max }, other] });
+    expect((await project.gate()).exitCode).toBe(exit);
+  });
+});
+
+test("a suspect that is let go only because the earlier arm failed too is called too noisy to tell", async () => {
+  const project = await edited({ reply: (request, index) => (index >= 12 && taskOf(request) === 3 ? LONG : SHORT) });
+  const { report } = await project.gate();
+  expect(report.gate.notes.join(" ")).toMatch(
+    /^No task of 12 was shown to break\. One.*Too noisy to tell: the task "t3"/,
+  );
 });

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { displayPath } from "../../core/errors.js";
 import { forTerminal } from "../../report/escape.js";
-import { print } from "../output.js";
+import { print, warn } from "../output.js";
 
 export function addBaseline(program: Command): void {
   program
@@ -12,7 +12,8 @@ export function addBaseline(program: Command): void {
     .option("--force", "save a run that did not pass its gate, or that left out tasks")
     .action(async (report: string | undefined, flags: { to?: string; force?: boolean }) => {
       const { saveBaseline } = await import("../../api/baseline.js");
-      const { from, to } = saveBaseline({ from: report, ...flags });
+      const { from, to, warnings = [] } = saveBaseline({ from: report, ...flags });
+      warn(warnings);
       print(
         forTerminal(
           `Saved ${displayPath(from)} as ${displayPath(to)}. Commit that file, and pass it to run --baseline.`,
