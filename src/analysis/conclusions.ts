@@ -3,7 +3,7 @@ import { ADHERENCE, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/m
 import type { CutConclusion } from "./ablation.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import type { Look } from "./looks.js";
-import { hasMoved } from "./metrics.js";
+import { type BrokenRule, errorsOf, hasMoved, sinkingRule } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
 import type { ArmRef, ArmReport, Comparison, Drift, Gate, RuleInfo, Shrink, Verdict } from "./report.js";
 import type { Ending } from "./rounds.js";
@@ -12,18 +12,30 @@ import type { Shortfall } from "./shortfall.js";
 const MOST_VERDICTS = 2;
 const MOST_ARMS = 4;
 const MOST_ASIDES = 2;
+/** With this share of the turns missing, that is the first thing to know. */
+const MUCH_MISSING = 0.1;
 
 /** One of a report's findings, before `wording/` makes a sentence of it. */
 export type Conclusion =
   /** On adherence, with what the candidate adds to a request and to a reply's cost, and the rule that moved most. */
-  | { kind: "verdict"; comparison: Comparison; bytes: number; cost: number; driver?: Comparison; isSameReply: boolean }
+  | {
+      kind: "verdict";
+      comparison: Comparison;
+      bytes: number;
+      cost: number;
+      driver?: Comparison;
+      isSameReply: boolean;
+      isRunnerUp: boolean;
+    }
   /** Of words, with the other measures that moved. */
   | { kind: "length"; comparison: Comparison; others: Comparison[] }
   | { kind: "count"; comparison: Comparison; unit: string }
   | { kind: "other-verdicts"; comparisons: Comparison[] }
-  | { kind: "noise" | "preference" | "hidden-loss" | "drift-change"; comparison: Comparison }
+  | { kind: "noise" | "preference" | "hidden-loss" | "hidden-gain" | "drift-change"; comparison: Comparison }
   | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
   | ({ kind: "leader" } & Lead)
+  | { kind: "sunk"; rule: BrokenRule }
+  | { kind: "missing"; lost: number; turns: number }
   | { kind: "standing"; arm: ArmReport }
   | { kind: "drift"; arm: ArmRef; drift: Drift }
   | { kind: "all-passed" | "all-failed" }
@@ -73,7 +85,7 @@ export function conclude(setting: Setting): Conclusion[] {
     .sort(byInterest);
   const measured = told.length > 0 || isAboutChange ? told : judged.filter(({ pair }) => pair.purpose === "models");
   const asides = (
-    kind: "hidden-loss" | "drift-change",
+    kind: "hidden-loss" | "hidden-gain" | "drift-change",
     find: (pair: ComparedPair) => Comparison | undefined,
   ): Conclusion[] =>
     told
@@ -89,28 +101,32 @@ export function conclude(setting: Setting): Conclusion[] {
   // Beside what broke, "as good as" or "can't tell" of adherence as a whole would only mislead.
   const hasFailed = ({ candidate }: ComparedPair): boolean =>
     setting.shortfalls.some(({ kind, arm }) => arm === candidate && ["broken", "fell", "worse"].includes(kind));
+  const sunk = told.some(({ main }) => isDecided(main)) ? undefined : sinkingRule(arms);
   const main: Conclusion[] = [
     ...brokenTasks(setting.shortfalls),
     ...lost.map((comparison) => ({ kind: "hidden-loss" as const, comparison })),
+    ...(sunk ? [{ kind: "sunk" as const, rule: sunk }] : []),
     ...noise.map(({ main }) => ({ kind: "noise" as const, comparison: main })),
-    ...verdicts(told.filter(({ pair, main }) => hasMoved(main) || !hasFailed(pair))),
+    ...verdicts(told.filter(({ pair, main }) => hasMoved(main) || !(sunk || hasFailed(pair)))),
     ...about("unchanged", unchanged),
-    ...(isAboutChange ? [] : leader(told, setting)),
+    ...(isAboutChange || sunk ? [] : leader(told, setting)),
     ...asides("hidden-loss", (pair) =>
-      pair.comparisons.some((each) => lost.includes(each)) ? undefined : hiddenLoss(pair),
+      pair.comparisons.some((each) => lost.includes(each)) ? undefined : hiddenChange(pair, "worse"),
     ),
+    ...asides("hidden-gain", (pair) => (hasFailed(pair) ? undefined : hiddenChange(pair, "better"))),
   ];
   const standings = ranked(arms)
     .sort((a, b) => Number(Boolean(a.sameReply)) - Number(Boolean(b.sameReply)))
     .map((arm) => ({ kind: "standing" as const, arm }));
   return [
+    ...(setting.shortfalls.every(({ kind }) => kind === "unchecked") ? missing(arms) : []),
     ...(main.length > 0 ? main : standings.slice(0, MOST_ARMS)),
     ...about("same-requests", sharingCalls),
     ...measured.flatMap(({ pair }) => lengthChange(pair) ?? []).slice(0, 1),
     ...measured.flatMap(({ pair }) => hiddenCounts(pair, setting.rules)).slice(0, MOST_ASIDES),
     ...(told.length === 0 && isAboutChange ? [] : baselineDrift(arms)),
     ...asides("drift-change", (pair) => shownChange(pair, "drift")),
-    ...ceiling(told),
+    ...(sunk ? [] : ceiling(told)),
   ];
 }
 
@@ -125,6 +141,31 @@ export function withPreferences(conclusions: Conclusion[], pairs: readonly Compa
     .filter((each, index) => index === 0 || (index < MOST_ARMS && hasMoved(each)))
     .map((comparison) => ({ kind: "preference" as const, comparison }));
   return judged.length > 0 ? [...conclusions.filter(({ kind }) => kind !== "nothing-scored"), ...judged] : conclusions;
+}
+
+/** "Can't tell" waits behind the last thing that is known, and all else keeps its order. */
+export function clearFirst(conclusions: readonly Conclusion[]): Conclusion[] {
+  const isUnclear = (found: Conclusion): boolean =>
+    found.kind === "other-verdicts"
+      ? found.comparisons.every(({ verdict }) => verdict === "inconclusive")
+      : (found.kind === "verdict" || found.kind === "preference") && found.comparison.verdict === "inconclusive";
+  const isClear = (found: Conclusion): boolean =>
+    found.kind === "drift" ||
+    (found.kind !== "noise" && "comparison" in found && found.comparison !== undefined && hasMoved(found.comparison));
+  const end = conclusions.findLastIndex(isClear) + 1;
+  const early = conclusions.slice(0, end);
+  return [...early.filter((found) => !isUnclear(found)), ...early.filter(isUnclear), ...conclusions.slice(end)];
+}
+
+function isDecided({ verdict }: Comparison): boolean {
+  return verdict === "better" || verdict === "worse";
+}
+
+function missing(arms: readonly ArmReport[]): Conclusion[] {
+  const own = arms.filter(({ sameAs }) => !sameAs);
+  const lost = own.reduce((sum, arm) => sum + errorsOf(arm), 0);
+  const turns = own.reduce((sum, { counts }) => sum + counts.passed + counts.failed + (counts.unjudged ?? 0), lost);
+  return lost >= MUCH_MISSING * turns ? [{ kind: "missing", lost, turns }] : [];
 }
 
 function brokenTasks(shortfalls: readonly Shortfall[]): Conclusion[] {
@@ -157,8 +198,8 @@ function byInterest(a: Judged, b: Judged): number {
   const rank = ({ pair, main }: Judged): number => {
     const order: Verdict[] =
       pair.purpose === "change"
-        ? ["worse", "better", "inconclusive", "equivalent"]
-        : ["better", "equivalent", "inconclusive", "worse"];
+        ? ["worse", "better", "equivalent", "inconclusive"]
+        : ["better", "equivalent", "worse", "inconclusive"];
     return order.indexOf(main.verdict ?? "inconclusive");
   };
   const size = ({ pair, main }: Judged): number =>
@@ -170,13 +211,13 @@ function byInterest(a: Judged, b: Judged): number {
 function verdicts(judged: readonly Judged[]): Conclusion[] {
   const inFull = judged
     .slice(0, MOST_VERDICTS)
-    .filter(({ main }, index) => index === 0 || main.verdict === "better" || main.verdict === "worse")
+    .filter(({ main }, index) => index === 0 || isDecided(main))
     .map(verdict);
   const comparisons = judged.slice(inFull.length).map(({ main }) => main);
   return comparisons.length > 0 ? [...inFull, { kind: "other-verdicts", comparisons }] : inFull;
 }
 
-function verdict({ pair, main }: Judged): Conclusion {
+function verdict({ pair, main }: Judged, place: number): Conclusion {
   const [before, after] = [pair.baseline.firstRequestBytes, pair.candidate.firstRequestBytes];
   const rules = rulesByTasksMoved(pair);
   return {
@@ -184,6 +225,7 @@ function verdict({ pair, main }: Judged): Conclusion {
     comparison: main,
     bytes: before === null || after === null ? 0 : after - before,
     cost: comparisonOf(pair, "cost")?.difference ?? 0,
+    isRunnerUp: place > 0 && pair.purpose !== "change" && !main.meansDiffer,
     isSameReply: pair.candidate.sameReply !== undefined && !pair.baseline.sameReply,
     // The built-in rule and one other are no choice.
     driver: rules.length > 2 ? rules.find((rule) => rule.verdict === main.verdict) : undefined,
@@ -196,11 +238,11 @@ function rulesByTasksMoved({ comparisons }: ComparedPair): Comparison[] {
     .sort((a, b) => Math.abs(b.difference) * b.tasks - Math.abs(a.difference) * a.tasks);
 }
 
-/** A rule that fell while adherence as a whole did not, too clearly to be one chance among many. */
-function hiddenLoss(pair: ComparedPair): Comparison | undefined {
-  if (comparisonOf(pair, ADHERENCE)?.verdict === "worse") return undefined;
+/** A rule that moved while adherence as a whole did not move that way, too clearly to be one chance among many. */
+function hiddenChange(pair: ComparedPair, way: "better" | "worse"): Comparison | undefined {
+  if (comparisonOf(pair, ADHERENCE)?.verdict === way) return undefined;
   const rules = rulesByTasksMoved(pair);
-  return rules.find(({ p, verdict }) => verdict === "worse" && p * rules.length < ALPHA);
+  return rules.find(({ p, verdict }) => verdict === way && p * rules.length < ALPHA);
 }
 
 function shownChange(pair: ComparedPair, metric: string): Comparison | undefined {

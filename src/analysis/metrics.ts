@@ -4,6 +4,8 @@ import { COMPLETE_RULE } from "../core/rule.js";
 import type { ArmRef, ArmReport, Comparison, Passes, Rate, Report, SectionEffect, TaskTally } from "./report.js";
 
 const COMPLETE_METRIC = ruleMetric(COMPLETE_RULE);
+const NEARLY_ALL = 0.9;
+const FEWEST_TO_SINK = 5;
 
 export type BrokenRule = { id: string } & Pick<Rate, "failed" | "replies">;
 
@@ -47,6 +49,16 @@ export function mostBroken(arms: readonly Pick<ArmReport, "rules">[]): BrokenRul
     rules.set(id, { id, failed: failed + (known?.failed ?? 0), replies: replies + (known?.replies ?? 0) });
   }
   return [...rules.values()].filter(({ failed }) => failed > 0).sort((a, b) => b.failed - a.failed);
+}
+
+/** A rule that so many of every arm's replies fail that adherence says nothing about the others. */
+export function sinkingRule(arms: readonly ArmReport[]): BrokenRule | undefined {
+  const scored = arms.filter(({ adherence, sameAs, extra }) => adherence.rate !== null && !sameAs && !extra);
+  const sinks = (id: string, { rules, adherence }: ArmReport): boolean =>
+    rules.some((rule) => rule.id === id && rule.failed >= NEARLY_ALL * adherence.replies);
+  return mostBroken(scored).find(
+    ({ id, replies }) => replies >= FEWEST_TO_SINK && scored.every((arm) => sinks(id, arm)),
+  );
 }
 
 /** One figure for several rates of an arm, such as those of a run of turns. */

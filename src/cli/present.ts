@@ -24,8 +24,8 @@ export function announce(result: Result, alreadySaid: readonly string[] = []): v
   }
 }
 
-export function printReport({ report, details }: Result): void {
-  print(renderTerminal(report, details, terminalOptions()));
+export function printReport({ report, details, directory }: Result): void {
+  print(renderTerminal(report, details, terminalOptions(), displayPath(directory)));
 }
 
 /** Prints a result for a person, or `json` for a script, and sets the exit code. */

@@ -1,5 +1,5 @@
 import { comparePairs } from "../analysis/comparison.js";
-import { conclude } from "../analysis/conclusions.js";
+import { clearFirst, conclude } from "../analysis/conclusions.js";
 import { decideGate } from "../analysis/gate.js";
 import { asPlanned, checkComparable, ruleChanges } from "../analysis/match.js";
 import { choicesAmong } from "../analysis/model-choice.js";
@@ -67,7 +67,7 @@ export function compareLoaded(
   const candidates = later.flatMap(({ report }) => report.arms);
   const { gate, warnings } = wordGate(decision, { settings: settings.gate, arms: candidates, leftOut }, names);
   const conclusions = conclude({ arms: candidates, pairs, rules, margin, alpha: ALPHA, shortfalls });
-  const { findings, headline } = wordFindings(conclusions, names, margin);
+  const { findings, headline } = wordFindings(clearFirst(conclusions), names, margin);
 
   const report: Report = {
     formatVersion: REPORT_FORMAT_VERSION,

@@ -1,7 +1,7 @@
 import { type Ablation, concludeCuts, type MeasuredCut, sectionEffects } from "../analysis/ablation.js";
 import { reportArm } from "../analysis/arm-report.js";
 import { type ComparedPair, comparePairs } from "../analysis/comparison.js";
-import { type Conclusion, conclude, withPreferences } from "../analysis/conclusions.js";
+import { type Conclusion, clearFirst, conclude, withPreferences } from "../analysis/conclusions.js";
 import { detailsOf } from "../analysis/details.js";
 import { decideGate } from "../analysis/gate.js";
 import { alphaAt } from "../analysis/looks.js";
@@ -65,7 +65,7 @@ export function buildReport(input: ReportInput): Analysis {
   if (ended) conclusions.push({ kind: "rounds", ended, repeats: settings.repeats ?? 1, alpha });
   const names = phraseArms(ownArms);
   const allNames = phraseArms([...paired.earlier, ...arms]);
-  const { findings, headline } = wordFindings(withPreferences(conclusions, pairs), names, margin);
+  const { findings, headline } = wordFindings(clearFirst(withPreferences(conclusions, pairs)), names, margin);
   const { gate, warnings } = wordGate(
     decision,
     { ...input, settings: settings.gate, arms: heldToGate, leftOut },

@@ -1,5 +1,6 @@
 import type { Details, Report } from "../analysis/report.js";
 import { keepStart } from "../core/shorten.js";
+import { nextSteps } from "../wording/next-steps.js";
 import { type Block, type Cell, firstOf, type Item, type Section, styled, type Table } from "./document.js";
 import { forMarkdown } from "./escape.js";
 import { outline } from "./outline.js";
@@ -27,6 +28,10 @@ export function renderMarkdown(report: Report, details: Details): string {
     ...(main ? [`**${plain(main)}**`, ""] : []),
     ...(report.gate?.passed ? [] : gate.flatMap(drawSection)),
     ...drawBlocks(firstOf(others, MOST_NOTES, toItem, "report.json")),
+    ...nextSteps(report).flatMap(({ text, command }) => [
+      `**Next:** ${plain(text)}${command ? ` \`${command}\`` : ""}.`,
+      "",
+    ]),
     plain([headline(report), activityLine(details, report)].filter(Boolean).join(" · ")),
     "",
     ...[...(report.gate?.passed ? gate : []), ...arms, ...results].flatMap(drawSection),

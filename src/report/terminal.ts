@@ -1,14 +1,15 @@
 import type { Details, Gate, Report } from "../analysis/report.js";
 import { formatCount } from "../core/format.js";
 import { gateTitle } from "../wording/figures.js";
+import { nextSteps } from "../wording/next-steps.js";
 import { type Styled, tabulate } from "./document.js";
 import { outline } from "./outline.js";
 import { activityLine, headline } from "./sections/overview.js";
 import { drawBlocks, drawSection, forProse, joinParts, usable } from "./terminal-blocks.js";
 import { paragraph, type TerminalOptions } from "./terminal-text.js";
 
-/** The findings come last, where the eye is when the command ends. */
-export function renderTerminal(report: Report, details: Details, requested: TerminalOptions): string {
+/** The findings and the next step come last, where the eye is when the command ends. `folder` is the report's. */
+export function renderTerminal(report: Report, details: Details, requested: TerminalOptions, folder?: string): string {
   const options = usable(requested);
   const prose = forProse(options);
   const { arms, detail, results, gate } = outline(report, details, "brief");
@@ -33,6 +34,14 @@ export function renderTerminal(report: Report, details: Details, requested: Term
       ...drawBlocks(
         others.map((text) => ({ kind: "item", text })),
         options,
+      ),
+      ...nextSteps(report, folder).flatMap(({ text, command }) =>
+        paragraph(
+          command ? [{ text: `${text} ` }, { text: command, tone: "strong" }] : [{ text: `${text}.` }],
+          prose,
+          "→ ",
+          "  ",
+        ),
       ),
     ],
   ]);

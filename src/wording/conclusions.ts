@@ -1,10 +1,11 @@
 import type { Conclusion } from "../analysis/conclusions.js";
-import { mostBroken } from "../analysis/metrics.js";
+import { type BrokenRule, mostBroken } from "../analysis/metrics.js";
 import type { Lead } from "../analysis/ranking.js";
 import type { ArmReport, Comparison, Headline } from "../analysis/report.js";
 import type { Ending } from "../analysis/rounds.js";
 import { ALPHA, formatConfidence } from "../core/confidence.js";
 import { capitalise, formatCount, formatDollars, formatPercent, plural } from "../core/format.js";
+import { COMPLETE_RULE } from "../core/rule.js";
 import { fewestTasks } from "../stats/power.js";
 import { cutSentence } from "./ablation.js";
 import type { ArmPhrases } from "./arms.js";
@@ -47,6 +48,14 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
       return noise(found.comparison, names);
     case "preference":
       return preferenceSentence(found.comparison, names, margin);
+    case "sunk":
+      return sunk(found.rule);
+    case "missing":
+      return {
+        claim: `${formatCount(found.lost)} of ${plural(found.turns, "turn")} have no result, because a call or a rule gave an error`,
+        remarks: ["Every figure here is of the rest alone."],
+      };
+    case "hidden-gain":
     case "hidden-loss":
       return rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`);
     case "length":
@@ -86,11 +95,11 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
     case "all-passed":
       return {
         claim: "No reply broke a rule",
-        remarks: ["Tighter rules or harder tasks would tell the arms apart sooner than more of these."],
+        remarks: ["Tighter rules or harder tasks would show a difference sooner than more of these."],
       };
     case "all-failed":
       return {
-        claim: "Every reply broke a rule, so adherence can't tell the arms apart",
+        claim: "Every reply broke a rule, so adherence can't show a difference",
         remarks: ["The rates of single rules may."],
       };
     case "looks": {
@@ -151,6 +160,8 @@ function verdict(found: Conclusion & { kind: "verdict" }, names: ArmPhrases, mar
     cost !== 0 && `${formatDollars(Math.abs(cost) * 1000)} ${cost > 0 ? "more" : "less"} per 1,000 replies`,
   ];
   const sentence = { ...rateChange(comparison, names), price: prices.filter(Boolean).join(" and ") };
+  // The table has its figures, and the next step needs the room.
+  if (found.isRunnerUp) return { ...sentence, figures: undefined };
   if (comparison.verdict === "equivalent")
     return { ...sentence, claim: `${opening}${candidate} is as good as ${baseline}, to within ${pointsText(margin)}` };
   if (comparison.verdict === "inconclusive") {
@@ -166,6 +177,18 @@ function verdict(found: Conclusion & { kind: "verdict" }, names: ArmPhrases, mar
 function withSameReply(sentence: Sentence, { isSameReply, comparison }: Conclusion & { kind: "verdict" }): Sentence {
   if (!isSameReply || comparison.difference < 0) return sentence;
   return { ...sentence, remarks: ["But it gives the same reply to different questions.", ...(sentence.remarks ?? [])] };
+}
+
+function sunk({ id, failed, replies }: BrokenRule): Sentence {
+  const which = failed === replies ? "every reply" : "nearly every reply";
+  const isComplete = id === COMPLETE_RULE;
+  return {
+    claim: isComplete ? `${capitalise(which)} was cut off, refused or empty` : `The rule "${id}" fails ${which}`,
+    figures: [`${formatCount(failed)} of ${plural(replies, "reply", "replies")}`],
+    remarks: [
+      `Until that changes, adherence can show nothing else. ${isComplete ? "If they were cut off, raise maxTokens." : "Check that the rule is what you meant, and that the prompt asks for it."}`,
+    ],
+  };
 }
 
 function otherVerdicts(comparisons: readonly Comparison[], names: ArmPhrases): Sentence {

@@ -96,14 +96,14 @@ function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDe
   const open = tasksOf(suspects, "unconfirmed").filter((task) => !broken.includes(task));
   const rules = [...new Set(suspects.filter((each) => each.status === "unconfirmed").map(({ rule }) => rule))];
   let why =
-    "That could be chance. More repeats on both sides would tell, as would a run whose earlier arm can be drawn again.";
-  if (pair.redrawsAlone) why = "That could be chance. --against would tell, since it runs the earlier arm again.";
+    "That could be chance. More repeats on both sides would tell, as would a run whose earlier version can be drawn again.";
+  if (pair.redrawsAlone) why = "That could be chance. --against would tell, since it runs the earlier version again.";
   if (pair.redraw) why = status === "failed" ? "The gate had failed without drawing them again." : "";
   const count = open.length > 4 ? ` (${plural(open.length, "task")})` : "";
   const drifted = tasksOf(suspects.filter(hasDrifted), "cleared");
   const sentences = [
     drifted.length > 0 &&
-      `The earlier arm now fails ${named("task", drifted)} too, so the cause is not this change. The model or what it calls may have changed.`,
+      `The earlier version now fails ${named("task", drifted)} too, so the cause is not this change. The model or what it calls may have changed.`,
     status !== "failed" &&
       broken.length > 0 &&
       `${capitalise(named("task", broken))} broke, which gate.maxBroken allows.`,

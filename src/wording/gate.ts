@@ -163,7 +163,7 @@ export function strictWarning(tasks: number, repliesPerTask: number, margin: num
   if (tasks >= needs.tasks && replies >= needs.replies) return undefined;
   return (
     `--strict may fail even a harmless change. Ruling out a drop of ${pointsText(margin)} takes about ` +
-    `${formatCount(needs.replies)} replies an arm over at least ${plural(needs.tasks, "task")}, and this run has ` +
+    `${formatCount(needs.replies)} replies a side over at least ${plural(needs.tasks, "task")}, and this run has ` +
     `${formatCount(replies)} over ${formatCount(tasks)}. Add tasks or repeats, or widen gate.margin.`
   );
 }

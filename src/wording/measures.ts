@@ -28,7 +28,7 @@ export const ONE_WORD_PASSES =
   "A one-word reply would pass every rule, so saying nothing can score 100%. Add a rule on content, such as `require`, `answer` or `keeps-facts`, or a `min` of words.";
 
 export const CHOICE_NOTE =
-  "Unbeaten: no other arm is as good on adherence, cost and median latency, and better on one. That goes by the figures alone, so a small gap may be chance.";
+  "Unbeaten: no other is as good on adherence, cost and median latency, and better on one. That goes by the figures alone, so a small gap may be chance.";
 
 /** Never rounded to all, which would say that nothing is left. */
 const percentOff = (ratio: number): string =>

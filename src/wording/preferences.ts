@@ -66,16 +66,16 @@ export function preferenceWarnings(
     idle.length > 0 && `Nothing was judged for ${named("preference", idle)}: ${cause}.`,
     isAlone &&
       comparing.length > 0 &&
-      `With only one arm, ${named("rule", comparing)} can show only what one draw loses of another.`,
+      `With only one variant, ${named("rule", comparing)} can show only what one draw loses of another.`,
     split.length > 0 &&
       `The judge's pick mostly changed with the order of the replies: in ${listOf(splitTexts)}. Either they are alike, or it can't tell. Try a sharper question or a stronger judge.`,
   ].filter((warning) => warning !== false);
 }
 
 export function noSecondDraw(rule: string): string {
-  return `The rule "${rule}" is skipped for the baseline arm where it has no second repeat. So it lowers only the other arms' adherence, and what two draws lose by chance is not measured.`;
+  return `The rule "${rule}" is skipped for the baseline where it has no second repeat. So it lowers only the others' adherence, and what two draws lose by chance is not measured.`;
 }
 
 export function describeUnmatched(count: number): string {
-  return `Not judged against the baseline arm, which has none with the same task and repeat: ${plural(count, "conversation")}.`;
+  return `Not judged against the baseline, which has none with the same task and repeat: ${plural(count, "conversation")}.`;
 }

@@ -103,7 +103,7 @@ function unexpectedPrompts(arm: ArmReport, names: ArmPhrases): string | undefine
 export function unmatchedArms(arms: readonly ArmReport[], pairs: readonly Pair[], names: ArmPhrases): string[] {
   const alone = arms.filter((arm) => !pairs.some(({ baseline, candidate }) => arm === baseline || arm === candidate));
   if (alone.length === 0) return [];
-  return [`Not compared, for want of a matching arm in the other report: ${listOf(alone.map(names.arm))}.`];
+  return [`Not compared, for want of a match in the other report: ${listOf(alone.map(names.arm))}.`];
 }
 
 export function incompleteSource(name: string, { complete, shard, stoppedEarly }: Report): string[] {

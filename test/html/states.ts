@@ -47,6 +47,8 @@ describe("each state of the page", () => {
     const suite = { ...ONE, gate: { floors: { adherence: 0.5 } } };
     const { sees, follow } = await openOnPhone(await reportingProject().run("out", suite, { reply }));
     await sees(".badge", ["? Gate undecided", "! Incomplete"]);
+    await sees("h1", ["6 of 20 turns have no result, because a call or a rule gave an error."]);
+    await sees(".next span", containing("Mend what made calls fail"));
     await sees("header .notice h2", ["Why the gate is undecided"]);
     await follow("#adherence", "not scored");
     await sees(".outcome-line", containing("! Not scored the call failed · Too odd", "! Not scored never reached"));
@@ -75,7 +77,7 @@ describe("each state of the page", () => {
     const { sees, follow } = await openOnPhone(result);
     await sees(".badge", ["✕ Gate failed"]);
     await sees("h1", ["“v” broke the rule “short” on the task “t3”."]);
-    await follow("header", "See the failing replies");
+    await follow(".next", "Read the replies that fail “short”");
     await sees(STATUS, ["5 replies in 1 task"]);
     await sees(".task-list .number", ["10/10 → 5/10"]);
   });

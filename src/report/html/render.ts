@@ -4,6 +4,7 @@ import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../.
 import { remembered } from "../../core/memo.js";
 import { ADHERENCE } from "../../core/metric.js";
 import { packagePath } from "../../core/package-root.js";
+import { nextSteps } from "../../wording/next-steps.js";
 import { refKey } from "../arm-labels.js";
 import { embedJson } from "../escape.js";
 import { exampleFor } from "../sections/failures.js";
@@ -68,6 +69,7 @@ function figuresOf(report: Report, earlierArms: ArmReport[], { examples, ...deta
     report: { ...report, arms: report.arms.map(withoutTasks) },
     earlierArms: earlierArms.map(withoutTasks),
     details,
+    next: nextSteps(report),
     examples: (report.gate?.failures ?? [])
       .slice(0, MOST_QUOTED)
       .map((failure) => exampleFor(failure, examples) ?? null),

@@ -33,7 +33,7 @@ export function brokenRulesSection(
     const arm = example && shown.length > 1 ? `${names.full(example.arm)}, ` : "";
     return {
       kind: "item",
-      text: describeBroken(rule),
+      text: describeBroken(rule) + (arms.length > 1 ? ", all variants and models together" : ""),
       quote: example && quoteOf({ ...example, earlier: undefined }, arm),
     };
   };

@@ -47,7 +47,7 @@ export function preferenceSections(report: Report, names: ArmLabels, depth: Dept
         ...tabulate(rows, fields, another === undefined ? undefined : against),
         ...noteIf(
           rows.some((row) => row.confidence !== report.confidence),
-          "The interval of a gated row is after Holm's correction.",
+          "A gated row's interval allows for the number of gated rows.",
         ),
         ...noteIf(rows.length > 0 && index === 0 && depth === "full", PICKS_NOTE),
       ],

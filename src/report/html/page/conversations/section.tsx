@@ -24,6 +24,8 @@ export const conversations: Section = {
 
 const REPLY_FILTERS = ["rule", "group", "outcome", "turn", "probe", "asked", "tag", "workspace", "words"] as const;
 
+const choosesReplies = (view: View): boolean => REPLY_FILTERS.some((key) => view[key]);
+
 function Conversations(): JSX.Element {
   const page = usePage();
   const { view } = useView();
@@ -41,7 +43,7 @@ function Conversations(): JSX.Element {
         {describe(listing, view, page)}
         {view.task && !asked && ` (${view.task} is not among them)`}
       </p>
-      <Elsewhere listing={listing} />
+      {(view.search || view.flipped || choosesReplies(view)) && <Elsewhere listing={listing} />}
       {open && (
         <div class="reader">
           <TaskList listing={listing} open={open} />
@@ -56,8 +58,7 @@ function describe({ matches }: Listing, view: View, { library }: Page): string {
   if (matches.length === 0) return "No task matches these filters.";
   const tasks = plural(matches.length, "task");
   if (view.search) return `Found in ${tasks}: ${describeFinds(matches)}`;
-  if (!REPLY_FILTERS.some((key) => view[key]))
-    return `${formatCount(matches.length)} of ${plural(library.tasks.length, "task")}`;
+  if (!choosesReplies(view)) return `${formatCount(matches.length)} of ${plural(library.tasks.length, "task")}`;
   const replies = matches.flatMap(({ hits }) => hits).filter(({ turn }) => turn.status !== "scripted");
   return `${plural(replies.length, "reply", "replies")} in ${tasks}`;
 }
@@ -76,7 +77,7 @@ function describeFinds(matches: Match[]): string {
 
 function Elsewhere({ listing: { pair, elsewhere } }: { listing: Listing }): JSX.Element | null {
   const { view } = useView();
-  const [shown, more] = useFirst(elsewhere, 8);
+  const [shown, more] = useFirst(elsewhere, 3);
   if (elsewhere.length === 0) return null;
   return (
     <p class="count elsewhere">

@@ -135,7 +135,7 @@ function TurnRow({ turn, sides, landing, startsOpen }: RowProps): JSX.Element {
       <summary>
         <b>
           Turn {turn.number}
-          {turn.probe !== undefined && `, probe ${turn.probe}`}
+          {turn.probe !== undefined && (turn.probe === "probe" ? ", probe" : `, probe ${turn.probe}`)}
           {turn.status === "scripted" && ", scripted"}
         </b>
         <span class="quiet">

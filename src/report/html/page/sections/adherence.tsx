@@ -30,7 +30,8 @@ function Adherence(): JSX.Element {
   return (
     <>
       <p class="lede">
-        The share of scored replies that fail no rule, with its {formatConfidence(page.report.confidence)} interval.
+        The share of scored replies that fail no rule, with its {formatConfidence(page.report.confidence)} interval. An
+        arm is one variant of the prompt on one model.
       </p>
       <RowChart
         name="Adherence of each arm"

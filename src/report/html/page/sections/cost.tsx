@@ -30,8 +30,7 @@ function Cost(): JSX.Element {
   return (
     <>
       <p class="lede">
-        {details.activity && describe(details.activity)} The table gives what each arm’s replies took when they were
-        drawn.
+        {details.activity && describe(details.activity)} The table gives what the replies took when they were drawn.
       </p>
       <ArmTable
         name="Tokens, cost and time"

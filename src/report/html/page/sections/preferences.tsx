@@ -23,7 +23,7 @@ function Preferences(): JSX.Element {
   const page = usePage();
   return (
     <>
-      <p class="lede">{PICKS_NOTE} An arm’s lead is its share of wins less its share of losses.</p>
+      <p class="lede">{PICKS_NOTE} The lead is the share of wins less the share of losses.</p>
       <Forest
         name="Preferences"
         headings={["Arm", "Lead in percentage points", "Estimate", "Verdict"]}

@@ -4,6 +4,7 @@ import { distinct } from "../../../document.js";
 import { typeset } from "../format.js";
 import { type Page, usePage } from "../page.js";
 import { Table } from "../parts/table.js";
+import { fragmentOf } from "../view.js";
 import { GateBadge, GateNotice } from "./gate.js";
 
 const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Ablation" };
@@ -36,11 +37,34 @@ export function Summary(): JSX.Element {
       </h1>
       {support && <p class="support">{typeset(support)}</p>}
       {report.gate && <GateNotice gate={report.gate} />}
+      <NextSteps />
       <div class="remarks">
         {findings.length > 0 && <Findings findings={findings} />}
         <Cautions />
       </div>
     </header>
+  );
+}
+
+function NextSteps(): JSX.Element | null {
+  const { next, library } = usePage();
+  if (next.length === 0) return null;
+  return (
+    <p class="next">
+      <b>Next:</b>
+      {next.map(({ text, command, replies }) =>
+        replies && library.seen.failing > 0 ? (
+          <a key={text} href={fragmentOf("conversations", { ...replies, outcome: "fail" })}>
+            Read the replies that fail “{replies.rule}”
+          </a>
+        ) : (
+          <span key={text}>
+            {text}
+            {command && <code> {command}</code>}.
+          </span>
+        ),
+      )}
+    </p>
   );
 }
 
@@ -70,7 +94,7 @@ function facts({ kind, arms, shard, stoppedEarly }: Page["report"]): string[] {
   return [
     KINDS[kind],
     models.length === 1 ? models.join("") : plural(models.length, "model"),
-    plural(arms.length, "arm"),
+    plural(distinct(arms.map(({ variant }) => variant)).length, "variant"),
     plural(tasks, "task"),
     plural(replies, "scored reply", "scored replies"),
     ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),

@@ -1,0 +1,58 @@
+import { ALPHA } from "../core/confidence.js";
+import { isMain } from "../core/metric.js";
+import { armKey } from "../core/transcript.js";
+import { fewestTasks } from "../stats/power.js";
+import { mostBroken, sinkingRule } from "./metrics.js";
+import type { Report } from "./report.js";
+
+const MOST_STEPS = 2;
+
+export type Step =
+  | { kind: "retry" | "mend-rule" | "until-clear" | "add-tasks" | "against" }
+  | { kind: "read"; rule: string; task?: string };
+
+/** What the reader had best do now, the most useful first. */
+export function stepsAfter(report: Report): Step[] {
+  if (report.shard) return [];
+  const steps = [afterErrors(report), toSettle(report), toRead(report)].filter((step) => step !== undefined);
+  const isUnguarded = report.kind === "run" && !report.gate && report.arms.some(({ file }) => file);
+  return (steps.length === 0 && isUnguarded ? [{ kind: "against" as const }] : steps).slice(0, MOST_STEPS);
+}
+
+function afterErrors({ kind, arms }: Report): Step | undefined {
+  if (kind === "compare") return undefined;
+  if (kind !== "score" && arms.some(({ counts }) => counts.error > 0)) return { kind: "retry" };
+  return arms.some(({ counts }) => counts.ruleError > 0) ? { kind: "mend-rule" } : undefined;
+}
+
+function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClear }: Report): Step | undefined {
+  if (kind === "ablate" || !complete || sinkingRule(arms)) return undefined;
+  if (gate?.failures.some((failure) => failure.kind !== "strict" && failure.kind !== "unchecked")) return undefined;
+  const own = new Set(arms.filter(({ extra }) => !extra).map(armKey));
+  const main = comparisons.filter((each) => isMain(each) && own.has(armKey(each.candidate)));
+  const gated = main.filter((each) => each.gated);
+  const asked = gated.length > 0 ? gated : main;
+  // An experiment that found its winner has its answer.
+  if (gated.length === 0 && main.some(({ verdict }) => verdict === "better")) return undefined;
+  const open = asked.find(({ verdict }) => verdict === "inconclusive");
+  if (!open) return undefined;
+  // Where every reply passed, or none did, more of the same replies would too.
+  const isAtAnEnd = open.baselineMean === open.candidateMean && Number.isInteger(open.baselineMean);
+  const repeatsMayHelp =
+    open.tasks >= fewestTasks(ALPHA) && !isAtAnEnd && ((settings.repeats ?? 1) === 1 || Boolean(open.needed?.repeats));
+  return { kind: kind === "run" && repeatsMayHelp && !untilClear ? "until-clear" : "add-tasks" };
+}
+
+/** Only of replies that the report's folder holds. */
+function toRead({ kind, arms, gate, best }: Report): Step | undefined {
+  if (kind === "compare") return undefined;
+  const held = arms.filter(({ extra, unchanged }) => !extra && !unchanged);
+  // What the best still gets wrong matters more than what the others do.
+  const leaders = held.filter((arm) => best.some((each) => armKey(each.arm) === armKey(arm)));
+  const broken = [...mostBroken(leaders), ...mostBroken(held)].map(({ id }) => id);
+  for (const { kind: fault, rules = [], tasks = [] } of gate?.failures ?? []) {
+    const rule = rules.find((id) => broken.includes(id));
+    if (rule) return { kind: "read", rule, task: fault === "broken" && tasks.length === 1 ? tasks[0] : undefined };
+  }
+  return broken[0] === undefined ? undefined : { kind: "read", rule: broken[0] };
+}
