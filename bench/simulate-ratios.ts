@@ -1,4 +1,4 @@
-/** Prints the table of docs/statistics.md on ratios, and exits 1 if a figure misses its target. Seeded. */
+/** Prints the coverage of ratios that docs/statistics.md gives, and exits 1 if a figure misses its target. Seeded. */
 import { risesOf } from "../src/analysis/measures.js";
 import { ratioInterval } from "../src/stats/ratio.js";
 import { percent, rarely, shareOf, sizes, table, target, times } from "./simulation/table.js";
