@@ -2,18 +2,20 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+// Tests get what users get: the bundle, which also loads several times faster than the source.
+const built = (name: string): string => fileURLToPath(new URL(`dist/${name}`, import.meta.url));
 
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^promptstat$/, replacement: source("index.ts") },
-      { find: /^promptstat\/vitest$/, replacement: source("interop/vitest.ts") },
+      { find: /^promptstat$/, replacement: built("index.js") },
+      { find: /^promptstat\/vitest$/, replacement: built("vitest.js") },
     ],
   },
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/node_modules/**"],
+    server: { deps: { external: [/\/dist\/[^/]+\.js$/] } },
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/isolate.ts",
     // Most tests wait on a child process, so even a machine with two cores has room for two.
