@@ -33,6 +33,7 @@ export interface GateInput {
   taskCount?: number;
   confirmations?: readonly Confirmation[];
   untested?: readonly string[];
+  idleRules?: readonly string[];
 }
 
 export interface GateDecision {
@@ -80,8 +81,11 @@ export function decideGate(input: GateInput): GateDecision {
     ...arms.flatMap((arm) => floorFailures(arm, gate)),
     ...arms.flatMap((arm) => mustPassFailures(arm, gate)),
     ...(input.enforceBudget ? oversized : []),
+    ...arms.slice(0, 1).flatMap((arm) => idleUnderFloors(arm, gate, input.rules, input.idleRules, "turn")),
     ...arms.flatMap((arm) =>
-      changes.some(({ pair }) => pair.candidate === arm) ? [] : idleUnderFloors(arm, gate, input.rules),
+      changes.some(({ pair }) => pair.candidate === arm)
+        ? []
+        : idleUnderFloors(arm, gate, input.rules, arm.skippedRules),
     ),
     ...(gated[0] && changes.length === 0 && input.untested?.length
       ? [unchecked(gated[0].candidate, "change", input.untested)]

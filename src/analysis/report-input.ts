@@ -39,6 +39,8 @@ export interface ReportInput {
   untested?: string[];
   /** Edits to the suite's own rules, tasks and gate, by which both sides are judged. */
   edits?: string[];
+  /** Rules that applied to no recorded turn. */
+  idleRules?: string[];
   confirmations?: readonly Confirmation[];
   /** Of the whole run, where a shard looks for suspects among its own. */
   taskCount?: number;

@@ -47,6 +47,8 @@ export type Lack =
   | "trials"
   /** Rules that were skipped on every reply. */
   | "decision"
+  /** Any turn to which some rules apply. */
+  | "turn"
   /** The baseline's replies, for rules that compare arms. */
   | "rival"
   /** Any that held in both orders. */

@@ -7,7 +7,7 @@ import { mean, sum } from "../stats/moments.js";
 import { mostBroken, passesOf, rateOf, shareOf, unfinishedOf } from "./metrics.js";
 import type { ArmRef, ArmReport, RuleInfo, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
-import { type Shortfall, unchecked } from "./shortfall.js";
+import { type Lack, type Shortfall, unchecked } from "./shortfall.js";
 
 const MOST_BLAMED = 5;
 
@@ -37,14 +37,18 @@ export function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfa
 }
 
 /** The other rules would meet a floor on adherence, or on a group, without these. */
-export function idleUnderFloors(arm: ArmReport, { floors }: GateSettings, rules: readonly RuleInfo[]): Shortfall[] {
+export function idleUnderFloors(
+  arm: ArmReport,
+  { floors }: GateSettings,
+  rules: readonly RuleInfo[],
+  idle: readonly string[] = [],
+  lacks: Lack = "decision",
+): Shortfall[] {
   const rates = Object.keys(floors).filter((metric) => rateOf(arm, metric));
   const ids = rules
-    .filter(
-      ({ id, group }) => arm.skippedRules?.includes(id) && rates.some((rate) => rate === ADHERENCE || rate === group),
-    )
+    .filter(({ id, group }) => idle.includes(id) && rates.some((rate) => rate === ADHERENCE || rate === group))
     .map(({ id }) => id);
-  return ids.length > 0 ? [unchecked(arm, "decision", ids)] : [];
+  return ids.length > 0 ? [unchecked(arm, lacks, ids)] : [];
 }
 
 export function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {

@@ -8,6 +8,7 @@ import type { SessionOptions } from "../run/types.js";
 import type { FilesAtRef } from "../suite/git-files.js";
 import { type SuiteAtRef, suiteAtRef } from "../suite/git-ref.js";
 import type { Suite } from "../suite/types.js";
+import { editsSince, untestedSince } from "./suite-edits.js";
 
 /** An arm that is run only to be set against one of the suite's. */
 export interface ExtraArm {
@@ -18,6 +19,9 @@ export interface ExtraArm {
 export interface ArmsAtRef {
   extras: ExtraArm[];
   warnings: string[];
+  /** These two are as in `ReportInput`. */
+  untested: string[];
+  edits: string[];
   /** Call it once the run is over. */
   close(): void;
 }
@@ -27,7 +31,7 @@ export async function armsAtRef(
   suite: Suite,
   arms: readonly Arm[],
   ref: string,
-  { provider }: Pick<SessionOptions, "provider">,
+  { provider, whole }: Pick<SessionOptions, "provider"> & { whole: Suite },
 ): Promise<ArmsAtRef> {
   const earlier = await suiteAtRef(suite, ref);
   try {
@@ -45,6 +49,8 @@ export async function armsAtRef(
     return {
       extras: pairs.map(({ arm, extra }) => ({ extra, pair: { baseline: extra.id, candidate: arm.id, gated: true } })),
       warnings: [...earlier.warnings, ...warnings],
+      untested: untestedSince(earlier, suite),
+      edits: editsSince(earlier, whole),
       close: earlier.close,
     };
   } catch (error) {
@@ -53,13 +59,13 @@ export async function armsAtRef(
   }
 }
 
-function earlierSelf(arm: Arm, { variants, apps, retool, files }: SuiteAtRef): Arm[] {
+function earlierSelf(arm: Arm, { variants, apps, retool, revars, files }: SuiteAtRef): Arm[] {
   const variant = variants.get(arm.id.variant);
   const app = apps.get(arm.setup.model);
   // "No prompt" is the same at every ref, so only an application or a tool can make it something to compare.
   if (!variant || (!app && !retool && Object.keys({ ...variant, ...arm.setup.variant }).length === 0)) return [];
   const extra = withVariant(arm, `${arm.id.variant}@${files.ref}`, variant);
-  return [{ ...extra, setup: { ...extra.setup, model: app ?? extra.setup.model, retool } }];
+  return [{ ...extra, setup: { ...extra.setup, model: app ?? extra.setup.model, retool, revars } }];
 }
 
 function sendsTheSame(one: Arm, other: Arm, { tasks }: Suite): boolean {

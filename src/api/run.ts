@@ -1,8 +1,5 @@
 import { overBudget } from "../analysis/standards.js";
 import { InputError } from "../core/errors.js";
-import { ruleOf } from "../core/metric.js";
-import { isApplication } from "../core/model.js";
-import { COMPLETE_RULE } from "../core/rule.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { chainTasks } from "../plan/depth.js";
 import { type Plan, requireRunnable } from "../plan/plan.js";
@@ -19,12 +16,14 @@ import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.j
 import { ONE_WORD_PASSES } from "../wording/measures.js";
 import type { ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
-import { type Experiment, planExperiment, prepareExperiment } from "./experiment.js";
+import { planExperiment, prepareExperiment } from "./experiment.js";
 import { readForComparison } from "./read-report.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
 import { storedSetup } from "./stored-setup.js";
 import type { ExperimentOptions, PreparedRun } from "./types.js";
+import { refuseIdleRules, refuseUndecidable, refuseUnmeasurable } from "./undecidable.js";
+import { untracedCode } from "./untraced.js";
 
 export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
   /** A report folder or file to gate against. */
@@ -51,7 +50,8 @@ export function estimateRun(suite: SuiteSource, options: RunOptions = {}): Promi
   return using(prepareRun(suite, options), (run) => run.estimate());
 }
 
-export async function prepareRun(source: SuiteSource, options: RunOptions): Promise<PreparedRun> {
+export async function prepareRun(source: SuiteSource, given: RunOptions): Promise<PreparedRun> {
+  const options = { ...given };
   const { against, strict = false } = options;
   if (options.baseline !== undefined && against !== undefined)
     throw new InputError("Gate against --baseline or --against, not both.");
@@ -66,7 +66,10 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   refuseUndecidable(suite);
   const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
   const ownArms = armsOf(suite);
-  if (options.untilClear && !baselineReport && against === undefined && ownArms.length === 1)
+  const isCompared = baselineReport !== undefined || against !== undefined;
+  const untraced = isCompared ? untracedCode(suite) : undefined;
+  if (untraced) options.fresh = true;
+  if (options.untilClear && !isCompared && ownArms.length === 1)
     throw new InputError(
       "--until-clear needs a comparison. Add a second variant, reminder or model, or use --against or --baseline.",
     );
@@ -77,7 +80,7 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   const earlier =
     against === undefined
       ? undefined
-      : await (await import("./against.js")).armsAtRef(suite, ownArms, against, options);
+      : await (await import("./against.js")).armsAtRef(suite, ownArms, against, { ...options, whole });
   const noisy = options.noise
     ? ownArms.filter(({ id }) => id.variant === baseline.variant && id.reminder === baseline.reminder)
     : [];
@@ -85,6 +88,7 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
 
   const experiment = await planExperiment(suite, [...ownArms, ...extras.map(({ extra }) => extra)], options);
   const { plan } = experiment;
+  refuseIdleRules(plan, whole, isCompared);
   const setup: ReportSetup = {
     ...planSetup(plan),
     kind: "run",
@@ -92,6 +96,9 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     strict,
     baselineReport,
     canRedraw: true,
+    isUntraced: untraced !== undefined,
+    untested: earlier?.untested,
+    edits: earlier?.edits,
     selected:
       chosen.tasks.length < whole.tasks.length ? { tasks: chosen.tasks.length, of: whole.tasks.length } : undefined,
     pairs: extras.map(({ pair }) => pair),
@@ -100,9 +107,9 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
   for (const [index, arm] of ownArms.entries())
     Object.assign(setup.arms[index] ?? {}, { file: arm.setup.variant.file, setup: storedSetup(arm.setup, plan.suite) });
   if (baselineReport) await applyBaseline(experiment, setup, baselineReport, options);
-  setup.warnings.push(...(earlier?.warnings ?? []));
-  if (strict) setup.warnings.push(...(baselineReport || earlier ? strictWarnings(plan, setup) : [IDLE_STRICT]));
-  if (baselineReport || earlier) refuseUnmeasurable(experiment, options);
+  setup.warnings.push(...(earlier?.warnings ?? []), ...(untraced ? [untraced] : []));
+  if (strict) setup.warnings.push(...(isCompared ? strictWarnings(plan, setup) : [IDLE_STRICT]));
+  if (isCompared) refuseUnmeasurable(experiment, options);
   const cautions = await oneWordWarnings(suite);
   const run = prepareExperiment(experiment, setup, options);
   return {
@@ -110,41 +117,6 @@ export async function prepareRun(source: SuiteSource, options: RunOptions): Prom
     warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms), ...cautions],
     close: () => run.close().finally(earlier?.close),
   };
-}
-
-/** `--filter` or `--limit` has left out something that the gate names, so no reply could make it pass. */
-function refuseUndecidable(suite: Suite): void {
-  const { floors, mustPass } = suite.gate;
-  const tasks = new Set(suite.tasks.map(({ id }) => id));
-  const rules = new Set([COMPLETE_RULE, ...allRules(suite).map(({ id }) => id)]);
-  const task = mustPass.tasks.find((id) => !tasks.has(id));
-  const rule = [...mustPass.rules, ...Object.keys(floors).flatMap((metric) => ruleOf(metric) ?? [])].find(
-    (id) => !rules.has(id),
-  );
-  if (task === undefined && rule === undefined) return;
-  const what = task === undefined ? `the rule "${rule}"` : `the task "${task}"`;
-  throw new InputError(
-    `The gate names ${what}, which --filter, --limit or --depth leaves out, so it could not be decided. Include it.`,
-  );
-}
-
-/** @internal Said before any call, and kept out of the report, which says what the replies were really like. */
-export async function oneWordWarnings(suite: Suite): Promise<string[]> {
-  return suite.preferences.length === 0 && (await passesWithOneWord(allRules(suite))) ? [ONE_WORD_PASSES] : [];
-}
-
-function refuseUnmeasurable({ plan, session }: Experiment, { batch, provider }: RunOptions): void {
-  const { cost, latency } = plan.suite.gate.maxRise ?? {};
-  if (latency !== undefined && batch)
-    throw new InputError("gate.maxRise limits latency, which a batched reply lacks. Run without --batch.");
-  const unpriced = plan.suite.models.find(
-    (model) => !model.isHost && !isApplication(model) && !session.models.clientOf(model).price,
-  );
-  // A provider of the user's own may give each reply its cost.
-  if (cost !== undefined && unpriced && !provider?.(unpriced))
-    throw new InputError(
-      `gate.maxRise limits cost, and the price of ${unpriced.label} is unknown. Give it under \`prices\`, or limit outputTokens.`,
-    );
 }
 
 /** Known before any call, so said before any money is spent, and by a dry run too. */
@@ -172,4 +144,9 @@ function strictWarnings(plan: Plan, setup: ReportSetup): string[] {
   const replies = countReplies(plan.trials({ arms: [arm] }));
   const warning = strictWarning(suite.tasks.length, replies / suite.tasks.length, suite.gate.margin);
   return warning === undefined ? [] : [warning];
+}
+
+/** @internal Said before any call, and kept out of the report, which says what the replies were really like. */
+export async function oneWordWarnings(suite: Suite): Promise<string[]> {
+  return suite.preferences.length === 0 && (await passesWithOneWord(allRules(suite))) ? [ONE_WORD_PASSES] : [];
 }

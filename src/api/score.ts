@@ -44,6 +44,7 @@ export async function scoreConversations(
         kind: "score" as const,
         arms: recordings.arms.entries(suite),
         baseline: recordings.arms.baseline(suite),
+        idleRules: recordings.idleRules.map(({ id }) => id),
         strict: options.strict ?? false,
         baselineReport,
         warnings: [...suite.warnings, ...session.models.warnings, ...recordings.warnings],

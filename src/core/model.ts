@@ -32,7 +32,7 @@ export interface Model {
 /** @internal Where an application is. Without `inline`, the model's name is its file. */
 export interface AppSource {
   /** A function, or a whole provider, that a suite in code gave. */
-  inline?: { value: unknown; print: { files: string[]; untraced: string[]; followed: boolean } };
+  inline?: { value: unknown; print: { files: string[]; untraced: string[]; fromCwd: string[]; followed: boolean } };
   /** Where that function is in its suite's file, and the code as it was read. */
   inSuite?: { file: string; path: readonly (string | number)[]; sources: ReadonlyMap<string, string> };
   /** By full path. */

@@ -9,6 +9,7 @@ import { measureScripts } from "../prompt/budget.js";
 import { promptWarnings } from "../prompt/lint.js";
 import { scriptConversation } from "../prompt/script.js";
 import type { Script, Task } from "../prompt/types.js";
+import { varsOf } from "../prompt/vars.js";
 import { kindOf } from "../providers/catalog.js";
 import type { ChatRequest, Provider } from "../providers/types.js";
 import { allRules } from "../suite/rules.js";
@@ -86,9 +87,12 @@ export class Plan {
       this.planned.set(arm, { tasks, budget: { ...budget, remarks: [...budget.remarks, ...remarks] } });
     }
     if (this.objections.size > 0) throw new InputError([...this.objections].map((message) => ({ message })));
-    // A rule with no tags to look for is idle only on a turn that is blocked on purpose.
-    const idle = [...this.idleRules].filter(({ when, unless }) => when.length + unless.length > 0);
-    this.warn(idle.map((rule) => idleRuleWarning(rule, "turn")));
+    this.warn(this.idleForTags.map((rule) => idleRuleWarning(rule, "turn")));
+  }
+
+  /** A rule with no tags to look for is idle only on a turn that is blocked on purpose. */
+  get idleForTags(): Rule[] {
+    return [...this.idleRules].filter(({ when, unless }) => when.length + unless.length > 0);
   }
 
   requireSomeRule(): this {
@@ -151,7 +155,7 @@ export class Plan {
     const sent: unknown[] = [repeats];
     for (const script of scripts) {
       this.warn(script.warnings);
-      for (const { code } of script.ownTools ?? []) if (code) sent.push(code.fingerprint);
+      for (const { code } of script.ownTools ?? []) if (code) sent.push(code.fingerprint, varsOf(arm.setup, task));
       let hashed = 0;
       for (const { step, request } of plannedRequests({ arm, task, script })) {
         const { provider, identity } = this.reach.clientOf(step.model);

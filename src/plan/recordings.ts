@@ -27,6 +27,8 @@ export interface Recording {
 /** Reads logs as trials of a suite, and learns their arms on the way. */
 export class Recordings {
   readonly arms = new RecordedArms();
+  /** Known once all are read. */
+  idleRules: Rule[] = [];
   readonly warnings = new Set<string>();
   private readonly suite: Suite;
   private readonly fields?: LogFields;
@@ -60,7 +62,8 @@ export class Recordings {
       const wayOut = "Check that the task ids match, and `when` against the tags.";
       throw new InputError(`no rule applies to any recorded turn. ${wayOut}`, { file: suite.file });
     }
-    for (const rule of suite.rules) if (!applied.has(rule)) onWarning(idleRuleWarning(rule, "recorded turn"));
+    this.idleRules = suite.rules.filter((rule) => !applied.has(rule));
+    for (const rule of this.idleRules) onWarning(idleRuleWarning(rule, "recorded turn"));
   }
 }
 

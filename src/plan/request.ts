@@ -4,6 +4,7 @@ import { isApplication } from "../core/model.js";
 import type { Message } from "../core/transcript.js";
 import { hostTools, hostWorkspace } from "../prompt/host.js";
 import type { Setup, Step, Task } from "../prompt/types.js";
+import { varsOf } from "../prompt/vars.js";
 import type { ChatRequest, HostRequest } from "../providers/types.js";
 import type { Trial } from "./trials.js";
 
@@ -12,7 +13,7 @@ type Scripted = Pick<Trial, "arm" | "task" | "script">;
 export function requestFor({ arm, task, script }: Scripted, step: Step, messages: readonly Message[]): ChatRequest {
   const request: ChatRequest = { system: step.system, messages, tools: script.tools };
   if (step.model.isHost) request.host = hostRequest(arm.setup, task, step);
-  if (isApplication(step.model)) request.task = { id: task.id, vars: task.vars };
+  if (isApplication(step.model)) request.task = { id: task.id, vars: varsOf(arm.setup, task) };
   return request;
 }
 

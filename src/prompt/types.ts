@@ -149,7 +149,8 @@ export type ToolFunction = (
 export interface OwnTool {
   spec: ToolSpec;
   results: readonly { when?: Record<string, unknown>; result?: unknown }[];
-  code?: { run: ToolFunction; fingerprint: string };
+  /** `isUntraced`: it reads files that can't be followed, and has no `watch`. For `fromCwd`, see `ModuleFiles`. */
+  code?: { run: ToolFunction; fingerprint: string; isUntraced: boolean; fromCwd: readonly string[] };
 }
 
 export interface Simulation {
@@ -200,6 +201,8 @@ export interface Setup {
   host?: HostAccess;
   /** Gives a task's tools as this arm has them, where that is not as the suite does. */
   retool?(tools: readonly OwnTool[]): readonly OwnTool[];
+  /** @internal The same for its `vars`. It gives one object for a task, however often it is asked. */
+  revars?(task: Task): Task["vars"];
 }
 
 /** One turn of a conversation, as far as it can be known before any reply. */

@@ -2,13 +2,17 @@ import { InputError, type Problem } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import type { Model } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
-import type { Section, Task, Variant } from "./types.js";
+import type { Section, Setup, Task, Variant } from "./types.js";
 
 /** Braces around quotes or several lines are an example of JSON, and a backslash before them keeps them as they are. */
 const PLACEHOLDER = /\\\{\{|\{\{[ \t]*([^\s{}"][^{}"\n]{0,200}?)[ \t]*\}\}/g;
 
 export function readsVars({ build, template }: Variant): boolean {
   return build !== undefined || template !== undefined;
+}
+
+export function varsOf({ revars }: Setup, task: Task): Task["vars"] {
+  return revars ? revars(task) : task.vars;
 }
 
 export function placeholdersIn(text: string): string[] {

@@ -7,6 +7,7 @@ import { placeOfError } from "../core/modules/load.js";
 import type { Message, ToolCall } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
 import type { OwnTool, ToolFunction } from "../prompt/types.js";
+import { varsOf } from "../prompt/vars.js";
 import { ProviderError } from "../providers/types.js";
 import type { Toolset } from "./participants.js";
 
@@ -41,7 +42,7 @@ export class OwnTools implements Toolset {
     this.trial = trial;
     this.runner = runner;
     this.others = others;
-    this.key = JSON.stringify([trial.task.id, trial.task.vars, trial.repeat, trial.draw]);
+    this.key = JSON.stringify([trial.task.id, varsOf(trial.arm.setup, trial.task), trial.repeat, trial.draw]);
   }
 
   fork(): Toolset {
@@ -95,7 +96,8 @@ export class OwnTools implements Toolset {
 
   private async runNext(signal: AbortSignal): Promise<string> {
     const { run, input } = this.calls[this.ran++] as CodeCall;
-    const { id: task, vars = {} } = this.trial.task;
+    const task = this.trial.task.id;
+    const vars = varsOf(this.trial.arm.setup, this.trial.task) ?? {};
     let result: unknown;
     try {
       // Copies, so that a tool can change neither the transcript nor another conversation's values.

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix, relative, sep } from "node:path";
 import { InputError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
@@ -58,6 +58,18 @@ export function filesAtRef(folder: string, ref: string): FilesAtRef {
       return decodeText(blob(id)).replace(/\r\n?/g, "\n");
     },
   };
+}
+
+/** False for a file that git does not hold at the ref. */
+export function hasChanged(files: FilesAtRef, path: string): boolean {
+  return files.isFile(path) && files.read(path) !== decodeText(readFileSync(path)).replace(/\r\n?/g, "\n");
+}
+
+/** Whether any tracked file but these may differ from the ref. One that was only touched counts too. */
+export function hasOtherChanges({ root, commit }: FilesAtRef, known: readonly string[]): boolean {
+  const listing = git(root, "diff-index", "--name-only", "-z", commit, "--")?.toString();
+  const paths = known.map(realParents);
+  return listing?.split("\0").some((name) => name !== "" && !paths.includes(join(root, name))) ?? true;
 }
 
 /** Earlier paths by today's. Unlike `git diff`, `diff-index` never rewrites the index. */

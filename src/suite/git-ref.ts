@@ -4,23 +4,28 @@ import { isDeepStrictEqual } from "node:util";
 import { isMainThread } from "node:worker_threads";
 import { describeProblem, InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
+import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
-import type { Setup, Variant } from "../prompt/types.js";
+import type { Setup, Task, Variant } from "../prompt/types.js";
 import { traceApp } from "../providers/app/code.js";
 import { readSuiteFile } from "./code-document.js";
 import type { Document } from "./document.js";
-import { type FilesAtRef, filesAtRef } from "./git-files.js";
+import { type FilesAtRef, filesAtRef, hasChanged, hasOtherChanges } from "./git-files.js";
 import { checkOut, type Tree } from "./git-tree.js";
+import { readSuite } from "./load.js";
 import { readModel } from "./models.js";
+import { asWritten } from "./rules.js";
 import { parseDocument, Source } from "./source.js";
 import { earlierTools, ToolReader } from "./tools.js";
 import type { Suite } from "./types.js";
 import { readVariant } from "./variants.js";
 
 /** What an arm sends apart from its variant and its application. Both sides get today's, so a change to these is not tested. */
-const SHARED_KEYS = ["models", "reminders", "texts", "simulator"];
+const SHARED_KEYS = ["models", "reminders", "texts", "simulator", "allowTools"];
+/** Those of `defaults` that are sent. Each side gets its own `vars`. */
+const SHARED_DEFAULTS = ["history", "state", "tools", "toolResults", "workspace", "expose", "edits", "subagent"];
 
 /** A variant with one of these keys is read from real files, and so from a checkout. */
 const KEYS_THAT_RUN = ["module", "plugin", "project"];
@@ -32,6 +37,14 @@ export interface SuiteAtRef {
   apps: Map<Model, Model>;
   /** Absent where the suite's tools are as they were. */
   retool?: Setup["retool"];
+  /** Absent where `defaults.vars` is as it was. */
+  revars?: Setup["revars"];
+  /** The names in `defaults.vars` whose values have changed. */
+  defaultVars: string[];
+  /** The keys that have changed, and are today's on both sides. */
+  sharedKeys: string[];
+  /** As much of it as can be read. Absent where only prompts have changed. */
+  suite?: Suite;
   warnings: string[];
   files: FilesAtRef;
   /** Removes any checkout, once the run is over. */
@@ -76,13 +89,11 @@ class Earlier {
     const apps = new Map(
       this.#suite.models.flatMap((model) => (model.app ? [[model, this.#app(model, document)] as const] : [])),
     );
-    for (const key of SHARED_KEYS) {
-      const [before, now] = [document, this.#suite.document].map((each) => withoutApps(rootOf(each).at(key)));
-      if (!isDeepStrictEqual(before, now))
-        warnings.push(
-          `\`${key}\` has changed since ${ref}, and --against compares only variants, tools and applications. Use --baseline to gate that.`,
-        );
-    }
+    const sharedKeys = changedKeys(rootOf(document), rootOf(this.#suite.document));
+    for (const key of sharedKeys)
+      warnings.push(
+        `\`${key}\` has changed since ${ref}, and --against compares only variants, tools and applications.${SHARED_KEYS.includes(key) ? " Use --baseline to gate that." : ""}`,
+      );
     if (this.#isNew && this.#isCode)
       warnings.push(
         `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.`,
@@ -91,7 +102,35 @@ class Earlier {
       warnings.push(
         `A worker thread can't change folder, so a prompt's code from ${ref} that reads a file by a relative path gets today's.`,
       );
-    return { variants, apps, retool: this.#tools(document), warnings, files: this.#files, close: () => this.close() };
+    const retool = this.#tools(document);
+    const suite = this.#wholeSuite(document, warnings);
+    const vars = earlierVars(rootOf(document), rootOf(this.#suite.document), suite?.tasks ?? []);
+    return {
+      variants,
+      apps,
+      retool,
+      ...vars,
+      sharedKeys,
+      suite,
+      warnings,
+      files: this.#files,
+      close: () => this.close(),
+    };
+  }
+
+  #wholeSuite(document: Document, warnings: string[]): Suite | undefined {
+    const today = rootOf(this.#suite.document);
+    const prompts = [...this.#suite.variants.values()].flatMap(({ file }) => (file ? today.resolve(file) : []));
+    const hasAgents = this.#suite.tasks.some(({ subagent }) => subagent);
+    if (!hasOtherChanges(this.#files, hasAgents ? [] : prompts)) return undefined;
+    const root = rootOf(this.#inTree(document));
+    const suite = readSuite(root, root.document.file, this.modules);
+    const [problem] = root.diagnostics.problems;
+    if (problem && !this.#isNew)
+      warnings.push(
+        `Some edits to rules and tasks may go unnamed, since the suite can't all be read at ${this.#files.ref}. ${this.relabel(describeProblem(problem))}`,
+      );
+    return { ...suite, document, warnings: [] };
   }
 
   relabel(text: string): string {
@@ -235,8 +274,13 @@ class Earlier {
     const old = { ...model, name: found.name, app };
     const today = traceApp(model);
     // What it reads can't be told, so the old code must be run to know.
-    if (today.untraced.length > 0 && !watch) return { ...old, app: { ...app, salt: commit } };
-    return traceApp(old).fingerprint === today.fingerprint ? model : old;
+    const salted = { ...old, app: { ...app, salt: commit } };
+    if (today.untraced.length > 0 && !watch) return salted;
+    // Both traces read today's working directory.
+    const before = traceApp(old);
+    if (before.fromCwd.some((file) => hasChanged(this.#files, file))) return salted;
+    if (before.fingerprint === today.fingerprint) return model;
+    return before.untraced.length > 0 && !watch ? salted : old;
   }
 
   /** By its label in the old suite, else by its file, else as the only application on both sides. */
@@ -264,8 +308,46 @@ function isApp(item: Source): boolean {
   return typeof id !== "string" || id.trim().startsWith("app:");
 }
 
-function withoutApps(source: Source): unknown {
-  return source.key === "models" ? source.items().flatMap((item) => (isApp(item) ? [] : [item.value])) : source.value;
+function changedKeys(before: Source, now: Source): string[] {
+  const differs = (...path: string[]): boolean => !isDeepStrictEqual(before.at(...path).value, now.at(...path).value);
+  const isKnown = ({ value }: Source): boolean =>
+    before
+      .at("models")
+      .items()
+      .some((old) => isDeepStrictEqual(old.value, value));
+  const hasNewModel = now
+    .at("models")
+    .items()
+    .some((item) => !isApp(item) && !isKnown(item));
+  return [
+    ...SHARED_KEYS.filter((key) => (key === "models" ? hasNewModel : differs(key))),
+    ...SHARED_DEFAULTS.filter((key) => differs("defaults", key)).map((key) => `defaults.${key}`),
+  ];
+}
+
+/** A task that takes a var from `defaults` gets the value that it had. Its own vars are part of the task, and stay today's. */
+function earlierVars(before: Source, now: Source, tasks: readonly Task[]): Pick<SuiteAtRef, "revars" | "defaultVars"> {
+  const defaultsOf = (root: Source): Map<string, unknown> =>
+    new Map(
+      root
+        .at("defaults", "vars")
+        .entries()
+        .map((entry) => [entry.key, asWritten(entry)]),
+    );
+  const [was, is] = [defaultsOf(before), defaultsOf(now)];
+  const defaultVars = [...new Set([...was.keys(), ...is.keys()])].filter(
+    (name) => !isDeepStrictEqual(was.get(name), is.get(name)),
+  );
+  if (defaultVars.length === 0) return { defaultVars };
+  const oldTasks = new Map(tasks.map((task) => [task.id, task]));
+  const revars = memoised(({ id, vars }: Task) => {
+    const old = oldTasks.get(id);
+    const inherited = defaultVars.filter((name) => isDeepStrictEqual(vars?.[name], is.get(name)));
+    const values = inherited.map((name) => [name, old ? old.vars?.[name] : (was.get(name) ?? is.get(name))]);
+    const all = Object.entries({ ...vars, ...Object.fromEntries(values) });
+    return Object.fromEntries(all.filter(([, value]) => value !== undefined));
+  });
+  return { defaultVars, revars };
 }
 
 function holds(value: unknown, isWanted: (part: unknown) => boolean): boolean {

@@ -75,7 +75,8 @@ function locateSuite(name: string): string {
   throw new InputError(`"${name}" is neither a file nor a bundled suite. ${suggest(name, bundled)}`);
 }
 
-function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suite, "warnings" | "document"> {
+/** Gives what could be read, and leaves any problems in the source's diagnostics. */
+export function readSuite(root: Source, file: string, modules: ModuleLoader): Omit<Suite, "warnings" | "document"> {
   for (const entry of root.entries().filter(({ key }) => !Object.hasOwn(suiteKeys, key))) {
     entry.problem(unknownKey(entry.key, entry.value, Object.keys(suiteKeys)));
   }

@@ -4,7 +4,7 @@ import { fingerprint } from "../core/hash.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { remembered } from "../core/memo.js";
-import { traceModule } from "../core/modules/imports.js";
+import { type ModuleFiles, traceModule } from "../core/modules/imports.js";
 import { InlineCode } from "../core/modules/inline.js";
 import type { ModuleLoader, Wanted } from "../core/modules/load.js";
 import type { Rule } from "../core/rule.js";
@@ -31,7 +31,7 @@ const HARMLESS_KEYS = ["type", "cache_control", "title", "annotations", "outputS
 export class ToolReader {
   readonly #modules: ModuleLoader;
   readonly #files = new Map<string, Source[]>();
-  readonly #fingerprints = new Map<string, string>();
+  readonly #traces = new Map<string, ModuleFiles>();
 
   constructor(modules: ModuleLoader) {
     this.#modules = modules;
@@ -101,16 +101,18 @@ export class ToolReader {
     const watched = watch.map((path) => entry.resolve(path));
     const file = typeof module === "string" ? entry.resolve(module) : undefined;
     const run = file ? this.#exported(file, written.export, name) : (module as ToolFunction);
-    const files = remembered(this.#fingerprints, JSON.stringify([file, watched]), () => {
-      const traced = traceModule(file, watched, entry.resolve("."));
-      if (traced.untraced.length > 0 && entry.at("watch").value === undefined)
-        entry.warn(
-          `${module} reads or imports files by a name that it works out, so an edit to one would not be noticed, and ` +
-            "its old results would be reused. List them in `watch`, or write `watch: []`.",
-        );
-      return traced.fingerprint;
-    });
-    return { run, fingerprint: `${files} ${file ? (written.export ?? "") : new InlineCode(run).toJSON()}` };
+    const traced = remembered(this.#traces, JSON.stringify([file, watched]), () =>
+      traceModule(file, watched, entry.resolve(".")),
+    );
+    const inline = file ? undefined : new InlineCode(run).print;
+    const isUntraced = (inline ?? traced).untraced.length > 0 && entry.at("watch").value === undefined;
+    if (isUntraced)
+      entry.warn(
+        `${file ? module : name} reads or imports files by a name that it works out, so an edit to one would not be noticed, and ` +
+          "its old results would be reused. List them in `watch`, or write `watch: []`.",
+      );
+    const fingerprint = `${traced.fingerprint} ${inline?.fingerprint ?? written.export ?? ""}`;
+    return { run, fingerprint, isUntraced, fromCwd: (inline ?? traced).fromCwd };
   }
 
   #exported(file: string, named: string | undefined, toolName: string): ToolFunction {

@@ -144,6 +144,7 @@ function describeLack(
     replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
     trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
     decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,
+    turn: `No recorded turn falls under ${named("rule", ids)}, which so decided nothing. Check \`when\` and \`unless\` against the tags.`,
     picks: lacks(`pick on ${metrics} that held in both orders`),
     rival: `${arm} was not held to the baseline's replies by ${named("rule", ids)}, since a report has none. Use \`run\` with --baseline or --against.`,
     results: `${arm} lacks results for ${metrics} that the baseline has, most of all on ${named("task", tasks)}. They were skipped or are missing, and enough to hide a failure.`,

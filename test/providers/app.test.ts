@@ -278,7 +278,7 @@ describe("against a ref", () => {
     project.write("word.md", "new");
     const { stderr } = await project.cli("run", "suite.mjs", "--against", "HEAD", "--out", "out");
     expect(project.read("out/transcripts.jsonl").match(/(old|new){3}/g)).toEqual(["newnewnew", "oldoldold"]);
-    expect(stderr).toContain("List them in the model's `watch`");
+    expect(stderr).not.toContain("`watch`");
   });
 
   test("code that can't be had at the ref is refused", async () => {

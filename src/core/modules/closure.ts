@@ -28,6 +28,7 @@ export interface ClosurePrint {
   files: string[];
   /** See `ModuleFiles.untraced`. */
   untraced: string[];
+  fromCwd: string[];
 }
 
 export function traceClosure(value: unknown): ClosurePrint {
@@ -39,10 +40,11 @@ export function traceClosure(value: unknown): ClosurePrint {
       followed: true,
       files: [...walk.files],
       untraced: walk.untraced,
+      fromCwd: walk.fromCwd,
     };
   } catch {
     // Too much to follow, or a build of Node with no inspector. It must then never pass for unchanged.
-    return { fingerprint: randomUUID(), followed: false, files: [], untraced: [] };
+    return { fingerprint: randomUUID(), followed: false, files: [], untraced: [], fromCwd: [] };
   }
 }
 
@@ -50,6 +52,7 @@ class Walk {
   readonly hash = createHash("sha256");
   readonly files = new Set<string>();
   readonly untraced: string[] = [];
+  readonly fromCwd: string[] = [];
   readonly #seen = new Map<unknown, number>();
   readonly #traced = new Set<string>();
   /** Left out of any text, so that the result is the same wherever the project is checked out. */
@@ -89,9 +92,10 @@ class Walk {
     if (dirname(file) !== parse(file).root) this.#folders.add(pathToFileURL(dirname(file)).href).add(dirname(file));
     if (!LOADS_FILES.test(text) || this.#traced.has(file)) return;
     this.#traced.add(file);
-    const { fingerprint, untraced } = traceModule(file);
+    const { fingerprint, untraced, fromCwd } = traceModule(file);
     this.#note(fingerprint);
     this.untraced.push(...untraced);
+    this.fromCwd.push(...fromCwd);
   }
 
   #visitVariables(text: string, scopes: readonly Scope[]): void {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { displayPath, InputError } from "../errors.js";
 import { digest, fingerprint } from "../hash.js";
 import { tryJson } from "../json.js";
@@ -8,7 +8,12 @@ import { compile, isCodeFile, isInPackage, makeResolver, readSource } from "./co
 /** In compiled code, each kind of import is one of these calls. */
 const IMPORT = /(?<![\w$.])(?:_?require\d*|jitiImport)\((?:(["'`])((?:(?!\1|\$\{).)+)\1\))?/g;
 /** Up to the end of the statement. */
-const READ = /\breadFile(?:Sync)?\)?\(([^;\n]*)/g;
+const READ = /\breadFile(?:Sync)?\)?\((?=([^;\n]*))/g;
+/** A path that is written out whole: `"a/b.md"`, `join("a", "b.md")` or `resolve(process.cwd(), "b.md")`. */
+const STRING = String.raw`\s*(?:"[^"]*"|'[^']*'|\`[^\`$]*\`)\s*`;
+const PLAIN_PATH = new RegExp(
+  String.raw`^(?:${STRING}|(?:\(0, )?[\w$.]*\b(?:join|resolve)\)?\((?:process\.cwd\(\),)?${STRING}(?:,${STRING})*\))(?=[,)])`,
+);
 const LITERAL = /(["'`])((?:(?!\1).)+)\1/g;
 
 export interface ModuleFiles {
@@ -22,6 +27,8 @@ export interface ModuleFiles {
   packages: string[];
   /** Files that import or read something whose name is worked out as they run. Only `watch` can cover that. */
   untraced: string[];
+  /** The files that it reads by a path from the working directory. */
+  fromCwd: string[];
 }
 
 /** All that a module is made of, found without running it. `watch` holds more files and folders, by full path. */
@@ -37,6 +44,7 @@ export function traceModule(
   const data = new Set(watch.flatMap(watchedFiles));
   const packages = new Set<string>();
   const untraced = new Set<string>();
+  const fromCwd = new Set<string>();
   const digests = new Map<string, string>();
   const sources = new Map<string, string>();
   for (const module of modules) {
@@ -52,26 +60,34 @@ export function traceModule(
       else if (target !== undefined) (isCodeFile(target) ? modules : data).add(target);
     }
     for (const [, call = ""] of code.matchAll(READ)) {
-      const read = namedFile(call, module);
-      if (read) data.add(read);
+      const plain = PLAIN_PATH.exec(call)?.[0];
+      const inCwd = plain && !plain.includes(dirname(module)) && resolve(...literalsIn(plain));
+      const read = inCwd || namedFile(call, module);
+      if (read && isFile(read)) (inCwd ? fromCwd : data).add(read);
       else untraced.add(module);
     }
   }
   for (const path of data) if (!digests.has(path)) digests.set(path, digestOfFile(path));
   const nameOf = (path: string): string => (path === entry ? "" : relative(base, path).replaceAll(sep, "/"));
   const named = Object.fromEntries([...digests].map(([path, hash]) => [nameOf(path), hash]));
+  for (const path of fromCwd) named[`cwd:${relative(".", path).replaceAll(sep, "/")}`] = digestOfFile(path);
   return {
     fingerprint: fingerprint([named, [...packages].sort()]),
-    files: [...digests.keys()],
+    files: [...new Set([...digests.keys(), ...fromCwd])],
     sources,
     packages: [...packages],
     untraced: [...untraced],
+    fromCwd: [...fromCwd],
   };
+}
+
+function literalsIn(code: string): string[] {
+  return [...code.matchAll(LITERAL)].map(([, , text = ""]) => text);
 }
 
 /** The file in `readFileSync(new URL("./prompt.md", import.meta.url))` or `readFile(join(__dirname, "a", "b.md"))`. */
 function namedFile(call: string, module: string): string | undefined {
-  const parts = [...call.matchAll(LITERAL)].map(([, , text = ""]) => text.replace(/^\$\{[^}]*\}/, "."));
+  const parts = literalsIn(call).map((text) => text.replace(/^\$\{[^}]*\}/, "."));
   // A bare relative path depends on the working directory.
   if (!/_dirname|file:\/\//.test(call) && !parts.includes(dirname(module))) return undefined;
   const names = parts.filter((part) => !part.startsWith("file://") && part !== dirname(module));

@@ -8,6 +8,9 @@ export interface AppCode {
   fingerprint: string;
   /** How another process loads it, if one can. */
   entry?: Omit<Start, "code">;
+  /** These three are as in `ModuleFiles`. */
+  files: string[];
+  fromCwd: string[];
   untraced: string[];
   isFollowed: boolean;
 }
@@ -18,14 +21,16 @@ export function traceApp({ name, app = {} }: Model): AppCode {
   if (!inline) {
     const traced = traceModule(name, watch);
     const entry = { file: name, path: [], sources: traced.sources };
-    return { fingerprint: fingerprint([traced.fingerprint, salt]), entry, untraced: traced.untraced, isFollowed: true };
+    return { ...traced, fingerprint: fingerprint([traced.fingerprint, salt]), entry, isFollowed: true };
   }
-  const watched = traceModule(undefined, watch, app.folder).fingerprint;
+  const watched = traceModule(undefined, watch, app.folder);
   // The suite's own file is left out, so that editing a rule costs no call. What the function uses of it is in its closure.
   const modules = inline.print.files.filter((file) => file !== inSuite?.file).map((file) => traceModule(file));
   return {
-    fingerprint: fingerprint([inline, watched, modules.map((each) => each.fingerprint), salt]),
+    fingerprint: fingerprint([inline, watched.fingerprint, modules.map((each) => each.fingerprint), salt]),
     entry: inSuite,
+    files: [inline.print, watched, ...modules].flatMap(({ files, fromCwd }) => [...files, ...fromCwd]),
+    fromCwd: [inline.print, ...modules].flatMap(({ fromCwd }) => fromCwd),
     untraced: [...new Set([...inline.print.untraced, ...modules.flatMap(({ untraced }) => untraced)])],
     isFollowed: inline.print.followed,
   };
