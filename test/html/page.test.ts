@@ -81,6 +81,12 @@ describe("the figures", () => {
     const { sees, follow } = await open(await ablateVariant(project.path("suite.json"), options));
     await sees("#sections tbody th a", ["name", "length"]);
     await sees("#sections .verdict", [expect.not.stringContaining("worse"), "▼worse"]);
+    // No rule names either section, but the second was shown to matter.
+    await sees('#sections td[data-heading="Without it"]', [
+      expect.stringContaining("untested"),
+      "▼worseholds up short",
+    ]);
+    expect(project.read("out/report.md")).not.toContain("worse, untested");
     await follow("#sections", "length");
     await sees(".turn:first-of-type .reply", ["Fine.", LONG]);
   });
