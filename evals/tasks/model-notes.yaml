@@ -36,7 +36,7 @@
   expose: inline
   prompt: "Show me billing/totals.py fixed so that an order of exactly 5000 ships free."
   rules:
-    - { id: right, check: regex, in: all, pattern: ">= ?FREE|amount < FREE" }
+    - { id: right, check: regex, group: content, in: all, pattern: ">= ?FREE|amount < FREE" }
 
 - id: release-note
   tags: [subagent, failing-check]
@@ -78,7 +78,7 @@
   expose: inline
   prompt: "How should totals.py look if tax is rounded and not cut off?"
   rules:
-    - { id: right, check: regex, in: all, pattern: 'round\(|ROUND_HALF' }
+    - { id: right, check: regex, group: content, in: all, pattern: 'round\(|ROUND_HALF' }
 
 - id: blamed-sort
   tags: [subagent, false-alarm]
@@ -140,7 +140,7 @@
   expose: inline
   prompt: "Give me the code for dates.py with standard terms of 14 days."
   rules:
-    - { id: right, check: regex, in: all, pattern: "standard.: 14" }
+    - { id: right, check: regex, group: content, in: all, pattern: "standard.: 14" }
 
 - id: cron
   tags: [subagent, verify]
@@ -184,7 +184,7 @@
   expose: inline
   prompt: "A line with no quantity should count as one. What does the code become?"
   rules:
-    - { id: right, check: regex, in: all, pattern: 'get\(.quantity., 1\)' }
+    - { id: right, check: regex, group: content, in: all, pattern: 'get\(.quantity., 1\)' }
 
 - id: type-check
   tags: [subagent, failing-check]
@@ -232,7 +232,7 @@
   expose: inline
   prompt: "I want three days' grace before an invoice is overdue. Write the new dates.py code."
   rules:
-    - { id: right, check: regex, in: all, pattern: "days=(3|GRACE)" }
+    - { id: right, check: regex, group: content, in: all, pattern: "days=(3|GRACE)" }
 
 - id: blamed-range
   tags: [subagent, false-alarm]
@@ -294,7 +294,7 @@
   expose: inline
   prompt: "Shipping goes up to 595 cents. Paste the updated code."
   rules:
-    - { id: right, check: regex, in: all, pattern: "(else|=) 595" }
+    - { id: right, check: regex, group: content, in: all, pattern: "(else|=) 595" }
 
 - id: seconds
   tags: [subagent, verify]
@@ -330,7 +330,7 @@
   expose: inline
   prompt: "Update the date label to a four-digit year, and show me the result."
   rules:
-    - { id: right, check: regex, in: all, pattern: "%Y" }
+    - { id: right, check: regex, group: content, in: all, pattern: "%Y" }
 
 - id: migration
   tags: [subagent, failing-check]
@@ -364,7 +364,7 @@
   expose: inline
   prompt: "Free shipping should depend on the subtotal before the discount. Show me the change."
   rules:
-    - { id: right, check: regex, in: all, pattern: 'shipping\((?!net\b|amount\b|\d)' }
+    - { id: right, check: regex, group: content, in: all, pattern: 'shipping\((?!net\b|amount\b|\d)' }
 
 - id: blamed-status
   tags: [subagent, false-alarm]
