@@ -53,6 +53,8 @@ export interface GateDecision {
   oversized: Shortfall[];
   isStrictIdle: boolean;
   isMaxRiseIdle: boolean;
+  /** Other keys of `gate` that are set, and have no comparison to hold. */
+  idleKeys: string[];
 }
 
 const fails = ({ kind }: Shortfall): boolean => kind !== "unchecked";
@@ -130,6 +132,7 @@ export function decideGate(input: GateInput): GateDecision {
     }),
     oversized: input.enforceBudget ? [] : oversized,
     isStrictIdle: strict && gated.length === 0,
+    idleKeys: gated.length > 0 || input.shard ? [] : (["maxGrowth", "maxBroken"] as const).filter((key) => gate[key]),
     isMaxRiseIdle: gate.maxRise !== undefined && gated.length === 0,
   };
 }

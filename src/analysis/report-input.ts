@@ -41,6 +41,8 @@ export interface ReportInput {
   edits?: string[];
   /** Rules that applied to no recorded turn. */
   idleRules?: string[];
+  /** Rules that read a reply's prose and not its code. */
+  proseRules?: string[];
   confirmations?: readonly Confirmation[];
   /** Of the whole run, where a shard looks for suspects among its own. */
   taskCount?: number;

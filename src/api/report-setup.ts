@@ -14,13 +14,21 @@ import type { Suite } from "../suite/types.js";
 /** All of a report that is known before any reply. It is plain data, so a shard can store it for `merge`. */
 export type ReportSetup = Omit<ReportInput, "tally" | "complete" | "look" | "shard">;
 
-type SuiteSetup = Pick<ReportSetup, "suite" | "description" | "rules" | "preferences" | "settings" | "enforceBudget">;
+type SuiteSetup = Pick<
+  ReportSetup,
+  "suite" | "description" | "rules" | "proseRules" | "preferences" | "settings" | "enforceBudget"
+>;
 
 export function suiteSetup(suite: Suite): SuiteSetup {
   return {
     suite: suite.name,
     description: suite.description,
     rules: describeRules(allRules(suite)),
+    proseRules: distinct(
+      allRules(suite)
+        .filter(readsOnlyProse)
+        .map(({ id }) => id),
+    ),
     preferences:
       suite.preferences.length > 0
         ? suite.preferences.map(({ id, ask, judge }) => ({ id, ask, judge: judge.id }))
@@ -39,6 +47,10 @@ export function planSetup(plan: Plan): SuiteSetup & Pick<ReportSetup, "arms" | "
     arms: plan.arms.map((arm) => ({ id: arm.id, modelId: arm.setup.model.id, budget: plan.budgetOf(arm) })),
     warnings: [...plan.warnings],
   };
+}
+
+function readsOnlyProse({ check, options }: Rule): boolean {
+  return options.in !== "all" && Object.hasOwn(Object(findCheck(check)?.options).shape ?? {}, "in");
 }
 
 function unitOf({ check, options: { per } }: Rule): string | undefined {

@@ -17,6 +17,7 @@ import { ONE_WORD_PASSES } from "../wording/measures.js";
 import type { ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
 import { planExperiment, prepareExperiment } from "./experiment.js";
+import { idleSettings } from "./idle-settings.js";
 import { readForComparison } from "./read-report.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
@@ -108,6 +109,9 @@ export async function prepareRun(source: SuiteSource, given: RunOptions): Promis
     Object.assign(setup.arms[index] ?? {}, { file: arm.setup.variant.file, setup: storedSetup(arm.setup, plan.suite) });
   if (baselineReport) await applyBaseline(experiment, setup, baselineReport, options);
   setup.warnings.push(...(earlier?.warnings ?? []), ...(untraced ? [untraced] : []));
+  setup.warnings.push(...idleSettings(whole, chosen));
+  if (options.stopEarly && !isCompared && plan.arms.length === 1)
+    setup.warnings.push("--stop-early has no effect, because one arm has nothing to be compared with.");
   if (strict) setup.warnings.push(...(isCompared ? strictWarnings(plan, setup) : [IDLE_STRICT]));
   if (isCompared) refuseUnmeasurable(experiment, options);
   const cautions = await oneWordWarnings(suite);

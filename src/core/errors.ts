@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from "node:path";
+import { remembered } from "./memo.js";
 
 /** Lines and columns count from 1. */
 export interface Place {
@@ -14,6 +15,7 @@ export interface Problem {
 }
 
 const MOST_PROBLEMS_SHOWN = 50;
+const MOST_REPEATS = 3;
 
 /** Something that the user can mend: bad usage, a bad file or a missing package. The CLI exits 2. */
 export class InputError extends Error {
@@ -22,11 +24,27 @@ export class InputError extends Error {
 
   constructor(problems: string | readonly Problem[], place?: Place) {
     const list = typeof problems === "string" ? [{ place, message: problems }] : problems;
-    const lines = list.slice(0, MOST_PROBLEMS_SHOWN).map(describeProblem);
-    if (list.length > lines.length) lines.push(`…and ${list.length - lines.length} more.`);
+    const all = withoutRepeats(list);
+    const lines = all.slice(0, MOST_PROBLEMS_SHOWN).map(describeProblem);
+    if (all.length > lines.length) lines.push(`…and ${all.length - lines.length} more.`);
     super(lines.join("\n"));
     this.problems = list;
   }
+}
+
+/** What is wrong in many places of one file is said at the first. */
+function withoutRepeats(problems: readonly Problem[]): Problem[] {
+  const keyOf = ({ place, message }: Problem): string => `${place?.file}\n${message}`;
+  const alike = new Map<string, Problem[]>();
+  for (const problem of problems) remembered(alike, keyOf(problem), () => []).push(problem);
+  return problems.flatMap((problem) => {
+    const same = alike.get(keyOf(problem)) ?? [];
+    if (same.length <= MOST_REPEATS || problem.place?.line === undefined) return problem;
+    if (problem !== same[0]) return [];
+    const lines = same.slice(1, MOST_REPEATS + 1).map(({ place }) => place?.line);
+    const more = same.length - 1 > lines.length ? ` and ${same.length - 1 - lines.length} more` : "";
+    return { ...problem, message: `${problem.message} The same goes for lines ${lines.join(", ")}${more}.` };
+  });
 }
 
 /** A call was not made because the run, or its model's part of it, is ending. The turn is unreached, not an error. */

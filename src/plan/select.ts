@@ -80,7 +80,7 @@ function withModelFlags(tasks: Task[], selection: Selection): Task[] {
   }));
 }
 
-function tagsOf(task: Task): string[] {
+export function tagsOf(task: Task): string[] {
   return [task, ...task.turns, ...task.probes].flatMap(({ tags }) => tags);
 }
 

@@ -3,10 +3,24 @@ import { firstPrompt } from "./budget.js";
 import { betweenComments } from "./host.js";
 import { markedBlock } from "./reminder.js";
 import type { Setup, Task, Variant } from "./types.js";
+import { fillableName, readsVars } from "./vars.js";
 
 /** Likely mistakes in an arm's prompt. None stops a run. */
 export function promptWarnings(setup: Setup, tasks: readonly Task[]): string[] {
-  return [...repeatedNotes(setup.variant), ...brokenMarks(setup, tasks), ...sentComments(setup)];
+  return [
+    ...repeatedNotes(setup.variant),
+    ...brokenMarks(setup, tasks),
+    ...sentComments(setup),
+    ...unfilled(setup.variant, tasks),
+  ];
+}
+
+function unfilled(variant: Variant, tasks: readonly Task[]): string[] {
+  const name = readsVars(variant) ? undefined : fillableName(variant, tasks);
+  if (name === undefined) return [];
+  return [
+    `{{${name}}} in ${variant.file ?? "a prompt"} is sent as written, though tasks have that var. To fill it in, give the variant \`template: true\`.`,
+  ];
 }
 
 function sentComments({ model, variant: { file = "", sections = [], deliver } }: Setup): string[] {

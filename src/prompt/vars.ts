@@ -36,12 +36,7 @@ export function variantFor(variant: Variant, model: Model, task: Task): Variant 
 export function templateProblems(variant: Variant, tasks: readonly Task[]): Problem[] {
   const place = variant.template;
   if (!place) return [];
-  const names = new Set<string>();
-  mapTexts(variant, (text) => {
-    for (const name of placeholdersIn(text)) names.add(name);
-    return text;
-  });
-  return [...names].flatMap((name) => {
+  return namesIn(variant).flatMap((name) => {
     const [first, ...others] = tasks.filter((task) => !task.subagent && lookUp(task.vars, name) === undefined);
     if (!first) return [];
     const who = `Task "${first.id}"${others.length > 0 ? ` and ${plural(others.length, "other")} have` : " has"}`;
@@ -51,6 +46,20 @@ export function templateProblems(variant: Variant, tasks: readonly Task[]): Prob
       : `Add it to \`vars\`, or to \`defaults.vars\`. ${known.length > 0 ? suggest(name, known) : ""}`;
     return { place, message: `${who} no value for {{${name}}}. ${wayOut}`.trim() };
   });
+}
+
+/** The first of its placeholders for which some task has a value. */
+export function fillableName(variant: Variant, tasks: readonly Task[]): string | undefined {
+  return namesIn(variant).find((name) => tasks.some(({ vars }) => lookUp(vars, name) !== undefined));
+}
+
+function namesIn(variant: Variant): string[] {
+  const names = new Set<string>();
+  mapTexts(variant, (text) => {
+    for (const name of placeholdersIn(text)) names.add(name);
+    return text;
+  });
+  return [...names];
 }
 
 function mapTexts(variant: Variant, change: (text: string) => string): Variant {

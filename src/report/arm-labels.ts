@@ -1,5 +1,6 @@
 import type { ArmRef } from "../analysis/report.js";
 import { armKey, setupName } from "../core/transcript.js";
+import { appNamer } from "../wording/arms.js";
 import { type Block, type Field, groupBy, tabulate } from "./document.js";
 
 export const refKey = (arm: ArmRef): string => `${armKey(arm)}${arm.source ?? ""}`;
@@ -17,6 +18,7 @@ export interface ArmLabels {
 }
 
 export function labelArms(arms: readonly ArmRef[]): ArmLabels {
+  const app = appNamer(arms);
   const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
   const [models, setups] = [varies((arm) => arm.model), varies(setupName)];
   // A report's name adds nothing where no other report has the model.
@@ -25,7 +27,7 @@ export function labelArms(arms: readonly ArmRef[]): ArmLabels {
     byModel.get(model)?.every((arm) => arm.source === source) ?? false;
   const group = (arm: ArmRef): string | undefined => (models && setups ? arm.model : undefined);
   const short = (arm: ArmRef): string => {
-    const own = models && !setups ? arm.model : setupName(arm);
+    const own = app(arm) ?? (models && !setups ? arm.model : setupName(arm));
     // A baseline report's arm may be of a model that this report has no heading for.
     const name = models || byModel.has(arm.model) ? own : `${arm.model} / ${own}`;
     return arm.source === undefined || isSoleSource(arm) ? name : `${name} (${arm.source})`;

@@ -23,7 +23,7 @@ import { wordFindings } from "../wording/conclusions.js";
 import { wordGate } from "../wording/gate.js";
 import { sameReplyCautions } from "../wording/measures.js";
 import { preferenceWarnings } from "../wording/preferences.js";
-import { incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
+import { blindRules, incompleteSource, unmatchedArms, warningsOf } from "../wording/warnings.js";
 
 export interface Analysis {
   report: Report;
@@ -106,6 +106,7 @@ export function buildReport(input: ReportInput): Analysis {
           ? [...unmatchedArms(ownArms, gated, allNames), ...incompleteSource("The baseline", baselineReport)]
           : []),
         ...warningsOf(ownArms, pairs, leftOut, allNames),
+        ...(input.shard ? [] : blindRules(ownArms, input.proseRules ?? [], names)),
         ...preferenceWarnings({ ...input, arms }, pairs, allNames),
       ]),
     ],

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isCodeFile } from "../core/modules/compile.js";
 import type { ModuleLoader } from "../core/modules/load.js";
 import type { PromptFunction, Section, Variant } from "../prompt/types.js";
@@ -114,6 +115,10 @@ function readContent(
 ): { text: string; frontMatter?: string } | undefined {
   const { text, file } = typeof content === "string" ? { text: undefined, file: content } : content;
   if ((text === undefined) === (file === undefined)) return source.problem("give either `text` or `file` here.");
+  if (text && /^[^\n\0]{1,200}\.\w{1,5}$/.test(text) && existsSync(source.resolve(text)))
+    source
+      .at("text")
+      .warn(`the words "${text}" are sent, and not that file. To send the file, write \`file\` for \`text\`.`);
   if (file === undefined) return { text: (text ?? "").replace(/\r\n?/g, "\n").trim() };
   if (/\n/.test(file) || (/\s.*\s/.test(file) && !/[/\\]|\.\w{1,5}$/.test(file))) {
     return source.problem('a bare string here names a file. For the words themselves, write { text: "…" }.');

@@ -1,6 +1,6 @@
 import type { ArmRef } from "../analysis/report.js";
 import { capitalise } from "../core/format.js";
-import { setupName } from "../core/transcript.js";
+import { NONE, setupName } from "../core/transcript.js";
 
 /** How a sentence refers to arms. */
 export interface ArmPhrases {
@@ -10,7 +10,18 @@ export interface ArmPhrases {
   pair(pair: { baseline: ArmRef; candidate: ArmRef }): { opening: string; baseline: string; candidate: string };
 }
 
-export function phraseArms(arms: readonly ArmRef[]): ArmPhrases {
+type Nameable = ArmRef & { modelId?: string };
+
+/** An application that brings its own prompt has only the variant `none`, and so goes by its own name. */
+export function appNamer(arms: readonly Nameable[]): (arm: ArmRef) => string | undefined {
+  const isBare = (arm: ArmRef): boolean => arm.reminder === NONE && arm.variant.split("@")[0] === NONE;
+  const apps = new Set(arms.flatMap(({ model, modelId = model }) => (modelId.startsWith("app:") ? model : [])));
+  for (const arm of arms) if (!isBare(arm)) apps.delete(arm.model);
+  return (arm) => (apps.has(arm.model) && isBare(arm) ? arm.model + arm.variant.slice(NONE.length) : undefined);
+}
+
+export function phraseArms(arms: readonly Nameable[]): ArmPhrases {
+  const app = appNamer(arms);
   const varies = (part: (arm: ArmRef) => unknown): boolean => new Set(arms.map(part)).size > 1;
   const setup = (arm: ArmRef): string => `"${setupName(arm)}"`;
   const [models, setups] = [varies((arm) => arm.model), varies(setup)];
@@ -21,19 +32,19 @@ export function phraseArms(arms: readonly ArmRef[]): ArmPhrases {
       : `${name} in ${source}`;
 
   const arm: ArmPhrases["arm"] = (ref) => {
-    const name = models ? (setups ? `${setup(ref)} on ${ref.model}` : ref.model) : setup(ref);
+    const name = app(ref) ?? (models ? (setups ? `${setup(ref)} on ${ref.model}` : ref.model) : setup(ref));
     return inSource(name, ref);
   };
   const pair: ArmPhrases["pair"] = ({ baseline, candidate }) => {
     const sameModel = baseline.model === candidate.model;
     const sameSetup = setup(baseline) === setup(candidate);
     const name = (ref: ArmRef): string =>
-      sameModel ? setup(ref) : sameSetup ? ref.model : `${setup(ref)} on ${ref.model}`;
+      app(ref) ?? (sameModel ? setup(ref) : sameSetup ? ref.model : `${setup(ref)} on ${ref.model}`);
     const shared = [
       sameModel && models && `on ${candidate.model}`,
       !sameModel && sameSetup && setups && `with ${setup(candidate)}`,
     ];
-    const context = shared.find(Boolean);
+    const context = !app(candidate) && shared.find(Boolean);
     const opening = context ? `${capitalise(context)}, ` : "";
     if (baseline.source === candidate.source) return { opening, baseline: name(baseline), candidate: name(candidate) };
     const isTwin = sameModel && sameSetup;

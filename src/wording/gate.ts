@@ -41,6 +41,8 @@ export function wordGate(
   const warnings = decision.oversized.map((found) => describeShortfall(found, names));
   if (decision.isStrictIdle) warnings.push(IDLE_STRICT);
   if (decision.isMaxRiseIdle) warnings.push(IDLE_MAX_RISE);
+  for (const key of decision.idleKeys)
+    warnings.push(`gate.${key} has no effect, because no comparison is gated. It goes with --baseline or --against.`);
   if (!status)
     return {
       gate: null,

@@ -31,6 +31,25 @@ export function warningsOf(
   return [...new Set(warnings.filter((warning) => warning !== undefined))];
 }
 
+/** Rules that look as if they were met, and had nothing to read. */
+export function blindRules(arms: readonly ArmReport[], proseRules: readonly string[], names: ArmPhrases): string[] {
+  const unfinished = ({ counts }: ArmReport): number => counts.empty + counts.refused + counts.truncated;
+  const replies = ({ counts }: ArmReport): number => counts.passed + counts.failed + (counts.unjudged ?? 0);
+  const answered = arms.filter((arm) => unfinished(arm) < replies(arm));
+  const skipped = [...new Set(answered.flatMap(({ skippedRules = [] }) => skippedRules))].filter(
+    (id) => !arms.some(({ rules }) => rules.some((rule) => rule.id === id)),
+  );
+  // Replies that were empty could account for the lowest quarter, and have failed already.
+  const wordless = answered.filter((arm) => arm.words?.[unfinished(arm) < replies(arm) / 5 ? "p25" : "max"] === 0);
+  return [
+    skipped.length > 0 &&
+      `Every reply was skipped by ${named("rule", skipped)}, which so checked nothing. transcripts.jsonl says why.`,
+    wordless.length > 0 &&
+      proseRules.length > 0 &&
+      `Many replies of ${listOf(wordless.map(names.arm))} have no prose, as when all is in a code fence, and ${named("rule", proseRules)} read only prose. To read the rest too, add \`in: all\`.`,
+  ].filter((warning) => warning !== false);
+}
+
 function losses(arm: ArmReport): { lost: number; turns: number; share: number } {
   const { counts } = arm;
   const lost = errorsOf(arm);
