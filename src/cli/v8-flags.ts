@@ -2,11 +2,16 @@
 import "node:crypto";
 import { setFlagsFromString } from "node:v8";
 
+const SHORT_RUN_MS = 2000;
+/** How much of a function's bytecode runs between looks at whether to optimise it. */
+const INTERRUPT_BUDGET = { usual: 66 * 1024, inShortRun: 400 * 1024 };
+
 export function tuneV8(): void {
   // V8 lets garbage grow to several times the live heap before it collects, which a run of 100,000 calls would feel.
-  setFlagsFromString("--heap-growing-percent=40");
-  // Node 20's V8 optimises so early that half of a short run's CPU time goes to compiling, and it grows the space for
-  // new objects slowly. Later versions have other flags, and would complain of these.
-  if (process.versions.v8.startsWith("11.3."))
-    setFlagsFromString("--interrupt-budget=400000 --semi-space-growth-factor=16");
+  setFlagsFromString("--heap-growing-percent=25");
+  // The rest is for Node 20. Later versions have other flags, and would complain of these.
+  if (!process.versions.v8.startsWith("11.3.")) return;
+  // Optimising takes half of a short run's CPU time, and pays only in a long one.
+  setFlagsFromString(`--interrupt-budget=${INTERRUPT_BUDGET.inShortRun} --semi-space-growth-factor=16`);
+  setTimeout(() => setFlagsFromString(`--interrupt-budget=${INTERRUPT_BUDGET.usual}`), SHORT_RUN_MS).unref();
 }

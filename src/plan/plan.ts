@@ -40,8 +40,9 @@ interface PlannedArm {
   budget: Budget;
 }
 
-/** A larger plan scripts its tasks again as they come up, so that it need not hold them all. */
+/** A larger plan scripts its tasks again as they come up, and holds only the latest. */
 const MOST_KEPT_SCRIPTS = 10_000;
+const LATEST_SCRIPTS = 500;
 
 /** Past this many messages, a request is hashed by what it adds, or planning would take the square of the turns. */
 const MOST_REHASHED = 64;
@@ -60,6 +61,7 @@ export class Plan {
   private readonly planned = new Map<Arm, PlannedArm>();
   /** By the hashes of one arm's task, a script for each order of its turns that has been needed. */
   private readonly scripts = new Map<TrialHashes, Script[]>();
+  private readonly keepsScripts: boolean;
   private readonly objections = new Set<string>();
   private readonly idleRules: Set<Rule>;
 
@@ -68,6 +70,7 @@ export class Plan {
     this.suite = suite;
     this.arms = arms;
     this.reach = reach;
+    this.keepsScripts = arms.length * suite.tasks.length <= MOST_KEPT_SCRIPTS;
     this.idleRules = new Set(allRules(suite));
     this.warn([...suite.warnings, ...arms.flatMap(({ setup }) => promptWarnings(setup, suite.tasks))]);
     const hashRules = rulesHasher(suite);
@@ -80,7 +83,7 @@ export class Plan {
         const { scripts, requestHash } = this.planTask(arm, task, remarks);
         const hashes = { taskHash, rulesHash, requestHash };
         tasks.set(task, hashes);
-        if (this.scripts.size < MOST_KEPT_SCRIPTS) this.scripts.set(hashes, scripts);
+        if (this.keepsScripts) this.scripts.set(hashes, scripts);
         firstScripts.push(scripts[0] as Script);
       }
       const budget = measureScripts(arm.setup, firstScripts, suite.budget, suite.tasks);
@@ -125,7 +128,7 @@ export class Plan {
   }
 
   scriptOf({ arm, task, repeat, hashes }: Trial): Script {
-    if (this.scripts.size > MOST_KEPT_SCRIPTS) this.scripts.clear();
+    if (!this.keepsScripts && this.scripts.size > LATEST_SCRIPTS) this.scripts.clear();
     const scripts = remembered(this.scripts, hashes, (): Script[] => []);
     const order = task.rotate ? (repeat - 1) % task.turns.length : 0;
     scripts[order] ??= scriptConversation(arm.setup, task, repeat);
