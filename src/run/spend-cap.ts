@@ -77,10 +77,13 @@ export class SpendCap {
 
   private refuse(needed: number): RunStopped {
     const { count, last } = this.failures;
+    const wayOut =
+      needed > this.cap
+        ? `Raise the cap${this.followsMaxTokens ? ", or lower --max-tokens" : ""}.`
+        : `Run this again to go on${this.followsMaxTokens ? "; a lower --max-tokens leaves less unspent" : ", or raise the cap"}.`;
     this.refusal ??=
       `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: up to ${formatDollars(this.spent)} is spent, and the next ` +
-      `step could cost ${formatDollars(needed)}. Run this again to go on` +
-      (this.followsMaxTokens ? "; a lower --max-tokens leaves less unspent." : ", or raise the cap.") +
+      `step could cost ${formatDollars(needed)}. ${wayOut}` +
       (count > 0
         ? ` That counts ${plural(count, "failed call")} at the most that each could cost. The last said: ${last}`
         : "");
