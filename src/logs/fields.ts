@@ -52,6 +52,7 @@ export class FieldMap {
   get(field: Field, record: unknown, file = ""): unknown {
     const path = this.paths[field];
     if (path === undefined) return undefined;
+    if (field === "error" && path === "none") return void this.unused.delete(field);
     const value =
       path === "$file" ? basename(file).replace(/\.\w+$/, "") : valueAt(record, path.replace(/\[(-?\d+)\]/g, ".$1"));
     if (value !== undefined) this.unused.delete(field);

@@ -4,7 +4,7 @@ import type { FieldMap } from "./fields.js";
 import { isBlockList, isMessage, readMessage, readMessages, usageOf } from "./messages.js";
 import { withNames } from "./names.js";
 import { isApiData, readResponse, unwrapped, withEnding } from "./responses.js";
-import { describeError, failureOf } from "./stops.js";
+import { describeError, doubtIn, failureOf } from "./stops.js";
 import { toolSpecs } from "./tool-calls.js";
 import { toConversation } from "./turns.js";
 import { BadRecord, type Conversation, firstOf, type Logged, quoted, textOrNothing, UnknownRecord } from "./types.js";
@@ -41,10 +41,12 @@ export function readExchanged(written: unknown, fields: FieldMap): Exchanged {
   const exchanged = readMessagesOf(written, fields);
   const { record, history, replies } = exchanged;
   const hasOwnUsage = firstOf(record, ["output_tokens", "completion_tokens"]) !== undefined;
+  const response = fields.has("response") ? undefined : firstOf(record, REPLY_KEYS);
   // What a record says of its call is about its last reply. Several choices share one usage.
   for (const [index, log] of (replies ?? [history]).entries()) {
     const last = log.findLast(({ message, reason }) => message.role === "assistant" && reason === undefined);
     if (!last) continue;
+    if (!fields.has("error")) last.unread ??= doubtIn(record) ?? (isObject(response) ? doubtIn(response) : undefined);
     if (replies && index === 0) last.usage ??= usageOf(record.usage ?? (hasOwnUsage ? record : undefined));
     if (fields.has("latency")) last.milliseconds = latencyOf(written, fields);
   }

@@ -37,6 +37,12 @@ function statusOf(raw: JsonObject): string | undefined {
 
 const ERROR_KEYS = ["error", "exception", "error_message", "errorMessage"];
 const STATUS_KEYS = ["status_code", "statusCode", "http_status", "status"];
+/** Keys, and the values with which they say that something failed. */
+const MARKS: [RegExp, RegExp][] = [
+  [/^(status|state|outcome)$/i, /^(fail(ed|ure)?|cancell?ed|aborted|rate.?limited)$/i],
+  [/^(is_?)?(ok|success(ful)?|succeeded)$/i, /^(false|0)$/i],
+  [/^(failed|is_?error)$/i, /^(true|1)$/i],
+];
 const LONGEST_REASON = 500;
 
 /** Why a record says that its call failed, if it does. Beside a reply, the status "failed" may be a test's verdict. */
@@ -44,11 +50,29 @@ export function failureOf(record: JsonObject, hasReply: boolean): string | undef
   const error = ERROR_KEYS.map((key) => describeError(record[key])).find(Boolean);
   if (error) return error;
   if (record.object === "error") return describeError(record);
+  const mark = hasReply ? undefined : markOfFailure(record);
+  if (mark) return `The log records ${mark}.`;
   const status = firstOf(record, STATUS_KEYS);
   if (typeof status !== "string" && typeof status !== "number") return undefined;
   if (/^[45]\d\d$/.test(String(status))) return `The log records the status ${status}.`;
-  const failed = hasReply ? /^(error|errored|timeout)$/i : /^(error|errored|timeout|fail(ed|ure)|cancell?ed)$/i;
-  return failed.test(String(status)) ? `The log records the status ${quoted(status)}.` : undefined;
+  const isFailed = /^(error|errored|timeout|timedout)$/.test(plain(String(status)));
+  return isFailed ? `The log records the status ${quoted(status)}.` : undefined;
+}
+
+function markOfFailure(record: JsonObject): string | undefined {
+  const key = Object.keys(record).find((name) => {
+    const value = record[name];
+    return typeof value !== "object" && MARKS.some(([names, values]) => names.test(name) && values.test(String(value)));
+  });
+  return key && `${quoted(key)}: ${JSON.stringify(record[key])}`;
+}
+
+/** What may mean a failed call or a failed task, beside a reply. A record that says it had no error has settled that. */
+export function doubtIn(record: JsonObject): string | undefined {
+  const mark = ERROR_KEYS.some((key) => key in record) ? undefined : markOfFailure(record);
+  return (
+    mark && `${mark} beside a reply, which may be an error's text. If that is only a grade, pass --field error=none`
+  );
 }
 
 export function describeError(error: unknown): string | undefined {

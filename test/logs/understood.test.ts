@@ -192,3 +192,19 @@ describe("a log's own field names", () => {
     await expect(scoreRecords([row("a", "A?", "A.")], {}, { fields: { ...fields, ...more } })).rejects.toThrow(message);
   });
 });
+
+test.each([{ status: "failed" }, { success: false }, { ok: false }, { is_error: true }])(
+  "%j beside a reply is not scored, unless it is said to be a grade",
+  async (mark) => {
+    const records = [
+      { prompt: "A?", response: "Upstream timeout", ...mark },
+      { messages: [user("B?"), assistant("Upstream timeout")], ...mark },
+      { messages: [user("C?")], ...mark },
+    ];
+    const { said, warnings } = await scoreRecords(records);
+    expect(said.flat()).toEqual(["A? → (error)", "B? → (error)", "C? → (error)"]);
+    expect(warnings).toMatch(/2 turns that can't be read.*--field error=none/);
+    const graded = await scoreRecords(records.slice(0, 2), {}, { fields: { error: "none" } });
+    expect(graded.report.arms[0].counts.passed).toBe(2);
+  },
+);
