@@ -10,6 +10,7 @@ import { PickTally } from "./pick-tally.js";
 import type { Counts, Passes, TaskTally } from "./report.js";
 import { SameReplyTally } from "./same-reply.js";
 import { Series, seriesFor } from "./series.js";
+import { Timing } from "./timing.js";
 import { ValueTally } from "./value-tally.js";
 
 /** Money is added up in whole units of this size, because sums of fractions depend on their order. */
@@ -28,6 +29,7 @@ export interface TaskTotals extends TaskHashes {
   unfinished?: TaskTally["unfinished"];
   replies: number;
   words: number;
+  codeWords: number;
   /** Null once any reply's is unknown. */
   cost: number | null;
   outputTokens: number | null;
@@ -54,6 +56,7 @@ export class ArmTally {
   readonly savedState = { checked: 0, builtAsExpected: 0, complied: new Series() };
   readonly words = new Histogram();
   readonly milliseconds = new Histogram();
+  readonly timing = new Timing();
   readonly errors = new Map<string, number>();
   readonly picks = new PickTally();
   readonly values = new ValueTally();
@@ -119,6 +122,7 @@ export class ArmTally {
         trials: 0,
         replies: 0,
         words: 0,
+        codeWords: 0,
         cost: 0,
         outputTokens: 0,
         timed: 0,
@@ -147,6 +151,7 @@ export class ArmTally {
     if (!isReply) return;
     task.replies++;
     task.words += turn.words ?? 0;
+    task.codeWords += turn.codeWords ?? 0;
     this.words.add(turn.words ?? 0);
     this.sameReply.add(turn);
     if (task.outputTokens !== null) task.outputTokens = turn.usage ? task.outputTokens + turn.usage.output : null;
@@ -154,6 +159,7 @@ export class ArmTally {
       // The clock counts whole milliseconds, and no ratio can be taken to none.
       const milliseconds = Math.max(1, Math.round(turn.milliseconds));
       this.milliseconds.add(milliseconds);
+      if (turn.timedAt !== undefined) this.timing.add(turn.timedAt, milliseconds);
       task.timed++;
       task.milliseconds += milliseconds;
     }

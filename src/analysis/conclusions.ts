@@ -1,7 +1,7 @@
 import { ALPHA } from "../core/confidence.js";
 import { ADHERENCE, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
 import type { CutConclusion } from "./ablation.js";
-import { type ComparedPair, comparisonOf } from "./comparison.js";
+import { type ComparedPair, comparisonOf, saysNothing } from "./comparison.js";
 import type { Look } from "./looks.js";
 import { type BrokenRule, errorsOf, hasMoved, sinkingRule } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
@@ -148,7 +148,8 @@ export function clearFirst(conclusions: readonly Conclusion[]): Conclusion[] {
   const isUnclear = (found: Conclusion): boolean =>
     found.kind === "other-verdicts"
       ? found.comparisons.every(({ verdict }) => verdict === "inconclusive")
-      : (found.kind === "verdict" || found.kind === "preference") && found.comparison.verdict === "inconclusive";
+      : ((found.kind === "verdict" && !found.isSameReply) || found.kind === "preference") &&
+        found.comparison.verdict === "inconclusive";
   const isClear = (found: Conclusion): boolean =>
     found.kind === "drift" ||
     (found.kind !== "noise" && "comparison" in found && found.comparison !== undefined && hasMoved(found.comparison));
@@ -226,7 +227,7 @@ function verdict({ pair, main }: Judged, place: number): Conclusion {
     bytes: before === null || after === null ? 0 : after - before,
     cost: comparisonOf(pair, "cost")?.difference ?? 0,
     isRunnerUp: place > 0 && pair.purpose !== "change" && !main.meansDiffer,
-    isSameReply: pair.candidate.sameReply !== undefined && !pair.baseline.sameReply,
+    isSameReply: saysNothing(pair),
     // The built-in rule and one other are no choice.
     driver: rules.length > 2 ? rules.find((rule) => rule.verdict === main.verdict) : undefined,
   };

@@ -10,7 +10,7 @@ import { blameFor } from "./movers.js";
 import { type Pair, withGapsAsFailures } from "./pairs.js";
 import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
 import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
-import { floorFailures, idleUnderFloors, mustPassFailures, overBudget } from "./standards.js";
+import { floorFailures, idleUnderFloors, leftUnchecked, mustPassFailures, overBudget } from "./standards.js";
 import type { OpenSuspect } from "./suspects.js";
 
 export interface GateInput {
@@ -51,6 +51,8 @@ export interface GateDecision {
   pairs: ComparedPair[];
   /** Over a budget that is not enforced. */
   oversized: Shortfall[];
+  /** What the standards did not reach, where that leaves the gate decided. */
+  uncovered: Shortfall[];
   isStrictIdle: boolean;
   isMaxRiseIdle: boolean;
   /** Other keys of `gate` that are set, and have no comparison to hold. */
@@ -75,6 +77,7 @@ export function decideGate(input: GateInput): GateDecision {
   const metrics = gated.flatMap((pair) => metricFailures(pair, gate, strict));
   const rises = risesOf(gated, gate.maxRise, input);
   const isTold = (pair: Pair): boolean => metrics.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
+  const uncovered = arms.flatMap((arm) => leftUnchecked(arm, gate));
   const found = [
     ...metrics,
     ...changes.flatMap(({ pair, fallen }) => (isTold(pair) ? [] : fallen.map((each) => worse(pair, each, gate)))),
@@ -82,6 +85,7 @@ export function decideGate(input: GateInput): GateDecision {
     ...[...rises].flatMap(([pair, own]) => riseFailures(pair, own)),
     ...arms.flatMap((arm) => floorFailures(arm, gate)),
     ...arms.flatMap((arm) => mustPassFailures(arm, gate)),
+    ...(strict ? uncovered : []),
     ...(input.enforceBudget ? oversized : []),
     ...arms.slice(0, 1).flatMap((arm) => idleUnderFloors(arm, gate, input.rules, input.idleRules, "turn")),
     ...arms.flatMap((arm) =>
@@ -131,8 +135,9 @@ export function decideGate(input: GateInput): GateDecision {
       return { ...pair, comparisons: pair.comparisons.map(corrected) };
     }),
     oversized: input.enforceBudget ? [] : oversized,
-    isStrictIdle: strict && gated.length === 0,
     idleKeys: gated.length > 0 || input.shard ? [] : (["maxGrowth", "maxBroken"] as const).filter((key) => gate[key]),
+    uncovered: strict ? [] : uncovered,
+    isStrictIdle: strict && gated.length === 0 && !hasStandards(input.settings.gate),
     isMaxRiseIdle: gate.maxRise !== undefined && gated.length === 0,
   };
 }

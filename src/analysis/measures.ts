@@ -5,17 +5,34 @@ import { sum } from "../stats/moments.js";
 import { fewestTasks } from "../stats/power.js";
 import { ratioInterval } from "../stats/ratio.js";
 import type { Pair } from "./pairs.js";
-import type { Ratio, Report } from "./report.js";
+import type { Ratio, Report, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
 
 /** A measure at this many times what is allowed never passes, however unsure it is. */
 const FAR_OVER = 2;
 
-function valuesOf({ tasks }: Pair, measure: Measure): { before: number[]; after: number[]; lacking: number } {
+/** Promptstat 0.1 counted no code, and has no `perReply`. */
+const countsCode = ({ baseline, candidate }: Pair): boolean => Boolean(baseline.perReply && candidate.perReply);
+
+/** Words include those of code, or a fence around a reply would hide its growth. */
+export function measured(pair: Pair, task: TaskTally, measure: Measure): number | undefined {
+  const value = task[measure];
+  return measure === "words" && value !== undefined && countsCode(pair) ? value + (task.codeWords ?? 0) : value;
+}
+
+function caveatOn(pair: Pair, measure: Measure): Ratio["caveat"] {
+  if (measure === "latency" && (pair.timedApart || pair.baseline.source !== pair.candidate.source))
+    return "timed apart";
+  if (measure !== "words" || !pair.tasks.some(([before, after]) => before.codeWords ?? after.codeWords))
+    return undefined;
+  return countsCode(pair) ? "code included" : "prose only";
+}
+
+function valuesOf(pair: Pair, measure: Measure): { before: number[]; after: number[]; lacking: number } {
   const values = { before: [] as number[], after: [] as number[], lacking: 0 };
-  for (const [earlier, later] of tasks) {
-    const [before, after] = [earlier[measure], later[measure]];
+  for (const [earlier, later] of pair.tasks) {
+    const [before, after] = [measured(pair, earlier, measure), measured(pair, later, measure)];
     if (before !== undefined && after !== undefined) {
       values.before.push(before);
       values.after.push(after);
@@ -31,7 +48,7 @@ export function ratioOf(pair: Pair, measure: Measure, alpha: number): Ratio | un
   if (pair.unchanged) return { value: 1, low: 1, high: 1 };
   const interval = ratioInterval(before, after, alpha);
   const [low, high] = interval ? [rounded(interval.low), rounded(interval.high)] : [null, null];
-  return { value: rounded(sum(after) / sum(before)), low, high };
+  return { value: rounded(sum(after) / sum(before)), low, high, caveat: caveatOn(pair, measure) };
 }
 
 /** Each gated pair's limits. They share `alpha`, which is two-sided, so they spend at most half of it. */
@@ -66,7 +83,7 @@ function judgeRise(
   const status = (): Rise["status"] => {
     if (after.length === 0) return "missing";
     if (!ratio || (ratio.low ?? 0) > allowed) return "over";
-    if (lacking > 0) return "missing";
+    if (lacking > 0 || ratio.caveat === "prose only") return "missing";
     if (ratio.value > allowed && limit < 0) return "over";
     if (strict && (ratio.high ?? Number.POSITIVE_INFINITY) > allowed) return "unproven";
     if (ratio.value <= allowed) return "within";

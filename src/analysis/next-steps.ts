@@ -34,7 +34,8 @@ function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClea
   const asked = gated.length > 0 ? gated : main;
   // An experiment that found its winner has its answer.
   if (gated.length === 0 && main.some(({ verdict }) => verdict === "better")) return undefined;
-  const open = asked.find(({ verdict }) => verdict === "inconclusive");
+  // An arm that says nothing is denied its lead, and more replies would not change that.
+  const open = asked.find(({ verdict, low, picks }) => verdict === "inconclusive" && (picks || (low ?? 0) <= 0));
   if (!open) return undefined;
   // Where every reply passed, or none did, more of the same replies would too.
   const isAtAnEnd = open.baselineMean === open.candidateMean && Number.isInteger(open.baselineMean);

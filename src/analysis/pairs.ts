@@ -18,6 +18,8 @@ export interface Pair {
   gated: boolean;
   /** Both sides are the very same replies. */
   unchanged: boolean;
+  /** Though of one run, one side's replies were drawn well before the other's. */
+  timedApart?: boolean;
   /** The name under which the baseline can be drawn again, if it can. */
   redraw?: ArmId;
   /** The baseline can't be drawn again, and the candidate can. */

@@ -118,8 +118,8 @@ export interface ArmReport extends ArmRef {
   } | null;
   /** Means, and milliseconds when the replies were drawn. Each is absent where it is not known. */
   perReply?: { outputTokens?: number; cost?: number; latency?: { median: number; p95: number } };
-  /** It gave one reply to so many different questions, of those sampled. Such an arm is never ranked. */
-  sameReply?: { questions: number; of: number };
+  /** It gave one reply to so many different questions, of those sampled, or ones that say next to nothing. Such an arm is never ranked or `better`. */
+  sameReply?: { questions: number; of: number; nearEmpty?: boolean };
   counts: Counts;
   usage: Usage | null;
   /** US dollars that these replies cost when they were drawn; null when unknown. */
@@ -152,6 +152,8 @@ export interface TaskTally {
   unfinished?: Record<string, number>;
   /** For one reply, on average: words, tokens, US dollars and milliseconds. */
   words?: number;
+  /** Beside `words`, which are of prose. Absent where there are none. */
+  codeWords?: number;
   outputTokens?: number;
   cost?: number;
   latency?: number;
@@ -207,6 +209,8 @@ export interface Ratio {
   value: number;
   low: number | null;
   high: number | null;
+  /** Of words where a side has code, which promptstat 0.1 did not count; of latency that was not measured side by side. */
+  caveat?: "code included" | "prose only" | "timed apart";
   /** @internal */
   confidence?: number;
 }

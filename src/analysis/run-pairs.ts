@@ -37,10 +37,10 @@ export function pairRun(
   const earlier = input.baselineReport
     ? pairWithBaseline(input, input.baselineReport, byKey, ownArms, partial)
     : { pairs: [], leftOut: [], earlier: [] };
-  return {
-    ...earlier,
-    pairs: [...earlier.pairs, ...requested, ...(cuts ?? [...pairWithin(ownArms), ...pairModels(ownArms)])],
-  };
+  const pairs = [...earlier.pairs, ...requested, ...(cuts ?? [...pairWithin(ownArms), ...pairModels(ownArms)])];
+  const isApart = ({ baseline, candidate }: Pair): boolean =>
+    !baseline.source && input.tally.of(baseline).timing.isApartFrom(input.tally.of(candidate).timing);
+  return { ...earlier, pairs: pairs.map((pair) => ({ ...pair, timedApart: isApart(pair) })) };
 }
 
 /** A noise check sends the same requests on purpose, and draws its own replies. */

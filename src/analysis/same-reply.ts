@@ -6,9 +6,15 @@ const MOST_QUESTIONS = 256;
 const FEWEST_QUESTIONS = 3;
 /** Of the questions. Honest answers coincide too, as with yes and no, but seldom this often. */
 const SHARE = 0.9;
+/** No word, a letter that is no choice among a few, or a bare acknowledgement. "Yes", "B" and "42" may be answers. */
+const NEAR_EMPTY =
+  /^[^\p{L}\p{N}]*(?:(?:[f-mo-su-xz]|o*k+|o?kay+|okey|[hm]{2,}|uh+|um+|eh|meh|idk|sure|noted|done|got it|alright)(?:[^\p{L}\p{N}]+|$))*$/u;
+const LONGEST_NEAR_EMPTY = 24;
+/** Stands for any near-empty reply. No digest has this value. */
+const FILLER = 0.5;
 
 /**
- * Finds an arm that says one thing whatever it is asked. It keeps the questions with the least digests, so that its
+ * Finds an arm that says one thing, or next to nothing, whatever it is asked. It keeps the questions with the least digests, so that its
  * memory is bounded and the order of arrival changes nothing.
  */
 export class SameReplyTally {
@@ -24,9 +30,12 @@ export class SameReplyTally {
     // A rule on content has vouched for such a reply, as where every question should get the same refusal.
     const content = turn.scores.filter(({ group, outcome }) => group === "content" && outcome !== "skipped");
     const isVouchedFor = content.length > 0 && content.every(({ outcome }) => outcome === "pass");
-    const reply = isVouchedFor ? -1 - question : seedFrom(text.toLowerCase().trim().replace(/[.!]$/, ""));
+    const plain = text.toLowerCase().trim().replace(/[.!]$/, "");
+    const reply = isVouchedFor ? -1 - question : seedFrom(plain);
     const counts = this.#replies.get(question) ?? new Map<number, number>();
     this.#replies.set(question, counts.set(reply, (counts.get(reply) ?? 0) + 1));
+    if (!isVouchedFor && plain.length <= LONGEST_NEAR_EMPTY && NEAR_EMPTY.test(plain))
+      counts.set(FILLER, (counts.get(FILLER) ?? 0) + 1);
     if (this.#replies.size > 2 * MOST_QUESTIONS) this.#prune();
   }
 
@@ -40,11 +49,14 @@ export class SameReplyTally {
     this.#prune();
     const questions = new Map<number, number>();
     for (const counts of this.#replies.values()) {
-      const all = [...counts.values()].reduce((total, count) => total + count);
+      const all = [...counts.values()].reduce((total, count) => total + count) - (counts.get(FILLER) ?? 0);
       for (const [reply, count] of counts) if (count > all / 2) questions.set(reply, (questions.get(reply) ?? 0) + 1);
     }
+    const [of, nearEmpty] = [this.#replies.size, questions.get(FILLER) ?? 0];
+    const isNearlyAll = (count: number): boolean => count >= FEWEST_QUESTIONS && count / of >= SHARE;
+    questions.delete(FILLER);
     const most = Math.max(0, ...questions.values());
-    const share = most / this.#replies.size;
-    return most >= FEWEST_QUESTIONS && share >= SHARE ? { questions: most, of: this.#replies.size } : undefined;
+    if (isNearlyAll(most)) return { questions: most, of };
+    return isNearlyAll(nearEmpty) ? { questions: nearEmpty, of, nearEmpty: true } : undefined;
   }
 }

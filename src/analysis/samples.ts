@@ -2,6 +2,7 @@ import { remembered } from "../core/memo.js";
 import { ADHERENCE, MEASURES, preferenceMetric, preferenceOf, ruleMetric, valueMetric } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import { signFlipP } from "../stats/sign-flip.js";
+import { measured } from "./measures.js";
 import { completeReplies, passesOf } from "./metrics.js";
 import type { Pair } from "./pairs.js";
 import { judgedOf, NO_PICKS } from "./pick-tally.js";
@@ -34,7 +35,8 @@ export function samplesOf(pair: Pair): Sample[] {
   for (const [before, after] of pair.tasks) {
     addRate(sample(ADHERENCE), before, after);
     for (const metric in after.rates) addRate(sample(metric), before, after);
-    for (const measure of MEASURES) addValue(sample(measure), before[measure], after[measure]);
+    for (const measure of MEASURES)
+      addValue(sample(measure), measured(pair, before, measure), measured(pair, after, measure));
     for (const { id, rate, values } of counting) addValue(values, countOf(before, id, rate), countOf(after, id, rate));
     if (comparesDrift && before.drift && after.drift) {
       const drift = sample("drift");

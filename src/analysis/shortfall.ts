@@ -41,6 +41,9 @@ export type Lack =
   | "floor"
   | "rule"
   | "tasks"
+  /** Under a floor or a must-pass rule: a decided rule on some tasks, or replies to some questions. */
+  | "coverage"
+  | "answers"
   /** Turns whose call or rule gave an error. */
   | "replies"
   /** Trials that were never made. */

@@ -4,7 +4,7 @@ import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { mean, sum } from "../stats/moments.js";
-import { mostBroken, passesOf, rateOf, shareOf, unfinishedOf } from "./metrics.js";
+import { errorsOf, mostBroken, passesOf, rateOf, shareOf, unfinishedOf } from "./metrics.js";
 import type { ArmRef, ArmReport, RuleInfo, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import { type Lack, type Shortfall, unchecked } from "./shortfall.js";
@@ -49,6 +49,19 @@ export function idleUnderFloors(
     .filter(({ id, group }) => idle.includes(id) && rates.some((rate) => rate === ADHERENCE || rate === group))
     .map(({ id }) => id);
   return ids.length > 0 ? [unchecked(arm, lacks, ids)] : [];
+}
+
+/** What a floor or a must-pass list says nothing of: tasks on which no rule was decided, and questions with no reply. */
+export function leftUnchecked(arm: ArmReport, gate: GateSettings): Shortfall[] {
+  if (Object.keys(gate.floors).length + gate.mustPass.rules.length === 0 || errorsOf(arm) > 0) return [];
+  const ids = arm.tasks.filter(({ adherence }) => adherence[1] === 0).map(({ id }) => id);
+  const { unreached, refused, empty, truncated } = arm.counts;
+  // Turns that a bad reply cut off are counted as failures.
+  const unanswered = refused + empty + truncated > 0 ? 0 : unreached;
+  return [
+    ...(ids.length > 0 ? [{ ...unchecked(arm, "coverage", ids, arm.tasks.length), tasks: ids }] : []),
+    ...(unanswered > 0 ? [unchecked(arm, "answers", [], unanswered)] : []),
+  ];
 }
 
 export function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {

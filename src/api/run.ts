@@ -1,3 +1,4 @@
+import { hasStandards } from "../analysis/metrics.js";
 import { overBudget } from "../analysis/standards.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
@@ -90,6 +91,8 @@ export async function prepareRun(source: SuiteSource, given: RunOptions): Promis
   const experiment = await planExperiment(suite, [...ownArms, ...extras.map(({ extra }) => extra)], options);
   const { plan } = experiment;
   refuseIdleRules(plan, whole, isCompared);
+  if (earlier && suite.gate.maxRise?.latency !== undefined)
+    for (const { label } of suite.models) plan.drawTogether(plan.arms.filter(({ id }) => id.model === label));
   const setup: ReportSetup = {
     ...planSetup(plan),
     kind: "run",
@@ -112,7 +115,8 @@ export async function prepareRun(source: SuiteSource, given: RunOptions): Promis
   setup.warnings.push(...idleSettings(whole, chosen));
   if (options.stopEarly && !isCompared && plan.arms.length === 1)
     setup.warnings.push("--stop-early has no effect, because one arm has nothing to be compared with.");
-  if (strict) setup.warnings.push(...(isCompared ? strictWarnings(plan, setup) : [IDLE_STRICT]));
+  if (strict && isCompared) setup.warnings.push(...strictWarnings(plan, setup));
+  else if (strict && !hasStandards(suite.gate)) setup.warnings.push(IDLE_STRICT);
   if (isCompared) refuseUnmeasurable(experiment, options);
   const cautions = await oneWordWarnings(suite);
   const run = prepareExperiment(experiment, setup, options);

@@ -81,11 +81,15 @@ export interface Turn {
   /** What prompt caching and batching took off the list price. */
   saved?: number;
   milliseconds?: number;
+  /** @internal When the timed call began, in milliseconds since 1970. A stored transcript leaves it out. */
+  timedAt?: number;
   /** The UTC day of the draw, as YYYY-MM-DD. */
   drawn?: string;
   scores: Score[];
   /** Words of prose in the reply; set with the scores. */
   words?: number;
+  /** Words in its code, if there are any. */
+  codeWords?: number;
   /** How it fared against other arms' replies; set with the scores. */
   picks?: JudgedPick[];
 }

@@ -79,6 +79,7 @@ const turn = z.looseObject({
   scores: z.array(score).default([]),
   picks: z.array(pick).optional(),
   words: z.number().optional(),
+  codeWords: z.number().optional(),
 });
 
 const line = z.object({

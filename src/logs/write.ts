@@ -100,6 +100,7 @@ function storeTurn(turn: Turn, systemId: string | undefined): StoredTurn {
     milliseconds: turn.milliseconds,
     drawn: turn.drawn,
     words: turn.words,
+    codeWords: turn.codeWords,
     messageCount: probe === undefined ? messages.length : undefined,
     fork: probe === undefined ? undefined : messages.map(storeMessage),
     typed: typed === sent ? undefined : typed,

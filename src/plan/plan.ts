@@ -58,6 +58,8 @@ export class Plan {
   /** Set by `setRivals`. */
   rivalsOf?: (trial: Trial, round: Round) => Trial["rivals"];
   private readonly reach: Reach;
+  /** By the hashes of one arm's task. */
+  private readonly jointDraws = new Map<TrialHashes, string>();
   private readonly planned = new Map<Arm, PlannedArm>();
   /** By the hashes of one arm's task, a script for each order of its turns that has been needed. */
   private readonly scripts = new Map<TrialHashes, Script[]>();
@@ -122,9 +124,21 @@ export class Plan {
     return trials;
   }
 
+  /**
+   * Names the draws of these arms after all their requests, so that no reply is set against one that was timed on
+   * another day, and a rerun still finds them in the cache.
+   */
+  drawTogether(arms: readonly Arm[]): void {
+    for (const task of this.suite.tasks) {
+      const hashes = arms.map((arm) => this.hashesOf(arm, task));
+      const requests = [...new Set(hashes.map(({ requestHash }) => requestHash))].sort();
+      if (requests.length > 1) for (const each of hashes) this.jointDraws.set(each, `with ${requests.join()}`);
+    }
+  }
+
   /** Without its rivals. */
   trial(arm: Arm, task: Task, repeat: number, draw = arm.draw): Trial {
-    return new PlannedTrial(this, arm, task, repeat, draw);
+    return new PlannedTrial(this, arm, task, repeat, draw ?? this.jointDraws.get(this.hashesOf(arm, task)));
   }
 
   scriptOf({ arm, task, repeat, hashes }: Trial): Script {

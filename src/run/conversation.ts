@@ -202,7 +202,10 @@ function addReply(turn: Turn, { completion, cost, saved, milliseconds, time }: P
   if (completion.usage) turn.usage = turn.usage ? addUsage(turn.usage, completion.usage) : completion.usage;
   turn.cost = turn.cost === undefined ? cost : addCost(turn.cost, cost);
   turn.saved = (turn.saved ?? 0) + saved;
-  if (milliseconds !== undefined) turn.milliseconds = (turn.milliseconds ?? 0) + milliseconds;
+  if (milliseconds !== undefined) {
+    turn.milliseconds = (turn.milliseconds ?? 0) + milliseconds;
+    turn.timedAt ??= time - milliseconds;
+  }
   turn.drawn ??= dateOfDay(Math.floor(time / DAY_MS));
 }
 

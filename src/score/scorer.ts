@@ -1,6 +1,6 @@
 import { findCheck } from "../checks/catalog.js";
 import { applyCheck, type CheckOutcome } from "../checks/outcome.js";
-import { makeReply, passageOf } from "../checks/reply.js";
+import { documentOf, makeReply, passageOf } from "../checks/reply.js";
 import type { Check, Reply } from "../checks/types.js";
 import { finishAll } from "../core/concurrency.js";
 import type { Rivals } from "../core/preference.js";
@@ -14,6 +14,7 @@ import {
   textBeforeCalls,
   toolCallsIn,
 } from "../core/transcript.js";
+import { countCodeWords } from "../text/document.js";
 import { type AskJudge, loadChecks } from "./load-checks.js";
 import { pickAll, referenceFor } from "./rivals.js";
 
@@ -88,6 +89,8 @@ export class Scorer {
 
     const reply = toReply(turn, status, earlier);
     turn.words = passageOf(reply).words.length;
+    const codeWords = countCodeWords(documentOf(reply));
+    if (codeWords > 0) turn.codeWords = codeWords;
     const seenBy = (rule: Rule): Reply =>
       reference && findCheck(rule.check)?.comparesArms ? { ...reply, reference } : reply;
     const scores = [completeness(reply, turn.reason), ...rules.map((rule) => this.scoreRule(rule, seenBy(rule), tags))];

@@ -2,6 +2,7 @@ import type { Span } from "../core/rule.js";
 import { readOutline } from "./markdown/blocks.js";
 import type { Outline } from "./markdown/types.js";
 import { Passage } from "./passage.js";
+import { findWords } from "./words.js";
 
 /** A reply read as Markdown. */
 export interface Document {
@@ -25,6 +26,11 @@ export function readDocument(text: string, isCutOff = false): Document {
     prose: new Passage(text, outline.edits, outline.softBreaks),
     all: new Passage(text, [], outline.softBreaks),
   };
+}
+
+export function countCodeWords({ outline: { elements }, all }: Document): number {
+  const spans = [...elements["code-block"], ...elements["inline-code"]];
+  return spans.reduce((count, span) => count + findWords(all.text.slice(...span)).length, 0);
 }
 
 /** Stands for a character of code: not white space, and in no word or path. */

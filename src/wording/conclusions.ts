@@ -38,7 +38,9 @@ export function wordFindings(
 function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sentence {
   switch (found.kind) {
     case "verdict":
-      return withSameReply(verdict(found, names, margin), found);
+      return found.isSameReply && found.comparison.difference >= 0
+        ? hollowLead(found.comparison, names)
+        : verdict(found, names, margin);
     case "shrink":
     case "shrink-kept":
       return shrinkSentence(found);
@@ -174,9 +176,12 @@ function verdict(found: Conclusion & { kind: "verdict" }, names: ArmPhrases, mar
   return { ...sentence, remarks: [`The largest ${driver.verdict === "better" ? "gain" : "loss"} is on ${change}.`] };
 }
 
-function withSameReply(sentence: Sentence, { isSameReply, comparison }: Conclusion & { kind: "verdict" }): Sentence {
-  if (!isSameReply || comparison.difference < 0) return sentence;
-  return { ...sentence, remarks: ["But it gives the same reply to different questions.", ...(sentence.remarks ?? [])] };
+function hollowLead(comparison: Comparison, names: ArmPhrases): Sentence {
+  const { opening, baseline, candidate } = names.pair(comparison);
+  return {
+    claim: `${opening}${candidate} says the same, or next to nothing, whatever it is asked, so its score is no gain on ${baseline}`,
+    figures: rateFigures(comparison).slice(0, 1),
+  };
 }
 
 function sunk({ id, failed, replies }: BrokenRule): Sentence {

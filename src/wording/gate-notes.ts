@@ -11,7 +11,7 @@ import { armKey } from "../core/transcript.js";
 import { sum } from "../stats/moments.js";
 import type { ArmPhrases } from "./arms.js";
 import { listOf, metricName, named, pointsText } from "./figures.js";
-import { riseNotes } from "./measures.js";
+import { riseNotes, timingNotes } from "./measures.js";
 
 const MOST_PAIRS = 4;
 /** A suspect gets this many fresh draws of the earlier arm only if it had passed often. */
@@ -34,6 +34,7 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
     const sentences = [
       ...(status === "passed" && index < MOST_PAIRS ? ruledOut(change, own, scope.settings) : []),
       ...(status === "passed" ? riseNotes(change.rises) : []),
+      ...timingNotes(change.rises),
       ...leftOpen(change, own, status),
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
@@ -118,7 +119,10 @@ function skipsUnderStandards({ settings: { floors, mustPass }, arms }: GateScope
   const ids = new Set([...mustPass.rules, ...Object.keys(floors).flatMap((metric) => ruleOf(metric) ?? [])]);
   return [...ids].flatMap((id) => {
     const count = sum(arms.map(({ rules }) => rules.find((rule) => rule.id === id)?.skipped ?? 0));
-    return count > 0 ? `Not checked: ${plural(count, "reply", "replies")} that the rule "${id}" skipped.` : [];
+    if (count > 0) return `Not checked: ${plural(count, "reply", "replies")} that the rule "${id}" skipped.`;
+    const lacking = arms.flatMap(({ tasks }) => tasks.filter(({ rates }) => !rates[ruleMetric(id)]));
+    const tasks = [...new Set(lacking.map((task) => task.id))];
+    return tasks.length > 0 ? `The rule "${id}" was not applied to ${named("task", tasks)}.` : [];
   });
 }
 

@@ -9,7 +9,7 @@ import { remembered } from "../core/memo.js";
 import { preferenceOf } from "../core/metric.js";
 import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
-import { listOf, metricName, named, percentText, pointsText, rateFigures } from "./figures.js";
+import { listOf, metricName, named, percentText, pointsText, quotedList, rateFigures } from "./figures.js";
 import { type GateScope, gateNotes } from "./gate-notes.js";
 import { describeMissing, describeRise, IDLE_MAX_RISE } from "./measures.js";
 import { sentenceText } from "./sentence.js";
@@ -48,7 +48,11 @@ export function wordGate(
       gate: null,
       warnings: [...warnings, ...failures.slice(0, 1).map(({ message }) => `The gate is not decided. ${message}`)],
     };
-  const notes = gateNotes(decision, scope, names);
+  const uncovered = status === "passed" ? decision.uncovered : [];
+  const notes = [
+    ...uncovered.map((found) => `Not checked: ${describeShortfall(found, names)}`),
+    ...gateNotes(decision, scope, names),
+  ];
   const gate = {
     status,
     passed: status === "passed",
@@ -143,6 +147,8 @@ function describeLack(
     floor: lacks(`scored reply for the floor on ${metrics}`),
     rule: lacks(`scored reply for ${named("must-pass rule", ids)}`),
     tasks: lacks(`scored reply for ${named("must-pass task", ids)}`),
+    coverage: `${arm} had no rule decided on ${formatCount(ids.length)} of ${plural(count, "task")}: ${quotedList(ids)}.`,
+    answers: `${arm} has ${plural(count, "question")} with no reply.`,
     replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
     trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
     decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,

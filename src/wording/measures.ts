@@ -45,6 +45,13 @@ function ratioText(measure: Measure, ratio: number): string {
   return `${percentOff(ratio)} ${DIRECTIONS[measure][Number(ratio > 1)]} ${MEASURE_NAMES[measure]}`;
 }
 
+export function caveatText({ caveat }: Ratio): string {
+  return caveat ? `, ${caveat}` : "";
+}
+
+const TIMED_APART =
+  "The two sides were timed apart, so a change in the server's own speed may hide or fake a rise. --against times them together.";
+
 function ratioInterval({ low, high, confidence }: Ratio): string {
   if (low === null || high === null) return "no interval";
   return `${formatConfidence(confidence)} interval ${ratioChange(low)} to ${ratioChange(high)}`;
@@ -65,9 +72,9 @@ export function lengthSentence(words: Comparison, others: readonly Comparison[],
   const { opening, baseline, candidate } = names.pair(words);
   const besides = others.flatMap(({ metric, ratio: other }) => {
     const measure = measureOf(metric);
-    return measure && other ? ratioText(measure, other.value) : [];
+    return measure && other ? ratioText(measure, other.value) + (other.caveat ? ` (${other.caveat})` : "") : [];
   });
-  const share = ratio ? `: ${ratioText("words", ratio.value)}` : "";
+  const share = ratio ? `: ${ratioText("words", ratio.value)}${caveatText(ratio)}` : "";
   return {
     claim: `${opening}${candidate} gives replies ${amount(difference, "word")} ${difference < 0 ? "shorter" : "longer"} than ${baseline}${share}`,
     figures: [
@@ -97,7 +104,8 @@ function limitText({ measure, limit }: Rise): string {
 function riseText({ measure, ratio }: Rise): string {
   if (!ratio) return `some ${MEASURE_NAMES[measure]}, where there was none`;
   const isExact = ratio.low === 1 && ratio.high === 1;
-  return ratioText(measure, ratio.value) + (isExact ? "" : ` (${ratioInterval(ratio)})`);
+  const asides = [!isExact && ratioInterval(ratio), ratio.caveat].filter(Boolean).join("; ");
+  return ratioText(measure, ratio.value) + (asides && ` (${asides})`);
 }
 
 export function describeRise(arm: string, rise: Rise): string {
@@ -109,7 +117,8 @@ export function describeRise(arm: string, rise: Rise): string {
 }
 
 const WHY_MISSING: Record<Measure, string> = {
-  words: "No task has a reply on both sides.",
+  words:
+    "No task has a reply on both sides, or the replies have code, which a baseline of promptstat 0.1 did not count.",
   outputTokens: "A model or log may report no usage, and a baseline of promptstat 0.1 has none by task.",
   cost: "Give the model's price under `prices`. Other tools' logs have no cost.",
   latency: "Batched replies, most logs and a baseline of promptstat 0.1 have none.",
@@ -131,14 +140,19 @@ export function riseNotes(rises: readonly Rise[]): string[] {
   ];
 }
 
+export function timingNotes(rises: readonly Rise[]): string[] {
+  return rises.some(({ ratio }) => ratio?.caveat === "timed apart") ? [TIMED_APART] : [];
+}
+
 /** Said above all else, since rules on style and length are easiest to keep by saying nothing. */
 export function sameReplyCautions(arms: readonly ArmReport[], names: ArmPhrases): string[] | undefined {
   const idle = arms.filter(({ sameReply, sameAs }) => sameReply && !sameAs);
   if (idle.length === 0) return undefined;
   const isAlways = idle.every(({ sameReply }) => sameReply?.questions === sameReply?.of);
+  const kinds = new Set(idle.map(({ sameReply }) => (sameReply?.nearEmpty ? "a near-empty" : "the same")));
   const [each, its, it] = idle.length > 1 ? [" each", "their", "they are"] : ["", "its", "it is"];
   return [
-    `${listOf(idle.map(names.arm))}${each} gave the same reply to ${isAlways ? "every" : "nearly every"} question, so ${its} adherence says little, and ${it} not ranked.`,
+    `${listOf(idle.map(names.arm))}${each} gave ${[...kinds].join(" or ")} reply to ${isAlways ? "every" : "nearly every"} question, so ${its} adherence says little, and ${it} not ranked.`,
   ];
 }
 
@@ -148,6 +162,6 @@ export function choiceText(
   name: (arm: Choice["arm"]) => string,
 ): string {
   if (beatenBy) return `beaten by ${name(beatenBy)}`;
-  if (arm.sameReply) return "same reply: not ranked";
+  if (arm.sameReply) return `${arm.sameReply.nearEmpty ? "near-empty" : "same reply"}: not ranked`;
   return unbeaten ? "unbeaten" : "lacks a figure";
 }

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadSuite, renderReport, runSuite, scoreConversations } from "promptstat";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { hasPublicData, makeProject, publicData, repository } from "../support/project.js";
 import { failuresOf, liveProject, questions } from "./live.js";
 import { scoringProject, toLines } from "./recordings.js";
@@ -85,6 +85,14 @@ describe("gate.maxRise", () => {
     ["a rise that may be chance", { words: "20%" }, erratic(1.3), {}, 0, /Not confirmed: 2\d% more words/],
     ["a rise that --strict can't rule out", { words: "20%" }, erratic(1.15), { strict: true }, 1, /whole interval/],
     ["one runaway reply", { words: "20%" }, (task) => scaled(task ? 1 : 100)(task), {}, 3, /can't tell/],
+    [
+      "a rise inside a code fence",
+      { words: "20%" },
+      (task) => `~~~\n${scaled(2)(task)}\n~~~`,
+      {},
+      1,
+      /100% more words .*code included/,
+    ],
     ["a saving that is made", { words: "-30%" }, scaled(0.5), {}, 0, /49% fewer words/],
     ["a saving that is not", { words: "-30%" }, scaled(1), {}, 1, /no change in words. .* demands 30% fewer/],
     ["an unknown cost", { cost: "10%" }, scaled(1), {}, 3, /lacks the cost/],
@@ -115,6 +123,7 @@ describe("gate.maxRise", () => {
     expect([exitCode, failuresOf(report)]).toEqual([1, ["rise", "rise", "rise"]]);
     expect(project.read("out/2/junit.xml")).toContain('<failure type="rise"');
     const again = await project.run({ baseline: directory });
+    expect(on(report, "latency").ratio.caveat).toBe("timed apart");
     expect(on(report, "latency").candidateMean).toBeGreaterThan(0);
     expect([again.sent, on(again.report, "latency")]).toEqual([[], on(report, "latency")]);
 
@@ -122,6 +131,43 @@ describe("gate.maxRise", () => {
     await expect(project.run({ baseline: directory, batch: true })).rejects.toThrow(/without --batch/);
   });
 });
+
+test("a gate on latency times both sides together, and other comparisons say when they were not", async () => {
+  const project = await liveProject({ ...LOOSE, tasks: questions(6) });
+  project.commit();
+  const now = Date.now;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() - 3_600_000);
+  await project.run().finally(() => clock.mockRestore());
+  project.write("prompt.md", "Be very brief.");
+  const apart = await project.run({ against: "HEAD" });
+  expect([apart.sent.length, on(apart.report, "latency").ratio.caveat]).toEqual([6, "timed apart"]);
+
+  project.editSuite({ gate: { maxRise: { latency: "900%" } } });
+  const together = await project.run({ against: "HEAD" });
+  expect([together.sent.length, on(together.report, "latency").ratio.caveat]).toEqual([12, undefined]);
+  const again = await project.run({ against: "HEAD" });
+  expect([again.sent, again.report.gate]).toEqual([[], together.report.gate]);
+
+  project.write("prompt.md", "Be brief, please.");
+  const stored = await project.run({ baseline: together.directory });
+  expect(stored.report.gate.notes.join()).toContain("The two sides were timed apart");
+});
+
+test.each([{ floors: { adherence: 0.9 } }, { mustPass: { rules: ["no-emoji"] } }])(
+  "%j names the tasks that it did not reach, and --strict is undecided",
+  async (gate) => {
+    const project = scoringProject({ rules: [{ ...LOOSE.rules[0], when: "chat" }], gate });
+    const rows = [
+      ...replies(2, words, (task) => ({ tags: task ? [] : ["chat"] })),
+      { task: "t2", messages: [{ role: "user", content: "Anyone?" }] },
+    ];
+    const loose = await project.score("loose", rows);
+    expect(loose.exitCode).toBe(0);
+    expect(loose.report.gate.notes.join()).toMatch(/2 of 3 tasks: "t1".*"t2".*1 question with no reply/);
+    const strict = await project.score("strict", rows, { strict: true });
+    expect([strict.exitCode, strict.report.warnings.join()]).toEqual([3, expect.not.stringContaining("no effect")]);
+  },
+);
 
 describe("saying nothing", () => {
   const SHORT = { id: "short", check: "words", max: 5 };
@@ -136,9 +182,19 @@ describe("saying nothing", () => {
     const { cautions, best, arms, findings } = result.report;
     expect(cautions).toEqual([expect.stringMatching(/^"mute" gave the same reply to every question/)]);
     expect([best[0].arm.variant, arms[1].unbeaten]).toEqual(["terse", false]);
-    expect(findings[0]).toContain("But it gives the same reply");
+    expect(findings.join()).not.toMatch(/"mute" is [^.;]*better/);
     for (const text of [renderReport(result), project.read("out/report.md")])
       expect(text.split("\n\n")[1]).toContain("gave the same reply");
+  });
+
+  test("near-empty replies are called out too, and are no gain", async () => {
+    const { report } = await scoringProject({ rules: [SHORT] }).score("out", [
+      ...replies(12, (task) => words(9 + task), { variant: "none" }),
+      ...replies(12, (task) => ["k", "ok", "K.", "kk", "👍"][task % 5], { variant: "mute" }),
+    ]);
+    expect(report.cautions).toEqual([expect.stringMatching(/^"mute" gave a near-empty reply to every question/)]);
+    expect([report.best, report.comparisons.filter(({ verdict }) => verdict === "better")]).toEqual([[], []]);
+    expect(report.findings[0]).toContain("no gain");
   });
 
   test("replies that coincide are no such thing: to one question, as yes and no, or where content is checked", async () => {

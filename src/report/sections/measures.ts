@@ -4,6 +4,7 @@ import { formatCount, formatDollars } from "../../core/format.js";
 import { MEASURES, measureOf, valueRuleOf } from "../../core/metric.js";
 import {
   CHOICE_NOTE,
+  caveatText,
   choiceText,
   formatLatency,
   formatMean,
@@ -61,7 +62,7 @@ export function ratiosSection(report: Report, names: ArmLabels, depth: Depth): S
         if (!row?.ratio) return undefined;
         const ends = range(row.ratio.low, row.ratio.high, (end) => ratioChange(end).slice(0, -1));
         return {
-          text: ratioChange(row.ratio.value) + (ends ? ` (${ends})` : ""),
+          text: ratioChange(row.ratio.value) + (ends ? ` (${ends})` : "") + caveatText(row.ratio),
           tone: hasMoved(row) ? undefined : "dim",
         };
       },
