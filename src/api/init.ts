@@ -69,6 +69,8 @@ interface Drafted extends SuiteDraft, Pick<InitResult, "tasksFile" | "warnings" 
 const NO_PROMPT = { text: "", places: [], warnings: [] };
 const FOR_A_MODEL = ["maxCost", "maxTokens", "concurrency", "timeout", "cacheDir", "fresh"] as const;
 const MOST_PROMPTS_NAMED = 5;
+const HOOKS_UNREAD =
+  "Hooks are not read, so no rule was drafted from what they tell the model. Add rules for that to the suite.";
 const NO_KEY_TERMS =
   "The tasks' rules on content look for English words, so they were left out. Add your own, or a reply that says nothing will pass.";
 
@@ -115,6 +117,8 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const warnings = [
     ...located.warnings,
     ...choiceWarnings(promptFile, target.otherPrompts),
+    ...(prompt === undefined ? configWarnings() : []),
+    ...(bundle?.hasHooks ? [HOOKS_UNREAD] : []),
     ...draftWarnings,
     ...next.warnings,
   ];
@@ -160,7 +164,9 @@ function findTarget(prompt: string | undefined, options: InitOptions): Target {
       "--draft-with writes tasks with the tags that its rules need. Leave out --tasks, and add yours to the suite afterwards.",
     );
   } else if (starter || located === NO_PROMPT)
-    throw new InputError("Found no prompt here to draft from. Name its file.");
+    throw new InputError(
+      `Found no prompt here to draft from${bundle?.hasHooks ? ", and hooks are not read" : ""}. Name its file.`,
+    );
   return { bundle, starter, promptFile, otherPrompts, located, file };
 }
 
@@ -266,6 +272,11 @@ function checkOwnTasks(name: string, hasName: boolean): string[] {
 function seenFrom(suiteFile: string, id: string): string {
   const [, prefix = "", path = ""] = /^(local:|promptfoo:file:\/\/)(.+)/.exec(id) ?? [];
   return path && existsSync(path) ? `${prefix}./${pathFrom(suiteFile, path)}` : id;
+}
+
+function configWarnings(): string[] {
+  const config = ["yaml", "yml", "json"].map((ending) => `promptfooconfig.${ending}`).find((name) => existsSync(name));
+  return config ? [`${config} was not used. To convert it: npx promptstat init ${config}`] : [];
 }
 
 function choiceWarnings(promptFile: string, others: readonly string[]): string[] {

@@ -83,7 +83,12 @@ function coverageLines(coverage: InitResult["coverage"], promptFile: string): st
     return ranges.length > 0 ? [`  ${title}: ${excerpt(ranges.join(", "), 400).slice(1, -1)}`] : [];
   };
   return coverage.length > 0
-    ? [describeCoverage(coverage), ...listed("In part", "partly"), ...listed("Untested", "untested")]
+    ? [
+        describeCoverage(coverage),
+        ...listed("In part", "partly"),
+        ...listed("Untested", "untested"),
+        ...listed("Background", "background"),
+      ]
     : [];
 }
 

@@ -85,8 +85,8 @@ export function describeCoverage(lines: readonly LineCoverage[]): string {
   const count = (wanted: LineCoverage["status"]): number => lines.filter(({ status }) => status === wanted).length;
   const background = count("background");
   return [
-    `Of the prompt's ${plural(lines.length - background, "line")} of text, the rules test ${count("tested")} in full`,
+    `Of the prompt's ${plural(lines.length, "line")} of text, the rules test ${count("tested")} in full`,
     `, ${count("partly")} in part and ${count("untested")} not at all.`,
-    background > 0 ? ` The model took ${background} more for background.` : "",
+    background > 0 ? ` The model took the other ${background} for background, which nothing tests.` : "",
   ].join("");
 }

@@ -268,3 +268,11 @@ test("without a model, coverage counts every line of text, and claims nothing fo
   ]);
   expect(project.read("bot.yaml")).not.toMatch(/no built-in check/i);
 });
+
+test("a limit must be one that the rule quotes, and a task that is sent twice is not counted as left out", async () => {
+  const answer = { ...ANSWER, rules: [{ ...SHORT, options: '{"max":35}' }, VET] };
+  const { init } = await drafting([answer, answer]);
+  const { drafting: drafted, warnings } = await init();
+  expect(drafted.dropped).toEqual([{ id: "short", why: "its max of 35 is not a number that it quotes (30)" }]);
+  expect(warnings.join()).not.toContain("Left out");
+});

@@ -34,6 +34,8 @@ describe("what was once drafted wrongly", () => {
   ]);
   draftsNothing([
     "Commit messages:\n- No emoji.",
+    "Users send messages of at most 200 words.",
+    "The customer writes messages under 50 words.",
     "Keep instructions to 12 words per sentence. Keep explanations to 30 words per sentence.",
     "Notes must be under 10 words.",
     'Use the active voice. Write "we closed it", not "it is closed".',

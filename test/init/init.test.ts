@@ -236,3 +236,13 @@ describe.skipIf(!hasPublicData)("public prompt files", () => {
     expect(report.arms.map(({ adherence }) => typeof adherence.rate)).toEqual(Array(4).fill("number"));
   });
 });
+
+test("says what it did not read: a promptfoo config, and a plugin's hooks", async () => {
+  within({
+    "promptfooconfig.yaml": "prompts: [Hi]",
+    ".claude-plugin/plugin.json": { name: "nudge" },
+    "hooks/hooks.json": { hooks: { SessionStart: [{ hooks: [{ type: "command", command: "echo Be brief" }] }] } },
+  });
+  const { warnings } = await initSuite();
+  expect(warnings.join()).toMatch(/init promptfooconfig.yaml.*Hooks are not read/);
+});

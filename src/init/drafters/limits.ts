@@ -28,7 +28,8 @@ const SUBJECTS: [Subject, RegExp][] = [
   ["reply", new RegExp(`${REPLY}|\\b(?:respond(?:ing)?|replying|answering|speak)\\b`, "g")],
 ];
 const CLAUSE_END = /[,:;()]|\s[—–-]\s|—|\b(?:and|but|so|because|since)\b/;
-const USER_ACTS = /^\s*(?:the |a )?(?:user|customer)s? (?:may|can|must|should|will)\b/;
+const USER_ACTS =
+  /^\s*(?:the |a )?(?:user|customer)s? (?:may|can|must|should|will|sends?|writes?|submits?|pastes?|types?)\b/;
 const COUNTS_CODE =
   /(?<!not |without )\b(?:including|counting) (?:\w+ (?:and )?)?code\b|\bcode(?: (?!not\b)\w+){0,2} included\b/;
 const PARTS =

@@ -70,7 +70,7 @@ class Drafting {
     for (const { tag, meaning } of conditions) this.conditions.set(toName(tag), noteOf(meaning));
     for (const { line, why } of untestable) this.excuses.untestable.set(line - 1, noteOf(why));
     for (const line of background) this.excuses.background.add(line - 1);
-    for (const task of tasks) await this.tasks.add(task, mostTasks);
+    await this.tasks.addAll(tasks, mostTasks);
 
     const room = MOST_RULES - this.rules.size;
     const proofs = rules.map((rule, index) =>

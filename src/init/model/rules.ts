@@ -2,8 +2,9 @@ import { withDefaults } from "../../checks/check-reply.js";
 import type { CheckEnvironment } from "../../checks/definition.js";
 import { applyCheck } from "../../checks/outcome.js";
 import { InputError } from "../../core/errors.js";
-import { isObject, tryJson } from "../../core/json.js";
+import { isObject, type JsonObject, tryJson } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
+import { findNumbers } from "../../text/numbers.js";
 import type { Draft } from "../drafters/draft.js";
 import type { PromptWords } from "../prompt-words.js";
 import { toName, toNames, type WrittenDraft } from "./answer.js";
@@ -27,6 +28,17 @@ export interface Bench {
   ask: CheckEnvironment["ask"];
 }
 
+/** "Under 30" is at most 29. A quotation with no number, such as "be brief", leaves the limit to the model. */
+function strayLimit(options: JsonObject, quotes: ProvenRule["quotes"]): string | undefined {
+  const stated = quotes.flatMap(({ text }) => findNumbers(text).flatMap(({ value, parts }) => [value, ...parts]));
+  // A ban needs no number, nor does "at least one".
+  const isStated = (limit: number): boolean =>
+    limit <= 1 || stated.some((number) => Math.abs(Math.abs(number) - limit) <= 1);
+  const key = ["min", "max"].find((name) => typeof options[name] === "number" && !isStated(options[name]));
+  if (key === undefined || stated.length === 0) return undefined;
+  return `its ${key} of ${options[key]} is not a number that it quotes (${stated.join(", ")})`;
+}
+
 /** The rule, or why it is refused, in words that serve both the model and the user. */
 export async function proveRule(written: WrittenRule, { words, checks, ask }: Bench): Promise<ProvenRule | string> {
   const quotes: ProvenRule["quotes"] = [];
@@ -48,6 +60,8 @@ export async function proveRule(written: WrittenRule, { words, checks, ask }: Be
   const { data: options, error } = definition.options.safeParse(given);
   if (error)
     return error.issues.map(({ path, message }) => `${[definition.name, ...path].join(".")}: ${message}`).join(" ");
+  const stray = strayLimit(given, quotes);
+  if (stray) return stray;
   const asked = definition.asks?.(options);
   if (asked?.model !== undefined) return "it names a model";
 

@@ -14,10 +14,20 @@ const EMPTY_REPLIES =
 /** A model's tasks, less those that are blank, have nothing on content, or nearly copy an earlier one. */
 export class TaskList {
   readonly kept: WrittenTask[] = [];
-  dropped = 0;
+  /** By shape, so that one which a second answer repeats is not counted again. */
+  private readonly refused: Set<string>[] = [];
   private readonly shapes: Set<string>[] = [];
 
-  async add(written: WrittenTask, most: number): Promise<void> {
+  get dropped(): number {
+    return this.refused.length;
+  }
+
+  async addAll(tasks: readonly WrittenTask[], most: number): Promise<void> {
+    const earlier = [...this.shapes, ...this.refused];
+    for (const task of tasks) await this.add(task, most, earlier);
+  }
+
+  private async add(written: WrittenTask, most: number, earlier: readonly Set<string>[]): Promise<void> {
     const said = [...written.history.flatMap(({ user, assistant }) => [user, assistant]), written.prompt];
     const shape = trigramsOf(said.join(" "));
     const isWanted =
@@ -25,7 +35,10 @@ export class TaskList {
       said.every((text) => text.trim()) &&
       !this.shapes.some((other) => isNear(shape, other));
     const keyTerms = isWanted ? await telling(written.keyTerms) : [];
-    if (keyTerms.length === 0) return void this.dropped++;
+    if (keyTerms.length === 0) {
+      if (!earlier.some((other) => isNear(shape, other))) this.refused.push(shape);
+      return;
+    }
     const id = freeName(toName(written.id) || "task", new Set(this.kept.map((task) => task.id)));
     this.shapes.push(shape);
     this.kept.push({ ...written, id, keyTerms, tags: toNames(written.tags), tempts: toNames(written.tempts) });
