@@ -71,7 +71,9 @@ export class Estimator {
 
   get estimate(): Estimate {
     const { low, typical, high } = this.costs;
-    return { ...this.counts, cost: low === null || typical === null || high === null ? null : { low, typical, high } };
+    const cost = low === null || typical === null || high === null ? null : { low, typical, high };
+    const omitsHostPrompt = [...this.warmPrompts.keys()].some(({ model }) => model.isHost);
+    return { ...this.counts, cost, ...(omitsHostPrompt && { omitsHostPrompt }) };
   }
 
   private readonly ask = async (call: Call): Promise<PaidReply> => {

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { estimateRun, loadSuite, runSuite } from "promptstat";
 import { describe, expect, test } from "vitest";
 import { makeProject } from "../support/project.js";
 import { serve } from "../support/serve.js";
@@ -112,4 +113,13 @@ test("score --dry-run counts a judge's calls, and sends and writes nothing", asy
   expect([server.requests, readdirSync(project.dir).sort()]).toEqual([[], ["log.jsonl", "suite.json"]]);
   await score();
   expect([server.requests.length, (await score("--dry-run")).json()]).toMatchObject([2, { calls: 0, cached: 2 }]);
+});
+
+test("a cap that lets nothing start says to raise it, and a host's estimate says what it leaves out", async () => {
+  const provider = () => ({ server: "in-process", complete: async () => ({ text: "Fine.", stop: "end" }) });
+  const options = { provider, write: false, cacheDir: makeProject().path("cache") };
+  const { stops } = await runSuite(loadSuite(pricedSuite(2)), { ...options, maxCost: 0.0001 });
+  expect(stops).toEqual([expect.stringMatching(/could cost \$[\d.]+\. Raise the cap/)]);
+  const hosted = loadSuite(suiteOf(2, { models: [`claude-code:${SONNET}`] }));
+  expect((await estimateRun(hosted, options)).omitsHostPrompt).toBe(true);
 });
