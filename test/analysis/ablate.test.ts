@@ -15,7 +15,7 @@ const PROMPT = Object.values(PARTS).join("\n\n");
 /** "Length" is essential, "Cheer" harmful and "History" idle; "Plain" and "Again" each do the work of both. */
 function planted({ system = "", lastUser }) {
   const task = Number(/\d+/.exec(lastUser)[0]);
-  const text = system.includes("brief") ? SHORT : LONG;
+  const text = system.includes("brief") ? SHORT.replace(".", `${task}.`) : LONG;
   return (system.includes("No lists") ? "" : "- ") + text + (system.includes("jolly") && task % 2 ? " 🎉" : "");
 }
 

@@ -8,7 +8,7 @@ const adherence = ({ comparisons }) => comparisons.filter(({ metric }) => metric
 
 test("compare exits 1 on a drop and 0 on a gain, and prints its comparisons", async () => {
   const project = scoringProject();
-  await project.score("good", recordings(GOOD));
+  await project.score("good", recordings(GOOD, { varied: true }));
   await project.score("bad", recordings(BAD, { variant: "renamed" }));
   const [drop, gain] = await Promise.all([
     project.cli("compare", "good", "bad", "--json"),
