@@ -237,7 +237,7 @@ describe("--until-clear", () => {
   function flaky() {
     const draws = new Map();
     return (request) => {
-      if (!isOld(request)) return SHORT;
+      if (!isOld(request)) return `Fine ${taskOf(request)}.`;
       const count = draws.get(taskOf(request)) ?? taskOf(request);
       draws.set(taskOf(request), count + 1);
       return count % 3 === 0 ? LONG : SHORT;
