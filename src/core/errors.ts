@@ -24,16 +24,15 @@ export class InputError extends Error {
 
   constructor(problems: string | readonly Problem[], place?: Place) {
     const list = typeof problems === "string" ? [{ place, message: problems }] : problems;
-    const all = withoutRepeats(list);
-    const lines = all.slice(0, MOST_PROBLEMS_SHOWN).map(describeProblem);
-    if (all.length > lines.length) lines.push(`…and ${all.length - lines.length} more.`);
+    const lines = list.slice(0, MOST_PROBLEMS_SHOWN).map(describeProblem);
+    if (list.length > lines.length) lines.push(`…and ${list.length - lines.length} more.`);
     super(lines.join("\n"));
     this.problems = list;
   }
 }
 
 /** What is wrong in many places of one file is said at the first. */
-function withoutRepeats(problems: readonly Problem[]): Problem[] {
+export function withoutRepeats(problems: readonly Problem[]): Problem[] {
   const keyOf = ({ place, message }: Problem): string => `${place?.file}\n${message}`;
   const alike = new Map<string, Problem[]>();
   for (const problem of problems) remembered(alike, keyOf(problem), () => []).push(problem);

@@ -1,4 +1,4 @@
-import { describeProblem, InputError, type Problem } from "../core/errors.js";
+import { describeProblem, InputError, type Problem, withoutRepeats } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { isClaudeCodeEntry, openClaudeCodeLog } from "./claude-code.js";
 import { isCodexLine, openCodexLog } from "./codex.js";
@@ -82,7 +82,7 @@ export class FileReader {
   private refuse(message: string, line: number): void {
     const { problems } = this.context;
     if (problems.push({ place: { file: this.log.path, line }, message }) >= MOST_PROBLEMS)
-      throw new InputError(problems);
+      throw new InputError(withoutRepeats(problems));
   }
 
   /** Nothing for a message or an entry, which is only part of a conversation. */

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { describeProblem, displayPath, InputError, type Place } from "../core/errors.js";
+import { describeProblem, displayPath, InputError, type Place, withoutRepeats } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import { digest, fingerprint } from "../core/hash.js";
 import { remembered } from "../core/memo.js";
@@ -139,7 +139,7 @@ class Reading {
     yield* this.take(context.langfuse.finish(context, warn));
     for (const found of this.loops.finish()) yield* this.recorded(found);
     for (const { file, count, word } of this.remarks.values()) warn(word(count), file);
-    if (context.problems.length > 0) throw new InputError(context.problems);
+    if (context.problems.length > 0) throw new InputError(withoutRepeats(context.problems));
     const unmatched = context.fields.problems();
     if (unmatched.length > 0) throw new InputError(unmatched);
     if (this.takenRepeats.size > 0) return;
