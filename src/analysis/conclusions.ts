@@ -31,7 +31,8 @@ export type Conclusion =
   | { kind: "length"; comparison: Comparison; others: Comparison[] }
   | { kind: "count"; comparison: Comparison; unit: string }
   | { kind: "other-verdicts"; comparisons: Comparison[] }
-  | { kind: "noise" | "preference" | "hidden-loss" | "hidden-gain" | "drift-change"; comparison: Comparison }
+  | { kind: "noise" | "preference" | "hidden-loss" | "hidden-gain"; comparison: Comparison }
+  | { kind: "drift-change"; comparison: Comparison; basis?: Drift["basis"] }
   | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
   | ({ kind: "leader" } & Lead)
   | { kind: "sunk"; rule: BrokenRule }
@@ -85,7 +86,7 @@ export function conclude(setting: Setting): Conclusion[] {
     .sort(byInterest);
   const measured = told.length > 0 || isAboutChange ? told : judged.filter(({ pair }) => pair.purpose === "models");
   const asides = (
-    kind: "hidden-loss" | "hidden-gain" | "drift-change",
+    kind: "hidden-loss" | "hidden-gain",
     find: (pair: ComparedPair) => Comparison | undefined,
   ): Conclusion[] =>
     told
@@ -125,7 +126,7 @@ export function conclude(setting: Setting): Conclusion[] {
     ...measured.flatMap(({ pair }) => lengthChange(pair) ?? []).slice(0, 1),
     ...measured.flatMap(({ pair }) => hiddenCounts(pair, setting.rules)).slice(0, MOST_ASIDES),
     ...(told.length === 0 && isAboutChange ? [] : baselineDrift(arms)),
-    ...asides("drift-change", (pair) => shownChange(pair, "drift")),
+    ...told.flatMap(({ pair }) => driftChange(pair)).slice(0, MOST_ASIDES),
     ...(sunk ? [] : ceiling(told)),
   ];
 }
@@ -288,4 +289,9 @@ function ceiling(judged: readonly Judged[]): Conclusion[] {
   if (judged.length === 0 || judged.some(({ pair }) => pair.gated)) return [];
   if (allAt(1)) return [{ kind: "all-passed" }];
   return allAt(0) ? [{ kind: "all-failed" }] : [];
+}
+
+function driftChange(pair: ComparedPair): Conclusion[] {
+  const comparison = shownChange(pair, "drift");
+  return comparison ? [{ kind: "drift-change", comparison, basis: pair.candidate.drift?.basis }] : [];
 }

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
-import type { Score } from "../core/rule.js";
-import { type ArmId, replyText, type ToolCall } from "../core/transcript.js";
+import type { FailingReply } from "../core/transcript.js";
+import { type ArmId, replyText } from "../core/transcript.js";
 import { readRecorded } from "../logs/read.js";
 import { readFilters } from "../plan/filters.js";
 import { requireCount } from "../plan/select.js";
@@ -15,18 +15,6 @@ export interface FailuresOptions {
   filter?: readonly string[];
   /** The most to return. By default, all. */
   limit?: number;
-}
-
-export interface FailingReply extends ArmId {
-  task: string;
-  repeat: number;
-  turn: number;
-  probe?: string;
-  question: string;
-  reply: string;
-  toolCalls: ToolCall[];
-  /** The rules that it broke. A span is within `reply`. */
-  broke: Score[];
 }
 
 export interface FailuresResult {

@@ -209,3 +209,15 @@ export function textBeforeCalls(messages: readonly Message[]): string {
   const firstCall = messages.findIndex((message) => message.role === "assistant" && message.toolCalls?.length);
   return replyText({ messages: messages.slice(0, firstCall + 1) });
 }
+
+export interface FailingReply extends ArmId {
+  task: string;
+  repeat: number;
+  turn: number;
+  probe?: string;
+  question: string;
+  reply: string;
+  toolCalls: ToolCall[];
+  /** The rules that it broke. A span is within `reply`. */
+  broke: Score[];
+}

@@ -1,26 +1,18 @@
 import { formatCount, plural } from "../core/format.js";
-import type { Score } from "../core/rule.js";
 import { keepStart } from "../core/shorten.js";
-import { type ArmId, setupName, type ToolCall } from "../core/transcript.js";
+import type { FailingReply } from "../core/transcript.js";
+import { setupName } from "../core/transcript.js";
 import type { Styled } from "./document.js";
 import { forProse, joinParts, usable } from "./terminal-blocks.js";
 import { paragraph, type TerminalOptions } from "./terminal-text.js";
 
 const LONGEST = { question: 400, reply: 4000, toolCall: 200 };
 
-interface Failure extends ArmId {
-  task: string;
-  repeat: number;
-  turn: number;
-  probe?: string;
-  question: string;
-  reply: string;
-  toolCalls: readonly ToolCall[];
-  broke: readonly Score[];
-}
-
 export function renderFailures(
-  { failures, counts }: { failures: readonly Failure[]; counts: { failed: number; scored: number; errors: number } },
+  {
+    failures,
+    counts,
+  }: { failures: readonly FailingReply[]; counts: { failed: number; scored: number; errors: number } },
   requested: TerminalOptions,
 ): string {
   const options = forProse(usable(requested));
@@ -37,7 +29,7 @@ export function renderFailures(
   ]);
 }
 
-function drawFailure(failure: Failure, options: TerminalOptions): string[] {
+function drawFailure(failure: FailingReply, options: TerminalOptions): string[] {
   const { model, task, repeat, turn, probe, question, toolCalls, broke } = failure;
   const place = `${probe === undefined ? `turn ${turn}` : `probe ${probe} at turn ${turn}`}, repeat ${repeat}`;
   return [
@@ -65,7 +57,7 @@ function drawFailure(failure: Failure, options: TerminalOptions): string[] {
 }
 
 /** Its own lines are kept, since a rule may be about them. A span that is the whole reply points at nothing. */
-function replyLines({ reply, broke }: Failure): Styled[][] {
+function replyLines({ reply, broke }: FailingReply): Styled[][] {
   const text = keepStart(reply, LONGEST.reply);
   const spans = broke.flatMap(({ span }) => (span && span[1] - span[0] < reply.length ? [span] : []));
   let start = 0;

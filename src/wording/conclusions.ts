@@ -70,6 +70,7 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
       return {
         claim: `${opening}${candidate} holds up ${difference > 0 ? "better" : "worse"} with depth than ${baseline}, by ${pointsText(difference)} a turn`,
         figures: [intervalText(found.comparison)],
+        remarks: [found.basis === "turns" && "That may be the later questions, and not the depth."],
       };
     }
     case "unchanged":
