@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { InputError } from "promptstat";
 import { expect, test } from "vitest";
+import { InputError } from "../../src/core/errors.js";
 import { jsonValues } from "../../src/logs/json-values.js";
 import { readRecorded } from "../../src/logs/read.js";
 import { makeProject } from "../support/project.js";
