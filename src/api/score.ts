@@ -70,6 +70,7 @@ export async function estimateScoring(
   );
 }
 
+/** @internal */
 export async function openForScoring(paths: readonly string[], suite: Suite, options: ScoreOptions): Promise<Session> {
   const rules = allRules(suite);
   const { preferences, prices } = suite;

@@ -19,6 +19,7 @@ export interface Document {
 
 export type PlaceAt = (offset: number) => Place;
 
+/** @internal */
 export function placeIn(file: string, lines: LineCounter, offset: number): Required<Place> {
   const { line, col } = lines.linePos(offset);
   return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
