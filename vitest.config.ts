@@ -18,8 +18,8 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\/[^/]+\.js$/] } },
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/isolate.ts",
-    // Most tests wait on a child process, so even a machine with two cores has room for two.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Most tests wait on a child process, so even a machine with two cores has room for three.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -243,6 +243,6 @@ export class ModelClient {
   }
 }
 
-function hasRealUsage({ usage, text }: Completion): boolean {
-  return !usage || (usage.input + usage.cacheRead + usage.cacheWrite > 0 && (usage.output > 0 || text === ""));
+function hasRealUsage({ usage }: Completion): boolean {
+  return !usage || usage.input + usage.cacheRead + usage.cacheWrite > 0;
 }

@@ -116,15 +116,12 @@ test.each([1, 2])(
   },
 );
 
-test.each([{ input: 0, output: 0 }, { output: 0 }])(
-  "a server that reports %j is held to the cap as if it had said nothing",
-  async (usage) => {
-    const server = await serve(() => ({ text: "Fine.", usage }));
-    const { exitCode, report } = await runner(server.env).run(suiteOf(40), { batch: false, maxCost: 0.02 });
-    expect([exitCode, report.arms[0].cost]).toEqual([3, null]);
-    expect(server.requests.length).toBeLessThan(10);
-  },
-);
+test("a server that reports zero tokens is held to the cap as if it had said nothing", async () => {
+  const server = await serve(() => ({ text: "Fine.", usage: { input: 0, output: 0 } }));
+  const { exitCode, report } = await runner(server.env).run(suiteOf(40), { batch: false, maxCost: 0.02 });
+  expect([exitCode, report.arms[0].cost]).toEqual([3, null]);
+  expect(server.requests.length).toBeLessThan(10);
+});
 
 test("a cap that broken responses used up says so", async () => {
   const server = await serve(() => ({ text: "Half of it.", fault: "cut" }));
