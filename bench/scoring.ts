@@ -159,7 +159,7 @@ async function scoringWith(written: Written[]): Promise<(text: string) => void> 
       status: "ok",
       scores: [],
     };
-    scorer.score(turn, rules, []);
+    scorer.scoreAll({ transcript: { turns: [turn] }, rules: [rules] });
     const failure = turn.scores.find(({ outcome }) => outcome === "error");
     if (failure) throw new Error(`${failure.rule} gave an error: ${failure.evidence}`);
   };

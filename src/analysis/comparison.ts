@@ -29,11 +29,6 @@ function verdictOf({ low, high }: Interval, margin: number, { picks }: Sample): 
   return low > 0 ? "better" : "inconclusive";
 }
 
-/** Rules on style and length are easiest to keep that way, so it is no gain. */
-export function saysNothing({ baseline, candidate }: Pair): boolean {
-  return candidate.sameReply !== undefined && !baseline.sameReply;
-}
-
 /** Every metric of every pair. The gated comparisons share `alpha` between them, and so do the cuts of an ablation. */
 export function comparePairs(pairs: readonly Pair[], gate: GateSettings, alpha: number): ComparedPair[] {
   const sampled = pairs.map((pair) => ({ pair, samples: samplesOf(pair) }));
@@ -64,10 +59,8 @@ export function compareSample(pair: Pair, sample: Sample, margin: number, alpha:
   const tasks = sample.differences.length;
   const difference = rounded(mean(sample.differences));
   const interval = pair.unchanged ? { low: 0, high: 0 } : intervalOf(sample, alpha);
-  const shown = sample.replies && interval ? verdictOf(interval, margin, sample) : undefined;
-  const isHollow = shown === "better" && !sample.picks && saysNothing(pair);
-  const verdict = isHollow ? "inconclusive" : shown;
-  const design = pair.unchanged || isHollow ? undefined : designOf(sample, alpha);
+  const verdict = sample.replies && interval ? verdictOf(interval, margin, sample) : undefined;
+  const design = pair.unchanged ? undefined : designOf(sample, alpha);
   const detectable = design && detectableChange(design);
   const measure = measureOf(sample.metric);
   return {

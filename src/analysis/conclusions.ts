@@ -1,7 +1,7 @@
 import { ALPHA } from "../core/confidence.js";
 import { ADHERENCE, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
 import type { CutConclusion } from "./ablation.js";
-import { type ComparedPair, comparisonOf, saysNothing } from "./comparison.js";
+import { type ComparedPair, comparisonOf } from "./comparison.js";
 import type { Look } from "./looks.js";
 import { type BrokenRule, errorsOf, hasMoved, sinkingRule } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
@@ -74,7 +74,7 @@ export function conclude(setting: Setting): Conclusion[] {
   if (ranked(arms).length === 0) return [{ kind: "nothing-scored", arms }];
   const judged = pairs.flatMap((pair): Judged | [] => {
     const main = comparisonOf(pair, ADHERENCE);
-    return main && !pair.unchanged && !isEcho(pair) ? { pair, main } : [];
+    return main && !pair.unchanged && !isEcho(pair) ? { pair, main: asTold(pair, main) } : [];
   });
   const noise = judged.filter(({ pair }) => pair.purpose === "noise").slice(0, MOST_ARMS);
   const isAboutChange = pairs.some(({ purpose }) => purpose === "change");
@@ -114,7 +114,9 @@ export function conclude(setting: Setting): Conclusion[] {
     ...asides("hidden-loss", (pair) =>
       pair.comparisons.some((each) => lost.includes(each)) ? undefined : hiddenChange(pair, "worse"),
     ),
-    ...asides("hidden-gain", (pair) => (hasFailed(pair) ? undefined : hiddenChange(pair, "better"))),
+    ...asides("hidden-gain", (pair) =>
+      hasFailed(pair) || saysNothing(pair) ? undefined : hiddenChange(pair, "better"),
+    ),
   ];
   const standings = ranked(arms)
     .sort((a, b) => Number(Boolean(a.sameReply)) - Number(Boolean(b.sameReply)))
@@ -294,4 +296,15 @@ function ceiling(judged: readonly Judged[]): Conclusion[] {
 function driftChange(pair: ComparedPair): Conclusion[] {
   const comparison = shownChange(pair, "drift");
   return comparison ? [{ kind: "drift-change", comparison, basis: pair.candidate.drift?.basis }] : [];
+}
+
+/** Rules on style and length are easiest to keep that way, so it is no gain. */
+function saysNothing({ baseline, candidate }: ComparedPair): boolean {
+  return candidate.sameReply !== undefined && !baseline.sameReply;
+}
+
+/** The verdict is about the rate, and stands in the report. No finding passes it off as a better prompt. */
+function asTold(pair: ComparedPair, main: Comparison): Comparison {
+  const isHollow = main.verdict === "better" && saysNothing(pair);
+  return isHollow ? { ...main, verdict: "inconclusive", detectable: undefined, needed: undefined } : main;
 }

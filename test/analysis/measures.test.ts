@@ -193,7 +193,8 @@ describe("saying nothing", () => {
       ...replies(12, (task) => ["k", "ok", "K.", "kk", "👍"][task % 5], { variant: "mute" }),
     ]);
     expect(report.cautions).toEqual([expect.stringMatching(/^"mute" gave a near-empty reply to every question/)]);
-    expect([report.best, report.comparisons.filter(({ verdict }) => verdict === "better")]).toEqual([[], []]);
+    expect([report.best, report.comparisons[0].verdict]).toEqual([[], "better"]);
+    expect(report.findings.join()).not.toMatch(/"mute" is [^.;]*better/);
     expect(report.findings[0]).toContain("no gain");
   });
 
