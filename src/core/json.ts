@@ -21,3 +21,7 @@ export function holds(value: unknown, part: unknown): boolean {
   if (!isObject(part)) return value === part;
   return isObject(value) && Object.entries(part).every(([key, item]) => holds(value[key], item));
 }
+
+export function isAmount(value: unknown): value is number {
+  return typeof value === "number" && Number.isFinite(value) && value >= 0;
+}

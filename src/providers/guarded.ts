@@ -1,5 +1,5 @@
 import { InputError, messageOf } from "../core/errors.js";
-import { isObject } from "../core/json.js";
+import { isAmount, isObject } from "../core/json.js";
 import { NO_USAGE } from "../core/model.js";
 import { type CallContext, type ChatRequest, type Completion, type Provider, ProviderError } from "./types.js";
 
@@ -84,8 +84,4 @@ function flawOf(answer: unknown): string | undefined {
 
 function isToolCall(call: unknown): boolean {
   return isObject(call) && typeof call.id === "string" && typeof call.name === "string";
-}
-
-function isAmount(value: unknown): boolean {
-  return typeof value === "number" && Number.isFinite(value) && value >= 0;
 }

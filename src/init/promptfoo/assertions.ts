@@ -3,7 +3,8 @@ import { isObject, type JsonObject } from "../../core/json.js";
 import type { Source } from "../../suite/source.js";
 import { parseYaml } from "../../suite/yaml-document.js";
 import { slug } from "../../text/excerpt.js";
-import { type Config, escapeRegex, Unconvertible } from "./config.js";
+import { escapeRegExp } from "../../text/matches.js";
+import { type Config, Unconvertible } from "./config.js";
 import type { Scripts } from "./scripts.js";
 import { fill } from "./templates.js";
 
@@ -37,7 +38,7 @@ function matching(pattern: string, isNegated: boolean, flags?: string): Options 
 
 function containing(which: "one" | "any" | "all", flags?: string): (parts: Parts) => Options[] {
   return ({ value, isNegated }) => {
-    const patterns = (which === "one" ? [textOf(value)] : listOf(value)).map(escapeRegex);
+    const patterns = (which === "one" ? [textOf(value)] : listOf(value)).map(escapeRegExp);
     if (which !== "all") return [matching(patterns.join("|"), isNegated, flags)];
     if (!isNegated) return patterns.map((pattern) => matching(pattern, false, flags));
     return [matching(`^${patterns.map((pattern) => `(?=.*${pattern})`).join("")}.`, true, `${flags ?? ""}s`)];
@@ -65,11 +66,11 @@ const CONVERTERS: Readonly<Record<string, (parts: Parts) => Options[]>> = {
   "icontains-any": containing("any", "i"),
   "icontains-all": containing("all", "i"),
   regex: ({ value, isNegated }) => [matching(textOf(value), isNegated)],
-  "starts-with": ({ value, isNegated }) => [matching(`^${escapeRegex(textOf(value))}`, isNegated)],
+  "starts-with": ({ value, isNegated }) => [matching(`^${escapeRegExp(textOf(value))}`, isNegated)],
   equals: ({ value, isNegated, context }) => [
     typeof value === "object" && value !== null
       ? context.scripts.ready("equalsJson", { value, not: isNegated })
-      : matching(`^${escapeRegex(textOf(value))}$`, isNegated),
+      : matching(`^${escapeRegExp(textOf(value))}$`, isNegated),
   ],
   "is-json": ({ value, isNegated, context }) => {
     if (isNegated && value) throw new Unconvertible("not-is-json with a schema has no counterpart.");

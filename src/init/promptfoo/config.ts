@@ -7,6 +7,7 @@ import { LIMITS } from "../../core/limits.js";
 import { remembered } from "../../core/memo.js";
 import { readTextFile } from "../../core/text-file.js";
 import { parseDocument, Source } from "../../suite/source.js";
+import { escapeRegExp } from "../../text/matches.js";
 
 /** Something in a config that has no counterpart in a suite. */
 export class Unconvertible extends Error {}
@@ -51,7 +52,7 @@ export class Config {
     if (/[*{]/.test(dirname(path).slice(folder.length)) || /\{/.test(basename(path)))
       throw new Unconvertible(`${written} is a pattern beyond * in a file's name. List the files.`);
     if (!basename(path).includes("*")) return [path];
-    const pattern = new RegExp(`^${basename(path).split("*").map(escapeRegex).join(".*")}$`);
+    const pattern = new RegExp(`^${basename(path).split("*").map(escapeRegExp).join(".*")}$`);
     const names = existsSync(dirname(path)) ? readdirSync(dirname(path)).filter((name) => pattern.test(name)) : [];
     if (names.length === 0) throw new Unconvertible(`${written} matches no file.`);
     return names.sort().map((name) => join(dirname(path), name));
@@ -123,10 +124,6 @@ export class Config {
     note.lines.add(`${file}:${line}`);
     return undefined;
   }
-}
-
-export function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 /** Gives each name once, numbering the later ones. */

@@ -1,6 +1,6 @@
 import { displayPath, messageOf } from "../../core/errors.js";
 import { formatBytes } from "../../core/format.js";
-import { isObject, type JsonObject, tryJson } from "../../core/json.js";
+import { isAmount, isObject, type JsonObject, tryJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Usage } from "../../core/model.js";
 import { placeOfError } from "../../core/modules/load.js";
@@ -118,8 +118,4 @@ function toUsage(usage: unknown): Usage | undefined {
     throw new Misshapen("a `usage` without `input` and `output` as counts of tokens.");
   const cacheRead = count("cacheRead", "cache_read_input_tokens") ?? 0;
   return { input, output, cacheRead, cacheWrite: count("cacheWrite", "cache_creation_input_tokens") ?? 0 };
-}
-
-function isAmount(value: unknown): value is number {
-  return typeof value === "number" && Number.isFinite(value) && value >= 0;
 }

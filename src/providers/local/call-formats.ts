@@ -1,4 +1,4 @@
-import { tryJson } from "../../core/json.js";
+import { isObject, tryJson } from "../../core/json.js";
 import type { ToolCall, ToolSpec } from "../../core/transcript.js";
 
 type WrittenCall = Omit<ToolCall, "id">;
@@ -61,11 +61,11 @@ function readJson(body: string): WrittenCall[] | undefined {
 }
 
 function toCall(written: unknown): WrittenCall | undefined {
-  if (!isRecord(written) || typeof written.name !== "string" || written.name === "") return undefined;
+  if (!isObject(written) || typeof written.name !== "string" || written.name === "") return undefined;
   const given = written.arguments ?? written.parameters ?? {};
   // Some models quote the arguments, as OpenAI's API does.
   const input = typeof given === "string" ? tryJson(given)?.value : given;
-  return isRecord(input) ? { name: written.name, input } : undefined;
+  return isObject(input) ? { name: written.name, input } : undefined;
 }
 
 function readNameThenJson(body: string): WrittenCall[] | undefined {
@@ -83,13 +83,9 @@ function readElements(body: string, tools: readonly ToolSpec[]): WrittenCall[] |
   const properties = tools.find((tool) => tool.name === name)?.input.properties;
   // Values are not quoted, so only the tool's schema can tell 7 from "7".
   const entries = [...inner.matchAll(PARAMETER)].map(([, key = "", text = ""]) => {
-    const schema = isRecord(properties) ? properties[key] : undefined;
-    const isText = !isRecord(schema) || [schema.type].flat().includes("string");
+    const schema = isObject(properties) ? properties[key] : undefined;
+    const isText = !isObject(schema) || [schema.type].flat().includes("string");
     return [key, isText ? text : (tryJson(text) ?? { value: text }).value];
   });
   return [{ name, input: Object.fromEntries(entries) }];
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
