@@ -392,6 +392,7 @@ export interface Example {
 export interface Headline {
   claim: string;
   support: string;
+  about?: Comparison;
 }
 
 /** What renderers show beside a report, and `report.json` leaves out: reply text and facts about one run. */

@@ -1,5 +1,6 @@
 import type { Details, Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
+import { displayPath } from "../core/errors.js";
 import { renderBudgetCsv, renderComparisonsCsv, renderSummaryCsv } from "../report/csv.js";
 import type { Evidence } from "../report/html/evidence.js";
 import { renderHtml } from "../report/html/render.js";
@@ -16,7 +17,7 @@ export function publish(
   baseline?: Report,
 ): void {
   folder.writePieces("report.json", serializeReport(report));
-  folder.write("report.md", renderMarkdown(report, details));
+  folder.write("report.md", renderMarkdown(report, details, displayPath(folder.path)));
   folder.write("report.html", renderHtml(report, details, evidence, baseline));
   folder.write("junit.xml", renderJunit(report, details));
   folder.write("summary.csv", renderSummaryCsv(report));

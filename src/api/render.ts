@@ -1,4 +1,4 @@
-import { InputError } from "../core/errors.js";
+import { displayPath, InputError } from "../core/errors.js";
 import { renderMarkdown } from "../report/markdown.js";
 import { renderTerminal } from "../report/terminal.js";
 import type { Result } from "./result.js";
@@ -14,10 +14,11 @@ export interface RenderOptions {
 
 /** A result as the CLI prints it, or as `report.md` holds it. */
 export function renderReport(
-  { report, details }: Pick<Result, "report" | "details">,
+  { report, details, directory }: Pick<Result, "report" | "details"> & Partial<Pick<Result, "directory">>,
   { format = "terminal", width = 120, colour = false }: RenderOptions = {},
 ): string {
-  if (format === "markdown") return renderMarkdown(report, details);
-  if (format === "terminal") return renderTerminal(report, details, { width, colour });
+  const folder = directory && displayPath(directory);
+  if (format === "markdown") return renderMarkdown(report, details, folder);
+  if (format === "terminal") return renderTerminal(report, details, { width, colour }, folder);
   throw new InputError(`A report can't be rendered as "${format}". Use terminal or markdown.`);
 }

@@ -34,6 +34,12 @@ export function forMarkdown(text: string): string {
     .replace(/^( ?\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
+/** A Markdown code span, whose fence is longer than any run of backticks inside it. */
+export function asCode(text: string): string {
+  const fence = "`".repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+  return fence + onOneLine(text) + fence;
+}
+
 /** JSON that is safe inside a script element: with no `<`, nothing in it can end the element or open a comment. */
 export function embedJson(value: unknown): string {
   return JSON.stringify(value).replaceAll("<", "\\u003c");

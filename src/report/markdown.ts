@@ -1,8 +1,9 @@
 import type { Details, Report } from "../analysis/report.js";
 import { keepStart } from "../core/shorten.js";
+import { gateTitle } from "../wording/figures.js";
 import { nextSteps } from "../wording/next-steps.js";
 import { type Block, type Cell, firstOf, type Item, type Section, styled, type Table } from "./document.js";
-import { forMarkdown } from "./escape.js";
+import { asCode, forMarkdown } from "./escape.js";
 import { outline } from "./outline.js";
 import { activityLine, headline } from "./sections/overview.js";
 
@@ -15,12 +16,12 @@ const CUT = "_Cut to fit a comment. The report folder has the rest._";
 const plain = (text: string): string => forMarkdown(keepStart(text, LONGEST_TEXT)).trim();
 
 /** For a pull request: the finding first, then what it rests on, and the detail folded away. */
-export function renderMarkdown(report: Report, details: Details): string {
+export function renderMarkdown(report: Report, details: Details, folder?: string): string {
   const { arms, detail, results, gate } = outline(report, details, "full");
   const toItem = (text: string): Item => ({ kind: "item", text });
   const [main, ...others] = report.findings;
   const warnings = { title: "Warnings", blocks: firstOf(report.warnings, MOST_NOTES, toItem, "report.json") };
-  const status = report.gate ? `: gate ${report.gate.status}` : "";
+  const status = report.gate ? `: ${gateTitle(report.gate, "gate")}` : "";
   const opening = [
     `## ${plain(report.suite)}${status}`,
     "",
@@ -28,8 +29,8 @@ export function renderMarkdown(report: Report, details: Details): string {
     ...(main ? [`**${plain(main)}**`, ""] : []),
     ...(report.gate?.passed ? [] : gate.flatMap(drawSection)),
     ...drawBlocks(firstOf(others, MOST_NOTES, toItem, "report.json")),
-    ...nextSteps(report).flatMap(({ text, command }) => [
-      `**Next:** ${plain(text)}${command ? ` \`${command}\`` : ""}.`,
+    ...nextSteps(report, folder).flatMap(({ text, command }) => [
+      `**Next:** ${plain(text)}${command ? ` ${asCode(command)}` : ""}.`,
       "",
     ]),
     plain([headline(report), activityLine(details, report)].filter(Boolean).join(" · ")),

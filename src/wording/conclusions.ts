@@ -32,7 +32,8 @@ export function wordFindings(
   margin: number,
 ): { findings: string[]; headline?: Headline } {
   const sentences = conclusions.map((found) => sentenceFor(found, names, margin));
-  return { findings: sentences.map(sentenceText), headline: sentences[0] && headlineOf(sentences[0]) };
+  const about = conclusions[0] && "comparison" in conclusions[0] ? conclusions[0].comparison : undefined;
+  return { findings: sentences.map(sentenceText), headline: sentences[0] && { ...headlineOf(sentences[0]), about } };
 }
 
 function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sentence {

@@ -19,7 +19,7 @@ test("a rule that sinks every reply is the headline, and what is known of the ot
   expect(findings[0]).toMatch(/^The rule "short" fails every reply \(24 of 24 replies\)/);
   expect(findings[1]).toMatch(/^"new" is 100 points better than "old" on the rule "no-emoji"/);
   expect(findings.join()).not.toMatch(/Can't tell|as good as/);
-  expect(markdown).toContain("`promptstat failures --filter rule=short`");
+  expect(markdown).toMatch(/`promptstat failures \S+out --filter rule=short`/);
   expect(markdown).not.toContain("--until-clear");
 });
 
@@ -42,7 +42,7 @@ test("--until-clear is not advised where only more tasks could help", async () =
 
 test("a rule's name that a shell would read is kept out of the command", async () => {
   const { markdown } = await run(2, () => LONG, { rules: [{ id: "$(x)`y`", check: "words", max: 1 }] });
-  expect(markdown).toContain("`promptstat failures`");
+  expect(markdown).toMatch(/`promptstat failures \S+out`/);
 });
 
 test("a tie names all who share it, and none is highest at 0%", async () => {
