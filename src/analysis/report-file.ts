@@ -25,18 +25,20 @@ export function* serializeReport(report: Report): Generator<string> {
   yield "\n";
 }
 
-function* layOut(value: unknown, levels: number, indent: string): Generator<string> {
+function* layOut(value: object, levels: number, indent: string): Generator<string> {
   const isList = Array.isArray(value);
-  const isSpread = levels > 0 && typeof value === "object" && value !== null;
-  const keys = isSpread ? Object.keys(value).filter((key) => Reflect.get(value, key) !== undefined) : [];
-  if (keys.length === 0) return yield JSON.stringify(value);
   const inner = `${indent}  `;
-  for (const [index, key] of keys.entries()) {
-    const opening = index > 0 ? "," : isList ? "[" : "{";
-    yield `${opening}\n${inner}${isList ? "" : `${JSON.stringify(key)}: `}`;
-    yield* layOut(Reflect.get(value as object, key), isList ? levels - 1 : (SPREAD.get(key) ?? 0), inner);
+  let opening = isList ? "[" : "{";
+  for (const [key, item] of isList ? value.entries() : Object.entries(value)) {
+    if (item === undefined) continue;
+    const start = `${opening}\n${inner}${isList ? "" : `${JSON.stringify(key)}: `}`;
+    const levelsLeft = isList ? levels - 1 : (SPREAD.get(String(key)) ?? 0);
+    const isSpread = levelsLeft > 0 && typeof item === "object" && item !== null;
+    yield isSpread ? start : start + JSON.stringify(item);
+    if (isSpread) yield* layOut(item, levelsLeft, inner);
+    opening = ",";
   }
-  yield `\n${indent}${isList ? "]" : "}"}`;
+  yield `${opening === "," ? `\n${indent}` : opening}${isList ? "]" : "}"}`;
 }
 
 export function parseReport(text: string, file: string): Report {

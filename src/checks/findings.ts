@@ -39,7 +39,7 @@ export function occurrenceFinding(
 ): Finding {
   const size = Number.parseInt(bounds.per ?? "", 10);
   // A reply of emoji alone has no words, and must not pass for that.
-  const words = size ? Math.max(1, measured.words.length) : 0;
+  const words = size ? Math.max(1, measured.wordCount) : 0;
   const finding = size
     ? rateFinding(found.length, words, size, bounds, unit)
     : countFinding(found.length, bounds, unit);

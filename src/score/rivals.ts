@@ -70,7 +70,7 @@ async function pickBetween(
     if (asFirst.place === asSecond.place) return { outcome: "split", place: asFirst.place };
     const hasWon = asFirst.place === "first";
     const longerBy =
-      passageOf({ text: one }, { in: "all" }).words.length - passageOf({ text: other }, { in: "all" }).words.length;
+      passageOf({ text: one }, { in: "all" }).wordCount - passageOf({ text: other }, { in: "all" }).wordCount;
     return {
       outcome: hasWon ? "win" : "loss",
       shorterWon: longerBy === 0 ? undefined : hasWon === longerBy < 0,

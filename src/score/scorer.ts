@@ -88,7 +88,7 @@ export class Scorer {
     if (status === "error" || status === "blocked") return fill(turn, scoresWithoutReply({ ...turn, tags }, rules));
 
     const reply = toReply(turn, status, earlier);
-    turn.words = passageOf(reply).words.length;
+    turn.words = passageOf(reply).wordCount;
     const codeWords = countCodeWords(documentOf(reply));
     if (codeWords > 0) turn.codeWords = codeWords;
     const seenBy = (rule: Rule): Reply =>

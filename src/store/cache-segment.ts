@@ -1,5 +1,8 @@
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf, refuseNewer } from "../core/errors.js";
+import { remembered } from "../core/memo.js";
+import { readAt } from "./durable.js";
 
 // A segment is a JSON Lines file that one process appends to: a header, then an entry a line. Each entry starts with
 // its key and time, so that a segment is indexed without parsing its replies.
@@ -9,6 +12,9 @@ export const CACHE_FORMAT_VERSION = 1;
 const ENTRY_START = /^\{"key":"([0-9a-f]{32})","time":(\d+),/;
 const HEAD_BYTES = 80;
 const NEWLINE = 0x0a;
+const MOST_OPEN_FILES = 32;
+/** Bytes read on each side of an entry. A rerun asks for replies in about the order in which they were stored. */
+const NEARBY = { before: 16 * 1024, after: 48 * 1024 };
 let scanned: Buffer | undefined;
 
 export interface EntryLocation {
@@ -73,5 +79,36 @@ export function scanSegment(
     }
   } finally {
     closeSync(descriptor);
+  }
+}
+
+export class SegmentReader {
+  private readonly folder: string;
+  private readonly descriptors = new Map<string, number>();
+  private latest?: { segment: string; offset: number; bytes: Buffer };
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  read({ segment, offset, length }: EntryLocation): string {
+    let part = this.latest;
+    if (part?.segment !== segment || offset < part.offset || offset + length > part.offset + part.bytes.length) {
+      const from = Math.max(0, offset - NEARBY.before);
+      const bytes = readAt(this.descriptorOf(segment), from, offset - from + length + NEARBY.after);
+      part = { segment, offset: from, bytes };
+      this.latest = part;
+    }
+    return part.bytes.toString("utf8", offset - part.offset, offset - part.offset + length);
+  }
+
+  close(): void {
+    for (const descriptor of this.descriptors.values()) closeSync(descriptor);
+    this.descriptors.clear();
+  }
+
+  private descriptorOf(segment: string): number {
+    if (this.descriptors.size >= MOST_OPEN_FILES && !this.descriptors.has(segment)) this.close();
+    return remembered(this.descriptors, segment, () => openSync(join(this.folder, segment), "r"));
   }
 }

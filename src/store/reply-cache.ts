@@ -1,13 +1,19 @@
 import { randomBytes } from "node:crypto";
 import { closeSync, mkdirSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { remembered } from "../core/memo.js";
 import type { Completion } from "../providers/types.js";
 import { CacheIndex, type Covered, writeIndex } from "./cache-index.js";
-import { type EntryLocation, entryLine, listFolder, scanSegment, segmentHeader } from "./cache-segment.js";
+import {
+  type EntryLocation,
+  entryLine,
+  listFolder,
+  SegmentReader,
+  scanSegment,
+  segmentHeader,
+} from "./cache-segment.js";
 import { UseLog } from "./cache-use.js";
 import { Claims, liveSegments } from "./claims.js";
-import { bestEffort, folderWatch, readAt, writeAll } from "./durable.js";
+import { bestEffort, folderWatch, writeAll } from "./durable.js";
 
 /** A reply, with what it took to get it. */
 export interface PaidReply {
@@ -30,7 +36,6 @@ export interface CachePaths {
   used: string;
 }
 
-const MOST_OPEN_FILES = 32;
 /** With more than this outside the index, reading it at every start would cost more than indexing it. */
 const MOST_UNINDEXED = { entries: 4096, bytes: 16 * 1024 * 1024 };
 
@@ -51,7 +56,7 @@ export class ReplyCache {
   private readonly owner = newOwnerName();
   private readonly hasNewFiles: () => boolean;
   private readonly unindexed = new Map<string, EntryLocation>();
-  private readonly readers = new Map<string, number>();
+  private readonly reader: SegmentReader;
   /** Segments that other processes may still append to. */
   private readonly growing = new Set<string>();
   private index?: CacheIndex;
@@ -64,6 +69,7 @@ export class ReplyCache {
     this.model = model;
     this.paths = paths;
     this.since = since;
+    this.reader = new SegmentReader(paths.replies);
     this.claims = new Claims(paths.claims, this.owner);
     this.uses = new UseLog(paths.used, this.owner);
     this.hasNewFiles = folderWatch(paths.replies);
@@ -113,7 +119,7 @@ export class ReplyCache {
 
   close(): void {
     this.endSegment();
-    this.closeReaders();
+    this.reader.close();
     this.index?.close();
     this.index = undefined;
     this.uses.close();
@@ -156,7 +162,7 @@ export class ReplyCache {
     const [recent, indexed] = [this.unindexed.get(key), this.index?.find(key)];
     const location = indexed && indexed.time > (recent?.time ?? -1) ? indexed : recent;
     if (!location || location.time < this.since) return undefined;
-    const line = bestEffort(() => readAt(this.reader(location.segment), location.offset, location.length).toString());
+    const line = bestEffort(() => this.reader.read(location));
     return line?.startsWith(`{"key":"${key}"`) ? line : null;
   }
 
@@ -174,15 +180,5 @@ export class ReplyCache {
   private endSegment(): void {
     if (this.writer) closeSync(this.writer.descriptor);
     this.writer = undefined;
-  }
-
-  private reader(segment: string): number {
-    if (this.readers.size >= MOST_OPEN_FILES && !this.readers.has(segment)) this.closeReaders();
-    return remembered(this.readers, segment, () => openSync(join(this.paths.replies, segment), "r"));
-  }
-
-  private closeReaders(): void {
-    for (const descriptor of this.readers.values()) closeSync(descriptor);
-    this.readers.clear();
   }
 }

@@ -90,11 +90,12 @@ export function toList<T>(value: T | T[] | null | undefined): T[] {
 }
 
 /** Every rule written in a task, its turns and its probes. */
-export function rulesOfTask(task: Task): Rule[] {
-  const all = [...task.rules];
-  for (const { rules } of [...task.turns, ...task.probes]) all.push(...rules);
-  return all;
+export function rulesOfTask({ rules, turns, probes }: Task): readonly Rule[] {
+  if (!turns.some(hasRules) && !probes.some(hasRules)) return rules;
+  return [...rules, ...[...turns, ...probes].flatMap((part) => part.rules)];
 }
+
+const hasRules = ({ rules }: { rules: readonly Rule[] }): boolean => rules.length > 0;
 
 export function allRules(suite: { rules: readonly Rule[]; tasks: readonly Task[] }): Rule[] {
   const all = new Set(suite.rules);

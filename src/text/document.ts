@@ -2,7 +2,7 @@ import type { Span } from "../core/rule.js";
 import { readOutline } from "./markdown/blocks.js";
 import type { Outline } from "./markdown/types.js";
 import { Passage } from "./passage.js";
-import { findWords } from "./words.js";
+import { countWords } from "./words.js";
 
 /** A reply read as Markdown. */
 export interface Document {
@@ -30,7 +30,7 @@ export function readDocument(text: string, isCutOff = false): Document {
 
 export function countCodeWords({ outline: { elements }, all }: Document): number {
   const spans = [...elements["code-block"], ...elements["inline-code"]];
-  return spans.reduce((count, span) => count + findWords(all.text.slice(...span)).length, 0);
+  return spans.reduce((count, span) => count + countWords(all.text.slice(...span)), 0);
 }
 
 /** Stands for a character of code: not white space, and in no word or path. */

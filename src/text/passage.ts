@@ -2,7 +2,7 @@ import type { Span } from "../core/rule.js";
 import { findDisguises, fold } from "./look-alikes.js";
 import type { Edit } from "./markdown/types.js";
 import { findSentences } from "./sentences.js";
-import { findWords } from "./words.js";
+import { countWords, findWords } from "./words.js";
 
 /** A stretch of a passage that starts at `at`, and the stretch of the source that it came from. */
 interface Piece {
@@ -23,7 +23,8 @@ export class Passage {
   private readonly pieces: Piece[] = [];
   private readonly edits: readonly Edit[];
   private readonly softBreaks: ReadonlySet<number>;
-  private readonly memo: { words?: Span[]; sentences?: Span[]; folded?: string; plain?: Passage } = {};
+  private readonly memo: { words?: Span[]; wordCount?: number; sentences?: Span[]; folded?: string; plain?: Passage } =
+    {};
 
   constructor(source: string, edits: readonly Edit[], softBreaks: ReadonlySet<number>) {
     this.source = source;
@@ -35,6 +36,12 @@ export class Passage {
   get words(): readonly Span[] {
     this.memo.words ??= findWords(this.text);
     return this.memo.words;
+  }
+
+  /** Every reply is counted, and few need to know where their words are. */
+  get wordCount(): number {
+    this.memo.wordCount ??= countWords(this.text);
+    return this.memo.wordCount;
   }
 
   get sentences(): readonly Span[] {

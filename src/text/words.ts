@@ -10,29 +10,34 @@ const SPACE = 0x20;
  */
 export function findWords(text: string): Span[] {
   const words: Span[] = [];
-  for (let start = 0; start < text.length; ) {
-    const kind = kindAt(text, start);
-    if (kind === Kind.unspaced) start = addUnspaced(text, start, words);
-    else if (startsWord(kind) && !isEmojiBase(text, start)) {
-      const end = endOfWord(text, start);
-      words.push([start, end]);
-      start = end;
-    } else start++;
-  }
+  forEachWord(text, (start, end) => words.push([start, end]));
   return words;
+}
+
+export function countWords(text: string): number {
+  let count = 0;
+  forEachWord(text, () => count++);
+  return count;
+}
+
+function forEachWord(text: string, visit: (start: number, end: number) => void): void {
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    const kind = kindAt(text, start);
+    end = start + 1;
+    if (kind === Kind.unspaced) {
+      while (kindAt(text, end) === Kind.unspaced) end++;
+      forEachSegment("word", text, [start, end], visit);
+    } else if (startsWord(kind) && !isEmojiBase(text, start)) {
+      end = endOfWord(text, start);
+      visit(start, end);
+    }
+  }
 }
 
 /** The digit of a keycap, or the letter of ℹ️. */
 function isEmojiBase(text: string, offset: number): boolean {
   const next = text.charCodeAt(offset + 1);
   return next === 0xfe0f || next === 0x20e3;
-}
-
-function addUnspaced(text: string, start: number, words: Span[]): number {
-  let end = start;
-  while (kindAt(text, end) === Kind.unspaced) end++;
-  forEachSegment("word", text, [start, end], (from, to) => words.push([from, to]));
-  return end;
 }
 
 function endOfWord(text: string, start: number): number {

@@ -15,7 +15,8 @@ const MAY_COMBINE =
 
 export function words(reply: Reply, options: Options): Finding {
   const passage = passageOf(reply, options);
-  return lengthFinding(passage, passage.words, options, ["word"]);
+  const finding = countFinding(passage.wordCount, options, ["word"]);
+  return finding.final ? lengthFinding(passage, passage.words, options, ["word"]) : finding;
 }
 
 export function sentences(reply: Reply, options: Options): Finding {
