@@ -1,4 +1,5 @@
-import type { z } from "zod";
+import * as z from "zod";
+import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import type { Rule } from "../core/rule.js";
 import type { OwnTool, Probe, Task, TaskTurn } from "../prompt/types.js";
@@ -52,7 +53,7 @@ export function readDefaults(source: Source, context: TaskContext): TaskSettings
 
 /** A task without an id gets an empty one. */
 export function readTask(source: Source, defaults: TaskSettings, context: TaskContext): Task | undefined {
-  const written = source.parse(taskSchema);
+  const written = parseTask(source);
   const rules = readRules(source.at("rules"), context.rules);
   const taken = rules.length > 0 ? [...context.rules, ...rules] : context.rules;
   const turnRules = source
@@ -95,6 +96,17 @@ export function readTask(source: Source, defaults: TaskSettings, context: TaskCo
   refuseTooManyPictures(source, task);
   refuseContradictions(source, task, written);
   return task;
+}
+
+/** Zod visits every key of a schema, where a table's thousands of tasks have the same few. */
+const schemaWithOnly = memoised((keys: string): z.ZodType<WrittenTask> => {
+  const shape = Object.entries(taskSchema.shape).filter(([key]) => keys.split(",").includes(key));
+  return z.strictObject(Object.fromEntries(shape));
+}, 100);
+
+function parseTask(source: Source): WrittenTask | undefined {
+  const quick = schemaWithOnly(Object.keys(source.value ?? {}).join()).safeParse(source.value);
+  return quick.data ?? source.parse(taskSchema);
 }
 
 function readTools(source: Source, base: Task["tools"], { toolReader }: TaskContext): Task["tools"] {
