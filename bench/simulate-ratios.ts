@@ -30,13 +30,22 @@ function draw(random: Random, { tasks, repeats }: Size, [between, effect, within
 }
 
 function statusOf([before, after]: number[][]): string {
-  const pair = { tasks: before.map((words, index) => [{ words }, { words: after[index] }]) };
+  const pair = {
+    baseline: {},
+    candidate: {},
+    tasks: before.map((words, index) => [{ words }, { words: after[index] }]),
+  };
   return [...risesOf([pair as never], { words: 0.2 }, { alpha: 0.05, strict: false }).values()][0][0].status;
 }
 
 await table(
   "Ratios, and a maxRise of 20%",
-  ["Coverage, worst of 4 cases", "No change: not passed, worst of 4", "Twice the words: fails, worst to best"],
+  [
+    "Coverage, worst of 4 cases",
+    "No change: fails, worst of 4",
+    "undecided, each",
+    "Twice the words: fails, worst to best",
+  ],
   sizes([6, 1, 1], [12, 1, 1], [12, 3, 1], [30, 3, 1], [100, 1, 1]),
   (size, random) => {
     const each = (ratio: number, holds: (values: number[][]) => boolean): number[] =>
@@ -49,13 +58,17 @@ await table(
     const coverage = Math.min(
       ...each(0.5, ([before, after]) => {
         const interval = ratioInterval(before, after, 0.05);
-        return interval !== undefined && interval.low <= 0.5 && interval.high >= 0.5;
+        // Where the tasks give no interval, nothing is ruled out.
+        return !interval || (interval.low <= 0.5 && interval.high >= 0.5);
       }),
     );
     const caught = each(2, (values) => statusOf(values) === "over");
     return [
       target(coverage, coverage >= 0.93),
-      rarely(Math.max(...each(1, (values) => ["over", "open"].includes(statusOf(values))))),
+      rarely(Math.max(...each(1, (values) => statusOf(values) === "over"))),
+      each(1, (values) => statusOf(values) === "open")
+        .map(percent)
+        .join(", "),
       `${percent(Math.min(...caught))} to ${percent(Math.max(...caught))}`,
     ];
   },

@@ -184,36 +184,23 @@ function orNoRate(rate: Rate): Rate | NoRate {
 
 const NOTHING_SCORED: Passes = [0, 0];
 
-function taskTally(
-  {
-    id,
-    taskHash,
-    rulesHash,
-    requestHash,
-    trials,
-    unfinished,
-    replies,
-    words,
-    codeWords,
-    outputTokens,
-    cost,
-    timed,
-    milliseconds,
-  }: TaskTotals,
-  drift: TaskTally["drift"],
-): TaskTally {
+function taskTally(totals: TaskTotals, drift: TaskTally["drift"]): TaskTally {
+  const { id, trials, unfinished, unsure, replies, cost, timed, taskHash, rulesHash, requestHash } = totals;
+  const each = (total: number | null): number | undefined =>
+    replies > 0 && total !== null ? rounded(total / replies) : undefined;
   return {
     id,
     adherence: NOTHING_SCORED,
     rates: {},
     trials,
     conversations: undefined,
-    unfinished: unfinished && Object.fromEntries(sorted(new Map(Object.entries(unfinished)))),
-    words: replies > 0 ? rounded(words / replies) : undefined,
-    codeWords: codeWords > 0 ? rounded(codeWords / replies) : undefined,
-    outputTokens: replies > 0 && outputTokens !== null ? rounded(outputTokens / replies) : undefined,
+    unfinished: unfinished && Object.fromEntries(sorted(unfinished)),
+    unsure: unsure && Object.fromEntries(sorted(unsure)),
+    words: each(totals.words),
+    codeWords: each(totals.codeWords || null),
+    outputTokens: each(totals.outputTokens),
     cost: replies > 0 && cost !== null ? rounded(cost / replies / UNITS_PER_DOLLAR) : undefined,
-    latency: timed > 0 ? rounded(milliseconds / timed) : undefined,
+    latency: timed > 0 ? rounded(totals.milliseconds / timed) : undefined,
     values: undefined,
     drift,
     taskHash,

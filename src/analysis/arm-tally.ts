@@ -1,7 +1,7 @@
 import { remembered } from "../core/memo.js";
-import { ruleMetric } from "../core/metric.js";
+import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import { addUsage, NO_USAGE, type Usage } from "../core/model.js";
-import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score } from "../core/rule.js";
+import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score, TOO_SHORT_TO_TELL } from "../core/rule.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import { Histogram } from "../stats/histogram.js";
 import { DepthTally } from "./depth-tally.js";
@@ -26,7 +26,8 @@ export interface TaskTotals extends TaskHashes {
   trials: number;
   /** By rule, over its conversations of several replies. */
   long?: Map<string, LongCounts>;
-  unfinished?: TaskTally["unfinished"];
+  unfinished?: Map<string, number>;
+  unsure?: Map<string, [passed: number, unscored: number]>;
   replies: number;
   words: number;
   codeWords: number;
@@ -106,7 +107,7 @@ export class ArmTally {
     const { last, turns = [] } = turnsCutOff(transcript) ?? {};
     for (const turn of turns) {
       this.#addAdherence(turn, task.index, false);
-      addUnfinished(task, last?.scores.filter(applied) ?? []);
+      addUnfinished(task, metricsOf(last?.scores.filter(applied) ?? []));
     }
   }
 
@@ -164,7 +165,8 @@ export class ArmTally {
       task.milliseconds += milliseconds;
     }
     if (turn.drawn && (!this.drawn || turn.drawn < this.drawn)) this.drawn = turn.drawn;
-    if (status !== "ok") addUnfinished(task, turn.scores.filter(wasSkipped));
+    if (status !== "ok") addUnfinished(task, leftOpen(turn.scores, wasSkipped));
+    else if (turn.scores.some(couldNotTell)) addUnsure(task, turn.scores);
     this.#addReply(transcript, turn, task.index);
   }
 
@@ -191,7 +193,7 @@ export class ArmTally {
       return;
     }
     const passed = outcome !== "fail";
-    const isJudged = !passed || turn.scores.some(({ rule, outcome }) => outcome === "pass" && rule !== COMPLETE_RULE);
+    const isJudged = !passed || turn.scores.some(passesOwnRule);
     this.counts[!isJudged ? "unjudged" : passed ? "passed" : "failed"]++;
     if (isJudged) this.#addAdherence(turn, task, passed);
     this.#addRules(transcript, turn, task);
@@ -251,6 +253,14 @@ function wasSkipped({ outcome, evidence }: Score): boolean {
   return outcome === "skipped" && evidence !== undefined;
 }
 
+function couldNotTell({ outcome, evidence }: Score): boolean {
+  return outcome === "error" || (outcome === "skipped" && evidence === TOO_SHORT_TO_TELL);
+}
+
+function passesOwnRule({ rule, outcome }: Score): boolean {
+  return outcome === "pass" && rule !== COMPLETE_RULE;
+}
+
 function applied(score: Score): boolean {
   return score.outcome !== "skipped" || wasSkipped(score);
 }
@@ -270,10 +280,35 @@ function endsConversation({ status, messages }: Turn): boolean {
   return status === "refused" || status === "empty" || (status === "truncated" && !messages.at(-1)?.content.trim());
 }
 
-function addUnfinished(task: TaskTotals, scores: readonly Score[]): void {
-  for (const metric of new Set(scores.flatMap(({ rule, group }) => [ruleMetric(rule), group ?? []].flat()))) {
-    task.unfinished ??= {};
-    task.unfinished[metric] = (task.unfinished[metric] ?? 0) + 1;
+function metricsOf(scores: readonly Score[]): string[] {
+  return [...new Set(scores.flatMap(({ rule, group }) => (group ? [ruleMetric(rule), group] : ruleMetric(rule))))];
+}
+
+/** The rules and groups that have such a gap, and that the reply has not failed anyway. */
+function leftOpen(scores: readonly Score[], isGap: (score: Score) => boolean): string[] {
+  const failed = metricsOf(scores.filter(({ outcome }) => outcome === "fail"));
+  return metricsOf(scores.filter(isGap)).filter((metric) => !failed.includes(metric));
+}
+
+function addUnfinished(task: TaskTotals, metrics: readonly string[]): void {
+  for (const metric of metrics) {
+    task.unfinished ??= new Map();
+    task.unfinished.set(metric, (task.unfinished.get(metric) ?? 0) + 1);
+  }
+}
+
+function addUnsure(task: TaskTotals, scores: readonly Score[]): void {
+  const worst = worstOutcome(scores);
+  // Such a reply is in no rate, and leaves the gate undecided by itself.
+  if (worst === "error") return;
+  const isCounted = (metric: string): boolean =>
+    metric === ADHERENCE
+      ? scores.some(passesOwnRule)
+      : GROUPS.some((group) => group === metric && worstOutcome(scores, group) === "pass");
+  task.unsure ??= new Map();
+  for (const metric of [...leftOpen(scores, couldNotTell), ...(worst === "fail" ? [] : [ADHERENCE])]) {
+    const [passed, unscored] = task.unsure.get(metric) ?? [0, 0];
+    task.unsure.set(metric, isCounted(metric) ? [passed + 1, unscored] : [passed, unscored + 1]);
   }
 }
 

@@ -1,5 +1,3 @@
-import { isAllSplit } from "./pick-tally.js";
-import type { Watched } from "./suspects.js";
 /** Whether a change lowered a rate, on tasks like these. */
 
 import { type GateSettings, gatesEveryRule } from "../core/gate.js";
@@ -8,10 +6,12 @@ import { COMPLETE_RULE } from "../core/rule.js";
 import { fewestTasks } from "../stats/power.js";
 import { type ComparedPair, compareSample, comparisonOf } from "./comparison.js";
 import { blameFor } from "./movers.js";
+import { isAllSplit } from "./pick-tally.js";
 import type { Comparison, RuleInfo } from "./report.js";
 import { roundedP } from "./rounding.js";
 import { rateSample } from "./samples.js";
 import { type Shortfall, unchecked } from "./shortfall.js";
+import type { Watched } from "./suspects.js";
 
 /** The rules that a task can break, each with the gated rates that it counts toward. Every reply must be complete. */
 export function watchedRules(gate: GateSettings, rules: readonly RuleInfo[], pair: ComparedPair): Watched {

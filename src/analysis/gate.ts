@@ -9,8 +9,8 @@ import { errorsOf, hasStandards } from "./metrics.js";
 import { blameFor } from "./movers.js";
 import { type Pair, withGapsAsFailures } from "./pairs.js";
 import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
-import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
-import { floorFailures, idleUnderFloors, leftUnchecked, mustPassFailures, overBudget } from "./standards.js";
+import { type Lack, type Rise, type Shortfall, unchecked } from "./shortfall.js";
+import { idleUnderFloors, leftUnchecked, overBudget, standardFailures } from "./standards.js";
 import type { OpenSuspect } from "./suspects.js";
 
 export interface GateInput {
@@ -54,92 +54,113 @@ export interface GateDecision {
   /** What the standards did not reach, where that leaves the gate decided. */
   uncovered: Shortfall[];
   isStrictIdle: boolean;
-  isMaxRiseIdle: boolean;
-  /** Other keys of `gate` that are set, and have no comparison to hold. */
+  /** Keys of `gate` that are set, and have no comparison to hold. */
   idleKeys: string[];
 }
 
+/** A gated pair that differs. */
+interface Change {
+  pair: ComparedPair;
+  test: TaskTest;
+  /** The rules that are held to a level of their own, and the corrected comparisons of those that fell. */
+  guarded: string[];
+  fallen: Comparison[];
+}
+
+const KEYS_OF_COMPARISONS = ["maxRise", "maxGrowth", "maxBroken"] as const;
+
 const fails = ({ kind }: Shortfall): boolean => kind !== "unchecked";
 
+const hasFallen = (found: readonly Shortfall[], { candidate }: Pair): boolean =>
+  found.some(({ kind, arm }) => kind === "worse" && arm === candidate);
+
 export function decideGate(input: GateInput): GateDecision {
-  const { arms, strict, alpha } = input;
+  const { arms, strict, alpha, untested = [] } = input;
   const gate = input.shard ? { ...input.settings.gate, floors: {}, maxRise: undefined } : input.settings.gate;
   const gated = input.pairs.filter((pair) => pair.gated);
+  const metrics = gated.flatMap((pair) => metricFailures(pair, gate, strict));
   const changes = gated
     .filter((pair) => !pair.unchanged)
-    .map((pair) => {
+    .map((pair): Change => {
       const rules = watchedRules(gate, input.rules, pair);
       const test = { gate, rules, alpha, pairs: gated.length, tasks: input.taskCount ?? pair.candidate.tasks.length };
       const guarded = guardedRules(gate, rules, pair);
-      return { pair, test, guarded, fallen: fallenRules(pair, guarded, gate.margin, alpha / 2 / gated.length) };
+      const fallen = hasFallen(metrics, pair) ? [] : fallenRules(pair, guarded, gate.margin, alpha / 2 / gated.length);
+      return { pair, test, guarded, fallen };
     });
-  const oversized = arms.flatMap((arm) => overBudget(arm, input.settings.budget.high) ?? []);
-  const metrics = gated.flatMap((pair) => metricFailures(pair, gate, strict));
   const rises = risesOf(gated, gate.maxRise, input);
-  const isTold = (pair: Pair): boolean => metrics.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
+  const oversized = arms.flatMap((arm) => overBudget(arm, input.settings.budget.high) ?? []);
   const uncovered = arms.flatMap((arm) => leftUnchecked(arm, gate));
+  const unchanged = arms.filter((arm) => !changes.some(({ pair }) => pair.candidate === arm));
   const found = [
     ...metrics,
-    ...changes.flatMap(({ pair, fallen }) => (isTold(pair) ? [] : fallen.map((each) => worse(pair, each, gate)))),
+    ...changes.flatMap(({ pair, fallen }) => fallen.map((each) => worse(pair, each, gate))),
     ...gated.flatMap((pair) => growthFailure(pair, gate.maxGrowth) ?? []),
     ...[...rises].flatMap(([pair, own]) => riseFailures(pair, own)),
-    ...arms.flatMap((arm) => floorFailures(arm, gate)),
-    ...arms.flatMap((arm) => mustPassFailures(arm, gate)),
+    ...arms.flatMap((arm) => standardFailures(arm, gate)),
     ...(strict ? uncovered : []),
     ...(input.enforceBudget ? oversized : []),
     ...arms.slice(0, 1).flatMap((arm) => idleUnderFloors(arm, gate, input.rules, input.idleRules, "turn")),
-    ...arms.flatMap((arm) =>
-      changes.some(({ pair }) => pair.candidate === arm)
-        ? []
-        : idleUnderFloors(arm, gate, input.rules, arm.skippedRules),
-    ),
-    ...(gated[0] && changes.length === 0 && input.untested?.length
-      ? [unchecked(gated[0].candidate, "change", input.untested)]
+    ...unchanged.flatMap((arm) => idleUnderFloors(arm, gate, input.rules, arm.skippedRules, "decision")),
+    ...(gated[0] && changes.length === 0 && untested.length > 0
+      ? [unchecked(gated[0].candidate, "change", untested)]
       : []),
   ];
 
   // --strict fails a change for want of evidence, and it is still worth knowing whether anything broke.
   const isSettled = found.some((each) => fails(each) && each.kind !== "strict");
-  const judged = changes.map(({ pair, test, guarded }) => {
-    const padded = errorsOf(pair.candidate) > 0 || !input.complete ? undefined : withGapsAsFailures(pair);
-    const open = openSuspects(padded ?? pair, test);
-    const { suspects, shortfalls } = isSettled
-      ? judgeTasks(pair, test)
-      : judgeTasks(pair, test, open, input.confirmations);
-    const hasFallen = found.some(({ kind, arm }) => kind === "worse" && arm === pair.candidate);
-    const told = shortfalls.filter(({ kind }) => kind !== "fell" || !hasFallen);
-    if (padded && !isSettled && told.length === 0) told.push(...hiddenByGaps(padded, guarded, test, input));
-    const collapsed = (pair.collapsedRules ?? []).filter((id) => test.rules.has(id));
-    if (collapsed.length > 0) told.push(unchecked(pair.candidate, "scoring", collapsed));
-    return { open, suspects, shortfalls: [...told, ...neverDecided(pair, test), ...neverMet(pair, test, input.rules)] };
-  });
+  const judged = changes.map((change) => judgeChange(change, input, isSettled, hasFallen(found, change.pair)));
 
-  const checksSomething = gated.length > 0 || input.enforceBudget || hasStandards(gate);
-  const scored = gated.length > 0 || hasStandards(gate) ? [...new Set([...arms, ...gated.flatMap(armsRunFor)])] : [];
-  const gaps = gapsIn(scored, input.complete);
+  const readsReplies = gated.length > 0 || hasStandards(gate);
+  const gaps = readsReplies ? gapsIn([...new Set([...arms, ...gated.flatMap(armsRunFor)])], input.complete) : [];
   const all = [...judged.flatMap(({ shortfalls }) => shortfalls), ...found];
   const failures = all.filter(fails);
   const doubts = [...gaps, ...all.filter((each) => !fails(each))];
   const isWaiting = input.partial && failures.length === 0 && gaps.length === 0 && doubts.length > 0;
   const status = failures.length > 0 ? "failed" : doubts.length > 0 ? "undecided" : "passed";
   return {
-    status: checksSomething && !isWaiting ? status : undefined,
+    status: (readsReplies || input.enforceBudget) && !isWaiting ? status : undefined,
     strict,
     shortfalls: [...failures, ...(input.partial && !isWaiting ? gaps : doubts)],
     suspects: judged.flatMap(({ suspects }) => suspects).sort(byGravity),
     open: isSettled && !input.taskCount ? [] : judged.flatMap(({ open }) => open),
     compared: changes.map(({ pair, guarded }) => ({ pair, guarded, rises: rises.get(pair) ?? [] })),
     pairs: input.pairs.map((pair) => {
-      const fallen = isTold(pair) ? [] : (changes.find((change) => change.pair === pair)?.fallen ?? []);
+      const fallen = changes.find((change) => change.pair === pair)?.fallen ?? [];
       const corrected = (each: Comparison): Comparison => fallen.find(({ metric }) => metric === each.metric) ?? each;
       return { ...pair, comparisons: pair.comparisons.map(corrected) };
     }),
     oversized: input.enforceBudget ? [] : oversized,
-    idleKeys: gated.length > 0 || input.shard ? [] : (["maxGrowth", "maxBroken"] as const).filter((key) => gate[key]),
     uncovered: strict ? [] : uncovered,
     isStrictIdle: strict && gated.length === 0 && !hasStandards(input.settings.gate),
-    isMaxRiseIdle: gate.maxRise !== undefined && gated.length === 0,
+    idleKeys: gated.length > 0 || input.shard ? [] : KEYS_OF_COMPARISONS.filter((key) => gate[key]),
   };
+}
+
+/** What broke on these very tasks. Where the gate `isSettled`, having failed already, no fresh draw is awaited. */
+function judgeChange(
+  { pair, test, guarded }: Change,
+  input: GateInput,
+  isSettled: boolean,
+  isWorse: boolean,
+): Pick<GateDecision, "open" | "suspects" | "shortfalls"> {
+  const padded = errorsOf(pair.candidate) > 0 || !input.complete ? undefined : withGapsAsFailures(pair);
+  const open = openSuspects(padded ?? pair, test);
+  const { suspects, shortfalls } = isSettled
+    ? judgeTasks(pair, test)
+    : judgeTasks(pair, test, open, input.confirmations);
+  const told = shortfalls.filter(({ kind }) => kind !== "fell" || !isWorse);
+  if (padded && !isSettled && told.length === 0) told.push(...hiddenByGaps(padded, guarded, test, input));
+  const lacking = (lacks: Lack, rules: readonly string[] = []): Shortfall[] => {
+    const ids = rules.filter((id) => test.rules.has(id));
+    return ids.length > 0 ? [unchecked(pair.candidate, lacks, ids)] : [];
+  };
+  told.push(
+    ...lacking("scoring", pair.collapsedRules),
+    ...lacking("decision", pair.candidate.skippedRules),
+    ...lacking("rival", rulesWithNoRival(pair, input.rules)),
+  );
+  return { open, suspects, shortfalls: told };
 }
 
 function worse(pair: ComparedPair, comparison: Comparison, { margin }: GateSettings): Shortfall {
@@ -174,17 +195,11 @@ function gapsIn(arms: readonly ArmReport[], complete: boolean): Shortfall[] {
   return errors.length > 0 || complete || !first ? errors : [unchecked(first, "trials")];
 }
 
-function neverDecided({ candidate }: ComparedPair, { rules }: TaskTest): Shortfall[] {
-  const ids = (candidate.skippedRules ?? []).filter((id) => rules.has(id));
-  return ids.length > 0 ? [unchecked(candidate, "decision", ids)] : [];
-}
-
 /** Stored figures can't say what a reply has lost of the baseline's, only how each side compares with itself. */
-function neverMet({ baseline, candidate, tasks }: Pair, test: TaskTest, rules: readonly RuleInfo[]): Shortfall[] {
-  const ids = rules.filter(({ id, comparesArms }) => comparesArms && test.rules.has(id)).map(({ id }) => id);
-  if (ids.length === 0 || !baseline.source || !candidate.isBaseline) return [];
+function rulesWithNoRival({ baseline, candidate, tasks }: Pair, rules: readonly RuleInfo[]): string[] {
+  if (!baseline.source || !candidate.isBaseline) return [];
   const isSame = tasks.every(([before, after]) => before.requestHash && before.requestHash === after.requestHash);
-  return isSame ? [] : [unchecked(candidate, "rival", ids)];
+  return isSame ? [] : rules.filter(({ comparesArms }) => comparesArms).map(({ id }) => id);
 }
 
 /** A rule that is skipped on the bad replies must not pass for one that they follow. */

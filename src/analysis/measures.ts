@@ -2,15 +2,14 @@
 
 import { MEASURES, type Measure } from "../core/metric.js";
 import { sum } from "../stats/moments.js";
-import { fewestTasks } from "../stats/power.js";
 import { ratioInterval } from "../stats/ratio.js";
 import type { Pair } from "./pairs.js";
 import type { Ratio, Report, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
 
-/** A measure at this many times what is allowed never passes, however unsure it is. */
-const FAR_OVER = 2;
+/** Less code than this, as a share of the words, is not worth a remark. */
+const NOTABLE_CODE = 0.05;
 
 /** Promptstat 0.1 counted no code, and has no `perReply`. */
 const countsCode = ({ baseline, candidate }: Pair): boolean => Boolean(baseline.perReply && candidate.perReply);
@@ -24,9 +23,11 @@ export function measured(pair: Pair, task: TaskTally, measure: Measure): number 
 function caveatOn(pair: Pair, measure: Measure): Ratio["caveat"] {
   if (measure === "latency" && (pair.timedApart || pair.baseline.source !== pair.candidate.source))
     return "timed apart";
-  if (measure !== "words" || !pair.tasks.some(([before, after]) => before.codeWords ?? after.codeWords))
-    return undefined;
-  return countsCode(pair) ? "code included" : "prose only";
+  if (measure !== "words") return undefined;
+  const total = (key: "words" | "codeWords"): number =>
+    sum(pair.tasks.map(([before, after]) => (before[key] ?? 0) + (after[key] ?? 0)));
+  if (!countsCode(pair)) return total("codeWords") > 0 ? "prose only" : undefined;
+  return total("codeWords") > NOTABLE_CODE * total("words") ? "code included" : undefined;
 }
 
 function valuesOf(pair: Pair, measure: Measure): { before: number[]; after: number[]; lacking: number } {
@@ -65,17 +66,12 @@ export function risesOf(
   return new Map(
     held.map((pair) => [
       pair,
-      measures.map((measure) => judgeRise(pair, measure, limits[measure] ?? 0, { alpha, level, strict })),
+      measures.map((measure) => judgeRise(pair, measure, limits[measure] ?? 0, level, strict)),
     ]),
   );
 }
 
-function judgeRise(
-  pair: Pair,
-  measure: Measure,
-  limit: number,
-  { alpha, level, strict }: { alpha: number; level: number; strict: boolean },
-): Rise {
+function judgeRise(pair: Pair, measure: Measure, limit: number, level: number, strict: boolean): Rise {
   const { after, lacking } = valuesOf(pair, measure);
   // Nothing before and nothing after, as with a free model, is no change.
   const ratio = ratioOf(pair, measure, level) ?? (sum(after) === 0 ? { value: 1, low: 1, high: 1 } : undefined);
@@ -86,10 +82,9 @@ function judgeRise(
     if (lacking > 0 || ratio.caveat === "prose only") return "missing";
     if (ratio.value > allowed && limit < 0) return "over";
     if (strict && (ratio.high ?? Number.POSITIVE_INFINITY) > allowed) return "unproven";
-    if (ratio.value <= allowed) return "within";
-    return after.length < fewestTasks(alpha) || ratio.value > FAR_OVER * allowed ? "open" : "unsure";
+    return ratio.value <= allowed ? "within" : "open";
   };
-  return { measure, limit, ratio: ratio && { ...ratio, confidence: rounded(1 - level) }, status: status() };
+  return { measure, limit, ratio, confidence: rounded(1 - level), status: status() };
 }
 
 export function riseFailures({ baseline, candidate: arm }: Pair, rises: readonly Rise[]): Shortfall[] {

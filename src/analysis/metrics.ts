@@ -32,10 +32,6 @@ export function completeReplies(task: TaskTally): Passes {
   return task.rates[COMPLETE_METRIC] ?? [task.adherence[1], task.adherence[1]];
 }
 
-export function unfinishedOf({ unfinished }: TaskTally, metric: string): number {
-  return (unfinished && Object.hasOwn(unfinished, metric) && unfinished[metric]) || 0;
-}
-
 /** Turns that have no result because a call or a rule gave an error. */
 export function errorsOf({ counts }: ArmReport): number {
   return counts.error + counts.ruleError;

@@ -29,6 +29,7 @@ const task = z.object({
   trials: count.optional(),
   conversations: z.record(z.string(), z.tuple([count, count, count])).optional(),
   unfinished: z.record(z.string(), count).optional(),
+  unsure: z.record(z.string(), z.tuple([count, count])).optional(),
   words: z.number().optional(),
   codeWords: z.number().nonnegative().optional(),
   outputTokens: z.number().nonnegative().optional(),

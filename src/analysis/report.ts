@@ -150,6 +150,8 @@ export interface TaskTally {
   conversations?: Record<string, readonly [all: number, most: number, scored: number]>;
   /** For each rate, the turns that it lacks because a reply was refused, empty or cut off. */
   unfinished?: Record<string, number>;
+  /** @internal For each rate, the replies on which a rule could not tell: those that it took for passes, and those that it lacks. */
+  unsure?: Record<string, readonly [passed: number, unscored: number]>;
   /** For one reply, on average: words, tokens, US dollars and milliseconds. */
   words?: number;
   /** Beside `words`, which are of prose. Absent where there are none. */
@@ -211,8 +213,6 @@ export interface Ratio {
   high: number | null;
   /** Of words where a side has code, which promptstat 0.1 did not count; of latency that was not measured side by side. */
   caveat?: "code included" | "prose only" | "timed apart";
-  /** @internal */
-  confidence?: number;
 }
 
 /** An arm among those of several models, by adherence, cost and median latency. One that lacks a figure is neither. */

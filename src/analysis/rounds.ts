@@ -5,7 +5,7 @@ import { ADHERENCE } from "../core/metric.js";
 import { criticalT } from "../stats/distributions.js";
 import { moments } from "../stats/moments.js";
 import { fewestTasks, fewestTasksForMargin } from "../stats/power.js";
-import type { ComparedPair } from "./comparison.js";
+import type { GateDecision } from "./gate.js";
 import type { Report } from "./report.js";
 import { rounded } from "./rounding.js";
 import { rateSample, type Sample } from "./samples.js";
@@ -31,7 +31,11 @@ export function alphaAfter({ done, ended }: Rounds): number {
 }
 
 /** Why no further round should be drawn, if none should. */
-export function endingOf(pairs: readonly ComparedPair[], margin: number, { done }: Rounds): Ending | undefined {
+export function endingOf(decision: GateDecision, margin: number, { done }: Rounds): Ending | undefined {
+  const { pairs, shortfalls, compared } = decision;
+  // More replies can meet --strict, and a suspect has yet to be confirmed.
+  if (shortfalls.some(({ kind }) => !["strict", "broken", "fell", "unchecked"].includes(kind))) return "clear";
+  const hasOpenRise = compared.some(({ rises }) => rises.some(({ status }) => status === "open"));
   const isGate = pairs.some(({ gated }) => gated);
   const unclear = pairs.flatMap((pair) =>
     pair.comparisons
@@ -41,13 +45,13 @@ export function endingOf(pairs: readonly ComparedPair[], margin: number, { done 
       .filter(({ verdict }) => verdict === "inconclusive")
       .map(({ metric }) => ({ pair, sample: rateSample(pair, metric) })),
   );
-  if (unclear.length === 0) return "clear";
+  if (unclear.length === 0 && !hasOpenRise) return "clear";
   const shrinksTo = 2 ** (done - MOST_ROUNDS);
   const mayClear = unclear.some(({ pair: { candidate }, sample }) => {
     const hasRepeats = candidate.counts.trials > candidate.tasks.length;
     return sample && repeatsMayHelp(sample, margin, hasRepeats ? shrinksTo : undefined);
   });
-  if (!mayClear) return "tasks";
+  if (!mayClear && !hasOpenRise) return "tasks";
   return done < MOST_ROUNDS ? undefined : "rounds";
 }
 

@@ -24,11 +24,10 @@ export interface Rise {
   limit: number;
   /** None where the baseline had none of the measure, and the candidate has some. */
   ratio: Ratio | undefined;
-  /**
-   * `unsure` and `open` are over the limit by what might be chance: `open` by too much, or on too few tasks, to pass.
-   * `unproven` fails only `--strict`.
-   */
-  status: "within" | "unsure" | "open" | "over" | "unproven" | "missing";
+  /** Of its interval. */
+  confidence: number;
+  /** `open` is over the limit by what might be chance. `unproven` fails only `--strict`. */
+  status: "within" | "open" | "over" | "unproven" | "missing";
 }
 
 export type Lack =
@@ -44,6 +43,8 @@ export type Lack =
   /** Under a floor or a must-pass rule: a decided rule on some tasks, or replies to some questions. */
   | "coverage"
   | "answers"
+  /** Under any standard: the outcome of replies on which a rule could not tell. */
+  | "certainty"
   /** Turns whose call or rule gave an error. */
   | "replies"
   /** Trials that were never made. */

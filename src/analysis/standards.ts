@@ -4,7 +4,7 @@ import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { mean, sum } from "../stats/moments.js";
-import { errorsOf, mostBroken, passesOf, rateOf, shareOf, unfinishedOf } from "./metrics.js";
+import { errorsOf, mostBroken, passesOf, rateOf, shareOf } from "./metrics.js";
 import type { ArmRef, ArmReport, RuleInfo, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
 import { type Lack, type Shortfall, unchecked } from "./shortfall.js";
@@ -13,16 +13,23 @@ const MOST_BLAMED = 5;
 
 /** A rule is skipped on a reply that was refused, empty or cut off. Such a reply meets no standard. */
 function unfinishedUnder(arm: ArmReport, metric: string): number {
-  return sum(arm.tasks.map((task) => unfinishedOf(task, metric)));
+  return sum(arm.tasks.map(({ unfinished }) => unfinished?.[metric] ?? 0));
 }
 
-function shareOfAll(task: TaskTally, metric: string): number | undefined {
+/** `atWorst`, a reply on which a rule could not tell is a failure too. */
+function shareOfAll(task: TaskTally, metric: string, atWorst = false): number | undefined {
+  const [doubted, unscored] = (atWorst && task.unsure?.[metric]) || [0, 0];
   const [passed, scored] = passesOf(task, metric) ?? [0, 0];
-  const replies = scored + unfinishedOf(task, metric);
-  return replies > 0 ? passed / replies : undefined;
+  const replies = scored + (task.unfinished?.[metric] ?? 0) + unscored;
+  return replies > 0 ? (passed - doubted) / replies : undefined;
 }
 
-export function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfall[] {
+export function standardFailures(arm: ArmReport, gate: GateSettings): Shortfall[] {
+  const found = [...floorFailures(arm, gate), ...mustPassFailures(arm, gate)];
+  return found.length > 0 ? found : unsureStandards(arm, gate);
+}
+
+function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfall[] {
   return Object.entries(floors).flatMap(([metric, floor]): Shortfall | [] => {
     const scored = rateOf(arm, metric)?.rate;
     const unfinished = (scored ?? 1) < floor ? 0 : unfinishedUnder(arm, metric);
@@ -36,17 +43,35 @@ export function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfa
   });
 }
 
+/** Standards that are met only if the replies on which a rule could not tell were good ones. */
+function unsureStandards(arm: ArmReport, { floors, mustPass }: GateSettings): Shortfall[] {
+  const doubt = (metric: string, floor: number, tasks = arm.tasks): Shortfall[] => {
+    const unsure = tasks.filter((task) => task.unsure?.[metric]);
+    if (unsure.length === 0) return [];
+    if (rounded(mean(tasks.flatMap((task) => shareOfAll(task, metric, true) ?? []))) >= floor) return [];
+    const replies = sum(unsure.flatMap((task) => task.unsure?.[metric] ?? []));
+    return [{ ...unchecked(arm, "certainty", [metric], replies), tasks: unsure.map(({ id }) => id) }];
+  };
+  const least = { ...floors, ...Object.fromEntries(mustPass.rules.map((id) => [ruleMetric(id), 1])) };
+  const listed = new Set(mustPass.tasks);
+  const mustPassTasks = arm.tasks.filter(({ id }) => listed.has(id));
+  return [
+    ...Object.entries(least).flatMap(([metric, floor]) => doubt(metric, floor)),
+    ...doubt(ADHERENCE, 1, mustPassTasks),
+  ];
+}
+
 /** The other rules would meet a floor on adherence, or on a group, without these. */
 export function idleUnderFloors(
   arm: ArmReport,
   { floors }: GateSettings,
   rules: readonly RuleInfo[],
-  idle: readonly string[] = [],
-  lacks: Lack = "decision",
+  idle: readonly string[] | undefined,
+  lacks: Lack,
 ): Shortfall[] {
   const rates = Object.keys(floors).filter((metric) => rateOf(arm, metric));
   const ids = rules
-    .filter(({ id, group }) => idle.includes(id) && rates.some((rate) => rate === ADHERENCE || rate === group))
+    .filter(({ id, group }) => idle?.includes(id) && rates.some((rate) => rate === ADHERENCE || rate === group))
     .map(({ id }) => id);
   return ids.length > 0 ? [unchecked(arm, lacks, ids)] : [];
 }
@@ -64,7 +89,7 @@ export function leftUnchecked(arm: ArmReport, gate: GateSettings): Shortfall[] {
   ];
 }
 
-export function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {
+function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall[] {
   const found = mustPass.rules.flatMap((id): Shortfall | [] => {
     const metric = ruleMetric(id);
     const [rate, unfinished] = [rateOf(arm, metric), unfinishedUnder(arm, metric)];

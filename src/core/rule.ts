@@ -27,6 +27,9 @@ export interface Rule {
 
 export type Outcome = "pass" | "fail" | "skipped" | "error";
 
+/** The one skip of a reply that may have broken its rule. Any other says that there was nothing to check. */
+export const TOO_SHORT_TO_TELL = "too little text to tell its language";
+
 /** Start and end offsets, in UTF-16 units, within the reply's visible text. */
 export type Span = readonly [start: number, end: number];
 

@@ -10,7 +10,7 @@ import { moversOf } from "../analysis/movers.js";
 import { sharesEveryCall } from "../analysis/pairs.js";
 import { withPicks } from "../analysis/preferences.js";
 import { bestOfEachModel, byModel, isUnbeaten } from "../analysis/ranking.js";
-import { type ArmReport, type Details, type Gate, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
+import { type ArmReport, type Details, REPORT_FORMAT_VERSION, type Report } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
 import { rounded } from "../analysis/rounding.js";
 import { alphaAfter, type Ending, endingOf } from "../analysis/rounds.js";
@@ -114,13 +114,8 @@ export function buildReport(input: ReportInput): Analysis {
   const fresh = gate?.suspects.some((suspect) => suspect.fresh) ? input.confirmations : [];
   const examples = (fresh ?? []).flatMap(({ example }) => example ?? []);
   const details = detailsOf(report, (arm) => (arm.source ? undefined : input.tally.of(arm)), examples);
-  const ending = rounds && (gate?.status === "failed" && !mayChange(gate) ? "clear" : endingOf(pairs, margin, rounds));
+  const ending = rounds && endingOf(decision, margin, rounds);
   return { report, details: { ...details, headline }, open: decision.open, ending };
-}
-
-/** More replies can meet --strict, and a suspect has yet to be confirmed. */
-function mayChange({ failures }: Gate): boolean {
-  return failures.every(({ kind }) => kind === "strict" || kind === "broken" || kind === "unchecked");
 }
 
 function reportArms(input: ReportInput, alpha: number): { arms: ArmReport[]; ownArms: ArmReport[] } {

@@ -11,7 +11,7 @@ import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, quotedList, rateFigures } from "./figures.js";
 import { type GateScope, gateNotes } from "./gate-notes.js";
-import { describeMissing, describeRise, IDLE_MAX_RISE } from "./measures.js";
+import { describeMissing, describeRise } from "./measures.js";
 import { sentenceText } from "./sentence.js";
 
 export const IDLE_STRICT =
@@ -40,9 +40,8 @@ export function wordGate(
   });
   const warnings = decision.oversized.map((found) => describeShortfall(found, names));
   if (decision.isStrictIdle) warnings.push(IDLE_STRICT);
-  if (decision.isMaxRiseIdle) warnings.push(IDLE_MAX_RISE);
   for (const key of decision.idleKeys)
-    warnings.push(`gate.${key} has no effect, because no comparison is gated. It goes with --baseline or --against.`);
+    warnings.push(`gate.${key} was not checked, because no comparison is gated. It goes with --baseline or --against.`);
   if (!status)
     return {
       gate: null,
@@ -149,6 +148,7 @@ function describeLack(
     tasks: lacks(`scored reply for ${named("must-pass task", ids)}`),
     coverage: `${arm} had no rule decided on ${formatCount(ids.length)} of ${plural(count, "task")}: ${quotedList(ids)}.`,
     answers: `${arm} has ${plural(count, "question")} with no reply.`,
+    certainty: `${arm} has ${plural(count, "reply", "replies")} that a rule could not decide, enough to hide a miss of what the gate asks of ${metrics}: see ${named("task", tasks)} in transcripts.jsonl. If such turns need no check, keep the rule off them with \`unless\`.`,
     replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
     trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
     decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,

@@ -21,9 +21,6 @@ const DIRECTIONS: Record<Measure, [down: string, up: string]> = {
   latency: ["lower", "higher"],
 };
 
-export const IDLE_MAX_RISE =
-  "gate.maxRise was not checked, because no comparison is gated. It goes with --baseline or --against.";
-
 export const ONE_WORD_PASSES =
   "A one-word reply would pass every rule, so saying nothing can score 100%. Add a rule on content, such as `require`, `answer` or `keeps-facts`, or a `min` of words.";
 
@@ -52,7 +49,7 @@ export function caveatText({ caveat }: Ratio): string {
 const TIMED_APART =
   "The two sides were timed apart, so a change in the server's own speed may hide or fake a rise. --against times them together.";
 
-function ratioInterval({ low, high, confidence }: Ratio): string {
+function ratioInterval({ low, high }: Ratio, confidence: number | undefined): string {
   if (low === null || high === null) return "no interval";
   return `${formatConfidence(confidence)} interval ${ratioChange(low)} to ${ratioChange(high)}`;
 }
@@ -79,7 +76,7 @@ export function lengthSentence(words: Comparison, others: readonly Comparison[],
     claim: `${opening}${candidate} gives replies ${amount(difference, "word")} ${difference < 0 ? "shorter" : "longer"} than ${baseline}${share}`,
     figures: [
       `a mean of ${figure(candidateMean)} against ${figure(baselineMean)}`,
-      ratio ? ratioInterval({ ...ratio, confidence }) : intervalText(words, 1),
+      ratio ? ratioInterval(ratio, confidence) : intervalText(words, 1),
     ],
     remarks: [besides.length > 0 && `It has ${listOf(besides)}.`],
   };
@@ -101,17 +98,17 @@ function limitText({ measure, limit }: Rise): string {
     : `gate.maxRise allows ${size} ${DIRECTIONS[measure][1]}`;
 }
 
-function riseText({ measure, ratio }: Rise): string {
+function riseText({ measure, ratio, confidence }: Rise): string {
   if (!ratio) return `some ${MEASURE_NAMES[measure]}, where there was none`;
   const isExact = ratio.low === 1 && ratio.high === 1;
-  const asides = [!isExact && ratioInterval(ratio), ratio.caveat].filter(Boolean).join("; ");
+  const asides = [!isExact && ratioInterval(ratio, confidence), ratio.caveat].filter(Boolean).join("; ");
   return ratioText(measure, ratio.value) + (asides && ` (${asides})`);
 }
 
 export function describeRise(arm: string, rise: Rise): string {
   const doubt = {
     unproven: ", and --strict needs the whole interval within that",
-    open: ", and these tasks can't tell whether that is chance. Add tasks or repeats",
+    open: ", and this run can't tell whether the excess is chance. Add tasks or repeats, as --until-clear does",
   } as Partial<Record<Rise["status"], string>>;
   return `${arm} has ${riseText(rise)}. ${limitText(rise)}${doubt[rise.status] ?? ""}.`;
 }
@@ -129,15 +126,9 @@ export function describeMissing(arm: string, metric: string): string {
   return `${arm} or its baseline lacks the ${MEASURE_NAMES[measure].replace("mean ", "")} of some replies, so gate.maxRise was not checked. ${WHY_MISSING[measure]}`;
 }
 
-/** Of the limits that did not stop the gate. */
+/** Of a gate that passed. */
 export function riseNotes(rises: readonly Rise[]): string[] {
-  const within = rises.filter(({ status }) => status === "within").map(riseText);
-  return [
-    ...(within.length > 0 ? [`Within gate.maxRise, as measured: ${listOf(within)}.`] : []),
-    ...rises
-      .filter(({ status }) => status === "unsure")
-      .map((rise) => `Not confirmed: ${riseText(rise)}. ${limitText(rise)}, but the excess could be chance.`),
-  ];
+  return rises.length > 0 ? [`Within gate.maxRise, as measured: ${listOf(rises.map(riseText))}.`] : [];
 }
 
 export function timingNotes(rises: readonly Rise[]): string[] {

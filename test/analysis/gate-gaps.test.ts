@@ -1,15 +1,16 @@
 // What a gate makes of the replies in hand, and of those that it lacks.
 import fc from "fast-check";
-import { renderReport } from "promptstat";
+import { renderReport, scoreConversations } from "promptstat";
 import { expect, test } from "vitest";
 import { armNamed, inputFor, turnWith } from "../../bench/simulation/runs.js";
 import { createTally } from "../../src/analysis/tally.js";
 import { DEFAULT_GATE } from "../../src/core/gate.js";
+import { TOO_SHORT_TO_TELL } from "../../src/core/rule.js";
 import { buildReport } from "../../src/report/build.js";
 import { confirmed } from "../../src/report/decide.js";
 import { stratifiedP } from "../../src/stats/same-tasks.js";
 import { LONG, liveProject, SHORT } from "./live.js";
-import { contest, RULES, recordings, scoringProject, tasks } from "./recordings.js";
+import { contest, RULES, recordings, scoringProject, tasks, toLines } from "./recordings.js";
 
 const times = (count, letter) => Array(count).fill(letter).join(" ");
 const saying = (rows, text, where = () => true) =>
@@ -115,6 +116,41 @@ test("a reply on which no rule was decided is in no rate, and meets no floor or 
   ]);
 });
 
+test.each([
+  [{ floors: { french: 0.9 } }, "passed"],
+  [{ floors: { style: 0.9 } }, "passed"],
+  [{ floors: { adherence: 0.9 } }, "passed"],
+  [{ mustPass: { rules: ["french"] } }, "undecided"],
+  [{ mustPass: { tasks: ["t0"] } }, "undecided"],
+])("%j is not met by replies that are too short to check", async (gate, withOne) => {
+  const project = scoringProject({ rules: [...inFrench.rules, RULES[1]], gate });
+  const good = saying(recordings(tasks([20, "p"])), FRENCH);
+  const status = async (text, count) => {
+    const rows = saying(good, text, (at) => at < count);
+    return (await project.score("out", rows)).report.gate.status;
+  };
+  expect([await status(ENGLISH, 4), await status("No.", 4), await status("No.", 1)]).toEqual([
+    "failed",
+    "undecided",
+    withOne,
+  ]);
+});
+
+test("a must-pass rule may have nothing to check, but may not throw on replies that fail another rule", async () => {
+  const project = scoringProject();
+  project.write("log.jsonl", toLines(recordings(tasks([4, "p"], [2, "f"]))));
+  const status = async (onLong) => {
+    const rules = [RULES[0], { id: "mine", check: ({ text }) => text === SHORT || onLong() }];
+    const suite = { rules, gate: { mustPass: { rules: ["mine"] } } };
+    const options = { write: false, cacheDir: project.path("cache") };
+    return (await scoreConversations([project.path("log.jsonl")], suite, options)).report.gate.status;
+  };
+  expect([await status(() => ({ skip: "no code" })), await status(() => JSON.parse("{"))]).toEqual([
+    "passed",
+    "undecided",
+  ]);
+});
+
 test("bad replies that are skipped, or lost from the log, leave undecided a gate that they would fail", async () => {
   const before = saying(recordings(tasks([30, "p"])), FRENCH);
   const status = async (after) => (await gate(before, after, inFrench)).status;
@@ -152,7 +188,11 @@ const OUTCOMES = {
 };
 
 function transcriptOf(variant, task, repeat, kind) {
-  const scores = ["complete", "a", "b"].map((rule, at) => ({ rule, outcome: OUTCOMES[kind][at], evidence: "why" }));
+  const scores = ["complete", "a", "b"].map((rule, at) => ({
+    rule,
+    outcome: OUTCOMES[kind][at],
+    evidence: TOO_SHORT_TO_TELL,
+  }));
   const status = kind === "refused" || kind === "error" ? kind : "ok";
   return { ...armNamed(variant), task: `t${task}`, repeat, turns: [{ ...turnWith(scores, 0), status }] };
 }
@@ -193,6 +233,8 @@ test("making replies worse, missing or unscorable never turns a failed gate into
       { maxBroken: 1 },
       { metrics: ["rule:a"], everyRule: false },
       { floors: { "rule:a": 0.8 } },
+      { floors: { adherence: 0.8 } },
+      { mustPass: { rules: ["a"], tasks: [] } },
     ),
   });
   const harm = fc.record({

@@ -82,7 +82,7 @@ describe("gate.maxRise", () => {
     ["a rise over it", { words: 0.2 }, scaled(2), {}, 1, /100% more words .* allows 20% more/],
     ["a rise over it on three tasks", { words: "20%" }, scaled(5), { tasks: 3 }, 1, /400% more words/],
     ["a rise on a lone task", { words: "20%" }, scaled(5), { tasks: 1 }, 3, /can't tell/],
-    ["a rise that may be chance", { words: "20%" }, erratic(1.3), {}, 0, /Not confirmed: 2\d% more words/],
+    ["a rise that may be chance", { words: "20%" }, erratic(1.3), {}, 3, /2\d% more words .* can't tell/],
     ["a rise that --strict can't rule out", { words: "20%" }, erratic(1.15), { strict: true }, 1, /whole interval/],
     ["one runaway reply", { words: "20%" }, (task) => scaled(task ? 1 : 100)(task), {}, 3, /can't tell/],
     [
@@ -130,6 +130,22 @@ describe("gate.maxRise", () => {
     project.editSuite({ gate: { maxRise: { latency: "50%" } } });
     await expect(project.run({ baseline: directory, batch: true })).rejects.toThrow(/without --batch/);
   });
+});
+
+test("--until-clear draws on while a rise may be chance", async () => {
+  const asked = new Set();
+  // Only the new prompt's first reply to the first question runs long.
+  const model = ({ system, messages }) => {
+    const isFirst = !asked.has(system + messages[0].content) && asked.add(system + messages[0].content);
+    return words(isFirst && system === "New." && messages[0].content === "Question 0" ? 50 : 10);
+  };
+  const project = await liveProject({ ...LOOSE, tasks: questions(5), gate: { maxRise: { words: "50%" } } });
+  const provider = () => ({ server: "mine", complete: async (request) => ({ text: model(request), stop: "end" }) });
+  project.commit();
+  project.write("prompt.md", "New.");
+  expect((await project.run({ against: "HEAD", provider })).exitCode).toBe(3);
+  const { exitCode, report } = await project.run({ against: "HEAD", provider, untilClear: true });
+  expect([exitCode, report.untilClear.rounds]).toEqual([0, 2]);
 });
 
 test("a gate on latency times both sides together, and other comparisons say when they were not", async () => {

@@ -1,3 +1,4 @@
+import { TOO_SHORT_TO_TELL } from "../../core/rule.js";
 import { readDocument } from "../../text/document.js";
 import { findForeignScript, readLanguage } from "../../text/language.js";
 import type { Passage } from "../../text/passage.js";
@@ -19,7 +20,7 @@ export function language(reply: Reply, options: Scope & { is: string; throughout
   const slip = options.throughout && findSlip(passage, expected);
   if (slip) return slip;
   const { found, matches } = readLanguage(passage.text, expected);
-  if (found === undefined) return { skip: "too little text to tell its language" };
+  if (found === undefined) return { skip: TOO_SHORT_TO_TELL };
   if (matches) return { pass: true, value: found };
   const cause = `in ${languageName(found)}, not ${options.is === "user" ? "the user's " : ""}${languageName(expected)}:`;
   return { ...offence(passage, [0, passage.text.length], found, cause), final: false };
