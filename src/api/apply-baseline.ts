@@ -73,7 +73,10 @@ export async function applyBaseline(
       if (changes.rescored.length > 0)
         setup.warnings.push(`Since the baseline: ${describeChanges({ rescored: changes.rescored })}.`);
     } else if (!plan.suite.tasks.every((task) => requestOf(old, task) === requestOf({ plan, arm }, task))) {
-      const tasks = options.untilClear || needsReplies ? plan.suite.tasks : stale;
+      // The server's own speed may have changed since the baseline was timed.
+      const isTimed = plan.suite.gate.maxRise?.latency !== undefined;
+      if (isTimed) plan.drawTogether([arm], old);
+      const tasks = options.untilClear || needsReplies || isTimed ? plan.suite.tasks : stale;
       experiment.reruns.push({ ...old, tasks: new Set(tasks), today: arm });
       reruns.push({ of, arm: old.arm.id });
       if (tasks.length === 0) continue;

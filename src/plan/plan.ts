@@ -128,11 +128,12 @@ export class Plan {
    * Names the draws of these arms after all their requests, so that no reply is set against one that was timed on
    * another day, and a rerun still finds them in the cache.
    */
-  drawTogether(arms: readonly Arm[]): void {
+  drawTogether(arms: readonly Arm[], earlier?: { plan: Plan; arm: Arm }): void {
+    const sides = [...arms.map((arm) => ({ plan: this, arm })), ...(earlier ? [earlier] : [])];
     for (const task of this.suite.tasks) {
-      const hashes = arms.map((arm) => this.hashesOf(arm, task));
-      const requests = [...new Set(hashes.map(({ requestHash }) => requestHash))].sort();
-      if (requests.length > 1) for (const each of hashes) this.jointDraws.set(each, `with ${requests.join()}`);
+      const requests = [...new Set(sides.map(({ plan, arm }) => plan.hashesOf(arm, task).requestHash))].sort();
+      if (requests.length < 2) continue;
+      for (const { plan, arm } of sides) plan.jointDraws.set(plan.hashesOf(arm, task), `with ${requests.join()}`);
     }
   }
 

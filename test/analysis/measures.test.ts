@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadSuite, renderReport, runSuite, scoreConversations } from "promptstat";
+import { compareReports, loadSuite, renderReport, runSuite, scoreConversations } from "promptstat";
 import { describe, expect, test, vi } from "vitest";
 import { hasPublicData, makeProject, publicData, repository } from "../support/project.js";
 import { failuresOf, liveProject, questions } from "./live.js";
@@ -166,7 +166,9 @@ test("a gate on latency times both sides together, and other comparisons say whe
 
   project.write("prompt.md", "Be brief, please.");
   const stored = await project.run({ baseline: together.directory });
-  expect(stored.report.gate.notes.join()).toContain("The two sides were timed apart");
+  expect([stored.sent.length, on(stored.report, "latency").ratio.caveat]).toEqual([12, undefined]);
+  const compared = await compareReports([together.directory, stored.directory], { out: project.path("compared") });
+  expect(compared.report.gate.notes.join()).toContain("The two sides were timed apart");
 });
 
 test.each([{ floors: { adherence: 0.9 } }, { mustPass: { rules: ["no-emoji"] } }])(
