@@ -63,6 +63,7 @@ function figuresOf(tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number
   const slopes = taskSlopes(tally.depths, places);
   const tasks = totals.map((total, place) => taskTally(total, slopes?.byTask.get(place)));
   const hasReplies = tally.words.size > 0;
+  const cost = totalCost(totals);
   const rates = mainRates(tally, tasks, ruleInfo, measure);
   for (const [place, task] of tasks.entries()) task.conversations = conversationsOf(task, totals[place]?.long);
   const counting = new Set(ruleInfo.filter(({ counts }) => counts).map(({ id }) => id));
@@ -76,11 +77,11 @@ function figuresOf(tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number
     courses: slopes && coursesOf(tally, rates.rules, places, measure, alpha),
     drift: slopes && estimateDrift(slopes, alpha),
     words: summariseWords(tally.words),
-    perReply: hasReplies ? perReply(tally, totals) : undefined,
+    perReply: hasReplies ? perReply(tally, cost) : undefined,
     sameReply: tally.sameReply.find(),
     counts: { ...tally.counts },
     usage: hasReplies ? tally.usage : null,
-    cost: hasReplies ? totalCost(totals) : null,
+    cost: hasReplies && cost !== null ? tally.paid / UNITS_PER_DOLLAR : null,
     saved: tally.saved / UNITS_PER_DOLLAR,
     drawn: tally.drawn,
     tasks,
@@ -196,6 +197,7 @@ function taskTally(totals: TaskTotals, drift: TaskTally["drift"]): TaskTally {
     conversations: undefined,
     unfinished: unfinished && Object.fromEntries(sorted(unfinished)),
     unsure: unsure && Object.fromEntries(sorted(unsure)),
+    unanswered: totals.unanswered,
     words: each(totals.words),
     codeWords: each(totals.codeWords || null),
     outputTokens: each(totals.outputTokens),
@@ -235,8 +237,7 @@ function meanValue(id: string, tally: ArmTally, totals: readonly TaskTotals[], t
   return rounded(mean(means));
 }
 
-function perReply({ words, usage, milliseconds }: ArmTally, totals: readonly TaskTotals[]): ArmReport["perReply"] {
-  const cost = totalCost(totals);
+function perReply({ words, usage, milliseconds }: ArmTally, cost: number | null): ArmReport["perReply"] {
   const quantile = (share: number): number => rounded(milliseconds.quantile(share));
   return {
     outputTokens: usage ? rounded(usage.output / words.size) : undefined,

@@ -1,6 +1,6 @@
 import { remembered } from "../core/memo.js";
 import { ADHERENCE, ruleMetric } from "../core/metric.js";
-import { addUsage, NO_USAGE, type Usage } from "../core/model.js";
+import { addUsage, BATCH_SHARE, NO_USAGE, type Usage } from "../core/model.js";
 import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score, TOO_SHORT_TO_TELL } from "../core/rule.js";
 import type { Transcript, Turn } from "../core/transcript.js";
 import { Histogram } from "../stats/histogram.js";
@@ -24,6 +24,7 @@ export interface TaskTotals extends TaskHashes {
   /** In order of arrival: what a `Series` knows the task by. */
   index: number;
   trials: number;
+  unanswered?: number;
   /** By rule, over its conversations of several replies. */
   long?: Map<string, LongCounts>;
   unfinished?: Map<string, number>;
@@ -31,7 +32,7 @@ export interface TaskTotals extends TaskHashes {
   replies: number;
   words: number;
   codeWords: number;
-  /** Null once any reply's is unknown. */
+  /** At the price of direct calls, so that a batch is no saving of the prompt's. Null once any reply's is unknown. */
   cost: number | null;
   outputTokens: number | null;
   /** Of the replies that were timed, as those of a batch are not. */
@@ -79,6 +80,7 @@ export class ArmTally {
   };
   /** Null once any reply's is unknown. */
   usage: Usage | null = NO_USAGE;
+  paid = 0;
   saved = 0;
   drawn: string | undefined;
 
@@ -93,6 +95,8 @@ export class ArmTally {
     for (const turn of transcript.turns) this.#addTurn(transcript, turn, task);
     task.trials++;
     this.picks.add(transcript);
+    // Only a conversation with no reply at all: many a log ends on the user's goodbye.
+    if (transcript.turns.find(isDue)?.status === "unreached") task.unanswered = (task.unanswered ?? 0) + 1;
     if (transcript.turns.length > 1) this.#addConversation(transcript, task);
   }
 
@@ -171,11 +175,14 @@ export class ArmTally {
   }
 
   /** A turn that failed may have paid for tool rounds first, but only a reply is bound to have a price. */
-  #addSpending({ usage, cost, saved }: Turn, task: TaskTotals, isReply: boolean): void {
+  #addSpending({ usage, cost, saved, milliseconds }: Turn, task: TaskTotals, isReply: boolean): void {
     if (usage) this.usage &&= addUsage(this.usage, usage);
     else if (isReply) this.usage = null;
-    if (typeof cost !== "number") task.cost = isReply ? null : task.cost;
-    else if (task.cost !== null) task.cost += Math.round(cost * UNITS_PER_DOLLAR);
+    const paid = Math.round((cost ?? 0) * UNITS_PER_DOLLAR);
+    const wasBatched = milliseconds === undefined && Boolean(saved);
+    if (typeof cost !== "number" && isReply) task.cost = null;
+    if (task.cost !== null) task.cost += wasBatched ? paid / BATCH_SHARE : paid;
+    this.paid += paid;
     this.saved += Math.round((saved ?? 0) * UNITS_PER_DOLLAR);
   }
 

@@ -1,9 +1,10 @@
 import { ALPHA } from "../core/confidence.js";
 import { ADHERENCE, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
+import { sum } from "../stats/moments.js";
 import type { CutConclusion } from "./ablation.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
 import type { Look } from "./looks.js";
-import { type BrokenRule, errorsOf, hasMoved, sinkingRule } from "./metrics.js";
+import { type BrokenRule, errorsOf, hasMoved, repliesOf, sinkingRule } from "./metrics.js";
 import { byModel, type Lead, leadAmong, ranked } from "./ranking.js";
 import type { ArmRef, ArmReport, Comparison, Drift, Gate, RuleInfo, Shrink, Verdict } from "./report.js";
 import type { Ending } from "./rounds.js";
@@ -32,7 +33,7 @@ export type Conclusion =
   | { kind: "count"; comparison: Comparison; unit: string }
   | { kind: "other-verdicts"; comparisons: Comparison[] }
   | { kind: "noise" | "preference" | "hidden-loss" | "hidden-gain"; comparison: Comparison }
-  | { kind: "drift-change"; comparison: Comparison; basis?: Drift["basis"] }
+  | { kind: "drift-change"; comparison: Comparison; basis: Drift["basis"] }
   | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
   | ({ kind: "leader" } & Lead)
   | { kind: "sunk"; rule: BrokenRule }
@@ -167,8 +168,8 @@ function isDecided({ verdict }: Comparison): boolean {
 
 function missing(arms: readonly ArmReport[]): Conclusion[] {
   const own = arms.filter(({ sameAs }) => !sameAs);
-  const lost = own.reduce((sum, arm) => sum + errorsOf(arm), 0);
-  const turns = own.reduce((sum, { counts }) => sum + counts.passed + counts.failed + (counts.unjudged ?? 0), lost);
+  const lost = sum(own.map(errorsOf));
+  const turns = lost + sum(own.map(repliesOf));
   return lost >= MUCH_MISSING * turns ? [{ kind: "missing", lost, turns }] : [];
 }
 
@@ -293,9 +294,12 @@ function ceiling(judged: readonly Judged[]): Conclusion[] {
   return allAt(0) ? [{ kind: "all-failed" }] : [];
 }
 
+/** Where later turns ask other questions, slopes can differ with no arm wearing off, so one must be seen to. */
 function driftChange(pair: ComparedPair): Conclusion[] {
   const comparison = shownChange(pair, "drift");
-  return comparison ? [{ kind: "drift-change", comparison, basis: pair.candidate.drift?.basis }] : [];
+  const { drift } = comparison && comparison.difference > 0 ? pair.baseline : pair.candidate;
+  if (!comparison || !drift || (drift.basis === "turns" && drift.high >= 0)) return [];
+  return [{ kind: "drift-change", comparison, basis: drift.basis }];
 }
 
 /** Rules on style and length are easiest to keep that way, so it is no gain. */

@@ -49,8 +49,8 @@ export interface GateDecision {
   compared: { pair: ComparedPair; guarded: string[]; rises: Rise[] }[];
   /** All the pairs. A guarded rule that fails the gate has its corrected comparison in place of the other. */
   pairs: ComparedPair[];
-  /** Over a budget that is not enforced. */
-  oversized: Shortfall[];
+  /** Over a budget that is not enforced, or of no known size under one that is. */
+  warnings: Shortfall[];
   /** What the standards did not reach, where that leaves the gate decided. */
   uncovered: Shortfall[];
   isStrictIdle: boolean;
@@ -90,6 +90,7 @@ export function decideGate(input: GateInput): GateDecision {
     });
   const rises = risesOf(gated, gate.maxRise, input);
   const oversized = arms.flatMap((arm) => overBudget(arm, input.settings.budget.high) ?? []);
+  const unsized = arms.filter(({ firstRequestBytes }) => firstRequestBytes === null);
   const uncovered = arms.flatMap((arm) => leftUnchecked(arm, gate));
   const unchanged = arms.filter((arm) => !changes.some(({ pair }) => pair.candidate === arm));
   const found = [
@@ -97,7 +98,7 @@ export function decideGate(input: GateInput): GateDecision {
     ...changes.flatMap(({ pair, fallen }) => fallen.map((each) => worse(pair, each, gate))),
     ...gated.flatMap((pair) => growthFailure(pair, gate.maxGrowth) ?? []),
     ...[...rises].flatMap(([pair, own]) => riseFailures(pair, own)),
-    ...arms.flatMap((arm) => standardFailures(arm, gate)),
+    ...arms.flatMap((arm) => standardFailures(arm, gate, input.complete)),
     ...(strict ? uncovered : []),
     ...(input.enforceBudget ? oversized : []),
     ...arms.slice(0, 1).flatMap((arm) => idleUnderFloors(arm, gate, input.rules, input.idleRules, "turn")),
@@ -119,7 +120,7 @@ export function decideGate(input: GateInput): GateDecision {
   const isWaiting = input.partial && failures.length === 0 && gaps.length === 0 && doubts.length > 0;
   const status = failures.length > 0 ? "failed" : doubts.length > 0 ? "undecided" : "passed";
   return {
-    status: (readsReplies || input.enforceBudget) && !isWaiting ? status : undefined,
+    status: (readsReplies || (input.enforceBudget && unsized.length < arms.length)) && !isWaiting ? status : undefined,
     strict,
     shortfalls: [...failures, ...(input.partial && !isWaiting ? gaps : doubts)],
     suspects: judged.flatMap(({ suspects }) => suspects).sort(byGravity),
@@ -130,7 +131,7 @@ export function decideGate(input: GateInput): GateDecision {
       const corrected = (each: Comparison): Comparison => fallen.find(({ metric }) => metric === each.metric) ?? each;
       return { ...pair, comparisons: pair.comparisons.map(corrected) };
     }),
-    oversized: input.enforceBudget ? [] : oversized,
+    warnings: input.enforceBudget ? unsized.map((arm) => unchecked(arm, "prompt")) : oversized,
     uncovered: strict ? [] : uncovered,
     isStrictIdle: strict && gated.length === 0 && !hasStandards(input.settings.gate),
     idleKeys: gated.length > 0 || input.shard ? [] : KEYS_OF_COMPARISONS.filter((key) => gate[key]),

@@ -1,6 +1,7 @@
 import { fingerprint } from "../core/hash.js";
 import { remembered } from "../core/memo.js";
 import { type ArmId, armKey } from "../core/transcript.js";
+import { repliesOf } from "./metrics.js";
 import type { ArmReport, Report } from "./report.js";
 
 export interface Origin {
@@ -43,12 +44,12 @@ export class History {
         id: { model, variant, reminder },
         points: new Map(),
       }));
-      const replies = counts.passed + counts.failed + counts.ruleError + (counts.unjudged ?? 0);
+      const replies = repliesOf(arm) + counts.ruleError;
       const point: HistoryPoint = {
         ...origin,
         adherence,
         bytes,
-        cost: cost === null || replies === 0 ? null : (1000 * cost) / replies,
+        cost: cost === null || replies === 0 ? null : 1000 * (arm.perReply?.cost ?? cost / replies),
         measuresOtherwise: false,
         partial: !complete || selected !== undefined || stoppedEarly !== undefined,
       };

@@ -37,6 +37,11 @@ export function errorsOf({ counts }: ArmReport): number {
   return counts.error + counts.ruleError;
 }
 
+/** Those that were scored without an error, whether or not any rule of the suite's was decided. */
+export function repliesOf({ counts }: ArmReport): number {
+  return counts.passed + counts.failed + (counts.unjudged ?? 0);
+}
+
 /** Over all these arms, most failures first. */
 export function mostBroken(arms: readonly Pick<ArmReport, "rules">[]): BrokenRule[] {
   const rules = new Map<string, BrokenRule>();

@@ -3,18 +3,22 @@ import { isMain } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
 import { fewestTasks } from "../stats/power.js";
 import { mostBroken, sinkingRule } from "./metrics.js";
-import type { Report } from "./report.js";
+import type { Comparison, Report } from "./report.js";
 
 const MOST_STEPS = 2;
 
 export type Step =
-  | { kind: "retry" | "mend-rule" | "until-clear" | "add-tasks" | "against" }
+  | { kind: "retry" | "mend-rule" | "against" }
+  | { kind: "until-clear" | "add-tasks"; open: Comparison }
   | { kind: "read"; rule: string; task?: string };
 
 /** What the reader had best do now, the most useful first. */
 export function stepsAfter(report: Report): Step[] {
   if (report.shard) return [];
-  const steps = [afterErrors(report), toSettle(report), toRead(report)].filter((step) => step !== undefined);
+  // Where something is known to be worse, what is still open comes second.
+  const hasLoss = report.comparisons.some((each) => isMain(each) && each.verdict === "worse");
+  const next = hasLoss ? [toRead(report), toSettle(report)] : [toSettle(report), toRead(report)];
+  const steps = [afterErrors(report), ...next].filter((step) => step !== undefined);
   const isUnguarded = report.kind === "run" && !report.gate && report.arms.some(({ file }) => file);
   return (steps.length === 0 && isUnguarded ? [{ kind: "against" as const }] : steps).slice(0, MOST_STEPS);
 }
@@ -41,7 +45,7 @@ function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClea
   const isAtAnEnd = open.baselineMean === open.candidateMean && Number.isInteger(open.baselineMean);
   const repeatsMayHelp =
     open.tasks >= fewestTasks(ALPHA) && !isAtAnEnd && ((settings.repeats ?? 1) === 1 || Boolean(open.needed?.repeats));
-  return { kind: kind === "run" && repeatsMayHelp && !untilClear ? "until-clear" : "add-tasks" };
+  return { kind: kind === "run" && repeatsMayHelp && !untilClear ? "until-clear" : "add-tasks", open };
 }
 
 /** Only of replies that the report's folder holds. */

@@ -8,7 +8,6 @@ export const NO_PICKS: Picks = {
   splits: 0,
   ties: 0,
   errors: 0,
-  splitsForSecond: 0,
   shorterWon: 0,
   longerWon: 0,
 };
@@ -30,12 +29,11 @@ export class PickTally {
     return this.opponents.get(armKey(arm));
   }
 
-  #addPick(task: string, { id, against, outcome, place, shorterWon }: JudgedPick): void {
+  #addPick(task: string, { id, against, outcome, shorterWon }: JudgedPick): void {
     const preferences = remembered(this.opponents, armKey(against), (): PicksByTask => new Map());
     const tasks = remembered(preferences, id, () => new Map<string, Picks>());
     const counts = remembered(tasks, task, () => ({ ...NO_PICKS }));
     counts[COUNTS[outcome]]++;
-    if (place === "second") counts.splitsForSecond++;
     if (shorterWon !== undefined) counts[shorterWon ? "shorterWon" : "longerWon"]++;
   }
 }

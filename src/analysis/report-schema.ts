@@ -30,6 +30,7 @@ const task = z.object({
   conversations: z.record(z.string(), z.tuple([count, count, count])).optional(),
   unfinished: z.record(z.string(), count).optional(),
   unsure: z.record(z.string(), z.tuple([count, count])).optional(),
+  unanswered: count.optional(),
   words: z.number().optional(),
   codeWords: z.number().nonnegative().optional(),
   outputTokens: z.number().nonnegative().optional(),

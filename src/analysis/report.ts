@@ -72,7 +72,7 @@ export type Course = Pick<ArmReport, "byTurn" | "probesByTurn" | "drift">;
 export interface ArmReport extends ArmRef {
   /** The model's full id, where it is known. */
   modelId?: string;
-  /** The variant's file, by which it is known after a change of name. */
+  /** @internal The variant's file, by which it is known after a change of name. */
   file?: string;
   /** @internal All that decides what the arm sends, where that is plain data, so that a later run can run it again. */
   setup?: StoredSetup;
@@ -90,7 +90,7 @@ export interface ArmReport extends ArmRef {
   groups: Partial<Record<Group, Rate>>;
   /** `skipped` counts the replies that a rule applied to and could not decide. `mean` is of what it counted. */
   rules: (Rate & { id: string; skipped?: number; mean?: number })[];
-  /** Rules that applied to some reply, and were skipped on every one. */
+  /** @internal Rules that applied to some reply, and were skipped on every one. */
   skippedRules?: string[];
   byTurn: (Rate & { turn: number })[];
   byTag: (Rate & { tag: string })[];
@@ -116,9 +116,9 @@ export interface ArmReport extends ArmRef {
     max: number;
     bins: { from: number; to: number; replies: number }[];
   } | null;
-  /** Means, and milliseconds when the replies were drawn. Each is absent where it is not known. */
+  /** Means, with no batch discount, and milliseconds when the replies were drawn. Each is absent where it is not known. */
   perReply?: { outputTokens?: number; cost?: number; latency?: { median: number; p95: number } };
-  /** It gave one reply to so many different questions, of those sampled, or ones that say next to nothing. Such an arm is never ranked or `better`. */
+  /** It gave one reply to so many different questions, of those sampled, or ones that say next to nothing. Such an arm is never ranked. */
   sameReply?: { questions: number; of: number; nearEmpty?: boolean };
   counts: Counts;
   usage: Usage | null;
@@ -145,21 +145,24 @@ export interface TaskTally {
   adherence: Passes;
   /** The same for each group and `rule:ID` that was scored. */
   rates: Record<string, Passes>;
+  /** @internal */
   trials?: number;
-  /** Where a conversation has several replies, for each `rule:ID`: those in which all passed, most did, and any was scored. */
+  /** @internal Where a conversation has several replies, for each `rule:ID`: those in which all passed, most did, and any was scored. */
   conversations?: Record<string, readonly [all: number, most: number, scored: number]>;
-  /** For each rate, the turns that it lacks because a reply was refused, empty or cut off. */
+  /** @internal For each rate, the turns that it lacks because a reply was refused, empty or cut off. */
   unfinished?: Record<string, number>;
   /** @internal For each rate, the replies on which a rule could not tell: those that it took for passes, and those that it lacks. */
   unsure?: Record<string, readonly [passed: number, unscored: number]>;
-  /** For one reply, on average: words, tokens, US dollars and milliseconds. */
+  /** @internal Conversations with no reply at all. */
+  unanswered?: number;
+  /** For one reply, on average: words, tokens, US dollars with no batch discount, and milliseconds. */
   words?: number;
-  /** Beside `words`, which are of prose. Absent where there are none. */
+  /** @internal Beside `words`, which are of prose. Absent where there are none. */
   codeWords?: number;
   outputTokens?: number;
   cost?: number;
   latency?: number;
-  /** By rule that has a `mean` in this arm: the mean of what it counted, unless that is 0. */
+  /** @internal By rule that has a `mean` in this arm: the mean of what it counted, unless that is 0. */
   values?: Record<string, number>;
   /** The change in adherence for each turn deeper, and the steepest that these turns could show. */
   drift?: [perTurn: number, steepest: number];
@@ -181,7 +184,7 @@ export interface Comparison {
   /** Over the tasks that both arms have. */
   baselineMean: number;
   candidateMean: number;
-  /** Why the means are not the arms' own rates: not every task is shared, or turns that were cut off count as failures. */
+  /** @internal Why the means are not the arms' own rates: not every task is shared, or turns that were cut off count as failures. */
   meansDiffer?: "shared-tasks" | "cut-off-turns";
   /** Candidate minus baseline, with a two-sided 95% interval; the ends are null where too few tasks give none. */
   difference: number;
@@ -211,7 +214,7 @@ export interface Ratio {
   value: number;
   low: number | null;
   high: number | null;
-  /** Of words where a side has code, which promptstat 0.1 did not count; of latency that was not measured side by side. */
+  /** @internal Of words where much is code, which promptstat 0.1 did not count; of latency that was not measured side by side. */
   caveat?: "code included" | "prose only" | "timed apart";
 }
 
@@ -227,9 +230,8 @@ export interface Picks {
   /** The judge chose the same reply in both orders, or only one of the two was whole. */
   wins: number;
   losses: number;
-  /** It chose the same place in both orders, and so many times that was the second. */
+  /** It chose the same place in both orders. */
   splits: number;
-  splitsForSecond: number;
   /** The replies were the same, or neither was whole. */
   ties: number;
   /** It gave no pick. These are in no share. */
@@ -245,7 +247,7 @@ export interface GateFailure {
   arm: ArmRef;
   baseline?: ArmRef;
   message: string;
-  /** The id of the preference that failed, if one did. */
+  /** @internal The id of the preference that failed, if one did. */
   preference?: string;
   /** The rules and tasks to blame, worst first, from which a failing reply is chosen. */
   rules?: string[];
@@ -286,12 +288,13 @@ export interface RuleInfo {
   maxWords?: number;
   /** The unit of a rule that counts something: `a reply`, or such as `per 100 words`. */
   counts?: string;
-  /** Digests: of every rule with this id as it is written, and of the judge that decides it. */
+  /** @internal A digest of every rule with this id, as it is written. */
   hash?: string;
+  /** @internal A digest of the judge that decides it. */
   judge?: string;
-  /** Of a built-in check that decides some reply otherwise than it first did. */
+  /** @internal Of a built-in check that decides some reply otherwise than it first did. */
   revision?: number;
-  /** It sets a reply against the baseline arm's. */
+  /** @internal It sets a reply against the baseline arm's. */
   comparesArms?: boolean;
 }
 
@@ -303,7 +306,7 @@ export interface Mover {
   baselineRate: number;
   candidateRate: number;
   difference: number;
-  /** Of a rule, where its rates are over only so many tasks as both arms have. */
+  /** @internal Of a rule, where its rates are over only so many tasks as both arms have. */
   sharedTasks?: number;
 }
 
@@ -377,7 +380,7 @@ export interface Example {
   repeat: number;
   turn: number;
   probe?: string;
-  /** It was drawn to confirm a suspect, and so is in `confirmations.jsonl`. */
+  /** @internal It was drawn to confirm a suspect, and so is in `confirmations.jsonl`. */
   isFresh?: boolean;
   question: string;
   excerpt: string;
@@ -388,7 +391,7 @@ export interface Example {
   earlier?: string;
 }
 
-/** The main finding in two parts, for a page to set apart. */
+/** @internal The main finding in two parts, for a page to set apart. */
 export interface Headline {
   claim: string;
   support: string;
@@ -397,6 +400,7 @@ export interface Headline {
 
 /** What renderers show beside a report, and `report.json` leaves out: reply text and facts about one run. */
 export interface Details {
+  /** @internal */
   headline?: Headline;
   /** One for each arm and broken rule, and for each task that a gate failure names. */
   examples: Example[];

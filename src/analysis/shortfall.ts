@@ -34,6 +34,8 @@ export type Lack =
   /** Of a metric, on any task that both sides scored. */
   | "comparison"
   | "size"
+  /** A system prompt in the log, for the budget. */
+  | "prompt"
   /** Of `gate.maxRise`: the measure itself, or enough tasks to tell a rise from chance. */
   | "measure"
   | "rise"
@@ -43,7 +45,7 @@ export type Lack =
   /** Under a floor or a must-pass rule: a decided rule on some tasks, or replies to some questions. */
   | "coverage"
   | "answers"
-  /** Under any standard: the outcome of replies on which a rule could not tell. */
+  /** Under any standard: the outcome of turns with no reply, or on which a rule could not tell. */
   | "certainty"
   /** Turns whose call or rule gave an error. */
   | "replies"

@@ -16,17 +16,22 @@ function unfinishedUnder(arm: ArmReport, metric: string): number {
   return sum(arm.tasks.map(({ unfinished }) => unfinished?.[metric] ?? 0));
 }
 
-/** `atWorst`, a reply on which a rule could not tell is a failure too. */
-function shareOfAll(task: TaskTally, metric: string, atWorst = false): number | undefined {
-  const [doubted, unscored] = (atWorst && task.unsure?.[metric]) || [0, 0];
+/** The replies that are missing, or on which a rule could not tell: those that the rate takes for passes, and those that it lacks. */
+function doubtsOf({ unsure, unanswered = 0 }: TaskTally, metric: string): [passed: number, unscored: number] {
+  const [passed, unscored] = unsure?.[metric] ?? [0, 0];
+  return [passed, unscored + unanswered];
+}
+
+function shareOfAll(task: TaskTally, metric: string, [doubted, unscored] = [0, 0]): number | undefined {
   const [passed, scored] = passesOf(task, metric) ?? [0, 0];
   const replies = scored + (task.unfinished?.[metric] ?? 0) + unscored;
   return replies > 0 ? (passed - doubted) / replies : undefined;
 }
 
-export function standardFailures(arm: ArmReport, gate: GateSettings): Shortfall[] {
+/** A run that is not `complete` is undecided already. */
+export function standardFailures(arm: ArmReport, gate: GateSettings, complete: boolean): Shortfall[] {
   const found = [...floorFailures(arm, gate), ...mustPassFailures(arm, gate)];
-  return found.length > 0 ? found : unsureStandards(arm, gate);
+  return found.length > 0 || !complete ? found : unsureStandards(arm, gate);
 }
 
 function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfall[] {
@@ -43,13 +48,14 @@ function floorFailures(arm: ArmReport, { floors }: GateSettings): Shortfall[] {
   });
 }
 
-/** Standards that are met only if the replies on which a rule could not tell were good ones. */
+/** Standards that are met only if the replies in doubt were good ones. */
 function unsureStandards(arm: ArmReport, { floors, mustPass }: GateSettings): Shortfall[] {
   const doubt = (metric: string, floor: number, tasks = arm.tasks): Shortfall[] => {
-    const unsure = tasks.filter((task) => task.unsure?.[metric]);
+    const unsure = tasks.filter((task) => sum(doubtsOf(task, metric)) > 0);
     if (unsure.length === 0) return [];
-    if (rounded(mean(tasks.flatMap((task) => shareOfAll(task, metric, true) ?? []))) >= floor) return [];
-    const replies = sum(unsure.flatMap((task) => task.unsure?.[metric] ?? []));
+    if (rounded(mean(tasks.flatMap((task) => shareOfAll(task, metric, doubtsOf(task, metric)) ?? []))) >= floor)
+      return [];
+    const replies = sum(unsure.flatMap((task) => doubtsOf(task, metric)));
     return [{ ...unchecked(arm, "certainty", [metric], replies), tasks: unsure.map(({ id }) => id) }];
   };
   const least = { ...floors, ...Object.fromEntries(mustPass.rules.map((id) => [ruleMetric(id), 1])) };

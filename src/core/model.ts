@@ -62,6 +62,9 @@ export interface Usage {
 /** US dollars for a million tokens of each kind. */
 export type Price = Record<keyof Usage, number>;
 
+/** What a call costs in a batch, as a share of its direct price. */
+export const BATCH_SHARE = 0.5;
+
 export const NO_USAGE: Readonly<Usage> = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
 
 export function addUsage(a: Usage, b: Usage): Usage {

@@ -1,11 +1,10 @@
-import type { Env, Model, Price, Usage } from "../core/model.js";
+import { BATCH_SHARE, type Env, type Model, type Price, type Usage } from "../core/model.js";
 import { claudeName, lacks } from "./anthropic/models.js";
 import { kindOf } from "./catalog.js";
 import { cataloguePrice } from "./price-catalogue.js";
 import { CACHE_WRITE_FACTOR, type PriceList, tablePrice } from "./price-table.js";
 
 const FREE: Price = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-const BATCH_SHARE = 0.5;
 const REGIONAL_FACTOR = 1.1;
 
 /** Undefined when the price is unknown. `overrides` are by label, id or name, in that order. */

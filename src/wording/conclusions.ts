@@ -201,7 +201,9 @@ function sunk({ id, failed, replies }: BrokenRule): Sentence {
 function otherVerdicts(comparisons: readonly Comparison[], names: ArmPhrases): Sentence {
   const summaries = ["better", "worse", "equivalent", "inconclusive"].flatMap((verdict) => {
     const arms = comparisons.filter((each) => each.verdict === verdict).map(({ candidate }) => names.arm(candidate));
-    return arms.length > 0 ? `${are(arms)} ${verdict}` : [];
+    return arms.length > 0
+      ? `${are(arms)} ${verdict}${verdict === "inconclusive" ? ": not shown to be better, worse or the same" : ""}`
+      : [];
   });
   return { claim: `Of the others, ${summaries.join("; ")}` };
 }

@@ -38,7 +38,7 @@ export function wordGate(
       tasks,
     };
   });
-  const warnings = decision.oversized.map((found) => describeShortfall(found, names));
+  const warnings = decision.warnings.map((found) => describeShortfall(found, names));
   if (decision.isStrictIdle) warnings.push(IDLE_STRICT);
   for (const key of decision.idleKeys)
     warnings.push(`gate.${key} was not checked, because no comparison is gated. It goes with --baseline or --against.`);
@@ -141,6 +141,7 @@ function describeLack(
   return {
     comparison: lacks(`task on which both sides scored ${metrics} in the same way`),
     size: lacks("known size on one side to measure growth by"),
+    prompt: `The budget was not checked for ${arm}, whose conversations show no system prompt.`,
     measure: describeMissing(arm, ids[0] ?? ""),
     rise: rise ? describeRise(arm, rise) : "",
     floor: lacks(`scored reply for the floor on ${metrics}`),
@@ -148,7 +149,7 @@ function describeLack(
     tasks: lacks(`scored reply for ${named("must-pass task", ids)}`),
     coverage: `${arm} had no rule decided on ${formatCount(ids.length)} of ${plural(count, "task")}: ${quotedList(ids)}.`,
     answers: `${arm} has ${plural(count, "question")} with no reply.`,
-    certainty: `${arm} has ${plural(count, "reply", "replies")} that a rule could not decide, enough to hide a miss of what the gate asks of ${metrics}: see ${named("task", tasks)} in transcripts.jsonl. If such turns need no check, keep the rule off them with \`unless\`.`,
+    certainty: `${arm} has ${plural(count, "turn")} with no reply, or with one that a rule could not decide. That is enough to hide a miss of what the gate asks of ${metrics}: see ${named("task", tasks)} in transcripts.jsonl. A rule's \`unless\` keeps it off turns that need no check.`,
     replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
     trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
     decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,

@@ -1,5 +1,6 @@
 import { type Step, stepsAfter } from "../analysis/next-steps.js";
-import type { Report } from "../analysis/report.js";
+import type { Comparison, Report } from "../analysis/report.js";
+import { type ArmPhrases, phraseArms } from "./arms.js";
 
 export interface NextStep {
   /** Without its last stop, since a command or a link may follow. */
@@ -14,19 +15,20 @@ const PLAIN_WORD = /^\w[\w./:@+-]*$/;
 
 /** Without `folder`, a command reads the latest report. */
 export function nextSteps(report: Report, folder?: string): NextStep[] {
-  return stepsAfter(report).map((step) => wordStep(step, folder));
+  const names = phraseArms(report.arms.filter(({ extra }) => !extra));
+  return stepsAfter(report).map((step) => wordStep(step, names, folder));
 }
 
-function wordStep(step: Step, folder: string | undefined): NextStep {
+function wordStep(step: Step, names: ArmPhrases, folder: string | undefined): NextStep {
   switch (step.kind) {
     case "retry":
       return { text: "Mend what made calls fail, and run again. The replies that did come are cached" };
     case "mend-rule":
       return { text: "Mend the rule that gave errors, and run again" };
     case "until-clear":
-      return { text: "To draw more replies until there is an answer, run again with", command: "--until-clear" };
+      return { text: `${toTell(step.open, names)}, run again with`, command: "--until-clear" };
     case "add-tasks":
-      return { text: "To get an answer, add tasks, above all ones on which replies may break a rule" };
+      return { text: `${toTell(step.open, names)}, add tasks, above all ones on which replies may break a rule` };
     case "against":
       return { text: "To check your next edit of the prompt, run again with", command: "--against HEAD" };
     case "read": {
@@ -38,6 +40,12 @@ function wordStep(step: Step, folder: string | undefined): NextStep {
       return { text: "Read the failing replies with", command, replies: { rule, task } };
     }
   }
+}
+
+/** It names what is open, since the findings above it may be clear about something else. */
+function toTell(open: Comparison, names: ArmPhrases): string {
+  const { opening, baseline, candidate } = names.pair(open);
+  return `${opening}${opening ? "to" : "To"} tell whether ${candidate} is better or worse than ${baseline}`;
 }
 
 function shellWord(path: string): string {

@@ -42,7 +42,13 @@ function lengthRemark({ shorterWon, longerWon }: Picks): string | undefined {
 
 /** What was not judged, and where the judge's picks say little. */
 export function preferenceWarnings(
-  { preferences = [], rules, arms, kind }: Pick<Report, "kind" | "preferences" | "rules" | "arms">,
+  {
+    preferences = [],
+    rules,
+    arms,
+    kind,
+    complete,
+  }: Pick<Report, "kind" | "complete" | "preferences" | "rules" | "arms">,
   pairs: readonly ComparedPair[],
   names: ArmPhrases,
 ): string[] {
@@ -59,9 +65,9 @@ export function preferenceWarnings(
     const share = picks ? `${formatCount(picks.splits)} of ${plural(judgedOf(picks), "pair")}` : "";
     return `${share} for ${names.arm(candidate)} on "${preferenceOf(metric)}"`;
   });
-  const cause = isAlone
-    ? "there is only one arm. Add a variant, or use `run` with --against or --baseline"
-    : "no two replies to one question got a pick. Check `when` and `unless` against the tags, and any errors";
+  let cause = "no two replies to one question got a pick. Check `when` and `unless` against the tags";
+  if (!complete) cause = "the run stopped short, or calls failed";
+  if (isAlone) cause = "there is only one setup. Add a variant, or use `run` with --against or --baseline";
   return [
     idle.length > 0 && `Nothing was judged for ${named("preference", idle)}: ${cause}.`,
     isAlone &&

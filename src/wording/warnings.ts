@@ -1,4 +1,4 @@
-import { errorsOf } from "../analysis/metrics.js";
+import { errorsOf, repliesOf } from "../analysis/metrics.js";
 import type { Pair } from "../analysis/pairs.js";
 import type { ArmReport, Report } from "../analysis/report.js";
 import { formatCount, plural } from "../core/format.js";
@@ -34,13 +34,12 @@ export function warningsOf(
 /** Rules that look as if they were met, and had nothing to read. */
 export function blindRules(arms: readonly ArmReport[], proseRules: readonly string[], names: ArmPhrases): string[] {
   const unfinished = ({ counts }: ArmReport): number => counts.empty + counts.refused + counts.truncated;
-  const replies = ({ counts }: ArmReport): number => counts.passed + counts.failed + (counts.unjudged ?? 0);
-  const answered = arms.filter((arm) => unfinished(arm) < replies(arm));
+  const answered = arms.filter((arm) => unfinished(arm) < repliesOf(arm));
   const skipped = [...new Set(answered.flatMap(({ skippedRules = [] }) => skippedRules))].filter(
     (id) => !arms.some(({ rules }) => rules.some((rule) => rule.id === id)),
   );
   // Replies that were empty could account for the lowest quarter, and have failed already.
-  const wordless = answered.filter((arm) => arm.words?.[unfinished(arm) < replies(arm) / 5 ? "p25" : "max"] === 0);
+  const wordless = answered.filter((arm) => arm.words?.[unfinished(arm) < repliesOf(arm) / 5 ? "p25" : "max"] === 0);
   return [
     skipped.length > 0 &&
       `Every reply was skipped by ${named("rule", skipped)}, which so checked nothing. transcripts.jsonl says why.`,
@@ -51,9 +50,8 @@ export function blindRules(arms: readonly ArmReport[], proseRules: readonly stri
 }
 
 function losses(arm: ArmReport): { lost: number; turns: number; share: number } {
-  const { counts } = arm;
   const lost = errorsOf(arm);
-  const turns = lost + counts.passed + counts.failed;
+  const turns = lost + repliesOf(arm);
   return { lost, turns, share: lost / Math.max(1, turns) };
 }
 

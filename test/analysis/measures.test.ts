@@ -132,6 +132,21 @@ describe("gate.maxRise", () => {
   });
 });
 
+test("a batch's discount is no saving of the prompt's", async () => {
+  const reply = ({ system }) => ({ text: "Fine.", usage: { input: 10, output: system === "New." ? 150 : 100 } });
+  const project = await liveProject({ ...LOOSE, reply, gate: { maxRise: { cost: "10%" } } });
+  const direct = await project.run();
+  project.write("prompt.md", "New.");
+  const { report } = await project.run({ baseline: direct.directory, batch: true });
+  expect([failuresOf(report), on(report, "cost").ratio.value]).toEqual([["rise"], expect.closeTo(760 / 510)]);
+  expect(report.arms[0].cost / direct.report.arms[0].cost).toBeCloseTo(380 / 510);
+});
+
+test("a budget is not passed by a log that shows no prompt", async () => {
+  const { report } = await scoringProject({ ...LOOSE, budget: { high: "16KB" } }).score("out", replies(2, words));
+  expect([report.gate, report.warnings.join()]).toEqual([null, expect.stringContaining("budget was not checked")]);
+});
+
 test("--until-clear draws on while a rise may be chance", async () => {
   const asked = new Set();
   // Only the new prompt's first reply to the first question runs long.
@@ -177,11 +192,13 @@ test.each([{ floors: { adherence: 0.9 } }, { mustPass: { rules: ["no-emoji"] } }
     const project = scoringProject({ rules: [{ ...LOOSE.rules[0], when: "chat" }], gate });
     const rows = [
       ...replies(2, words, (task) => ({ tags: task ? [] : ["chat"] })),
-      { task: "t2", messages: [{ role: "user", content: "Anyone?" }] },
+      { task: "t2", messages: ["user", "assistant", "user"].map((role) => ({ role, content: "Anyone?" })) },
     ];
     const loose = await project.score("loose", rows);
     expect(loose.exitCode).toBe(0);
     expect(loose.report.gate.notes.join()).toMatch(/2 of 3 tasks: "t1".*"t2".*1 question with no reply/);
+    const unanswered = { task: "t3", tags: ["chat"], messages: [{ role: "user", content: "Anyone?" }] };
+    expect((await project.score("unanswered", [...rows, unanswered])).exitCode).toBe(3);
     const strict = await project.score("strict", rows, { strict: true });
     expect([strict.exitCode, strict.report.warnings.join()]).toEqual([3, expect.not.stringContaining("no effect")]);
   },

@@ -98,7 +98,7 @@ describe("a preference", () => {
     const tasks = Array.from({ length: 70 }, (_, index) => `Port ${index}?`);
     const result = await setUp({ tasks }, { judge: () => ({ pick: "second" }) }).run();
     expect(preferred(result)).toMatchObject([
-      { difference: 0, verdict: "inconclusive", picks: { wins: 0, losses: 0, splits: 70, splitsForSecond: 70 } },
+      { difference: 0, verdict: "inconclusive", picks: { wins: 0, losses: 0, splits: 70 } },
     ]);
     expect(result.report.warnings.join()).toContain("changed with the order");
   });
@@ -128,7 +128,7 @@ describe("a preference", () => {
   });
 
   it("says so when it had nothing to judge", async () => {
-    expect((await setUp(ONE_ARM).run()).report.warnings.join()).toContain("there is only one arm");
+    expect((await setUp(ONE_ARM).run()).report.warnings.join()).toContain("there is only one setup");
     const { report } = await setUp({ preferences: [{ ...CLEARER, when: "nowhere" }] }).run();
     expect(report.warnings.join()).toContain('Nothing was judged for the preference "clearer"');
   });
