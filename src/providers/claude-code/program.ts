@@ -38,7 +38,8 @@ export async function findProgram(given: Env): Promise<Program> {
 }
 
 async function versionOf(file: string, cwd: string, env: Env): Promise<string> {
-  const child = spawn(file, ["--version"], { cwd, env, timeout: VERSION_TIMEOUT_MS });
+  // The timer behind `timeout` would keep this process alive where the program is missing.
+  const child = spawn(file, ["--version"], { cwd, env, signal: AbortSignal.timeout(VERSION_TIMEOUT_MS) });
   child.stdin?.end();
   const read = (stream: typeof child.stdout): Promise<string> | string => (stream ? readAll(stream) : "");
   const [[code], stdout, stderr] = await Promise.all([once(child, "close"), read(child.stdout), read(child.stderr)]);
