@@ -17,8 +17,9 @@ export const LIMITS = {
   workspaceFiles: 10_000,
   workspaceFileBytes: MIB,
   toolRounds: 12,
-  /** 5 MiB in base64, which is the most that Anthropic's API takes. */
+  /** 5 MiB in base64: the most that Claude takes on Bedrock and Vertex, and less than Anthropic or OpenAI take. */
   pictureBytes: 3.75 * MIB,
+  /** With more in one request, Claude takes none over 2,000 pixels a side. */
   taskPictures: 20,
   taskPictureBytes: 15 * MIB,
   suitePictureBytes: 512 * MIB,

@@ -40,6 +40,13 @@ export function withoutPictureData(message: Message): Message {
   return { ...message, images: message.images.map(({ data: _, ...named }) => named) };
 }
 
+/** In pixels, of a PNG alone: a screenshot of a whole page is the usual picture that is long and yet small. */
+export function longestSide({ data = "" }: Picture): number | undefined {
+  const head = Buffer.from(data.slice(0, 32), "base64");
+  const isPng = head.length === 24 && head.toString("latin1", 12, 16) === "IHDR";
+  return isPng ? Math.max(head.readUInt32BE(16), head.readUInt32BE(20)) : undefined;
+}
+
 export function dataUrl({ mediaType, data }: Picture): string {
   return `data:${mediaType};base64,${data}`;
 }

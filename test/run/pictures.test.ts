@@ -5,6 +5,7 @@ import { application } from "./application.js";
 
 const png = (bytes, fill = 1) => Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), Buffer.alloc(bytes, fill)]);
 const PICTURE = png(3000);
+const TALL = Buffer.concat([png(4), Buffer.from("IHDR"), Buffer.from("0000050000001f41", "hex")]);
 const DATA = PICTURE.toString("base64");
 const tasks = [{ id: "receipt", turns: [{ user: "What is this?", images: ["receipt.jpg"] }, "And the total?"] }];
 
@@ -64,6 +65,7 @@ describe("a picture", () => {
     [{ models: ["claude-haiku-5-5", "claude-code:claude-haiku-5-5"] }, PICTURE, "takes no pictures"],
     [{ models: ["claude-haiku-5-5", "local"] }, PICTURE, "takes no pictures"],
     [{}, png(4 * 1024 * 1024), "Scale it down"],
+    [{ models: ["claude-haiku-5-5"] }, TALL, "over 8000 pixels a side"],
     [{}, Buffer.from("<svg/>"), "is not a PNG"],
     [{ tasks: [{ prompt: "Look.", images: "absent.png" }] }, PICTURE, "does not exist"],
     [{ tasks: [{ prompt: "Look.", images: Array(21).fill("receipt.jpg") }] }, PICTURE, "has 21 pictures"],

@@ -1,5 +1,9 @@
 import type { Model } from "../../core/model.js";
+import { longestSide } from "../../core/picture.js";
+import { picturesIn } from "../../core/transcript.js";
 import type { ChatRequest } from "../types.js";
+
+const MOST_PIXELS_A_SIDE = 8000;
 
 type Feature = "systemMessages" | "effort" | "regionalPrices";
 
@@ -38,5 +42,9 @@ export function anthropicObjection(model: Model, request: ChatRequest): string |
   if (request.messages.some(({ role, content }) => role === "user" && !/\S/.test(content))) {
     return `${model.label} refuses a blank message. Give the turn some text.`;
   }
-  return undefined;
+  const long = picturesIn(request.messages).find((picture) => (longestSide(picture) ?? 0) > MOST_PIXELS_A_SIDE);
+  return (
+    long &&
+    `${model.label} takes no picture over ${MOST_PIXELS_A_SIDE} pixels a side. Crop ${long.file}, or scale it down.`
+  );
 }
