@@ -1,10 +1,9 @@
 import { Anthropic, type ClientOptions, CredentialsError } from "@anthropic-ai/sdk";
 import { messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { wellFormed } from "../http/body.js";
+import { readText, wellFormed } from "../http/body.js";
 import { checkCredentials, type Endpoint, missingKey } from "../http/endpoint.js";
 import { accepted, quoteSafely } from "../http/failure.js";
-import { fetchWith } from "../http/fetch.js";
 import { fromFetch, type HttpResponse, send, type Transport } from "../http/transport.js";
 import { ProviderError } from "../types.js";
 
@@ -61,6 +60,23 @@ export async function connect(
     return send({ ...transport, url, method: "POST", headers: { ...fixed, ...headers }, body, signal }).then(accepted);
   };
   return connection;
+}
+
+/** `send` in the form of `fetch`, so that the SDK's requests take the same path as all others. */
+function fetchWith(transport: Transport): typeof fetch {
+  return async (url, init = {}) => {
+    const { status, headers, body } = await send({
+      ...transport,
+      url: String(url),
+      method: init.method ?? "GET",
+      headers: Object.fromEntries(new Headers(init.headers)),
+      body: init.body ? String(init.body) : undefined,
+      signal: init.signal ?? undefined,
+    });
+    // Node's `Response` takes any async iterable. Errors are read here, where their size is limited.
+    const content = status < 300 && status !== 204 ? (body as unknown as BodyInit) : (await readText(body)) || null;
+    return new Response(content, { status, headers: headers as Record<string, string> });
+  };
 }
 
 function ownClient(options: ClientOptions, { key, isCustom, loginHeader, headers }: Endpoint): Anthropic {

@@ -3,19 +3,13 @@ import { createReadStream, existsSync } from "node:fs";
 import { open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../../core/errors.js";
-import type { Env } from "../../core/model.js";
-import { fetchWith } from "../http/fetch.js";
+import { type HttpRequest, type HttpResponse, send } from "../http/transport.js";
 import { ProviderError } from "../types.js";
 
 export interface Download {
-  url: string;
-  headers: Readonly<Record<string, string>>;
-  env: Env;
+  request: HttpRequest & { signal: AbortSignal };
   target: string;
   sha256?: string;
-  /** The longest that the server may stay silent. */
-  timeoutMs: number;
-  signal: AbortSignal;
   onProgress(done: number, total: number | undefined): void;
 }
 
@@ -42,7 +36,10 @@ export async function download(job: Download): Promise<void> {
   await rm(`${part}.version`, { force: true });
   if (job.sha256 !== undefined && (await sha256Of(part)) !== job.sha256) {
     await rm(part);
-    throw new ProviderError("setup", `${job.url} arrived with the wrong checksum, and was discarded. Try again.`);
+    throw new ProviderError(
+      "setup",
+      `${job.request.url} arrived with the wrong checksum, and was discarded. Try again.`,
+    );
   }
   await rename(part, job.target);
 }
@@ -53,40 +50,38 @@ async function fetchPersistently(job: Download, part: string): Promise<void> {
     try {
       return await fetchRest(job, part);
     } catch (error) {
-      job.signal.throwIfAborted();
+      job.request.signal.throwIfAborted();
       if (error instanceof RefusedError || DISK_FAULTS.has(codeOf(error) ?? "")) throw error;
       const size = await sizeOf(part);
       if (size > furthest) [furthest, tries] = [size, 0];
       if (tries >= MOST_TRIES_WITHOUT_PROGRESS) {
-        const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
+        const cause = messageOf(error instanceof Error && error.cause ? error.cause : error).replace(/\.$/, "");
         throw new ProviderError(
           "setup",
-          `Can't download ${job.url}: ${cause}. Run the command again to resume, or set HF_ENDPOINT to a mirror.`,
+          `Can't download ${job.request.url}: ${cause}. Run the command again to resume, or set HF_ENDPOINT to a mirror.`,
         );
       }
-      await sleep(FIRST_WAIT_MS * 2 ** tries, undefined, { signal: job.signal });
+      await sleep(FIRST_WAIT_MS * 2 ** tries, undefined, { signal: job.request.signal });
     }
   }
 }
 
 async function fetchRest(job: Download, part: string): Promise<void> {
-  const attempt = new AbortController();
-  const silence = setTimeout(() => attempt.abort(new Error("the server stopped answering")), job.timeoutMs);
+  const have = await sizeOf(part);
+  const response = await send({
+    ...job.request,
+    // Ranges and lengths must count the file's own bytes.
+    headers: { ...job.request.headers, "accept-encoding": "identity", ...(have > 0 && { range: `bytes=${have}-` }) },
+  });
+  // A failure is met below, when the body is read. Unheard until then, it would end the process.
+  response.body.on("error", () => {});
   try {
-    const have = await sizeOf(part);
-    const fetch = fetchWith({ env: job.env, idleMs: 2 * job.timeoutMs, leavesServer: true });
-    const response = await fetch(job.url, {
-      // Ranges and lengths must count the file's own bytes.
-      headers: { ...job.headers, "accept-encoding": "identity", ...(have > 0 && { range: `bytes=${have}-` }) },
-      signal: AbortSignal.any([job.signal, attempt.signal]),
-    });
     const { start, total } = await placeOf(response, part, have);
     let done = start;
     let shown = 0;
     const file = await open(part, start > 0 ? "a" : "w");
     try {
-      for await (const chunk of response.body ?? []) {
-        silence.refresh();
+      for await (const chunk of response.body) {
         await file.writeFile(chunk);
         done += chunk.length;
         if (Date.now() - shown < PROGRESS_EVERY_MS) continue;
@@ -99,21 +94,22 @@ async function fetchRest(job: Download, part: string): Promise<void> {
     if (total !== undefined && done !== total) throw new Error("the connection closed early");
     job.onProgress(done, done);
   } finally {
-    clearTimeout(silence);
-    attempt.abort();
+    response.body.destroy();
   }
 }
 
 /** Where the response's body goes in the file. Bytes of two versions of a file are never joined. */
-async function placeOf(response: Response, part: string, have: number): Promise<{ start: number; total?: number }> {
-  const { status, headers } = response;
+async function placeOf(
+  { status, headers }: HttpResponse,
+  part: string,
+  have: number,
+): Promise<{ start: number; total?: number }> {
   if (status >= 500 || status === 408 || status === 429) throw new Error(`HTTP ${status}`);
-  if (!response.ok && status !== 416) throw new RefusedError(status);
-  const [, start, length] = /^bytes (\d+)-\d+\/(\d+)$/.exec(headers.get("content-range") ?? "") ?? [];
-  const total =
-    Number(length ?? (headers.has("content-encoding") ? undefined : headers.get("content-length"))) || undefined;
+  if (status >= 300 && status !== 416) throw new RefusedError(status);
+  const [, start, length] = /^bytes (\d+)-\d+\/(\d+)$/.exec(String(headers["content-range"])) ?? [];
+  const total = Number(length ?? (headers["content-encoding"] ? undefined : headers["content-length"])) || undefined;
   // A mirror may send no ETag, which leaves the size to tell versions apart.
-  const version = JSON.stringify([total, headers.get("etag")]);
+  const version = JSON.stringify([total, headers.etag]);
   if (status === 200) {
     await rm(part, { force: true });
     await writeFile(`${part}.version`, version);

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { fetchWith } from "../http/fetch.js";
+import { readText } from "../http/body.js";
+import { send } from "../http/transport.js";
 import { ProviderError, type ProviderOptions } from "../types.js";
 import { download, RefusedError } from "./download.js";
 import type { HubSource } from "./source.js";
@@ -18,7 +19,14 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
   const { repo, revision } = source;
   const { env, timeoutMs } = options;
   const endpoint = endpointOf(env.HF_ENDPOINT);
-  const headers = authorization(env.HF_TOKEN);
+  const request = {
+    env,
+    idleMs: timeoutMs,
+    leavesServer: true,
+    method: "GET",
+    headers: authorization(env.HF_TOKEN),
+    signal,
+  };
 
   return {
     async fetchFile(name, target, sha256): Promise<boolean> {
@@ -28,7 +36,7 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
       const onProgress = (done: number, total?: number): void =>
         options.onActivity(isWeights ? { activity, done, total } : { activity });
       try {
-        await download({ url, headers, env, target, sha256, timeoutMs, signal, onProgress });
+        await download({ request: { ...request, url }, target, sha256, onProgress });
         return true;
       } catch (error) {
         if (!(error instanceof RefusedError)) throw error;
@@ -43,12 +51,8 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
 
     async listFiles(): Promise<string[]> {
       try {
-        const fetch = fetchWith({ env, idleMs: timeoutMs, leavesServer: true });
-        const response = await fetch(`${endpoint}/api/models/${repo}/revision/${revision}`, {
-          headers,
-          signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
-        });
-        return listingSchema.parse(await response.json()).siblings.map((file) => file.rfilename);
+        const { body } = await send({ ...request, url: `${endpoint}/api/models/${repo}/revision/${revision}` });
+        return listingSchema.parse(JSON.parse(await readText(body))).siblings.map((file) => file.rfilename);
       } catch {
         signal.throwIfAborted();
         return [];
@@ -71,7 +75,7 @@ function endpointOf(written: string | undefined): string {
 function authorization(written: string | undefined): Record<string, string> {
   const token = written?.trim();
   if (!token) return {};
-  // Checked here because fetch would quote a bad header in its error.
+  // Checked here so that the error names the variable, and never quotes the token.
   if (/[^!-~]/.test(token))
     throw new ProviderError("credentials", "HF_TOKEN holds a character that no token has. Copy it again.");
   return { authorization: `Bearer ${token}` };
