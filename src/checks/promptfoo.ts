@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import { displayPath, InputError, messageOf } from "../core/errors.js";
+import { scriptPrint } from "../core/modules/imports.js";
 import { type Grade, importPromptfoo, type Promptfoo } from "../core/promptfoo-package.js";
 import { suggest } from "../core/suggest.js";
 import type { CheckDefinition } from "./definition.js";
@@ -55,7 +56,7 @@ export const promptfooCheck: CheckDefinition<{ assert: Assertion }> = {
   source({ assert }, directory) {
     const written = [assert, ...(assert.assert ?? [])].flatMap((part) => [part.value, part.transform].flat());
     const files = written.flatMap((value) => referencedFile(value, directory)?.path ?? []);
-    return JSON.stringify(files.filter(existsSync).map((file) => readFileSync(file, "utf8")));
+    return JSON.stringify(files.filter(existsSync).map(scriptPrint));
   },
 };
 

@@ -5,6 +5,28 @@ export async function finishAll(work: readonly Promise<unknown>[]): Promise<void
   }
 }
 
+/** Undefined if the time runs out or `stop` fires first. A user's code may ignore its signal, so it is not waited for. */
+export async function withinTime<Value>(
+  milliseconds: number,
+  stop: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<{ value: Value } | undefined> {
+  if (stop.aborted) return undefined;
+  const attempt = new AbortController();
+  const abort = (): void => attempt.abort();
+  const timer = setTimeout(abort, milliseconds);
+  stop.addEventListener("abort", abort);
+  try {
+    return await new Promise((resolve, reject) => {
+      attempt.signal.addEventListener("abort", () => resolve(undefined));
+      work(attempt.signal).then((value) => resolve({ value }), reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener("abort", abort);
+  }
+}
+
 /** Producers that are this far ahead of the reader wait, so that memory does not grow with a slow one. */
 const MOST_UNREAD = 32;
 

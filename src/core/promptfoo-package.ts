@@ -1,3 +1,5 @@
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { importOptional } from "./optional-package.js";
 
 /** As much of promptfoo's API as we call. It is optional and large, so its own types are not imported. */
@@ -52,4 +54,11 @@ const QUIET_SETTINGS = [
 export function importPromptfoo(neededBy: string): Promise<Promptfoo> {
   for (const name of QUIET_SETTINGS) process.env[name] ??= "true";
   return importOptional("promptfoo", neededBy);
+}
+
+/** The files that a provider's id names, as `file://agent.mjs:call` and `exec:python agent.py` do. */
+export function scriptsIn(id: string): string[] {
+  const whole = /^file:\/\/(.+?)(?::[\w$.]+)?$/s.exec(id)?.[1];
+  const paths = whole ? [whole] : (id.replaceAll("file://", "").match(/[^\s:"']+\.[a-z]\w*/g) ?? []);
+  return paths.filter((path) => existsSync(path) && statSync(path).isFile()).map((path) => resolve(path));
 }

@@ -52,7 +52,7 @@ export function betweenComments(text: string): string[] {
   return [...parts, text.slice(from)];
 }
 
-export function listingOf({ name, description }: Ability): string {
+function listingOf({ name, description }: Ability): string {
   return `- ${name}: ${description}`;
 }
 
@@ -75,7 +75,7 @@ export function hostSections(setup: Setup, task: Task): BudgetSection[] {
   ];
 }
 
-export function memoryOf(bundle?: Bundle, workspace?: Workspace): { path: string; text: string }[] {
+function memoryOf(bundle?: Bundle, workspace?: Workspace): { path: string; text: string }[] {
   const project = bundle?.kind === "project" ? bundle.files : undefined;
   return memoryPaths((project ?? workspace?.files)?.keys() ?? []).flatMap((path) => {
     const file = project?.get(path);

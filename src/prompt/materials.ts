@@ -1,9 +1,9 @@
 import { memoised, remembered } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import type { ToolSpec } from "../core/transcript.js";
-import { inlineWorkspace } from "../workspace/inline.js";
 import { toolSpecs } from "../workspace/tool-specs.js";
 import type { Workspace } from "../workspace/types.js";
+import { WorkingCopy } from "../workspace/working-copy.js";
 import { type ComposedPrompt, composePrompt, plainPrompt } from "./compose.js";
 import type { SavedState } from "./saved-state.js";
 import { SEPARATOR, wording } from "./texts.js";
@@ -44,4 +44,13 @@ function gather({ variant, texts, revars }: Setup): Materials {
     }),
     rootFiles: memoised(({ files }) => [...files.keys()].filter((path) => !path.includes("/"))),
   };
+}
+
+/** The listing and then each text file, for a model that has no tools to look with. */
+function inlineWorkspace(workspace: Workspace, heading: string): string {
+  const listing = [heading, ...new WorkingCopy(workspace).entries()].filter(Boolean).join("\n");
+  const files = [...workspace.files].flatMap(([path, text]) =>
+    text === null ? [] : [`<file path=${JSON.stringify(path)}>\n${text.replace(/\n$/, "")}\n</file>`],
+  );
+  return `<workspace>\n${[listing, ...files].join("\n\n")}\n</workspace>`;
 }

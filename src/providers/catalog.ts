@@ -19,6 +19,8 @@ export interface ProviderKind {
   pictureTokens?: number;
   /** Why its models can't be given `headers`. */
   noHeaders?: string;
+  /** Settings that have no effect on its models, which the user is told. */
+  ignores?: readonly (keyof Model)[];
   /** The prefix alone names a model. */
   hasDefaultModel?: boolean;
   /** An id that starts so needs no prefix. */
@@ -34,7 +36,7 @@ const CLAUDE_PRICES = { maker: "anthropic", baseUrlVariable: "ANTHROPIC_BASE_URL
 
 /** Claude scales a picture down to under 5,000 tokens. */
 const CLAUDE_PICTURE_TOKENS = 5_000;
-/** GPT-4o mini is the dearest known: 2,833 tokens, and 5,667 for each of up to eight tiles. */
+/** GPT-4o mini bills up to 48,169. GPT-5.6 scales nothing down, and passes this only at about 50 megapixels. */
 const OTHER_PICTURE_TOKENS = 50_000;
 
 /** By the prefix of a model's id. */
@@ -76,6 +78,7 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
     locate: (name, resolvePath) =>
       name !== "" && (name.startsWith(".") || existsSync(resolvePath(name))) ? resolvePath(name) : name,
     noHeaders: "it runs in this process",
+    ignores: ["baseUrl", "apiKeyEnv", "effort", "config"],
     needs: "node-llama-cpp",
     runsLocally: true,
   },
@@ -95,6 +98,7 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
     defaults: () => ({ tools: false }),
     locate: (name, resolvePath) => name.replace(/(?<=^file:\/\/).+/, (path) => resolvePath(path)),
     noHeaders: "promptfoo makes its requests, so put them under config",
+    ignores: ["effort"],
     needs: "promptfoo",
   },
 };
@@ -107,5 +111,9 @@ export function kindOf({ provider }: Pick<Model, "provider">): ProviderKind {
 
 /** Loads only the code that this model needs. */
 export async function createProvider(model: Model, options: ProviderOptions): Promise<Provider> {
-  return (await kindOf(model).load())(model, options);
+  const { load, ignores = [] } = kindOf(model);
+  const provider = await (await load())(model, options);
+  const idle = ignores.filter((key) => model[key] !== undefined);
+  const warnings = idle.map((key) => `\`${key}\` has no effect on ${model.label}. Remove it.`);
+  return { ...provider, warnings: [...warnings, ...(provider.warnings ?? [])] };
 }

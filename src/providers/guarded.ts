@@ -1,7 +1,9 @@
+import { withinTime } from "../core/concurrency.js";
 import { InputError, messageOf } from "../core/errors.js";
 import { isAmount, isObject } from "../core/json.js";
 import { NO_USAGE } from "../core/model.js";
-import { type CallContext, type ChatRequest, type Completion, type Provider, ProviderError } from "./types.js";
+import { checkReplySize } from "./http/body.js";
+import { type Completion, type Provider, ProviderError } from "./types.js";
 
 const STOPS: readonly unknown[] = [
   "end",
@@ -24,40 +26,21 @@ export function guarded(own: Provider, label: string, timeoutMs: number): Provid
     prepare: async (signal) => own.prepare?.(signal),
     close: async () => own.close?.(),
     async complete(request, context) {
-      let answer: unknown;
-      try {
-        answer = await inTime(own, request, context, timeoutMs);
-      } catch (error) {
-        throw asFailure(error, label);
+      const answer = await withinTime(timeoutMs, context.signal, async (signal) =>
+        own.complete(request, { ...context, signal }),
+      ).catch((error: unknown) => Promise.reject(asFailure(error, label)));
+      if (!answer) {
+        context.signal.throwIfAborted();
+        const late = `No answer within ${timeoutMs / 1000} seconds. Raise --timeout if it needs longer.`;
+        throw new ProviderError("transient", late);
       }
-      const flaw = flawOf(answer);
+      const completion = answer.value;
+      const flaw = flawOf(completion);
       if (flaw) throw new ProviderError("request", `The provider of ${label} returned ${flaw}.`);
-      const completion = answer as Completion;
+      checkReplySize(Buffer.byteLength(completion.text));
       return { ...completion, usage: completion.usage && { ...NO_USAGE, ...completion.usage } };
     },
   };
-}
-
-/** It may ignore its signal, so it is not waited for. */
-async function inTime(own: Provider, request: ChatRequest, context: CallContext, timeoutMs: number): Promise<unknown> {
-  const call = new AbortController();
-  const stop = (): void => call.abort(context.signal.reason);
-  const late = (): void =>
-    call.abort(
-      new ProviderError(
-        "transient",
-        `No answer within ${timeoutMs / 1000} seconds. Raise --timeout if it needs longer.`,
-      ),
-    );
-  const timer = setTimeout(late, Math.min(timeoutMs, 2 ** 31 - 1));
-  context.signal.addEventListener("abort", stop);
-  try {
-    const aborted = new Promise((_, reject) => call.signal.addEventListener("abort", () => reject(call.signal.reason)));
-    return await Promise.race([aborted, own.complete(request, { ...context, signal: call.signal })]);
-  } finally {
-    clearTimeout(timer);
-    context.signal.removeEventListener("abort", stop);
-  }
 }
 
 function asFailure(error: unknown, label: string): Error {

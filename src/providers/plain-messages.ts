@@ -1,21 +1,11 @@
 import type { Message } from "../core/transcript.js";
 import type { ChatRequest } from "./types.js";
 
-export interface PlainMessage {
-  role: string;
-  content: string;
-}
-
 /** The system prompt and the messages as one list. A `clear` message is gone once the user has spoken again. */
 export function shownMessages({ system, messages }: ChatRequest): Message[] {
   const lastUser = messages.findLastIndex(({ role }) => role === "user");
   const shown = messages.filter((message, index) => !(message.role === "system" && message.clear && index < lastUser));
   return system ? [{ role: "system", content: system }, ...shown] : shown;
-}
-
-/** Their text alone, for a model without tools. */
-export function plainMessages(request: ChatRequest): PlainMessage[] {
-  return shownMessages(request).map(({ role, content }) => ({ role, content }));
 }
 
 /** For a server that can't hold a reply to a schema. */

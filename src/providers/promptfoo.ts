@@ -1,19 +1,22 @@
-import { existsSync, readFileSync } from "node:fs";
-import { messageOf } from "../core/errors.js";
+import { withinTime } from "../core/concurrency.js";
+import { displayPath, messageOf } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { Env, Model, Usage } from "../core/model.js";
+import { isCodeFile } from "../core/modules/compile.js";
+import { scriptPrint, traceModule } from "../core/modules/imports.js";
 import {
   importPromptfoo,
   type Promptfoo,
   type PromptfooProvider,
   type PromptfooResponse,
+  scriptsIn,
 } from "../core/promptfoo-package.js";
 import { namesSecret, secretsIn } from "../core/redact.js";
 import { withoutThinking } from "../text/thinking.js";
 import { checkReplySize } from "./http/body.js";
 import { failureKind, quoteSafely } from "./http/failure.js";
 import { retryAfterMs } from "./http/rate-limit.js";
-import { plainMessages } from "./plain-messages.js";
+import { shownMessages } from "./plain-messages.js";
 import {
   type ChatRequest,
   type Completion,
@@ -33,11 +36,13 @@ const ONE_SYSTEM_MESSAGE = /^(anthropic|bedrock|vertex|google|palm):/;
 
 export function createPromptfooProvider(model: Model, options: ProviderOptions): Provider {
   const secrets = [...secretsIn(options.env), ...secretsInConfig(model.config)];
+  const scripts = scriptsIn(model.name);
   let loading: Promise<Loaded> | undefined;
   const load = (): Promise<Loaded> => (loading ??= loadProvider(model, secrets));
 
   return {
-    server: `promptfoo:${fingerprint(destinationOf(model, options.env))}`,
+    server: `promptfoo:${fingerprint(destinationOf(model, scripts, options.env))}`,
+    warnings: scripts.flatMap((script) => unfollowedWarning(script, model)),
     objection: (request) => objection(model, request),
     remark: () =>
       model.temperature === undefined && model.config?.temperature === undefined
@@ -51,12 +56,15 @@ export function createPromptfooProvider(model: Model, options: ProviderOptions):
     async complete(request, { signal }): Promise<Completion> {
       const { promptfoo, provider } = await load();
       // Its chat providers read a JSON list of messages. The prompt is past the point where templates are filled in.
-      const prompt = JSON.stringify(plainMessages(request));
+      const prompt = JSON.stringify(shownMessages(request).map(({ role, content }) => ({ role, content })));
       const context = { prompt: { raw: prompt, label: "promptstat" }, vars: {}, bustCache: true };
-      const response = await withinTime(options.timeoutMs, signal, (abortSignal) =>
-        promptfoo.cache.withCacheEnabled(false, async () => provider.callApi(prompt, context, { abortSignal })),
+      const answer = await withinTime(options.timeoutMs, signal, (abortSignal) =>
+        promptfoo.cache
+          .withCacheEnabled(false, async () => provider.callApi(prompt, context, { abortSignal }))
+          .catch((error): PromptfooResponse => ({ error: messageOf(error) })),
       );
       signal.throwIfAborted();
+      const response = answer ? answer.value : { error: `timed out after ${options.timeoutMs / 1000} s` };
       if (response?.error && !response.isRefusal) throw failureOf(model, response, secrets);
       if (!response || !("output" in response || response.isRefusal))
         throw new ProviderError("request", `${model.label} returned neither an output nor an error.`);
@@ -97,10 +105,15 @@ async function loadProvider(model: Model, secrets: readonly string[]): Promise<L
   }
 }
 
-/** What decides who answers, beside the model's own settings: the provider's script, or its address variables. */
-function destinationOf({ name }: Model, env: Env): unknown {
-  const script = /^file:\/\/(.+?)(?::[\w$.]+)?$/s.exec(name)?.[1];
-  if (script) return existsSync(script) ? readFileSync(script, "utf8") : "";
+function unfollowedWarning(script: string, { label }: Model): string | [] {
+  const isFollowed = isCodeFile(script) ? traceModule(script).untraced.length === 0 : /\.(ya?ml|json)$/i.test(script);
+  if (isFollowed) return [];
+  return `Not all that ${displayPath(script)} imports or reads can be followed. After editing such a file, use --fresh, or ${label}'s old replies are reused.`;
+}
+
+/** What decides who answers, beside the model's own settings: the provider's scripts, or its address variables. */
+function destinationOf({ name }: Model, scripts: readonly string[], env: Env): unknown {
+  if (scripts.length > 0) return scripts.map(scriptPrint).join("\0");
   const vendor = `${name.split(":")[0]?.toUpperCase()}_`;
   return Object.fromEntries(
     Object.entries(env).filter(([key]) => key.startsWith(vendor) && /_(URL|HOST|ENDPOINT)$/.test(key)),
@@ -112,28 +125,6 @@ function objection(model: Model, { tools, messages }: ChatRequest): string | und
   if (ONE_SYSTEM_MESSAGE.test(model.name) && messages.some(({ role }) => role === "system"))
     return "This promptfoo provider loses a system message within a conversation. Give the reminder `place: after`.";
   return undefined;
-}
-
-/** Not every provider heeds its signal, so the wait ends without it. A throw becomes the response's error. */
-async function withinTime(
-  timeoutMs: number,
-  signal: AbortSignal,
-  call: (signal: AbortSignal) => Promise<PromptfooResponse | undefined>,
-): Promise<PromptfooResponse | undefined> {
-  signal.throwIfAborted();
-  const attempt = new AbortController();
-  const stop = (): void => attempt.abort();
-  const timer = setTimeout(stop, timeoutMs);
-  signal.addEventListener("abort", stop);
-  try {
-    return await new Promise((resolve) => {
-      attempt.signal.addEventListener("abort", () => resolve({ error: `timed out after ${timeoutMs / 1000} s` }));
-      call(attempt.signal).then(resolve, (error) => resolve({ error: messageOf(error) }));
-    });
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", stop);
-  }
 }
 
 function toCompletion({ output, finishReason, isRefusal, cost, tokenUsage }: PromptfooResponse): Completion {

@@ -18,6 +18,8 @@ import type { Activity, SessionOptions } from "./types.js";
 
 const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_TIMEOUT_SECONDS = 300;
+/** A timer that is set for longer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const UNDER_CAP =
   "makes its own calls, so under --max-cost it takes one turn at a time. A turn that costs more than any before it can still pass the cap.";
 
@@ -35,6 +37,7 @@ export class Models {
   /** Some call failed that might not fail on another try. */
   hasFailedCall = false;
   private readonly options: SessionOptions;
+  private readonly timeoutMs: number;
   private readonly context: ClientContext;
   private readonly clients = new Map<Model, ModelClient>();
   private readonly caches = new Map<string, ReplyCache>();
@@ -48,11 +51,12 @@ export class Models {
     void this.halt.stop({ kind: "interrupted", message: "Interrupted. Run the same command to go on." });
 
   constructor(options: SessionOptions) {
-    const { concurrency = DEFAULT_CONCURRENCY, maxCost, signal } = options;
+    const { concurrency = DEFAULT_CONCURRENCY, timeout = DEFAULT_TIMEOUT_SECONDS, maxCost, signal } = options;
     requireCount("concurrency", concurrency);
     if (maxCost !== undefined && !(maxCost >= 0))
       throw new InputError(`maxCost must be zero dollars or more, not ${maxCost}.`);
     this.options = options;
+    this.timeoutMs = Math.min(timeout * 1000, LONGEST_TIMER_MS);
     this.concurrency = concurrency;
     this.folder = new CacheFolder(options.cacheDir);
     this.cap = maxCost === undefined ? undefined : new SpendCap(maxCost);
@@ -70,7 +74,7 @@ export class Models {
       folder: this.folder,
       cache: () => this.repliesOf({ id: "tool-results" }),
       halt: this.halt,
-      timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+      timeoutMs: this.timeoutMs,
       warn: (warning) => this.replyWarnings.add(warning),
     });
     if (signal?.aborted) this.interrupt();
@@ -174,8 +178,8 @@ export class Models {
   };
 
   private async makeClient(model: Model, prices: Prices): Promise<ModelClient> {
-    const { env = process.env, timeout = DEFAULT_TIMEOUT_SECONDS, onActivity = () => {} } = this.options;
-    const timeoutMs = timeout * 1000;
+    const { env = process.env, onActivity = () => {} } = this.options;
+    const { timeoutMs } = this;
     const own = this.options.provider?.(model);
     const provider = own
       ? guarded(own, model.label, timeoutMs)

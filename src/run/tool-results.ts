@@ -1,3 +1,4 @@
+import { withinTime } from "../core/concurrency.js";
 import { remembered } from "../core/memo.js";
 import { ProviderError } from "../providers/types.js";
 import type { CacheFolder } from "../store/cache-folder.js";
@@ -45,10 +46,15 @@ export class ToolResults implements ToolRunner {
   }
 
   private async runAndKeep(key: string, run: (signal: AbortSignal) => Promise<string>): Promise<string> {
-    const { folder, cache, halt } = this.parts;
+    const { folder, cache, halt, timeoutMs } = this.parts;
     halt.throwIfStopped();
     folder.claim();
-    const text = await this.inTime(run);
+    const text = (await withinTime(timeoutMs, halt.signal, run))?.value;
+    if (text === undefined) {
+      halt.throwIfStopped();
+      const late = `gave no result within ${timeoutMs / 1000} seconds. Raise --timeout if it needs longer.`;
+      throw new ProviderError("request", late);
+    }
     const time = Math.max(Date.now(), folder.since);
     try {
       cache().put(key, { completion: { text, stop: "end" }, cost: 0, saved: 0, time });
@@ -56,29 +62,5 @@ export class ToolResults implements ToolRunner {
       // The reply that comes next can't be kept either, and that stops the run with the reason.
     }
     return text;
-  }
-
-  /** The function may ignore its signal, so it is not waited for. */
-  private async inTime(run: (signal: AbortSignal) => Promise<string>): Promise<string> {
-    const { halt, timeoutMs } = this.parts;
-    const call = new AbortController();
-    const stop = (): void => call.abort();
-    const timer = setTimeout(stop, Math.min(timeoutMs, 2 ** 31 - 1));
-    halt.signal.addEventListener("abort", stop);
-    try {
-      const stopped = new Promise<undefined>((resolve) =>
-        call.signal.addEventListener("abort", () => resolve(undefined)),
-      );
-      const text = await Promise.race([stopped, run(call.signal)]);
-      if (text !== undefined) return text;
-      halt.throwIfStopped();
-      throw new ProviderError(
-        "request",
-        `gave no result within ${timeoutMs / 1000} seconds. Raise --timeout if it needs longer.`,
-      );
-    } finally {
-      clearTimeout(timer);
-      halt.signal.removeEventListener("abort", stop);
-    }
   }
 }

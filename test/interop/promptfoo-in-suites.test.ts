@@ -1,5 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { fingerprint } from "../../src/core/hash.js";
+import { createProvider } from "../../src/providers/catalog.js";
+import { toModel } from "../../src/suite/models.js";
 import { withTurnMessages } from "../support/models.js";
 import { needsPeer } from "../support/peers.js";
 import { makeProject, repository } from "../support/project.js";
@@ -36,6 +39,43 @@ test("without promptfoo, a suite that needs it exits 2 with the install command"
     expect(code).toBe(2);
   }
   expect(server.requests).toEqual([]);
+});
+
+describe("a script that promptfoo runs", () => {
+  function scripted(idOf, files) {
+    const project = makeProject(files);
+    const models = [idOf(project.path)];
+    const server = async () => (await createProvider(toModel(models[0]), { env: {} })).server;
+    return { project, server, models };
+  }
+  const asFile = (path) => `promptfoo:file://${path("mine.mjs")}`;
+
+  test("misses the cache when what it imports changes", async () => {
+    const { project, server } = scripted(asFile, { "mine.mjs": 'import "./word.mjs";', "word.mjs": "1" });
+    const before = await server();
+    project.write("other.mjs", "2");
+    expect(await server()).toBe(before);
+    project.write("word.mjs", "2");
+    expect(await server()).not.toBe(before);
+  });
+
+  test("keeps its released key if it stands alone", async () => {
+    const text = 'import "node:fs";\r\n';
+    const { server } = scripted(asFile, { "mine.mjs": text });
+    expect(await server()).toBe(`promptfoo:${fingerprint(text)}`);
+  });
+
+  test("in another language counts by its own text, with a warning", async () => {
+    const { project, server, models } = scripted((path) => `promptfoo:exec:python ${path("a.py")}`, { "a.py": "1" });
+    const before = await server();
+    project.write("a.py", "2");
+    expect(await server()).not.toBe(before);
+    const { warnings } = await createProvider(toModel(models[0], { effort: "low" }), { env: {} });
+    expect(warnings).toEqual([
+      expect.stringContaining("`effort` has no effect"),
+      expect.stringMatching(/a\.py.*--fresh/),
+    ]);
+  });
 });
 
 describe("with the real promptfoo", () => {

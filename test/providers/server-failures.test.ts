@@ -1,5 +1,6 @@
+import { InputError } from "promptstat";
 import { describe, expect, test } from "vitest";
-import { replyOf, runModels, serveRaw, tasksFor } from "../support/models.js";
+import { replyOf, runInProcess, runModels, serveRaw, tasksFor } from "../support/models.js";
 import { serve } from "../support/serve.js";
 
 describe.each([
@@ -8,9 +9,10 @@ describe.each([
     key: "ANTHROPIC_API_KEY",
     base: "ANTHROPIC_BASE_URL",
     spent: "enforced_spend_limit_reached",
+    pauseMs: 120,
   },
-  { id: "openai:mine", key: "OPENAI_API_KEY", base: "OPENAI_BASE_URL", spent: "insufficient_quota" },
-])("$id", ({ id, key, base, spent }) => {
+  { id: "openai:mine", key: "OPENAI_API_KEY", base: "OPENAI_BASE_URL", spent: "insufficient_quota", pauseMs: 250 },
+])("$id", ({ id, key, base, spent, pauseMs }) => {
   const models = [id];
 
   test("a response that fails part way is tried again, and its half is never scored", async () => {
@@ -25,14 +27,21 @@ describe.each([
       failures.delete(lastUser);
       return failure ?? "Good.";
     });
-    const run = await runModels({ models, tasks }, server.env, { args: ["--timeout", "1"] });
-    expect(Object.values(run.firstTurns()).map(replyOf)).toEqual(Array(7).fill("Good."));
+    const run = await runInProcess({ models, tasks }, server.env, { timeout: 0.5 });
+    expect(Object.values(run.first).map(({ reply }) => reply)).toEqual(Array(7).fill("Good."));
   });
 
   test("a slow reply that keeps coming outlasts the timeout", async () => {
-    const server = await serve(() => ({ thinking: "Slowly.", text: "Slow reply.", pauseMs: 450 }));
-    const run = await runModels({ models }, server.env, { args: ["--timeout", "2"] });
-    expect([run.code, server.requests.length]).toEqual([0, 1]);
+    const server = await serve(() => ({ thinking: "Slowly.", text: "Slow reply.", pauseMs }));
+    const run = await runInProcess({ models }, server.env, { timeout: 1 });
+    expect([run.exitCode, server.requests.length]).toEqual([0, 1]);
+    expect(run.details.activity.seconds).toBeGreaterThan(1);
+  });
+
+  test("a timeout longer than a timer can hold is not taken for none", async () => {
+    const server = await serve(() => ({ text: "OK.", pauseMs: 5 }));
+    const run = await runInProcess({ models }, server.env, { timeout: 99_999_999 });
+    expect([run.exitCode, server.requests.length]).toEqual([0, 1]);
   });
 
   test("a refused, overlong or outsized call ends its own conversation, and is not repeated", async () => {
@@ -68,9 +77,11 @@ describe.each([
     ],
   ])("%s stops the run at the first call", async (_, reply, code, message) => {
     const server = await serve(() => reply);
-    const run = await runModels({ models, repeats: 5 }, server.env, { args: ["--concurrency", "1"] });
-    expect([run.code, server.requests.length]).toEqual([code, 1]);
-    expect(run.stdout + run.stderr).toMatch(message);
+    const { exitCode, stops } = await runInProcess({ models, repeats: 5 }, server.env, { concurrency: 1 }).catch(
+      (error) => ({ exitCode: error instanceof InputError && 2, stops: [error.message] }),
+    );
+    expect([exitCode, server.requests.length]).toEqual([code, 1]);
+    expect(stops.join()).toMatch(message);
   });
 
   test("a wrong key is not shown, though the server repeats it", async () => {
@@ -104,9 +115,9 @@ describe.each([
     const url = await serveRaw((request, response) =>
       response.writeHead(307, { location: other.url + request.url }).end(),
     );
-    const run = await runModels({ models }, { [key]: "my-own-key", [base]: url });
-    expect([run.code, other.requests, other.refused]).toEqual([2, [], []]);
-    expect(run.stderr).toContain(`redirects to ${other.url}`);
+    const error = await runInProcess({ models }, { [key]: "my-own-key", [base]: url }).catch((thrown) => thrown);
+    expect([error instanceof InputError, other.requests, other.refused]).toEqual([true, [], []]);
+    expect(error.message).toContain(`redirects to ${other.url}`);
   });
 
   test("a redirect within the server is followed", async () => {
@@ -116,8 +127,8 @@ describe.each([
         ? response.end(JSON.stringify(reply))
         : response.writeHead(308, { location: "/new" }).end(),
     );
-    const run = await runModels({ models }, { [key]: "my-own-key", [base]: url });
-    expect(replyOf(run.firstTurns().hi)).toBe("Moved.");
+    const run = await runInProcess({ models }, { [key]: "my-own-key", [base]: url });
+    expect(run.first.hi.reply).toBe("Moved.");
   });
 
   test("a proxy agent given to fetch carries the calls", async () => {

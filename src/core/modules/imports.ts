@@ -81,6 +81,14 @@ export function traceModule(
   };
 }
 
+/** Changes with a script that another program runs, and with the project's files that it imports. */
+export function scriptPrint(file: string): string {
+  const text = readFileSync(file, "utf8");
+  const traced = isCodeFile(file) ? traceModule(file) : undefined;
+  // Stored caches and baselines know a script that stands alone by its text.
+  return traced && traced.files.length > 1 ? traced.fingerprint : text;
+}
+
 function literalsIn(code: string): string[] {
   return [...code.matchAll(LITERAL)].map(([, , text = ""]) => text);
 }

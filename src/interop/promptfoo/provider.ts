@@ -11,6 +11,7 @@ import { replyText, type Transcript } from "../../core/transcript.js";
 import { type Arm, chooseArm } from "../../plan/arms.js";
 import { needsOf, Plan } from "../../plan/plan.js";
 import { select } from "../../plan/select.js";
+import { ONE_TURN } from "../../prompt/budget.js";
 import type { Task } from "../../prompt/types.js";
 import { Session } from "../../run/session.js";
 import type { Suite } from "../../suite/types.js";
@@ -77,8 +78,8 @@ export class ConversationProvider {
 
   #taskOf(prompt: string, { test }: TestContext): Task {
     const { promptstatTask: id, turns = [prompt] } = test?.metadata ?? {};
-    if (id === undefined) return taskFromTurns(turns);
-    const { tasks } = this.#suite;
+    const { tasks, tools } = this.#suite;
+    if (id === undefined) return { ...taskFromTurns(turns), tools: tools.length > 0 ? tools : undefined };
     const task = tasks.find((candidate) => candidate.id === String(id));
     if (task) return task;
     throw new InputError(
@@ -121,15 +122,10 @@ function taskFromTurns(written: unknown): Task {
   const turns = turnsSchema.safeParse(written).data;
   if (!turns) throw new InputError("metadata.turns must be a list in which each turn is text, or { user, tags }.");
   return {
+    ...ONE_TURN,
     id: fingerprint(turns),
     turns: turns.map((turn) => ({ tags: [], rules: [], ...(typeof turn === "string" ? { user: turn } : turn) })),
-    tags: [],
-    rules: [],
-    history: [],
-    probes: [],
-    rotate: false,
     expose: "inline",
-    edits: false,
   };
 }
 

@@ -11,15 +11,11 @@ const LEAST_START_MS = 60_000;
 
 export type Turn = Omit<AppRequest, "signal">;
 
-export interface Runner {
-  /** `timed` starts the turn's clock, and gives the signal that ends the turn. */
-  answer(turn: Turn, stop: AbortSignal, timed: () => AbortSignal): Promise<Answer>;
-  prepare?(stop: AbortSignal): Promise<void>;
-  close?(): Promise<void>;
-}
+/** Runs a turn against its clock, which starts only once a process is free. */
+export type Timed = (ask: (signal: AbortSignal) => Promise<Answer>) => Promise<Answer>;
 
 /** Grows by one process at a time while turns are waiting, so a quick application never needs many. */
-export class ProcessPool implements Runner {
+export class ProcessPool {
   readonly #model: Model;
   readonly #start: Start;
   readonly #env: Env;
@@ -35,25 +31,25 @@ export class ProcessPool implements Runner {
     this.#model = model;
     this.#start = start;
     this.#env = env;
-    this.#startMs = Math.min(Math.max(timeoutMs, LEAST_START_MS), 2 ** 31 - 1);
+    this.#startMs = Math.max(timeoutMs, LEAST_START_MS);
   }
 
   async prepare(stop: AbortSignal): Promise<void> {
     this.#idle.push(await this.#launch(stop));
   }
 
-  async answer(request: Turn, stop: AbortSignal, timed: () => AbortSignal): Promise<Answer> {
+  async answer(request: Turn, stop: AbortSignal, timed: Timed): Promise<Answer> {
     const child = await new Promise<AppProcess | Answer>((resolve) => {
       this.#waiting.push(resolve);
       this.#dispatch(stop);
     });
     if (!(child instanceof AppProcess)) return child;
-    const answer = await child.exchange({ request }, timed());
+    const answer = await timed((signal) => child.exchange({ request }, signal) as Promise<Answer>);
     // Its successor may need what it holds.
     if (!child.isUsable) await child.end();
     this.#idle.push(child);
     this.#dispatch(stop);
-    return answer as Answer;
+    return answer;
   }
 
   async close(): Promise<void> {
