@@ -57,7 +57,8 @@ export class ModelClient {
   private readonly batching?: BatchSenderParts;
   private readonly inFlight = new Map<string, Promise<Fetched>>();
   private readonly collections = new Map<string, Promise<unknown>>();
-  private dearestCall = 0;
+  /** Undefined until a reply has been seen, in the cache or from a call. */
+  private dearestCall?: number;
   private preparation?: Promise<void>;
 
   constructor(model: Model, provider: Provider, price: PriceList | undefined, context: ClientContext) {
@@ -95,6 +96,11 @@ export class ModelClient {
     return this.context.cap !== undefined && this.provider.isUnbounded === true;
   }
 
+  /** Under a cap, only a reply shows whether its server bills past the limit that is sent. */
+  get mayBillPastLimit(): boolean {
+    return this.context.cap !== undefined && this.provider.isUnknownServer === true && Boolean(this.price?.output);
+  }
+
   get isPrepared(): boolean {
     return this.preparation !== undefined;
   }
@@ -106,6 +112,7 @@ export class ModelClient {
   cached(key: string): PaidReply | undefined {
     const reply = this.context.repliesOf(this.model).get(key);
     if (reply && this.sender instanceof DirectSender) this.sender.firstRefusals.ruleOut();
+    if (reply && this.context.cap) this.learnFrom(reply);
     return reply;
   }
 
@@ -184,17 +191,26 @@ export class ModelClient {
   private async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
     const { cap } = this.context;
     if (!cap) return attempt();
-    if (!this.mayPassCap) return this.admitted(cap, this.ceiling(call.request), attempt);
-    return cap.oneAtATime(async () => {
-      const reply = await this.admitted(cap, Math.max(this.ceiling(call.request), this.dearestCall), attempt);
-      this.dearestCall = Math.max(this.dearestCall, reply.cost ?? 0);
-      if (reply.cost !== null || (this.price?.input === 0 && this.price.output === 0)) return reply;
-      const message = `--max-cost can't hold for ${this.model.label}, since it returned no \`usage\`. Return that, or a \`cost\`.`;
-      throw this.context.halt.stop({ kind: "refused", message });
-    });
+    const mustGoAlone = (): boolean => this.mayPassCap || (this.mayBillPastLimit && this.dearestCall === undefined);
+    const admit = async (): Promise<PaidReply> => this.requireCost(await this.admitted(cap, call, attempt));
+    // It is asked again when its turn comes, since the call before it may have been the first.
+    const alone = mustGoAlone() && (await cap.oneAtATime(async () => mustGoAlone() && admit()));
+    return alone || admit();
   }
 
-  private async admitted(cap: SpendCap, ceiling: number, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
+  private requireCost(reply: PaidReply): PaidReply {
+    if (!this.mayPassCap || reply.cost !== null || (this.price?.input === 0 && this.price.output === 0)) return reply;
+    const message = `--max-cost can't hold for ${this.model.label}, since it returned no \`usage\`. Return that, or a \`cost\`.`;
+    throw this.context.halt.stop({ kind: "refused", message });
+  }
+
+  private learnFrom({ completion, cost }: PaidReply): void {
+    this.mostOutputTokens = Math.max(this.mostOutputTokens, completion.usage?.output ?? 0);
+    this.dearestCall = Math.max(this.dearestCall ?? 0, cost ?? 0);
+  }
+
+  private async admitted(cap: SpendCap, call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
+    const ceiling = Math.max(this.ceiling(call.request), (this.mayPassCap && this.dearestCall) || 0);
     const settle = await cap.admitCall(ceiling);
     try {
       const reply = await attempt();
@@ -214,7 +230,6 @@ export class ModelClient {
     const completion = this.mayPassCap || hasRealUsage(given) ? given : { ...given, usage: undefined };
     const { folder, halt, repliesOf } = this.context;
     const batch = milliseconds === undefined;
-    this.mostOutputTokens = Math.max(this.mostOutputTokens, completion.usage?.output ?? 0);
     const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch });
     const cost = completion.cost ?? priced?.cost ?? null;
     const reply: PaidReply = {
@@ -225,6 +240,7 @@ export class ModelClient {
       time: Math.max(Date.now(), folder.since),
       release: 2,
     };
+    this.learnFrom(reply);
     try {
       repliesOf(this.model).put(key, reply);
     } catch (error) {

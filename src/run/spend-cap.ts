@@ -31,6 +31,12 @@ export class SpendCap {
     this.cap = cap;
   }
 
+  /** Set once a call has cost more than was held for it, and than was left. */
+  get overrun(): string | undefined {
+    if (this.fits(0)) return undefined;
+    return `The --max-cost cap of ${formatDollars(this.cap)} was passed: up to ${formatDollars(this.spent)} is spent, since a call cost more than was set aside for it.`;
+  }
+
   /** Returns how to settle the call with what it really cost. */
   async admitCall(ceiling: number): Promise<(cost: number) => void> {
     while (!this.fits(this.calls.held + ceiling)) {

@@ -311,6 +311,23 @@ describe("--max-cost", () => {
     expect(billOf(server)).toSatisfy((dollars) => dollars > 1 && dollars <= 3);
     expect(run.report.arms[0].cost).toBeCloseTo(billOf(server), 6);
   });
+
+  test("holds where a server bills thinking past the limit, in a resumed run too", async () => {
+    const server = await serve(() => ({ text: "OK.", delayMs: 10, usage: { output: 3000 } }));
+    const suite = { ...priced, models: [{ id: models[0], maxTokens: 100 }] };
+    const run = await runInProcess(suite, server.env, { maxCost: 1 });
+    const first = billOf(server);
+    expect(first).toSatisfy((dollars) => dollars > 0 && dollars <= 1);
+    expect(run.report.warnings).toEqual([expect.stringContaining("may bill thinking past maxTokens")]);
+    await run.again({ maxCost: 0.2 });
+    expect(billOf(server)).toBe(first);
+  });
+
+  test("says so when it was passed", async () => {
+    const server = await serve(() => ({ text: "OK.", usage: { output: 30_000 } }));
+    const run = await runInProcess({ prices: priced.prices, models }, server.env, { maxCost: 1 });
+    expect(run.report.warnings.join()).toContain("cap of $1.00 was passed: up to $3.00");
+  });
 });
 
 describe("a model whose first calls are refused", () => {

@@ -74,6 +74,7 @@ export function createOpenAiProvider(model: Model, { env, timeoutMs: idleMs }: P
   return {
     server: endpoint.server,
     cachesPrompts: !endpoint.isCustom,
+    isUnknownServer: endpoint.isCustom,
     asSent: {
       outputTokens: mostOutputTokens(model),
       addedBytes: model.config ? Buffer.byteLength(JSON.stringify(model.config)) : 0,
