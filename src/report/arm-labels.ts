@@ -1,12 +1,13 @@
-import type { ArmRef } from "../analysis/report.js";
+import type { ArmRef, Comparison } from "../analysis/report.js";
 import { armKey, setupName } from "../core/transcript.js";
 import { appNamer } from "../wording/arms.js";
-import { type Block, type Field, groupBy, tabulate } from "./document.js";
+import { type Block, distinct, type Field, groupBy, tabulate } from "./document.js";
+
+type Pair = Pick<Comparison, "baseline" | "candidate">;
 
 export const refKey = (arm: ArmRef): string => `${armKey(arm)}${arm.source ?? ""}`;
 
-export const pairKey = (pair: { baseline: ArmRef; candidate: ArmRef }): string =>
-  refKey(pair.baseline) + refKey(pair.candidate);
+export const pairKey = (pair: Pair): string => refKey(pair.baseline) + refKey(pair.candidate);
 
 /** Names that say only what tells a report's arms apart. */
 export interface ArmLabels {
@@ -37,6 +38,22 @@ export function labelArms(arms: readonly ArmRef[]): ArmLabels {
 
 /** A row for each arm, with those of one model together. */
 export function tabulateArms<T extends ArmRef>(arms: readonly T[], names: ArmLabels, fields: Field<T>[]): Block[] {
-  const ordered = [...groupBy(arms, (arm) => names.group(arm) ?? "").values()].flat();
-  return tabulate(ordered, [{ title: "arm", isText: true, cell: names.short }, ...fields], names.group);
+  return tabulate(arms, [nameField<T>(names.short), ...fields], names.group);
+}
+
+/** The first column of a table. Readers are shown the word "setup", since "arm" would need explaining. */
+export function nameField<T>(cell: Field<T>["cell"]): Field<T> {
+  return { title: "setup", isText: true, cell };
+}
+
+/** A row for each comparison. Its baseline is named above it, or is given as `only` for the title if all share it. */
+export function tabulatePairs<T extends Pair>(
+  pairs: readonly T[],
+  names: ArmLabels,
+  fields: Field<T>[],
+): { table: Block[]; only?: string } {
+  const against = ({ baseline }: T): string => `against ${names.full(baseline)}`;
+  const [first, second] = distinct(pairs.map(against));
+  const all = [nameField<T>(({ candidate }) => names.full(candidate)), ...fields];
+  return second === undefined ? { table: tabulate(pairs, all), only: first } : { table: tabulate(pairs, all, against) };
 }

@@ -84,17 +84,17 @@ export function firstOf<T>(items: readonly T[], most: number, toBlock: (item: T)
   return [...items.slice(0, most).map(toBlock), ...noteIf(more > 0, `…and ${more} more, in ${file}.`)];
 }
 
-/** A table of the items, or nothing if there is nothing to put beside their names. */
+/** A table of the items, each group's together; or nothing if there is nothing to put beside their names. */
 export function tabulate<T>(
   items: readonly T[],
   fields: readonly Field<T>[],
-  groupOf?: (item: T) => string | undefined,
+  groupOf: (item: T) => string | undefined = () => undefined,
 ): Block[] {
-  const shown = items.slice(0, MOST_ROWS);
+  const shown = together(items, groupOf).slice(0, MOST_ROWS);
   const columns = fields.filter((field) => shown.some((item) => field.cell(item) !== undefined));
   if (columns.length < 2) return [];
   const rows = shown.map((item) => ({
-    group: groupOf?.(item),
+    group: groupOf(item),
     cells: columns.map((field): Cell => field.cell(item) ?? { text: field.isText ? "" : "–", tone: "dim" }),
   }));
   const more = items.length - shown.length;
@@ -111,6 +111,11 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** The same items, with those that share a key next to each other. */
+export function together<T>(items: Iterable<T>, keyOf: (item: T) => string | undefined): T[] {
+  return [...groupBy(items, (item) => keyOf(item) ?? "").values()].flat();
 }
 
 /** In order of first appearance. */

@@ -13,11 +13,13 @@ export function percentOf(rate: { rate: number | null } | undefined): string | u
   return rate === undefined || rate.rate === null ? undefined : percent(rate.rate);
 }
 
-export function interval({ rate, low, high }: Rate | NoRate): string | undefined {
+type Estimate = Pick<Rate, "rate" | "low" | "high"> | Pick<NoRate, "rate" | "low" | "high">;
+
+export function interval({ rate, low, high }: Estimate): string | undefined {
   return rate === null ? undefined : `${Math.round(low * 100)}–${Math.round(high * 100)}`;
 }
 
-export function rateWithInterval(rate: Rate | NoRate | undefined): string | undefined {
+export function rateWithInterval(rate: Estimate | undefined): string | undefined {
   return rate === undefined || rate.rate === null ? undefined : `${percent(rate.rate)} (${interval(rate)})`;
 }
 

@@ -1,7 +1,8 @@
 import type { ArmHistory, HistoryPoint } from "../analysis/history.js";
-import { formatCount, formatDollars, formatPercent } from "../core/format.js";
+import { formatCount, formatDollars } from "../core/format.js";
 import { styled } from "./document.js";
 import { forXml } from "./escape.js";
+import { percent } from "./figures.js";
 import { commitLabel, HISTORY_FIELDS, HISTORY_KEY, historyTitle } from "./history.js";
 
 interface Chart {
@@ -18,7 +19,7 @@ const CHARTS: Chart[] = [
     value: ({ adherence }) => adherence.rate,
     range: ({ adherence: { low, high } }) => (low === null ? undefined : [low, high]),
     top: 1,
-    format: formatPercent,
+    format: percent,
   },
   { title: "Bytes of the first request", value: ({ bytes }) => bytes, format: formatCount },
   { title: "Cost of 1,000 replies", value: ({ cost }) => cost, format: formatDollars },

@@ -1,8 +1,9 @@
 import type { ArmHistory, HistoryPoint } from "../analysis/history.js";
-import { formatCount, formatDollars, formatPercent } from "../core/format.js";
+import { formatCount, formatDollars } from "../core/format.js";
 import { keepStart } from "../core/shorten.js";
 import { setupName } from "../core/transcript.js";
 import { type Field, note, tabulate } from "./document.js";
+import { interval, percentOf } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
 import type { TerminalOptions } from "./terminal-text.js";
 
@@ -22,12 +23,8 @@ export function commitLabel({ commit }: HistoryPoint): string {
 export const HISTORY_FIELDS: Field<HistoryPoint>[] = [
   { title: "commit", isText: true, cell: commitLabel },
   { title: "date", cell: ({ date }) => date },
-  { title: "adherence", cell: ({ adherence: { rate } }) => (rate === null ? undefined : formatPercent(rate)) },
-  {
-    title: "95% interval",
-    cell: ({ adherence: { low, high } }) =>
-      low === null ? undefined : `${Math.round(100 * low)}–${Math.round(100 * high)}`,
-  },
+  { title: "adherence", cell: ({ adherence }) => percentOf(adherence) },
+  { title: "95% interval", cell: ({ adherence }) => interval(adherence) },
   { title: "bytes", cell: ({ bytes }) => (bytes === null ? undefined : formatCount(bytes)) },
   { title: "per 1,000 replies", cell: ({ cost }) => (cost === null ? undefined : formatDollars(cost)) },
   {

@@ -36,15 +36,15 @@ const CASE_NAMES: Record<GateFailure["kind"], string> = {
   unchecked: "all that the gate names was scored",
 };
 
+const UNDECIDED = "The gate could not decide this.";
+
 /** A suite for each arm. Only the gate fails a case: a broken rule alone is a measurement. */
 export function renderJunit(report: Report, details: Details): string {
   const names = labelArms(report.arms);
   const failures = groupBy(report.gate?.failures ?? [], (failure) => refKey(failure.arm));
   const measured = new Map(report.arms.map((arm) => [refKey(arm), arm]));
-  const arms = new Map<string, ArmRef>([
-    ...(report.gate?.failures ?? []).map(({ arm }) => [refKey(arm), arm] as const),
-  ]);
-  const suites = [...new Map([...measured, ...arms])].map(([key, ref]) => {
+  const refs = [...report.arms, ...(report.gate?.failures ?? []).map(({ arm }) => arm)];
+  const suites = [...new Map(refs.map((ref) => [refKey(ref), ref]))].map(([key, ref]) => {
     const arm = measured.get(key);
     const cases = new Map((arm ? casesOf(arm, report, names) : []).map((each) => [each.name, each]));
     for (const [name, group] of groupBy(failures.get(key) ?? [], ({ kind }) => CASE_NAMES[kind]))
@@ -76,34 +76,31 @@ function casesOf(arm: ArmReport, report: Report, names: ArmLabels): TestCase[] {
   };
   if (!report.gate) return [measurement];
   const { floors, mustPass, maxGrowth, maxRise } = report.settings.gate;
-  const gated = report.comparisons.filter((each) => each.gated && refKey(each.candidate) === refKey(arm));
-  const isCandidate =
-    gated.length > 0 || !report.comparisons.some((each) => each.gated && refKey(each.baseline) === refKey(arm));
-  const isJudged = isCandidate && rate !== undefined;
-  const isCompared = report.comparisons.some(
-    (each) => refKey(each.candidate) === refKey(arm) && (each.gated || each.baseline.source === BASELINE_SOURCE),
-  );
   const { status, notes, failures } = report.gate;
-  const hasRiseInDoubt = failures.some(
-    (each) => refKey(each.arm) === refKey(arm) && (each.kind === "unchecked" || each.kind === "strict"),
-  );
-  const parts: TestCase[] = [
-    ...(isCompared
-      ? [{ name: CASE_NAMES.worse, output: [...gated.map((each) => describeComparison(each, names)), ...notes] }]
-      : []),
-    ...(isJudged && Object.keys(floors).length > 0 ? [{ name: CASE_NAMES.floor }] : []),
-    ...(isJudged && mustPass.rules.length + mustPass.tasks.length > 0 ? [{ name: CASE_NAMES["must-pass"] }] : []),
-    ...(isCandidate && arm.budget && arm.budget.status !== "over" ? [{ name: CASE_NAMES.budget }] : []),
-    ...(gated.length > 0 && maxGrowth ? [{ name: CASE_NAMES.growth }] : []),
-    ...(gated.length > 0 && maxRise && !report.shard
-      ? [{ name: CASE_NAMES.rise, skipped: hasRiseInDoubt ? "Not every limit was decided." : undefined }]
-      : []),
-  ];
-  // Nothing shows as passed in a gate that could not decide.
-  return [
-    measurement,
-    ...parts.map((part) => (status === "undecided" ? { ...part, skipped: "The gate is undecided." } : part)),
-  ];
+  const isThisArm = (ref: ArmRef): boolean => refKey(ref) === refKey(arm);
+  const own = report.comparisons.filter(({ candidate }) => isThisArm(candidate));
+  const gated = own.filter((each) => each.gated);
+  const isCompared = gated.length > 0 || own.some(({ baseline }) => baseline.source === BASELINE_SOURCE);
+  // An earlier version, or a prompt with a section cut out, need not meet the standards.
+  const isHeld =
+    report.kind === "compare" ? gated.length > 0 : !arm.extra && !report.sections?.some((cut) => isThisArm(cut.arm));
+  const has = (kind: GateFailure["kind"]): boolean =>
+    failures.some((each) => each.kind === kind && isThisArm(each.arm));
+  const leftToMerge = report.shard && "It is decided when the shards are merged.";
+  const parts = [
+    isCompared && {
+      name: CASE_NAMES.worse,
+      output: [...gated.map((each) => describeComparison(each, names)), ...notes],
+    },
+    isHeld && rate && Object.keys(floors).length > 0 && { name: CASE_NAMES.floor, skipped: leftToMerge },
+    isHeld && rate && mustPass.rules.length + mustPass.tasks.length > 0 && { name: CASE_NAMES["must-pass"] },
+    isHeld && arm.budget && arm.budget.status !== "over" && { name: CASE_NAMES.budget },
+    gated.length > 0 && maxGrowth && { name: CASE_NAMES.growth },
+    gated.length > 0 && maxRise && { name: CASE_NAMES.rise, skipped: has("strict") ? UNDECIDED : leftToMerge },
+  ].filter((part) => typeof part === "object");
+  // Nothing shows as passed beside what was left unchecked, even where the gate has failed on something else.
+  const isInDoubt = status === "undecided" || has("unchecked");
+  return [measurement, ...parts.map((part) => (isInDoubt ? { ...part, skipped: UNDECIDED } : part))];
 }
 
 const attribute = (text: string): string => forXml(onOneLine(text));

@@ -5,7 +5,7 @@ import { nextSteps } from "../wording/next-steps.js";
 import { type Block, type Cell, firstOf, type Item, type Section, styled, type Table } from "./document.js";
 import { asCode, forMarkdown } from "./escape.js";
 import { outline } from "./outline.js";
-import { activityLine, headline } from "./sections/overview.js";
+import { activityLine, scopeLine } from "./sections/overview.js";
 
 /** GitHub refuses a comment of over 65,536 characters. This leaves room for a marker and a link. */
 const MOST_CHARACTERS = 64_000;
@@ -33,7 +33,7 @@ export function renderMarkdown(report: Report, details: Details, folder?: string
       `**Next:** ${plain(text)}${command ? ` ${asCode(command)}` : ""}.`,
       "",
     ]),
-    plain([headline(report), activityLine(details, report)].filter(Boolean).join(" · ")),
+    plain([scopeLine(report), activityLine(details, report)].filter(Boolean).join(" · ")),
     "",
     ...[...(report.gate?.passed ? gate : []), ...arms, ...results].flatMap(drawSection),
   ];

@@ -2,7 +2,7 @@ import type { ComparedReply, RuleAgreement } from "../analysis/agreement.js";
 import { formatCount } from "../core/format.js";
 import { keepEnd, keepStart } from "../core/shorten.js";
 import { type Block, type Field, firstOf, type Item, note, noteIf, type Section, tabulate } from "./document.js";
-import { percent } from "./figures.js";
+import { rateWithInterval } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
 import type { TerminalOptions } from "./terminal-text.js";
 
@@ -36,9 +36,7 @@ export function renderAgreement(rules: readonly RuleAgreement[], requested: Term
 }
 
 function share(estimate: RuleAgreement["sensitivity"], right: number, wrong: number): string {
-  if (!estimate) return "–";
-  const { rate, low, high } = estimate;
-  return `${right}/${right + wrong}, ${percent(rate)} (${Math.round(low * 100)}–${Math.round(high * 100)})`;
+  return estimate ? `${right}/${right + wrong}, ${rateWithInterval(estimate)}` : "–";
 }
 
 function listings({ rule, disagreements, undecided }: RuleAgreement): Section[] {

@@ -84,17 +84,9 @@ function bySection(arms: readonly ArmBudget[], names: ArmLabels): Section {
 
 function remarks(arms: readonly ArmBudget[], names: ArmLabels): Section {
   const all = arms.flatMap((arm) => arm.remarks.map((remark) => ({ remark, name: names.full(arm) })));
-  const blocks = [...groupBy(all, ({ remark }) => remark)].map(
-    ([remark, group]): Item => ({
-      kind: "item",
-      text:
-        group.length === arms.length
-          ? remark
-          : `${shortList(
-              group.map(({ name }) => name),
-              3,
-            )}: ${remark}`,
-    }),
-  );
+  const blocks = [...groupBy(all, ({ remark }) => remark)].map(([remark, group]): Item => {
+    const whose = group.map(({ name }) => name);
+    return { kind: "item", text: whose.length === arms.length ? remark : `${shortList(whose, 3)}: ${remark}` };
+  });
   return { title: "Remarks", blocks };
 }

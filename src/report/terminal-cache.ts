@@ -23,7 +23,7 @@ export function renderCache({ directory, models, removed }: Cache, requested: Te
     `${plural(replies, "reply", "replies")} (${roughSize(bytes)})`;
   const holds = `${displayPath(directory)} holds ${amount({ replies: total("replies"), bytes: total("bytes") })}.`;
   return joinParts([
-    models.length > 0 ? drawBlocks(table, options) : [],
+    drawBlocks(table, options),
     paragraph([{ text: removed ? `Removed ${amount(removed)}. ${holds}` : holds }], forProse(options)),
   ]);
 }

@@ -1,20 +1,18 @@
 import { formatCount, plural } from "../core/format.js";
 import { keepStart } from "../core/shorten.js";
-import type { FailingReply } from "../core/transcript.js";
-import { setupName } from "../core/transcript.js";
+import { type FailingReply, setupName } from "../core/transcript.js";
 import type { Styled } from "./document.js";
 import { forProse, joinParts, usable } from "./terminal-blocks.js";
 import { paragraph, type TerminalOptions } from "./terminal-text.js";
 
 const LONGEST = { question: 400, reply: 4000, toolCall: 200 };
 
-export function renderFailures(
-  {
-    failures,
-    counts,
-  }: { failures: readonly FailingReply[]; counts: { failed: number; scored: number; errors: number } },
-  requested: TerminalOptions,
-): string {
+interface Found {
+  failures: readonly FailingReply[];
+  counts: { failed: number; scored: number; errors: number };
+}
+
+export function renderFailures({ failures, counts }: Found, requested: TerminalOptions): string {
   const options = forProse(usable(requested));
   const { failed, scored, errors } = counts;
   const summary = [

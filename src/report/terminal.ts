@@ -4,7 +4,7 @@ import { gateTitle } from "../wording/figures.js";
 import { nextSteps } from "../wording/next-steps.js";
 import { type Styled, tabulate } from "./document.js";
 import { outline } from "./outline.js";
-import { activityLine, headline } from "./sections/overview.js";
+import { activityLine, scopeLine } from "./sections/overview.js";
 import { drawBlocks, drawSection, forProse, joinParts, usable } from "./terminal-blocks.js";
 import { paragraph, type TerminalOptions } from "./terminal-text.js";
 
@@ -20,7 +20,7 @@ export function renderTerminal(report: Report, details: Details, requested: Term
     paragraph(
       [
         { text: report.suite, tone: "strong" },
-        { text: ` · ${headline(report)}` },
+        { text: ` · ${scopeLine(report)}` },
         { text: activity ? ` · ${activity}` : "", tone: "dim" },
       ],
       prose,

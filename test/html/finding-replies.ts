@@ -22,6 +22,9 @@ describe("finding replies", () => {
     await sees(STATUS, ["3 replies in 2 tasks"]);
     await sees(TASKS, ["a", "c"]);
     await sees(COUNTS, ["2/2 → 1/2", "0/2 → 0/2"]);
+    // The repeat that is not shown fails another rule, so a bare "passed" would be untrue.
+    await sees(".pair", ["Replies passed “short”: old → new"]);
+    await sees(".names small", ["2 of 2 replies passed “short”", "1 of 2 replies passed “short”"]);
     await sees("article option", ["2, with a failure"]);
     await sees(".reply", ["Fine.", LONG]);
     await page.evaluate(`location.hash = "conversations?rule=short&flipped=1"`);
@@ -44,6 +47,15 @@ describe("finding replies", () => {
     await sees(".pair", ["Replies passed: new → third"]);
   });
 
+  test("the page opens on the pair that its headline is about", async () => {
+    const variants = { old: { text: PROMPTS.old }, same: { text: "Same." }, bad: { text: "Bad." } };
+    const reply = ({ system, question }) => (system === "Bad." || question === "Start t1." ? LONG : question);
+    const { sees, follow } = await open(await reportingProject().run("out", { variants }, { reply }));
+    await sees("h1", containing("“bad” is"));
+    await follow(".next", "Read the replies");
+    await sees(".pair", containing("old → bad"));
+  });
+
   test("a search says where it matched, and can be kept to replies", async () => {
     const tasks = [
       { id: "asked", prompt: "Is a walrus big?" },
@@ -63,7 +75,7 @@ describe("finding replies", () => {
     await follow("#rules", /^short, old/);
     await sees("h2:focus", ["Conversations"]);
     await page.locator(TASKS, { hasText: "t3" }).click();
-    await choose("Arm", "new");
+    await choose("Setup", "new");
     await page.getByRole("searchbox").pressSequentially("stuck");
     await expect.poll(() => view().search).toBe("stuck");
     await page.goBack();

@@ -46,8 +46,8 @@ describe("the figures", () => {
     await sees('[aria-label="By rule"] thead th', ["v (baseline)", "v"]);
     await follow("header", "See the failing replies");
     await sees(TASKS, [...MENDED, "stuck"]);
-    await sees(".names h4", ["v1 of 2 replies passed"]);
-    await sees("article .count", ["v (baseline): 2 of 2 replies passed. Its replies are not in this report."]);
+    await sees(".names h4", ["v1 of 2 replies passed “short”"]);
+    await sees("article .count", ["v (baseline): 2 of 2 replies passed “short”. Its replies are not in this report."]);
   });
 
   test("a run in which nothing changed passes, with no differences or conversations to show", async () => {
@@ -109,7 +109,7 @@ describe("conversations", () => {
     await sees("[role=status]", ["13 of 13 tasks"]);
     await choose("Outcome", "Failed");
     await sees(TASKS, ["party", ...MENDED, "stuck"]);
-    await choose("Arm", "new");
+    await choose("Setup", "new");
     await sees(TASKS, ["party", "stuck"]);
     await choose("Rule", "short");
     await sees(TASKS, ["stuck"]);

@@ -71,3 +71,10 @@ test("a column of intervals names their real level", async () => {
   expect(table).not.toContain("95% CI");
   expect(markdown).not.toContain("Holm");
 });
+
+test("a run of only some of the suite's tasks says so", async () => {
+  const project = reportingProject();
+  await project.run("out", {}, { limit: 2 });
+  for (const file of ["report.md", "report.html"])
+    expect(project.read(`out/${file}`)).toContain("only 2 of the suite's 13 tasks were chosen");
+});

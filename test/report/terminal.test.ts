@@ -15,7 +15,7 @@ test("an experiment is its table, the broken rules, the comparisons and a short 
   expect(parts.map((part) => part.split(/\n| {2}| \(| · /)[0])).toEqual([
     "suite",
     expect.stringMatching(/^! "old", .* gave the same reply to every question/),
-    "arm",
+    "setup",
     "Most-broken rules",
     "The mean reply",
     "Change in the mean reply against old",

@@ -20,15 +20,19 @@ export function launchBrowser() {
   });
 }
 
-/** Opens a file offline. `problems` gathers every error, and every request for anything but the file itself. */
+/** Opens a file offline. `problems` gathers every error, and every request for anything but the file itself. `load` opens another in its place. */
 export async function openFile(browser: Browser, file: string, fragment = "", options: BrowserContextOptions = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true, ...options });
-  const url = pathToFileURL(file).href;
+  let url = "";
   const problems: string[] = [];
   page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => problems.push(String(error)));
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
   page.on("request", (request) => request.url().startsWith(url) || problems.push(`Requested ${request.url()}`));
-  await page.goto(url + fragment);
-  return { page, problems };
+  async function load(next: string, place: string) {
+    url = pathToFileURL(next).href;
+    await page.goto(url + place);
+  }
+  await load(file, fragment);
+  return { page, problems, load };
 }

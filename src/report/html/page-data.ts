@@ -2,6 +2,7 @@ import type { ArmRef, ArmReport, Details, Example, Passes, Report } from "../../
 import type { Score } from "../../core/rule.js";
 import type { Message, Turn } from "../../core/transcript.js";
 import type { NextStep } from "../../wording/next-steps.js";
+import type { Block, Section } from "../document.js";
 
 /** A key of `StoredEvidence.texts`. Text that recurs, such as a system prompt, is stored once. */
 export type TextId = number;
@@ -82,6 +83,10 @@ export interface Figures {
   /** Those of a baseline report that the report's arms are compared with. */
   earlierArms: PageArm[];
   details: Omit<Details, "examples">;
+  /** As in the other formats. */
+  scope: string;
+  perReply: Section[];
+  counts: Block[];
   next: NextStep[];
   /** For the first of the gate's failures, in their order. */
   examples: (Example | null)[];

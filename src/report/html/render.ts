@@ -5,9 +5,12 @@ import { remembered } from "../../core/memo.js";
 import { ADHERENCE } from "../../core/metric.js";
 import { packagePath } from "../../core/package-root.js";
 import { nextSteps } from "../../wording/next-steps.js";
-import { refKey } from "../arm-labels.js";
-import { embedJson } from "../escape.js";
+import { labelArms, refKey } from "../arm-labels.js";
+import type { Section } from "../document.js";
+import { embedJson, forXml } from "../escape.js";
 import { exampleFor } from "../sections/failures.js";
+import { countsSection, perReplySection, ratiosSection } from "../sections/measures.js";
+import { scopeLine } from "../sections/overview.js";
 import type { Evidence } from "./evidence.js";
 import type { Figures, PageArm, PageData, TaskCounts } from "./page-data.js";
 
@@ -35,11 +38,11 @@ export function renderHtml(report: Report, details: Details, evidence: Evidence,
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
 <link rel="icon" href="data:,">
-<title>${escapeHtml(report.suite)} · promptstat</title>
+<title>${forXml(report.suite)} · promptstat</title>
 <style>${style}</style>
 </head>
 <body>
-<noscript>${report.findings.map((finding) => `<p>${escapeHtml(finding)}</p>`).join("")}<p>The rest of this report needs JavaScript.</p></noscript>
+<noscript>${report.findings.map((finding) => `<p>${forXml(finding)}</p>`).join("")}<p>The rest of this report needs JavaScript.</p></noscript>
 <div id="page"></div>
 ${dataElement("figures", figures)}
 ${dataElement("tasks", kept.tasks)}
@@ -65,10 +68,15 @@ function armsComparedWith({ arms, comparisons, leftOut }: Report, baseline: Repo
 
 function figuresOf(report: Report, earlierArms: ArmReport[], { examples, ...details }: Details): Figures {
   const withoutTasks = ({ tasks: _tasks, setup: _setup, ...arm }: ArmReport): PageArm => arm;
+  const names = labelArms([...earlierArms, ...report.arms]);
+  const filled = (...sections: Section[]): Section[] => sections.filter(({ blocks }) => blocks.length > 0);
   return {
     report: { ...report, arms: report.arms.map(withoutTasks) },
     earlierArms: earlierArms.map(withoutTasks),
     details,
+    scope: scopeLine(report),
+    perReply: filled(perReplySection(report, report.arms, names), ratiosSection(report, names, "full")),
+    counts: countsSection(report, names, "full").blocks,
     next: nextSteps(report),
     examples: (report.gate?.failures ?? [])
       .slice(0, MOST_QUOTED)
@@ -97,8 +105,4 @@ function dataElement(id: keyof PageData, json: string): string {
 
 function digest(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
-}
-
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -69,7 +69,7 @@ export function moversSection(report: Report, names: ArmLabels): Section {
   const isOnePair = new Set(report.comparisons.map(pairKey)).size === 1;
   return {
     title: "Moved most",
-    blocks: tabulate([...groupBy(shown, pair).values()].flat(), fields, isOnePair ? undefined : pair),
+    blocks: tabulate(shown, fields, isOnePair ? undefined : pair),
   };
 }
 

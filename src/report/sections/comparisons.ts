@@ -4,7 +4,7 @@ import { formatConfidence } from "../../core/confidence.js";
 import { formatCount } from "../../core/format.js";
 import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
-import { type ArmLabels, pairKey, refKey } from "../arm-labels.js";
+import { type ArmLabels, nameField, pairKey, refKey } from "../arm-labels.js";
 import {
   type Depth,
   type Field,
@@ -38,7 +38,7 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
   const rowsByPair = pairs.map((pair) => [...pair.filter(isMain), ...asides(pair, pairs.length, depth)]);
   const baselineName = ({ baseline, candidate }: Comparison): string =>
     (armKey(baseline) === armKey(candidate) && baseline.source) || names.full(baseline);
-  const rows = [...groupBy(rowsByPair.flat(), baselineName).values()].flat();
+  const rows = rowsByPair.flat();
   const firsts = new Set(rowsByPair.map((pair) => pair[0]));
   const baselines = [...new Set(rows.map(baselineName))];
   const someGated = rows.some((row) => row.gated);
@@ -53,7 +53,7 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
     ];
     return { text: parts.filter(Boolean).join(" "), tone: isMain(row) ? undefined : "dim" };
   };
-  const fields = [{ title: "arm", isText: true, cell: label }, ...figureFields(rows)];
+  const fields = [nameField(label), ...figureFields(rows)];
   const against = (row: Comparison): string => `against ${baselineName(row)}`;
   const isCorrected = (row: Comparison): boolean =>
     (row.adjustedP ?? row.p) !== row.p || row.confidence !== report.confidence;
@@ -102,20 +102,19 @@ function asides(pair: readonly Comparison[], pairs: number, depth: Depth): Compa
 
 interface Scale {
   label: string;
-  unit: string;
   format(value: number): string;
 }
 
 function scaleOf(metric: string): Scale {
-  if (metric === "drift") return { label: "drift a turn", unit: " pts", format: finePoints };
+  if (metric === "drift") return { label: "drift a turn", format: finePoints };
   const rule = ruleOf(metric);
-  return { label: rule === undefined ? metric : `rule ${rule}`, unit: " pts", format: points };
+  return { label: rule === undefined ? metric : `rule ${rule}`, format: points };
 }
 
 function figureFields(rows: readonly Comparison[]): Field<Comparison>[] {
   const isOneLevel = new Set(rows.map(intervalTitle)).size === 1;
   return [
-    { title: "change", cell: ({ metric, difference }) => scaleOf(metric).format(difference) + scaleOf(metric).unit },
+    { title: "change", cell: ({ metric, difference }) => `${scaleOf(metric).format(difference)} pts` },
     {
       title: isOneLevel ? intervalTitle(rows[0] ?? {}) : "interval",
       cell: ({ metric, low, high }) => range(low, high, scaleOf(metric).format),
@@ -128,8 +127,8 @@ function figureFields(rows: readonly Comparison[]): Field<Comparison>[] {
 }
 
 export function describeComparison(row: Comparison, names: ArmLabels): string {
-  const { label, unit, format } = scaleOf(row.metric);
+  const { label, format } = scaleOf(row.metric);
   const interval = range(row.low, row.high, format) ?? "no interval";
-  const figures = `${format(row.difference)}${unit} (${interval}), p ${pValue(row.adjustedP ?? row.p)}`;
+  const figures = `${format(row.difference)} pts (${interval}), p ${pValue(row.adjustedP ?? row.p)}`;
   return `${label} against ${names.full(row.baseline)}: ${figures}${row.verdict ? `, ${row.verdict}` : ""}`;
 }

@@ -63,7 +63,8 @@ export function gateSection(report: Report, details: Details, names: ArmLabels, 
 function blame({ arm, preference, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
   const some = (kind: string, ids: readonly string[]): string[] =>
     ids.length > 0 ? [`${kind}${ids.length > 1 ? "s" : ""} ${ids.slice(0, MOST_BLAMED).join(", ")}`] : [];
-  return `${names.full(arm)} got worse${preference === undefined ? "" : ` on the preference ${preference}`}, most of all on ${[...some("rule", rules), ...some("task", tasks)].join("; ")}.`;
+  const where = [...some("rule", rules), ...some("task", tasks)].join("; ");
+  return `${names.full(arm)} got worse${preference === undefined ? "" : ` on the preference ${preference}`}${where && `, most of all on ${where}`}.`;
 }
 
 export function failingReply(failure: GateFailure, details: Details): Quote | undefined {
@@ -71,10 +72,13 @@ export function failingReply(failure: GateFailure, details: Details): Quote | un
   return example && quoteOf(example, `rule ${example.rule}, `);
 }
 
+export function isAboutReplies({ kind }: GateFailure): boolean {
+  return kind !== "budget" && kind !== "growth" && kind !== "rise" && kind !== "unchecked";
+}
+
 /** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
 export function exampleFor(failure: GateFailure, examples: readonly Example[]): Example | undefined {
-  if (["budget", "growth", "rise", "unchecked"].includes(failure.kind) || failure.preference !== undefined)
-    return undefined;
+  if (!isAboutReplies(failure) || failure.preference !== undefined) return undefined;
   const { rules = [], tasks = [] } = failure;
   const place = (names: string[], name: string): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const isBlamed = ({ rule, task }: Example): boolean =>

@@ -11,8 +11,8 @@ import {
   MEASURE_NAMES,
   ratioChange,
 } from "../../wording/measures.js";
-import { type ArmLabels, refKey, tabulateArms } from "../arm-labels.js";
-import { type Cell, type Depth, distinct, type Field, groupBy, noteIf, type Section, tabulate } from "../document.js";
+import { type ArmLabels, nameField, refKey, tabulateArms, tabulatePairs } from "../arm-labels.js";
+import { type Cell, type Depth, type Field, noteIf, type Section, tabulate } from "../document.js";
 import { intervalTitle, percentOf, range } from "../figures.js";
 import { pairsToShow } from "./comparisons.js";
 
@@ -33,7 +33,7 @@ export function perReplySection(report: Report, arms: readonly ArmReport[], name
     { title: "tokens out", cell: (arm) => shown(arm.perReply?.outputTokens, formatCount) },
     { title: "cost of 1,000", cell: (arm) => shown(arm.perReply?.cost, (cost) => formatDollars(cost * 1000)) },
     { title: "median time", cell: (arm) => shown(arm.perReply?.latency?.median, formatLatency) },
-    { title: "p95", cell: (arm) => shown(arm.perReply?.latency?.p95, formatLatency) },
+    { title: "p95 time", cell: (arm) => shown(arm.perReply?.latency?.p95, formatLatency) },
     { title: "standing", isText: true, cell: choice },
   ];
   const hasFigures = arms.some(
@@ -53,14 +53,13 @@ export function ratiosSection(report: Report, names: ArmLabels, depth: Depth): S
     const ratios = pair.filter(({ metric, ratio }) => ratio && measureOf(metric));
     return ratios[0] ? { ...ratios[0], ratios } : [];
   });
-  const against = ({ baseline }: Comparison): string => `against ${names.full(baseline)}`;
   const fields = MEASURES.map(
     (measure): Field<(typeof pairs)[number]> => ({
       title: MEASURE_NAMES[measure],
       cell: ({ ratios }) => {
         const row = ratios.find(({ metric }) => metric === measure);
         if (!row?.ratio) return undefined;
-        const ends = range(row.ratio.low, row.ratio.high, (end) => ratioChange(end).slice(0, -1));
+        const ends = range(row.ratio.low, row.ratio.high, ratioChange);
         return {
           text: ratioChange(row.ratio.value) + (ends ? ` (${ends})` : "") + caveatText(row.ratio),
           tone: hasMoved(row) ? undefined : "dim",
@@ -68,15 +67,8 @@ export function ratiosSection(report: Report, names: ArmLabels, depth: Depth): S
       },
     }),
   );
-  const [only, another] = distinct(pairs.map(against));
-  return {
-    title: `Change in the mean reply${another === undefined ? ` ${only}` : ""} (${intervalTitle(report)})`,
-    blocks: tabulate(
-      [...groupBy(pairs, against).values()].flat(),
-      [{ title: "arm", isText: true, cell: ({ candidate }) => names.full(candidate) }, ...fields],
-      another === undefined ? undefined : against,
-    ),
-  };
+  const { table, only } = tabulatePairs(pairs, names, fields);
+  return { title: `Change in the mean reply${only ? ` ${only}` : ""} (${intervalTitle(report)})`, blocks: table };
 }
 
 /** What the counting rules found, which can move a long way while every reply still fails. */
@@ -92,22 +84,17 @@ export function countsSection(report: Report, names: ArmLabels, depth: Depth): S
     .flat()
     .filter((row) => ruleOf(row) && isNews(row));
   const kept = new Set(all.toSorted((a, b) => a.p - b.p).slice(0, MOST_COUNTS[depth]));
-  const heading = (row: Comparison): string => `${ruleOf(row)?.id}, ${ruleOf(row)?.counts}`;
+  const heading = (row: Comparison): string => `rule ${ruleOf(row)?.id}, mean count ${ruleOf(row)?.counts}`;
   const signedMean = (value: number): string => (value > 0 ? "+" : "") + formatMean(value);
   const fields: Field<Comparison>[] = [
-    { title: "arm", isText: true, cell: ({ candidate }) => names.full(candidate) },
-    { title: "mean", cell: ({ candidateMean }) => formatMean(candidateMean) },
+    nameField(({ candidate }) => names.full(candidate)),
     { title: "against", isText: true, cell: ({ baseline }) => names.full(baseline) },
-    { title: "mean", cell: ({ baselineMean }) => formatMean(baselineMean) },
+    { title: "from", cell: ({ baselineMean }) => formatMean(baselineMean) },
+    { title: "to", cell: ({ candidateMean }) => formatMean(candidateMean) },
     { title: "change", cell: ({ difference }) => signedMean(difference) },
     { title: intervalTitle(report), cell: ({ low, high }) => range(low, high, signedMean) },
   ];
-  const rows = [
-    ...groupBy(
-      all.filter((row) => kept.has(row)),
-      heading,
-    ).values(),
-  ].flat();
+  const rows = all.filter((row) => kept.has(row));
   return {
     title: "What the rules counted",
     blocks: [

@@ -3,20 +3,31 @@ import { formatCount, formatDollars, formatDuration, plural } from "../../core/f
 import type { Group } from "../../core/rule.js";
 import { keepStart, shortList } from "../../core/shorten.js";
 import { type ArmLabels, tabulateArms } from "../arm-labels.js";
-import { type Cell, type Field, firstOf, groupBy, type Item, noteIf, type Section } from "../document.js";
+import {
+  type Cell,
+  distinct,
+  type Field,
+  firstOf,
+  groupBy,
+  type Item,
+  note,
+  noteIf,
+  type Section,
+} from "../document.js";
 import { interval, intervalTitle, percentOf } from "../figures.js";
 
 const GROUP_ORDER: readonly Group[] = ["style", "length", "identity", "content"];
 
 /** What was measured, in one line. */
-export function headline(report: Report): string {
-  const models = [...new Set(report.arms.map((arm) => arm.model))];
+export function scopeLine(report: Report): string {
+  const models = distinct(report.arms.map((arm) => arm.model));
   const tasks = new Set(report.arms.flatMap((arm) => arm.tasks.map((task) => task.id))).size;
   const { repeats } = report.settings;
-  const { shard, stoppedEarly } = report;
+  const { shard, stoppedEarly, selected } = report;
   return [
     models.length === 1 ? models[0] : plural(models.length, "model"),
     plural(tasks, "task") + (repeats && repeats > 1 ? ` × ${repeats} repeats` : ""),
+    selected && `only ${formatCount(selected.tasks)} of the suite's ${plural(selected.of, "task")} were chosen`,
     shard && `shard ${shard.index}/${shard.count}`,
     stoppedEarly && `stopped early at ${stoppedEarly.tasks} of ${stoppedEarly.of} tasks`,
     !report.complete && "incomplete",
@@ -33,9 +44,10 @@ export function armsSection(report: Report, shown: readonly ArmReport[], names: 
   const counts = countsAside(shown.filter((arm) => !arm.sameAs));
   const remarks = new Set(shown.flatMap((arm) => (arm.sameAs ? [] : (arm.budget?.remarks ?? []))));
   return {
-    title: "Arms",
+    title: "Adherence",
     blocks: [
       ...tabulateArms(shown, names, armFields(report)),
+      note("Adherence is the share of replies that broke no rule. CI is its confidence interval."),
       ...noteIf(counts, counts),
       ...noteIf(remarks.size, [...remarks].join(" ")),
       ...noteIf(twins.length, `Same requests, so same replies: ${shortList(twins, 6)}.`),
@@ -75,7 +87,7 @@ function bytesCell({ firstRequestBytes, budget }: ArmReport): Cell | undefined {
 }
 
 /** The counts that are too rare to earn a column. */
-function countsAside(arms: readonly ArmReport[]): string {
+export function countsAside(arms: readonly Pick<ArmReport, "counts">[]): string {
   const sentence = (lead: string, kinds: [keyof Counts, string][]): string[] => {
     const parts = kinds.flatMap(([kind, label]) => {
       const total = arms.reduce((sum, arm) => sum + (arm.counts[kind] ?? 0), 0);

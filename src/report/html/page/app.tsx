@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { conversations } from "./conversations/section.js";
-import { type Page, PageContext } from "./page.js";
-import type { Section } from "./parts/section.js";
+import { type Page, PageContext, type Section } from "./page.js";
 import { ablation } from "./sections/ablation.js";
 import { adherence } from "./sections/adherence.js";
 import { byTurn } from "./sections/by-turn.js";
@@ -9,7 +8,7 @@ import { bytes } from "./sections/bytes.js";
 import { cost } from "./sections/cost.js";
 import { differences } from "./sections/differences.js";
 import { lengths } from "./sections/lengths.js";
-import { counts, measures, models } from "./sections/measures.js";
+import { counts, measures } from "./sections/measures.js";
 import { preferences } from "./sections/preferences.js";
 import { prompts } from "./sections/prompts.js";
 import { rules } from "./sections/rules.js";
@@ -20,12 +19,11 @@ const SECTIONS = [
   ablation,
   differences,
   preferences,
-  models,
-  measures,
   adherence,
   rules,
   counts,
   byTurn,
+  measures,
   bytes,
   lengths,
   cost,

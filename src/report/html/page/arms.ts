@@ -1,7 +1,7 @@
 import type { ArmRef, Comparison } from "../../../analysis/report.js";
 import { ADHERENCE } from "../../../core/metric.js";
-import { type ArmLabels, refKey } from "../../arm-labels.js";
-import { groupBy } from "../../document.js";
+import { type ArmLabels, pairKey, refKey } from "../../arm-labels.js";
+import { together } from "../../document.js";
 import type { PageArm } from "../page-data.js";
 
 export interface Arm extends PageArm {
@@ -25,7 +25,7 @@ export function withNames(arms: readonly PageArm[], names: ArmLabels): Arm[] {
     heading: names.group(arm),
     shortName: names.short(arm),
   }));
-  return [...groupBy(named, ({ heading }) => heading ?? "").values()].flat();
+  return together(named, ({ heading }) => heading);
 }
 
 export function armFinder(arms: readonly Arm[]): ArmFinder {
@@ -43,11 +43,15 @@ export function baselinesOf(comparisons: readonly Comparison[], armOf: ArmFinder
   return baselines;
 }
 
-export function candidatesOf(comparisons: readonly Comparison[], armOf: ArmFinder): Arm[] {
+/** The pair that the main finding is about; then the gated, worst first; then the others, best first. */
+export function pairsInOrder(comparisons: readonly Comparison[], lead: Comparison | undefined): Comparison[] {
+  const leads = (pair: Comparison): number => Number(lead !== undefined && pairKey(pair) === pairKey(lead));
   return comparisons
     .filter(({ metric }) => metric === ADHERENCE)
-    .sort((a, b) => Number(b.gated) - Number(a.gated) || (a.gated ? 1 : -1) * (a.difference - b.difference))
-    .flatMap(({ candidate }) => armOf(candidate) ?? []);
+    .sort(
+      (a, b) =>
+        leads(b) - leads(a) || Number(b.gated) - Number(a.gated) || (a.gated ? 1 : -1) * (a.difference - b.difference),
+    );
 }
 
 /** The arm that each is most naturally read beside: its baseline, or for a baseline its first candidate. */

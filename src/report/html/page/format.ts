@@ -2,14 +2,17 @@ import type { Rate } from "../../../analysis/report.js";
 import { formatCount, plural } from "../../../core/format.js";
 import { finePoints, percent, points as plainPoints, pValue, range } from "../../figures.js";
 
-/** A difference between two shares, in percentage points, with a minus as wide as a plus. */
+/** A minus as wide as a plus. */
+export const withMinus = (figures: string): string => figures.replaceAll("-", "−");
+
+/** A difference between two shares, in percentage points. */
 export function points(difference: number): string {
-  return plainPoints(difference).replace("-", "−");
+  return withMinus(plainPoints(difference));
 }
 
 /** The same for a change with each turn, which over many turns is very small. */
 export function slope(perTurn: number): string {
-  return finePoints(perTurn).replace("-", "−");
+  return withMinus(finePoints(perTurn));
 }
 
 /** A round number of percentage points, such as a margin. */

@@ -1,9 +1,9 @@
-import { createContext } from "preact";
+import { createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
-import type { ArmRef } from "../../../analysis/report.js";
+import type { ArmRef, Comparison } from "../../../analysis/report.js";
 import { labelArms } from "../../arm-labels.js";
 import type { Figures, PageData } from "../page-data.js";
-import { type Arm, type ArmFinder, armFinder, baselinesOf, candidatesOf, partnersOf, withNames } from "./arms.js";
+import { type Arm, type ArmFinder, armFinder, baselinesOf, pairsInOrder, partnersOf, withNames } from "./arms.js";
 import { type Library, openLibrary } from "./conversations/library.js";
 
 /** What every part of the page reads from. It never changes. */
@@ -12,11 +12,22 @@ export interface Page extends Figures {
   arms: Arm[];
   baselines: Map<Arm, Arm[]>;
   partners: Map<Arm, Arm>;
-  /** Those that are compared with a baseline: the gated, worst first, and then the others, best first. */
-  candidates: Arm[];
+  /** The comparisons of adherence. Any part that shows one pair at a time opens on the first that it can. */
+  pairs: Comparison[];
   library: Library;
   armOf: ArmFinder;
   nameOf(ref: ArmRef): string;
+}
+
+export interface Section {
+  /** Part of the URL's fragment. */
+  id: string;
+  /** In the contents. */
+  label: string;
+  title: string;
+  /** A section with nothing to show is absent. */
+  isShown(page: Page): boolean;
+  Body(): JSX.Element;
 }
 
 export function createPage({ figures, evidence, tasks }: PageData): Page {
@@ -30,7 +41,7 @@ export function createPage({ figures, evidence, tasks }: PageData): Page {
     arms,
     baselines,
     partners: partnersOf(arms, baselines),
-    candidates: candidatesOf(figures.report.comparisons, armOf),
+    pairs: pairsInOrder(figures.report.comparisons, figures.details.headline?.about),
     library: openLibrary(evidence, tasks, arms, armOf),
     armOf,
     nameOf: names.full,

@@ -37,7 +37,7 @@ function filtersFor({ arms, library, report }: Page): Filter[] {
   const groups = GROUPS.filter((group) => report.rules.some((rule) => rule.group === group));
   const ifChoice = (options: Option[]): Option[] => (options.length > 1 ? options : []);
   return [
-    { key: "arm", label: "Arm", blank: "Any", options: ifChoice(asOptions(library.arms.map(({ name }) => name))) },
+    { key: "arm", label: "Setup", blank: "Any", options: ifChoice(asOptions(library.arms.map(({ name }) => name))) },
     {
       key: "beside",
       label: "Beside",

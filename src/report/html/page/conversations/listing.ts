@@ -49,7 +49,8 @@ export function listTasks(view: View, selection: Selection, page: Page): Listing
       .filter(({ gap }) => !view.flipped || gap !== 0);
   const found = allowed.map((arm) => ({ arm, matches: under(arm, [arm]) })).filter(({ matches }) => matches.length > 0);
   const hasMatches = (arm: Arm): boolean => found.some((each) => each.arm === arm);
-  const arm = page.candidates.find((each) => each !== beside && hasMatches(each)) ?? found[0]?.arm;
+  const candidates = page.pairs.flatMap(({ candidate }) => page.armOf(candidate) ?? []);
+  const arm = candidates.find((each) => each !== beside && hasMatches(each)) ?? found[0]?.arm;
   if (!arm) return { pair: [], matches: [], elsewhere: [] };
 
   const pair = inOrder(pairOf(arm), page);

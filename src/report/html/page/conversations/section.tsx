@@ -2,9 +2,8 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { formatCount, plural } from "../../../../core/format.js";
 import { distinct } from "../../../document.js";
-import { type Page, usePage } from "../page.js";
+import { type Page, type Section, usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
-import type { Section } from "../parts/section.js";
 import { useFirst } from "../parts/use-first.js";
 import { useView, type View } from "../view.js";
 import { Filters } from "./filters.js";
@@ -46,7 +45,7 @@ function Conversations(): JSX.Element {
       {(view.search || view.flipped || choosesReplies(view)) && <Elsewhere listing={listing} />}
       {open && (
         <div class="reader">
-          <TaskList listing={listing} open={open} />
+          <TaskList listing={listing} open={open} passed={selection.passed} />
           <SideBySide key={`${filters} ${open.task.id}`} match={open} pair={pair} selection={selection} />
         </div>
       )}

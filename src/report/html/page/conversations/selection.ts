@@ -18,6 +18,8 @@ export interface Selection {
   finds(turn: StoredTurn, conversation: StoredConversation): Find[];
   /** Of the replies to the questions that the filters choose, whatever those replies say. */
   passes(task: Task, arm: Arm): Passes | undefined;
+  /** What follows "replies" in such a count, as in `passed “short”`. */
+  passed: string;
 }
 
 /**
@@ -51,8 +53,10 @@ export function select(view: View, { library, report }: Page): Selection {
     (!view.asked || (turn.probe === undefined ? "turns" : "probes") === view.asked) &&
     (!view.tag || library.list(turn.tags).includes(view.tag)) &&
     (!view.workspace || conversation.workspace === view.workspace);
+  const which = view.rule ? ` “${view.rule}”` : view.group ? ` the ${view.group} rules` : "";
   return {
     outcome,
+    passed: `${choosesQuestions ? "to the chosen questions " : ""}passed${which}`,
     finds: (turn, { task }) => search?.(turn, task) ?? [],
     accepts: (turn, conversation) =>
       (view.outcome ? outcome(turn) === view.outcome : !rules || outcome(turn) !== undefined) &&

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Passes } from "../../../../analysis/report.js";
 import { formatCount, plural } from "../../../../core/format.js";
 import { groupBy } from "../../../document.js";
 import type { StoredConversation, StoredTurn } from "../../page-data.js";
@@ -30,7 +29,10 @@ export function SideBySide({ match: { task, hits, best, passes }, pair, selectio
   const { view, change } = useView();
   const arms = pair.filter((arm) => library.arms.includes(arm));
   const absent = pair.find((arm) => !arms.includes(arm));
-  const countOf = (arm: Arm): Passes | undefined => passes[pair.indexOf(arm)];
+  const countOf = (arm: Arm): string | undefined => {
+    const count = passes[pair.indexOf(arm)];
+    return count && `${formatCount(count[0])} of ${plural(count[1], "reply", "replies")} ${selection.passed}`;
+  };
   const hitsByRepeat = groupBy(hits, ({ conversation }) => String(conversation.repeat));
   const repeats = [...hitsByRepeat.keys()].sort((a, b) => Number(a) - Number(b));
   const repeat = repeats.find((number) => number === view.repeat) ?? String(best.conversation.repeat);
@@ -62,8 +64,7 @@ export function SideBySide({ match: { task, hits, best, passes }, pair, selectio
       </div>
       {absent && (
         <p class="count">
-          {[absent.name, describeCount(countOf(absent))].filter(Boolean).join(": ")}. Its replies are not in this
-          report.
+          {[absent.name, countOf(absent)].filter(Boolean).join(": ")}. Its replies are not in this report.
         </p>
       )}
       <div class="sides names">
@@ -100,12 +101,8 @@ function inOrderAsked(a: StoredTurn, b: StoredTurn): number {
   return a.number - b.number || Number(b.probe !== undefined) - Number(a.probe !== undefined);
 }
 
-function describeCount(count: Passes | undefined): string | undefined {
-  return count ? `${formatCount(count[0])} of ${plural(count[1], "reply", "replies")} passed` : undefined;
-}
-
-function SideName({ side, count }: { side: Side; count: Passes | undefined }): JSX.Element {
-  const notes = [describeCount(count), !side.conversation && "this conversation is not in the page"];
+function SideName({ side, count }: { side: Side; count: string | undefined }): JSX.Element {
+  const notes = [count, !side.conversation && "this conversation is not in the page"];
   return (
     <h4>
       {side.arm.name}

@@ -17,7 +17,7 @@ const STEPS = new Map([
 ]);
 
 /** The page of the list that holds the open task. It is one tab stop; the arrow keys move within it. */
-export function TaskList({ listing, open }: { listing: Listing; open: Match }): JSX.Element {
+export function TaskList({ listing, open, passed }: { listing: Listing; open: Match; passed: string }): JSX.Element {
   const { matches, pair } = listing;
   const { change } = useView();
   const list = useRef<HTMLUListElement>(null);
@@ -55,7 +55,9 @@ export function TaskList({ listing, open }: { listing: Listing; open: Match }): 
 
   return (
     <div class="task-list">
-      <p class="pair">Replies passed: {pair.map(({ name }) => name).join(" → ")}</p>
+      <p class="pair">
+        Replies {passed}: {pair.map(({ name }) => name).join(" → ")}
+      </p>
       <ul ref={list} aria-label="Tasks" onKeyDown={step}>
         {shown.map((match) => (
           <li key={match.task.id}>

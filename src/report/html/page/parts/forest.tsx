@@ -4,27 +4,31 @@ import type { Verdict } from "../../../../analysis/report.js";
 import { interval, pointSize, points, signedBy } from "../format.js";
 import { at, Estimate, extent, type Row, RowChart, Upright } from "./row-chart.js";
 
-export interface Effect extends Omit<Row, "marks"> {
+export interface Effect extends Omit<Row, "marks" | "cells"> {
   difference: number | null;
   low: number | null;
   high: number | null;
   verdict: Verdict | undefined;
+  /** Small lines under the verdict. */
+  remarks: (string | false | undefined)[];
 }
 
 interface Props {
   name: string;
-  /** Of the labels, the plot, the estimate and then each effect's own cells. */
+  /** Of the labels, the plot, the estimate and the verdict. */
   headings: string[];
   effects: Effect[];
   margin: number;
 }
+
+const SIGNS: Record<Verdict, string> = { better: "▲", worse: "▼", equivalent: "=", inconclusive: "?" };
 
 /** Differences between rates with their intervals, against zero and the margin. */
 export function Forest({ name, headings, effects, margin }: Props): JSX.Element {
   const ends = effects.flatMap(({ difference, low, high }) => [difference ?? 0, low ?? 0, high ?? 0]);
   const reach = Math.max(2 * margin, 0.02);
   const scale = scaleLinear([Math.min(-reach, ...ends), Math.max(reach, ...ends)], [0, 100]).nice(8);
-  const rows = effects.map(({ difference, low, high, verdict, cells, ...row }) => ({
+  const rows = effects.map(({ difference, low, high, verdict, remarks, ...row }) => ({
     ...row,
     marks: difference !== null && <Estimate scale={scale} value={difference} low={low} high={high} class={verdict} />,
     cells: [
@@ -36,7 +40,15 @@ export function Forest({ name, headings, effects, margin }: Props): JSX.Element 
           <small>{interval(low, high, points)}</small>
         </>
       ),
-      ...cells,
+      <>
+        {verdict && (
+          <span class={`verdict ${verdict}`}>
+            <span aria-hidden="true">{SIGNS[verdict]}</span>
+            {verdict}
+          </span>
+        )}
+        {remarks.map((remark) => remark && <small key={remark}>{remark}</small>)}
+      </>,
     ],
   }));
   return (

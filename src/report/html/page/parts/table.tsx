@@ -22,7 +22,7 @@ const FIRST_ROWS = 30;
 
 /** A row for each arm, with those of one model together. */
 export function ArmTable({ columns, ...props }: Omit<Props<Arm>, "headingOf">): JSX.Element {
-  const named = [{ heading: "Arm", cell: ({ shortName }: Arm) => shortName }, ...columns];
+  const named = [{ heading: "Setup", cell: ({ shortName }: Arm) => shortName }, ...columns];
   return <Table {...props} columns={named} headingOf={({ heading }) => heading} />;
 }
 

@@ -5,11 +5,9 @@ import { formatBytes, formatDollars } from "../../../../core/format.js";
 import { ADHERENCE } from "../../../../core/metric.js";
 import { refKey } from "../../../arm-labels.js";
 import { pointSize } from "../format.js";
-import { type Page, usePage } from "../page.js";
+import { type Page, type Section, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";
 import { repliesBehindChange } from "../parts/replies-link.js";
-import type { Section } from "../parts/section.js";
-import { VerdictLabel } from "../parts/verdict.js";
 
 export const ablation: Section = {
   id: "sections",
@@ -57,12 +55,9 @@ function toEffect(section: SectionEffect, all: readonly SectionEffect[], page: P
       holdsUp.length > 0
         ? { arm: page.armOf(section.arm), view: { rule: holdsUp[0], outcome: "fail" } }
         : comparison && repliesBehindChange(comparison, [comparison.baselineMean, comparison.candidateMean], {}, page),
-    cells: [
-      <>
-        <VerdictLabel verdict={verdict} />
-        {holdsUp.length > 0 && <small>holds up {holdsUp.join(", ")}</small>}
-        {isUntested(section) && <small>untested: no rule names it</small>}
-      </>,
+    remarks: [
+      holdsUp.length > 0 && `holds up ${holdsUp.join(", ")}`,
+      isUntested(section) && "untested: no rule names it",
     ],
   };
 }

@@ -1,18 +1,18 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import { highestArms } from "../../../../analysis/metrics.js";
-import { BASELINE_SOURCE, type Counts } from "../../../../analysis/report.js";
+import { BASELINE_SOURCE } from "../../../../analysis/report.js";
 import { formatConfidence } from "../../../../core/confidence.js";
 import { formatCount } from "../../../../core/format.js";
 import { distinct } from "../../../document.js";
 import { percent } from "../../../figures.js";
+import { countsAside } from "../../../sections/overview.js";
 import type { Arm } from "../arms.js";
 import { interval } from "../format.js";
-import { type Page, usePage } from "../page.js";
+import { type Page, type Section, usePage } from "../page.js";
 import { HeatMap } from "../parts/heat-map.js";
 import { failuresOf, RepliesLink } from "../parts/replies-link.js";
 import { Estimate, type Row, RowChart } from "../parts/row-chart.js";
-import type { Section } from "../parts/section.js";
 
 export const adherence: Section = {
   id: "adherence",
@@ -30,12 +30,12 @@ function Adherence(): JSX.Element {
   return (
     <>
       <p class="lede">
-        The share of scored replies that fail no rule, with its {formatConfidence(page.report.confidence)} interval. An
-        arm is one variant of the prompt on one model.
+        The share of scored replies that fail no rule, with its {formatConfidence(page.report.confidence)} interval. A
+        setup is one variant of the prompt, with any reminder, on one model.
       </p>
       <RowChart
-        name="Adherence of each arm"
-        headings={["Arm", "Replies that fail no rule", "Estimate", "Replies"]}
+        name="Adherence of each setup"
+        headings={["Setup", "Replies that fail no rule", "Estimate", "Replies"]}
         rows={page.arms.map((arm) => toRow(arm, page))}
         scale={scale}
         ticks={[0, 0.25, 0.5, 0.75, 1]}
@@ -82,7 +82,7 @@ function toRow(arm: Arm, page: Page): Row {
             </RepliesLink>
           </small>
         )}
-        <small>{oddities(arm.counts)}</small>
+        <small>{countsAside([arm])}</small>
       </>,
     ],
   };
@@ -95,21 +95,6 @@ function standing(arm: Arm, isComparedWith: boolean, { report, earlierArms, armO
     best && (best.tiedWith ? "joint highest" : best.clear ? "highest" : "highest, but not clearly"),
     arm.unchanged && "unchanged, so not run again",
   ].filter((note) => typeof note === "string");
-}
-
-function oddities({ truncated, refused, empty, blocked, unreached, ruleError, contextLimit }: Counts): string {
-  const counts = {
-    truncated,
-    refused,
-    empty,
-    blocked,
-    "never reached": unreached,
-    "with a rule in error": ruleError,
-    "out of context": contextLimit,
-  };
-  return Object.entries(counts)
-    .flatMap(([name, count]) => (count > 0 ? `${formatCount(count)} ${name}` : []))
-    .join(", ");
 }
 
 function ModelsByVariants({ arms }: { arms: Arm[] }): JSX.Element | null {

@@ -6,9 +6,8 @@ import { setupName } from "../../../../core/transcript.js";
 import { distinct, groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
 import { typeset } from "../format.js";
-import { usePage } from "../page.js";
+import { type Section, usePage } from "../page.js";
 import { extent, type Row, RowChart, type Scale } from "../parts/row-chart.js";
-import type { Section } from "../parts/section.js";
 import { TradeOff } from "./trade-off.js";
 
 export const bytes: Section = {
@@ -37,7 +36,7 @@ function Bytes(): JSX.Element {
       <h3>The first request, by section</h3>
       <RowChart
         name="Bytes by section"
-        headings={["Arm", "System prompt, and all added to the first message", "Total", hasExtras ? "Besides" : ""]}
+        headings={["Setup", "System prompt, and all added to the first message", "Total", hasExtras ? "Besides" : ""]}
         rows={alike(measured).map(({ arm, label }) => toRow(arm, label, scale, bounds))}
         scale={scale}
         ticks={Array.from({ length: Math.floor(largest / step) + 1 }, (_, index) => index * step)}

@@ -1,19 +1,17 @@
 import type { JSX } from "preact";
 import type { Comparison } from "../../../../analysis/report.js";
 import { formatConfidence } from "../../../../core/confidence.js";
-import { capitalise, formatCount, plural } from "../../../../core/format.js";
+import { capitalise, plural } from "../../../../core/format.js";
 import { ADHERENCE, isMain, ruleOf } from "../../../../core/metric.js";
-import { scopeOfMeans } from "../../../../wording/figures.js";
+import { scopeOfMeans, whatItTakes } from "../../../../wording/figures.js";
 import { refKey } from "../../../arm-labels.js";
-import { distinct, groupBy } from "../../../document.js";
+import { distinct, together } from "../../../document.js";
 import { percent } from "../../../figures.js";
 import { formatP, pointSize } from "../format.js";
-import { type Page, usePage } from "../page.js";
+import { type Page, type Section, usePage } from "../page.js";
 import { type Effect, Forest } from "../parts/forest.js";
 import { metricView, repliesBehindChange } from "../parts/replies-link.js";
-import type { Section } from "../parts/section.js";
 import { type Option, Select } from "../parts/select.js";
-import { VerdictLabel } from "../parts/verdict.js";
 import { useView } from "../view.js";
 import { Movers } from "./movers.js";
 
@@ -49,17 +47,15 @@ function Differences(): JSX.Element {
     (rate) => measure === "all" || (measure === "main" ? isMain(rate) : rate.metric === measure),
   );
   const byMetric = shown.some(({ metric }) => metric !== shown[0]?.metric);
-  const byBaseline = groupBy(shown, ({ baseline }) => refKey(baseline));
   return (
     <>
       <div class="intro">
         <p class="lede">
-          Lines are {formatConfidence(page.report.confidence)} intervals
-          {shown.some(({ confidence }) => confidence !== page.report.confidence) && ", or wider where a row says so"}.
-          To the right is better. Within the shaded margin of ±{pointSize(margin)} points, the two count as equivalent.
-          {!shown.every(({ gated }) => gated) &&
-            shown.length > 1 &&
-            " Rows that are not gated are not corrected for their number."}
+          Adherence is the share of replies that fail no rule. Lines are {formatConfidence(page.report.confidence)}{" "}
+          intervals
+          {shown.some(({ confidence }) => confidence !== page.report.confidence) && ", or wider where a row says so"},
+          and to the right is better. A line wholly inside the shaded ±{pointSize(margin)} points counts as equivalent.
+          {shown.filter(({ gated }) => !gated).length > 1 && " Among many rows, one may stand out by chance."}
           {page.library.arms.length > 0 && " Choose a row to read its replies."}
         </p>
         {metrics.length > 1 && (
@@ -73,8 +69,10 @@ function Differences(): JSX.Element {
       </div>
       <Forest
         name="Differences from the baseline"
-        headings={[byMetric ? "Rate" : "Arm", "Difference in percentage points", "Estimate", "Verdict"]}
-        effects={[...byBaseline.values()].flat().map((comparison) => toEffect(comparison, byMetric, page))}
+        headings={[byMetric ? "Rate" : "Setup", "Difference in percentage points", "Estimate", "Verdict"]}
+        effects={together(shown, ({ baseline }) => refKey(baseline)).map((comparison) =>
+          toEffect(comparison, byMetric, page),
+        )}
         margin={margin}
       />
       <Movers />
@@ -94,7 +92,7 @@ function metricName(metric: string): string {
 
 function toEffect(comparison: Comparison, byMetric: boolean, page: Page): Effect {
   const { armOf, nameOf } = page;
-  const { baseline, candidate, metric, difference, low, high, verdict, tasks } = comparison;
+  const { baseline, candidate, metric, difference, low, high, verdict, tasks, confidence } = comparison;
   const arm = armOf(candidate);
   // The heading names the baseline's model already.
   const name = arm && candidate.model === baseline.model ? arm.shortName : nameOf(candidate);
@@ -116,17 +114,11 @@ function toEffect(comparison: Comparison, byMetric: boolean, page: Page): Effect
       metricView(metric),
       page,
     ),
-    cells: [
-      <>
-        {verdict && <VerdictLabel verdict={verdict} />}
-        {!isMinor && <small>{strength(comparison)}</small>}
-        {comparison.confidence && <small>{formatConfidence(comparison.confidence)} interval</small>}
-      </>,
-    ],
+    remarks: [!isMinor && strength(comparison), confidence ? `${formatConfidence(confidence)} interval` : undefined],
   };
 }
 
 function strength({ p, adjustedP, needed }: Comparison): string {
-  if (needed) return `${formatCount(needed.tasks)} tasks would see ${pointSize(needed.toSee)} points`;
+  if (needed) return `to see ${whatItTakes(needed)}`;
   return adjustedP === undefined || adjustedP === p ? formatP(p) : `${formatP(adjustedP)}, corrected`;
 }

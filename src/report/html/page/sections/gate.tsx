@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Example, Gate, GateFailure } from "../../../../analysis/report.js";
 import { gateTitle } from "../../../../wording/figures.js";
+import { isAboutReplies } from "../../../sections/failures.js";
 import { showControls, typeset } from "../format.js";
 import { usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
@@ -43,7 +44,7 @@ function Failure({ failure, example }: { failure: GateFailure; example?: Example
   const { armOf, nameOf, library } = usePage();
   const { kind, message, rules, tasks, preference, baseline } = failure;
   const arm = armOf(failure.arm);
-  const hasReplies = !["budget", "growth", "rise", "unchecked"].includes(kind) && arm && library.arms.includes(arm);
+  const hasReplies = isAboutReplies(failure) && arm && library.arms.includes(arm);
   const task = !rules?.[0] || (kind === "broken" && tasks?.length === 1) ? tasks?.[0] : undefined;
   return (
     <li>

@@ -4,10 +4,9 @@ import { formatCount, plural } from "../../../../core/format.js";
 import { distinct } from "../../../document.js";
 import type { Arm } from "../arms.js";
 import { signedBy } from "../format.js";
-import { usePage } from "../page.js";
+import { type Section, usePage } from "../page.js";
 import { RepliesLink } from "../parts/replies-link.js";
 import { at, extent, RowChart, type Scale } from "../parts/row-chart.js";
-import type { Section } from "../parts/section.js";
 import { differenceColumn } from "./difference-column.js";
 
 export const lengths: Section = {
@@ -47,7 +46,7 @@ function Lengths(): JSX.Element {
         <RowChart
           name="Reply lengths"
           headings={[
-            "Arm",
+            "Setup",
             "Words of prose in a reply",
             "Median",
             ...(isCompared ? ["Mean against the baseline"] : []),

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import type { Mover } from "../../../../analysis/report.js";
-import { ADHERENCE } from "../../../../core/metric.js";
 import { scopeOfMeans } from "../../../../wording/figures.js";
 import { pairKey } from "../../../arm-labels.js";
 import { groupBy } from "../../../document.js";
@@ -53,16 +52,12 @@ export function Movers(): JSX.Element | null {
   );
 }
 
-/** Gated pairs first, and then those whose adherence is furthest apart. */
-function pairsThatMoved({ report, nameOf }: Page): { name: string; movers: Mover[] }[] {
+function pairsThatMoved({ report, pairs, nameOf }: Page): { name: string; movers: Mover[] }[] {
   const byPair = groupBy(report.movers, pairKey);
-  return report.comparisons
-    .filter(({ metric }) => metric === ADHERENCE)
-    .sort((a, b) => Number(b.gated) - Number(a.gated) || Math.abs(b.difference) - Math.abs(a.difference))
-    .flatMap((pair) => {
-      const movers = byPair.get(pairKey(pair));
-      return movers ? { name: `${nameOf(pair.candidate)} against ${nameOf(pair.baseline)}`, movers } : [];
-    });
+  return pairs.flatMap((pair) => {
+    const movers = byPair.get(pairKey(pair));
+    return movers ? { name: `${nameOf(pair.candidate)} against ${nameOf(pair.baseline)}`, movers } : [];
+  });
 }
 
 function Move({ mover }: { mover: Mover }): JSX.Element {

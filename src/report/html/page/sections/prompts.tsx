@@ -4,8 +4,7 @@ import { useMemo } from "preact/hooks";
 import { plural } from "../../../../core/format.js";
 import { distinct, groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
-import { type Page, usePage } from "../page.js";
-import type { Section } from "../parts/section.js";
+import { type Page, type Section, usePage } from "../page.js";
 import { type Option, Select } from "../parts/select.js";
 import { useView, type View } from "../view.js";
 

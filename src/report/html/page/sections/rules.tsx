@@ -6,9 +6,8 @@ import { GROUPS } from "../../../../core/rule.js";
 import { groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
 import { describeRate } from "../format.js";
-import { usePage } from "../page.js";
+import { type Section, usePage } from "../page.js";
 import { type HeatCell, HeatMap } from "../parts/heat-map.js";
-import type { Section } from "../parts/section.js";
 import { type Option, Select } from "../parts/select.js";
 import { ArmTable } from "../parts/table.js";
 import { useView, type View } from "../view.js";
@@ -86,7 +85,8 @@ function Rules(): JSX.Element {
     <>
       <div class="intro">
         <p class="lede">
-          The share of replies that pass. The stronger the colour, the more fail.
+          The share of replies that pass. The stronger the colour, the more fail. A reply fails “complete” if it was
+          refused, empty or cut off.
           {library.arms.length > 0 && " Choose a cell to read its replies."}
         </p>
         {isOneAtATime && (

@@ -1,20 +1,19 @@
 import type { JSX } from "preact";
 import { formatCount, plural } from "../../../../core/format.js";
-import { distinct } from "../../../document.js";
 import { typeset } from "../format.js";
-import { type Page, usePage } from "../page.js";
+import { usePage } from "../page.js";
 import { Table } from "../parts/table.js";
 import { fragmentOf } from "../view.js";
 import { GateBadge, GateNotice } from "./gate.js";
 
-const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Ablation" };
+const KINDS = { run: "Run", score: "Recorded conversations", compare: "Comparison", ablate: "Removing sections" };
 /** Characters. A longer claim is set smaller. */
 const LONG_CLAIM = 100;
 /** Characters of findings or warnings that are shown unasked, so that the first chart stays on the first screen. */
 const REMARKS_AT_EASE = 320;
 
 export function Summary(): JSX.Element {
-  const { report, details } = usePage();
+  const { report, details, scope } = usePage();
   const findings = report.findings.slice(1);
   const { claim, support } = details.headline ?? { claim: report.suite };
   return (
@@ -23,7 +22,7 @@ export function Summary(): JSX.Element {
         <GateBadge gate={report.gate} />
         {!report.complete && <span class="badge caution">! Incomplete</span>}
         <span>
-          <b>{report.suite}</b> · {facts(report).join(" · ")}
+          <b>{report.suite}</b> · {KINDS[report.kind]} · {typeset(scope)}
         </span>
       </div>
       {report.description && <p class="question">{report.description}</p>}
@@ -87,21 +86,6 @@ function Sentences({ sentences }: { sentences: string[] }): JSX.Element {
   );
 }
 
-function facts({ kind, arms, shard, stoppedEarly }: Page["report"]): string[] {
-  const models = distinct(arms.map(({ model }) => model));
-  const tasks = Math.max(0, ...arms.map(({ adherence }) => adherence.tasks));
-  const replies = arms.reduce((sum, { adherence }) => sum + adherence.replies, 0);
-  return [
-    KINDS[kind],
-    models.length === 1 ? models.join("") : plural(models.length, "model"),
-    plural(distinct(arms.map(({ variant }) => variant)).length, "variant"),
-    plural(tasks, "task"),
-    plural(replies, "scored reply", "scored replies"),
-    ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),
-    ...(stoppedEarly ? [`stopped early, of ${formatCount(stoppedEarly.of)} tasks planned`] : []),
-  ];
-}
-
 function Cautions(): JSX.Element {
   const { report, details, nameOf } = usePage();
   return (
@@ -113,7 +97,7 @@ function Cautions(): JSX.Element {
             name="Failed calls"
             rows={details.errors}
             columns={[
-              { heading: "Arm", cell: ({ arm }) => nameOf(arm) },
+              { heading: "Setup", cell: ({ arm }) => nameOf(arm) },
               { heading: "Reason", cell: ({ reason }) => reason, isText: true },
               { heading: "Times", cell: ({ count }) => formatCount(count) },
             ]}
