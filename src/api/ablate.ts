@@ -8,11 +8,12 @@ import { select } from "../plan/select.js";
 import { estimateTokens } from "../prompt/budget.js";
 import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
-import { type Experiment, planExperiment, prepareExperiment } from "./experiment.js";
+import { oneWordWarnings } from "./cautions.js";
+import { prepareExperiment } from "./experiment.js";
 import { planSetup } from "./report-setup.js";
-import { oneWordWarnings } from "./run.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./types.js";
+import { type Experiment, planExperiment } from "./workload.js";
 
 /** A model's whole prompt, and its arm for each cut. */
 interface Lineup {

@@ -11,20 +11,31 @@ import { type ArmReport, BASELINE_SOURCE, type Report } from "../analysis/report
 import { InputError } from "../core/errors.js";
 import { plural } from "../core/format.js";
 import { preferenceOf, ruleMetric } from "../core/metric.js";
-import { armKey, setupName } from "../core/transcript.js";
+import { setupName } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { Plan } from "../plan/plan.js";
-import { comparesArms, isPairwise } from "../plan/rivalry.js";
+import { comparesArms, isPairwise, type Side } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
 import { allRules } from "../suite/rules.js";
-import type { Suite } from "../suite/types.js";
-import type { Experiment, Rerun } from "./experiment.js";
-import type { ReportSetup } from "./report-setup.js";
+import { armEntry, type ReportSetup, withWarnings } from "./report-setup.js";
 import { restoreSetup } from "./stored-setup.js";
+import type { RunOptions } from "./types.js";
+import type { Experiment, Rerun } from "./workload.js";
 
 interface Setting extends Experiment {
   baseline: Report;
   changes: RuleChanges;
+  options: RunOptions;
+}
+
+/** What becomes of one of the baseline's arms. With none of the first three, only its stored figures are compared. */
+interface Treatment {
+  /** Today's arm sends the same, so it takes these figures and is not run. */
+  isReused?: boolean;
+  /** Today's arm is unchanged, so its replies stand for both sides. */
+  isOwnRerun?: boolean;
+  rerun?: Rerun;
+  warnings: string[];
 }
 
 /**
@@ -32,75 +43,107 @@ interface Setting extends Experiment {
  * Refuses a baseline that the run could not be gated against.
  */
 export async function applyBaseline(
-  experiment: Experiment,
+  { session, plan }: Experiment,
   setup: ReportSetup,
-  baseline: Report,
-  options: { fresh?: boolean; untilClear?: boolean },
-): Promise<void> {
-  const { plan } = experiment;
-  const changes = ruleChanges(baseline.rules, setup.rules, { exact: true });
-  // One of promptstat 0.1, or of `score`, is gated on the replies in hand.
-  setup.redrawsAlone = baseline.kind === "run" && baseline.rules.some(({ hash }) => hash);
-  const setting = { ...experiment, baseline, changes };
+  options: RunOptions,
+): Promise<{ setup: ReportSetup; reruns: Rerun[] }> {
+  const baseline = setup.baselineReport;
+  if (!baseline) return { setup, reruns: [] };
+  const setting = {
+    session,
+    plan,
+    baseline,
+    changes: ruleChanges(baseline.rules, setup.rules, { exact: true }),
+    options,
+  };
   const planned = plan.arms.flatMap((arm, index) => {
-    const entry = setup.arms[index];
     const tasks = new Map(plan.suite.tasks.map((task) => [task.id, plan.hashesOf(arm, task)]));
-    return entry && !arm.draw ? { ...entry, ...arm.id, arm, entry, tasks } : [];
+    return arm.draw ? [] : { ...setup.arms[index], ...arm.id, arm, tasks };
   });
-  const reruns: NonNullable<ReportSetup["reruns"]> = [];
-  const { pairs } = matchArms(baseline.arms, planned);
-  // A report holds no replies, and a judge of two arms needs both.
-  const needsReplies = isPairwise(plan.suite);
-  const isJudgedAgainstOthers = needsReplies && plan.arms.length > 1;
-  for (const { baseline: earlier, candidate } of pairs) {
-    const { arm, entry } = candidate;
-    const of = { model: earlier.model, variant: earlier.variant, reminder: earlier.reminder };
-    const stale = staleTasks(earlier, arm, setting);
-    const sendsTheSame = sendsAsBefore(earlier, arm, plan) && earlier.tasks.length === plan.suite.tasks.length;
-    if (sendsTheSame && !options.fresh && baseline.complete) {
-      if (!isJudgedAgainstOthers && (stale.length === 0 || (await keepsOldScores(earlier, arm, setting))))
-        entry.reuse = earlier;
-      else reruns.push({ of, arm: arm.id });
-      if (stale.length > 0)
-        setup.warnings.push(entry.reuse ? oldScoresWarning(arm, changes) : staleWarning(stale, changes));
-      continue;
-    }
-    const old = await restoreArm(earlier, setting);
-    if (typeof old === "string") {
-      refuseWithoutReplies(plan.suite, `the baseline's "${setupName(earlier)}" can't be run again: ${old}`);
-      const without = `So ${setup.redrawsAlone ? "suspects are drawn again under the new arm alone" : "no suspect is confirmed on fresh draws"}, and no new task or rule is gated.`;
-      setup.warnings.push(`The baseline's "${setupName(earlier)}" can't be run again: ${old}. ${without}`);
-      if (changes.rescored.length > 0)
-        setup.warnings.push(`Since the baseline: ${describeChanges({ rescored: changes.rescored })}.`);
-    } else if (!plan.suite.tasks.every((task) => requestOf(old, task) === requestOf({ plan, arm }, task))) {
-      // The server's own speed may have changed since the baseline was timed.
-      const isTimed = plan.suite.gate.maxRise?.latency !== undefined;
-      if (isTimed) plan.drawTogether([arm], old);
-      const tasks = options.untilClear || needsReplies || isTimed ? plan.suite.tasks : stale;
-      experiment.reruns.push({ ...old, tasks: new Set(tasks), today: arm });
-      reruns.push({ of, arm: old.arm.id });
-      if (tasks.length === 0) continue;
-      setup.arms.push({ id: old.arm.id, modelId: old.arm.setup.model.id, budget: old.plan.budgetOf(old.arm) });
-      setup.extraArms = [...(setup.extraArms ?? []), old.arm.id];
-      if (stale.length > 0) setup.warnings.push(staleWarning(stale, changes));
-    } else if ((stale.length > 0 || needsReplies) && !options.fresh && isAsStored(earlier, old.arm, setting)) {
-      // The arm has not changed, so it is its own earlier self on the tasks that have.
-      reruns.push({ of, arm: arm.id });
-    }
-  }
-  setup.reruns = reruns;
-  const isCovered = (arm: ArmReport): boolean =>
-    reruns.some(({ of }) => armKey(of) === armKey(arm)) || setup.arms.some(({ reuse }) => reuse === arm);
-  checkComparable(baseline, { arms: planned, rules: setup.rules }, { isGate: true, isRerun: isCovered });
-  if (!pairs.every((pair) => isCovered(pair.baseline))) refuseStaleMetric(baseline, setup);
+  const treated: (Treatment & { earlier: ArmReport; arm: Arm })[] = [];
+  for (const { baseline: earlier, candidate } of matchArms(baseline.arms, planned).pairs)
+    treated.push({ earlier, arm: candidate.arm, ...(await treatmentOf(earlier, candidate.arm, setting)) });
+
+  const covered = treated.filter(({ isReused, isOwnRerun, rerun }) => isReused || isOwnRerun || rerun);
+  const isRerun = (arm: ArmReport): boolean => covered.some(({ earlier }) => earlier === arm);
+  checkComparable(baseline, { arms: planned, rules: setup.rules }, { isGate: true, isRerun });
+  if (covered.length < treated.length) refuseStaleMetric(baseline, setup);
+
+  const reruns = treated.flatMap(({ rerun }) => rerun ?? []);
+  const extras = reruns.filter(({ tasks }) => tasks.size > 0).map(({ plan, arm }) => armEntry(plan, arm));
+  const arms = setup.arms.map((entry) => ({
+    ...entry,
+    reuse: treated.find(({ arm, isReused }) => isReused && arm.id === entry.id)?.earlier,
+  }));
+  return {
+    reruns,
+    setup: {
+      ...withWarnings(
+        setup,
+        treated.flatMap(({ warnings }) => warnings),
+      ),
+      arms: [...arms, ...extras],
+      extraArms: [...(setup.extraArms ?? []), ...extras.map(({ id }) => id)],
+      reruns: covered.flatMap(({ earlier: { model, variant, reminder }, arm, isReused, rerun }) =>
+        isReused ? [] : { of: { model, variant, reminder }, arm: (rerun?.arm ?? arm).id },
+      ),
+      redrawsAlone: canRedrawAlone(baseline),
+    },
+  };
 }
 
-const requestOf = ({ plan, arm }: Pick<Rerun, "plan" | "arm">, task: Task): string | undefined =>
-  plan.hashesOf(arm, task).requestHash;
+/** A baseline of promptstat 0.1, or of `score`, is gated on the replies in hand. */
+function canRedrawAlone({ kind, rules }: Report): boolean {
+  return kind === "run" && rules.some(({ hash }) => hash);
+}
+
+async function treatmentOf(earlier: ArmReport, arm: Arm, setting: Setting): Promise<Treatment> {
+  const { plan, baseline, changes, options } = setting;
+  const stale = staleTasks(earlier, arm, setting);
+  const warnings = stale.length > 0 ? [staleWarning(stale, changes)] : [];
+  // A report holds no replies, and a judge of two arms needs both.
+  const needsReplies = isPairwise(plan.suite);
+  if (sendsAsBefore(earlier, arm, plan) && !options.fresh && baseline.complete) {
+    if (needsReplies && plan.arms.length > 1) return { isOwnRerun: true, warnings };
+    if (stale.length === 0) return { isReused: true, warnings };
+    const isReused = await keepsOldScores(earlier, arm, setting);
+    return isReused ? { isReused, warnings: [oldScoresWarning(arm, changes)] } : { isOwnRerun: true, warnings };
+  }
+  const old = await restoreArm(earlier, setting);
+  if (typeof old === "string")
+    return { warnings: withoutRerun(`"${setupName(earlier)}" can't be run again: ${old}`, setting) };
+  if (plan.suite.tasks.some((task) => requestOf(old, task) !== requestOf({ plan, arm }, task))) {
+    // The server's own speed may have changed since the baseline was timed.
+    const isTimed = plan.suite.gate.maxRise?.latency !== undefined;
+    if (isTimed) plan.drawTogether([arm], old);
+    const tasks = new Set(options.untilClear || needsReplies || isTimed ? plan.suite.tasks : stale);
+    return { rerun: { ...old, tasks, today: arm }, warnings };
+  }
+  // The arm has not changed, though the tasks may have.
+  const isWanted = (stale.length > 0 || needsReplies) && !options.fresh;
+  return { isOwnRerun: isWanted && isAsStored(earlier, old.arm, setting), warnings: [] };
+}
+
+/** Says what is lost, or refuses where the gate can't do without the baseline's replies. */
+function withoutRerun(cause: string, { plan: { suite }, baseline, changes: { rescored } }: Setting): string[] {
+  const name = suite.gate.metrics.find((metric) => preferenceOf(metric)) ?? allRules(suite).find(comparesArms)?.id;
+  if (name !== undefined)
+    throw new InputError(`"${name}" needs the baseline's replies, and the baseline's ${cause}. Use --against.`);
+  const suspects = canRedrawAlone(baseline)
+    ? "suspects are drawn again under the new setup alone"
+    : "no suspect is confirmed on fresh draws";
+  return [
+    `The baseline's ${cause}. So ${suspects}, and no new task or rule is gated.`,
+    ...(rescored.length > 0 ? [`Since the baseline: ${describeChanges({ rescored })}.`] : []),
+  ];
+}
+
+const requestOf = ({ plan, arm }: Side, task: Task): string | undefined => plan.hashesOf(arm, task).requestHash;
 
 function sendsAsBefore(earlier: ArmReport, arm: Arm, plan: Plan): boolean {
   const before = new Map(earlier.tasks.map(({ id, requestHash }) => [id, requestHash]));
-  return plan.suite.tasks.every((task) => before.get(task.id) === requestOf({ plan, arm }, task));
+  const { tasks } = plan.suite;
+  return before.size === tasks.length && tasks.every((task) => before.get(task.id) === requestOf({ plan, arm }, task));
 }
 
 /** Those for which the baseline's figures won't do: they are new or edited, are scored otherwise, or had no reply. */
@@ -135,7 +178,7 @@ function staleWarning(tasks: readonly Task[], changes: RuleChanges): string {
   return `The baseline's prompt is scored anew on ${plural(tasks.length, "task")} (${why}), with calls where the cache lacks its replies.`;
 }
 
-async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Pick<Rerun, "plan" | "arm"> | string> {
+async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Side | string> {
   const { session, plan } = setting;
   const setup = restoreSetup(earlier.setup, plan.suite);
   if (typeof setup === "string") return setup;
@@ -173,9 +216,4 @@ function refuseStaleMetric(baseline: Report, { rules, settings }: ReportSetup): 
     throw new InputError(
       `gate.metrics names the rule "${id}", which the baseline did not score as it is scored now. Save a new baseline, or use --against.`,
     );
-}
-
-function refuseWithoutReplies(suite: Suite, cause: string): void {
-  const name = suite.gate.metrics.find((metric) => preferenceOf(metric)) ?? allRules(suite).find(comparesArms)?.id;
-  if (name !== undefined) throw new InputError(`"${name}" needs the baseline's replies, and ${cause}. Use --against.`);
 }

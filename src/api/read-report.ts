@@ -32,3 +32,7 @@ export function readForComparison(path: string, out: string | undefined): Report
   }
   return { ...report, arms: report.arms.filter(({ extra }) => !extra) };
 }
+
+export function readBaseline({ baseline, out }: { baseline?: string; out?: string }): Report | undefined {
+  return baseline === undefined ? undefined : readForComparison(baseline, out);
+}

@@ -4,6 +4,7 @@ import { findCheck } from "../checks/catalog.js";
 import { REVISIONS } from "../checks/revisions.js";
 import { fingerprint } from "../core/hash.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
+import type { Arm } from "../plan/arms.js";
 import { hashRule } from "../plan/hashes.js";
 import type { Plan } from "../plan/plan.js";
 import { comparesArms } from "../plan/rivalry.js";
@@ -44,9 +45,17 @@ export function planSetup(plan: Plan): SuiteSetup & Pick<ReportSetup, "arms" | "
   return {
     ...setup,
     settings: { ...setup.settings, repeats: plan.suite.repeats },
-    arms: plan.arms.map((arm) => ({ id: arm.id, modelId: arm.setup.model.id, budget: plan.budgetOf(arm) })),
+    arms: plan.arms.map((arm) => armEntry(plan, arm)),
     warnings: [...plan.warnings],
   };
+}
+
+export function armEntry(plan: Plan, arm: Arm): ReportSetup["arms"][number] {
+  return { id: arm.id, modelId: arm.setup.model.id, budget: plan.budgetOf(arm) };
+}
+
+export function withWarnings(setup: ReportSetup, more: readonly string[]): ReportSetup {
+  return { ...setup, warnings: distinct([...setup.warnings, ...more]) };
 }
 
 function readsOnlyProse({ check, options }: Rule): boolean {

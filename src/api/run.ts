@@ -1,45 +1,28 @@
-import { hasStandards } from "../analysis/metrics.js";
-import { overBudget } from "../analysis/standards.js";
-import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
 import { chainTasks } from "../plan/depth.js";
 import { type Plan, requireRunnable } from "../plan/plan.js";
-import { type Selection, select } from "../plan/select.js";
-import { countReplies } from "../run/progress.js";
+import { select } from "../plan/select.js";
 import { using } from "../run/session.js";
-import type { Estimate, SessionOptions } from "../run/types.js";
-import { passesWithOneWord } from "../score/one-word.js";
+import type { Estimate } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
-import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
-import { phraseArms } from "../wording/arms.js";
-import { describeShortfall, IDLE_STRICT, strictWarning } from "../wording/gate.js";
-import { ONE_WORD_PASSES } from "../wording/measures.js";
-import type { ExtraArm } from "./against.js";
+import type { ArmsAtRef, ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
-import { planExperiment, prepareExperiment } from "./experiment.js";
-import { idleSettings } from "./idle-settings.js";
-import { readForComparison } from "./read-report.js";
-import { planSetup, type ReportSetup } from "./report-setup.js";
+import { idleFlags, idleSettings, oneWordWarnings, oversizeWarnings, untracedCode } from "./cautions.js";
+import { prepareExperiment } from "./experiment.js";
+import { readBaseline } from "./read-report.js";
+import { isCompared, refuseConflicts, refuseIdleRules, refuseUndecidable, refuseUnmeasurable } from "./refusals.js";
+import { planSetup, type ReportSetup, withWarnings } from "./report-setup.js";
 import type { Result } from "./result.js";
 import { storedSetup } from "./stored-setup.js";
-import type { ExperimentOptions, PreparedRun } from "./types.js";
-import { refuseIdleRules, refuseUndecidable, refuseUnmeasurable } from "./undecidable.js";
-import { untracedCode } from "./untraced.js";
+import type { PreparedRun, RunOptions } from "./types.js";
+import { planExperiment } from "./workload.js";
 
-export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
-  /** A report folder or file to gate against. */
-  baseline?: string;
-  /** A git ref: gate against the variants and applications as they are there. */
-  against?: string;
-  /** Fail the gate unless a drop of more than the margin is ruled out. */
-  strict?: boolean;
-  /** Chain the one-turn tasks into rotated conversations of this many turns, to measure drift. */
-  depth?: number;
-  /** Also run each model's baseline arm against fresh draws of itself. */
-  noise?: boolean;
-  /** Double the repeats until each comparison has a verdict, more repeats can't help, or `maxCost` is near. */
-  untilClear?: boolean;
+/** A suite as it is written, and as the options narrow it. */
+interface Chosen {
+  whole: Suite;
+  suite: Suite;
+  selected: ReportSetup["selected"];
 }
 
 /** Sends every task under every arm, scores the replies, and writes a report folder. */
@@ -52,109 +35,93 @@ export function estimateRun(suite: SuiteSource, options: RunOptions = {}): Promi
   return using(prepareRun(suite, options), (run) => run.estimate());
 }
 
-export async function prepareRun(source: SuiteSource, given: RunOptions): Promise<PreparedRun> {
-  const options = { ...given };
-  const { against, strict = false } = options;
-  if (options.baseline !== undefined && against !== undefined)
-    throw new InputError("Gate against --baseline or --against, not both.");
-  if (options.untilClear && (options.shard || options.stopEarly))
-    throw new InputError(
-      "--until-clear looks at all the tasks after each round, so it can't go with --shard or --stop-early.",
-    );
-  const whole = await openSuite(source);
-  const chosen = select(whole, options);
-  requireRunnable(chosen);
-  const suite = options.depth === undefined ? chosen : chainTasks(chosen, options.depth, options.repeats);
-  refuseUndecidable(suite);
-  const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
-  const ownArms = armsOf(suite);
-  const isCompared = baselineReport !== undefined || against !== undefined;
-  const untraced = isCompared ? untracedCode(suite) : undefined;
-  if (untraced) options.fresh = true;
-  if (options.untilClear && !isCompared && ownArms.length === 1)
-    throw new InputError(
-      "--until-clear needs a comparison. Add a second variant, reminder or model, or use --against or --baseline.",
-    );
+export async function prepareRun(source: SuiteSource, options: RunOptions): Promise<PreparedRun> {
+  const chosen = choose(await openSuite(source), options);
+  const arms = armsOf(chosen.suite);
+  refuseConflicts(options, arms.length);
+  refuseUndecidable(chosen.suite);
+  if (options.against === undefined) return prepareArms(chosen, arms, options);
+  const { armsAtRef } = await import("./against.js");
+  const earlier = await armsAtRef(chosen.suite, arms, options.against, { ...options, whole: chosen.whole });
+  try {
+    const run = await prepareArms(chosen, arms, options, earlier);
+    return { ...run, close: () => run.close().finally(earlier.close) };
+  } catch (error) {
+    earlier.close();
+    throw error;
+  }
+}
+
+function choose(whole: Suite, options: RunOptions): Chosen {
+  const suite = select(whole, options);
+  requireRunnable(suite);
+  return {
+    whole,
+    suite: options.depth === undefined ? suite : chainTasks(suite, options.depth, options.repeats),
+    selected:
+      suite.tasks.length < whole.tasks.length ? { tasks: suite.tasks.length, of: whole.tasks.length } : undefined,
+  };
+}
+
+async function prepareArms(
+  { whole, suite, selected }: Chosen,
+  arms: readonly Arm[],
+  given: RunOptions,
+  earlier?: ArmsAtRef,
+): Promise<PreparedRun> {
+  const untraced = isCompared(given) ? untracedCode(suite) : [];
+  const options = { ...given, fresh: given.fresh || untraced.length > 0 };
+  const baselineReport = readBaseline(options);
   const baseline = baselineOf(
     suite.baseline,
-    ownArms.map(({ id }) => id),
+    arms.map(({ id }) => id),
   );
-  const earlier =
-    against === undefined
-      ? undefined
-      : await (await import("./against.js")).armsAtRef(suite, ownArms, against, { ...options, whole });
-  const noisy = options.noise
-    ? ownArms.filter(({ id }) => id.variant === baseline.variant && id.reminder === baseline.reminder)
-    : [];
-  const extras = [...(earlier?.extras ?? []), ...noisy.map(freshDrawsOf)];
-
-  const experiment = await planExperiment(suite, [...ownArms, ...extras.map(({ extra }) => extra)], options);
-  const { plan } = experiment;
-  refuseIdleRules(plan, whole, isCompared);
+  const extras = [...(earlier?.extras ?? []), ...(options.noise ? noiseArms(arms, baseline) : [])];
+  const { session, plan } = await planExperiment(suite, [...arms, ...extras.map(({ extra }) => extra)], options);
+  refuseIdleRules(plan, whole, options);
   if (earlier && suite.gate.maxRise?.latency !== undefined)
     for (const { label } of suite.models) plan.drawTogether(plan.arms.filter(({ id }) => id.model === label));
-  const setup: ReportSetup = {
-    ...planSetup(plan),
-    kind: "run",
+
+  const planned: ReportSetup = {
+    ...runSetup(plan, extras),
     baseline,
-    strict,
     baselineReport,
-    canRedraw: true,
-    isUntraced: untraced !== undefined,
+    selected,
+    strict: options.strict ?? false,
+    isUntraced: untraced.length > 0,
     untested: earlier?.untested,
     edits: earlier?.edits,
-    selected:
-      chosen.tasks.length < whole.tasks.length ? { tasks: chosen.tasks.length, of: whole.tasks.length } : undefined,
-    pairs: extras.map(({ pair }) => pair),
-    extraArms: extras.map(({ extra }) => extra.id),
   };
-  for (const [index, arm] of ownArms.entries())
-    Object.assign(setup.arms[index] ?? {}, { file: arm.setup.variant.file, setup: storedSetup(arm.setup, plan.suite) });
-  if (baselineReport) await applyBaseline(experiment, setup, baselineReport, options);
-  setup.warnings.push(...(earlier?.warnings ?? []), ...(untraced ? [untraced] : []));
-  setup.warnings.push(...idleSettings(whole, chosen));
-  if (options.stopEarly && !isCompared && plan.arms.length === 1)
-    setup.warnings.push("--stop-early has no effect, because one arm has nothing to be compared with.");
-  if (strict && isCompared) setup.warnings.push(...strictWarnings(plan, setup));
-  else if (strict && !hasStandards(suite.gate)) setup.warnings.push(IDLE_STRICT);
-  if (isCompared) refuseUnmeasurable(experiment, options);
-  const cautions = await oneWordWarnings(suite);
-  const run = prepareExperiment(experiment, setup, options);
-  return {
-    ...run,
-    warnings: [...run.warnings, ...oversizeWarnings(plan, ownArms), ...cautions],
-    close: () => run.close().finally(earlier?.close),
-  };
+  const { setup, reruns } = await applyBaseline({ session, plan }, planned, options);
+  refuseUnmeasurable({ session, plan }, options);
+  const warnings = [
+    ...(earlier?.warnings ?? []),
+    ...untraced,
+    ...idleSettings(whole, suite),
+    ...idleFlags(plan, setup, options),
+  ];
+  const run = prepareExperiment({ session, plan, reruns }, withWarnings(setup, warnings), options);
+  return { ...run, warnings: [...run.warnings, ...oversizeWarnings(plan, arms), ...(await oneWordWarnings(suite))] };
 }
 
-/** Known before any call, so said before any money is spent, and by a dry run too. */
-function oversizeWarnings(plan: Plan, ownArms: readonly Arm[]): string[] {
-  const names = phraseArms(ownArms.map(({ id }) => id));
-  return ownArms.flatMap((arm) => {
-    const budget = plan.budgetOf(arm);
-    const excess = overBudget(
-      { ...arm.id, budget, firstRequestBytes: budget.firstRequestBytes },
-      plan.suite.budget.high,
-    );
-    return excess ? describeShortfall(excess, names) : [];
+/** Each model's baseline arm once more, on draws of its own. */
+function noiseArms(arms: readonly Arm[], { variant, reminder }: ReportSetup["baseline"]): ExtraArm[] {
+  return arms
+    .filter(({ id }) => id.variant === variant && id.reminder === reminder)
+    .map((arm) => {
+      const extra = { ...withVariant(arm, `${variant} (fresh draws)`, arm.setup.variant), draw: "noise" };
+      return { extra, pair: { baseline: arm.id, candidate: extra.id, gated: false } };
+    });
+}
+
+/** The suite's own arms are stored whole, so that a report saved as a baseline can run them again. */
+function runSetup(plan: Plan, extras: readonly ExtraArm[]): Omit<ReportSetup, "baseline" | "strict"> {
+  const setup = planSetup(plan);
+  const arms = setup.arms.map((entry, index) => {
+    const arm = plan.arms[index] as Arm;
+    const isExtra = extras.some(({ extra }) => extra === arm);
+    return isExtra ? entry : { ...entry, file: arm.setup.variant.file, setup: storedSetup(arm.setup, plan.suite) };
   });
-}
-
-function freshDrawsOf(arm: Arm): ExtraArm {
-  const extra = { ...withVariant(arm, `${arm.id.variant} (fresh draws)`, arm.setup.variant), draw: "noise" };
-  return { extra, pair: { baseline: arm.id, candidate: extra.id, gated: false } };
-}
-
-function strictWarnings(plan: Plan, setup: ReportSetup): string[] {
-  const { suite } = plan;
-  const arm = plan.arms.find((_, index) => !setup.arms[index]?.reuse);
-  if (!arm) return [];
-  const replies = countReplies(plan.trials({ arms: [arm] }));
-  const warning = strictWarning(suite.tasks.length, replies / suite.tasks.length, suite.gate.margin);
-  return warning === undefined ? [] : [warning];
-}
-
-/** @internal Said before any call, and kept out of the report, which says what the replies were really like. */
-export async function oneWordWarnings(suite: Suite): Promise<string[]> {
-  return suite.preferences.length === 0 && (await passesWithOneWord(allRules(suite))) ? [ONE_WORD_PASSES] : [];
+  const [pairs, extraArms] = [extras.map(({ pair }) => pair), extras.map(({ extra }) => extra.id)];
+  return { ...setup, kind: "run", canRedraw: true, arms, pairs, extraArms };
 }

@@ -9,7 +9,7 @@ import type { Estimate, SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
-import { readForComparison } from "./read-report.js";
+import { readBaseline } from "./read-report.js";
 import { readWithRivals } from "./recorded-rivals.js";
 import { Recorder, recorderSettings } from "./recorder.js";
 import { suiteSetup } from "./report-setup.js";
@@ -31,7 +31,7 @@ export async function scoreConversations(
   options: ScoreOptions = {},
 ): Promise<Result> {
   const suite = await openSuite(source);
-  const baselineReport = options.baseline === undefined ? undefined : readForComparison(options.baseline, options.out);
+  const baselineReport = readBaseline(options);
   return using(openForScoring(paths, suite, options), (session) =>
     using(new Recorder(recorderSettings(suite), options), async (recorder) => {
       // A judge costs money, so every line is checked before the first is scored.

@@ -11,10 +11,11 @@ import { splitTasks } from "../plan/holdout.js";
 import { Plan } from "../plan/plan.js";
 import { setRivals } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
-import { planExperiment, prepareExperiment } from "./experiment.js";
+import { prepareExperiment } from "./experiment.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./types.js";
+import { planExperiment } from "./workload.js";
 
 const FEWEST_TASKS = 4;
 /** Of one full ablation's draws. The rest is left for the gate's suspects, which a small suite has many of. */
@@ -121,7 +122,7 @@ export async function prepareShrink(
       shrink,
       warnings: allWarnings,
     };
-    const result = await prepareExperiment({ session, plan: last, reruns: [] }, setup, {
+    const result = await prepareExperiment({ session, plan: last }, setup, {
       ...options,
       fresh: false,
     }).execute();

@@ -39,6 +39,21 @@ export interface ExperimentOptions extends OutputOptions {
   onProgress?(progress: Progress): void;
 }
 
+export interface RunOptions extends Selection, SessionOptions, ExperimentOptions {
+  /** A report folder or file to gate against. */
+  baseline?: string;
+  /** A git ref: gate against the variants and applications as they are there. */
+  against?: string;
+  /** Fail the gate unless a drop of more than the margin is ruled out. */
+  strict?: boolean;
+  /** Chain the one-turn tasks into rotated conversations of this many turns, to measure drift. */
+  depth?: number;
+  /** Also run each model's baseline arm against fresh draws of itself. */
+  noise?: boolean;
+  /** Double the repeats until each comparison has a verdict, more repeats can't help, or `maxCost` is near. */
+  untilClear?: boolean;
+}
+
 /** A run that has passed every check which costs nothing. */
 export interface PreparedRun {
   warnings: readonly string[];

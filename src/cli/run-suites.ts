@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Result } from "../api/result.js";
-import { prepareRun, type RunOptions } from "../api/run.js";
-import type { PreparedRun } from "../api/types.js";
+import { prepareRun } from "../api/run.js";
+import type { PreparedRun, RunOptions } from "../api/types.js";
 import { EXIT, InputError, type Problem } from "../core/errors.js";
 import { safeName } from "../store/report-folder.js";
 import { openSuite } from "../suite/load.js";

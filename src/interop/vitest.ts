@@ -1,7 +1,8 @@
 import { expect } from "vitest";
 import { type BudgetOptions, measureBudget } from "../api/budget.js";
 import type { Result } from "../api/result.js";
-import { type RunOptions, runSuite } from "../api/run.js";
+import { runSuite } from "../api/run.js";
+import type { RunOptions } from "../api/types.js";
 import { checkReply, type InlineRule, type PartialReply } from "../checks/check-reply.js";
 import { displayPath, EXIT, InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";

@@ -77,7 +77,7 @@ export class Models {
       cache: () => this.repliesOf({ id: "tool-results" }),
       halt: this.halt,
       timeoutMs: this.timeoutMs,
-      warn: (warning) => this.replyWarnings.add(warning),
+      warn: (warning) => this.warn(warning),
     });
     if (signal?.aborted) this.interrupt();
     signal?.addEventListener("abort", this.interrupt);
@@ -139,6 +139,10 @@ export class Models {
     ];
   }
 
+  warn(warning: string): void {
+    this.replyWarnings.add(warning);
+  }
+
   /** `beforeSpending` is awaited only when the reply is not cached. */
   async ask(call: Call, beforeSpending?: () => Promise<void>): Promise<PaidReply> {
     const client = this.clientOf(call.model);
@@ -149,7 +153,7 @@ export class Models {
     const { reply, isNew } = cached
       ? { reply: cached, isNew: false }
       : await client.fetch(key, call).catch(this.noteFailure);
-    for (const warning of reply.completion.warnings ?? []) this.replyWarnings.add(warning);
+    for (const warning of reply.completion.warnings ?? []) this.warn(warning);
     this.activity[isNew ? "calls" : reply.time >= this.started ? "shared" : "cached"]++;
     if (!isNew) this.repliesOf(call.model).uses.note(key);
     if (isNew) this.activity.spent = addCost(this.activity.spent, reply.cost);

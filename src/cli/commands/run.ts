@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { RunOptions } from "../../api/run.js";
+import type { RunOptions } from "../../api/types.js";
 import { asOptions, CALLING, CHOOSING, wholeNumber, withFlags } from "../flags.js";
 
 export function addRun(program: Command): void {

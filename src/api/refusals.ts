@@ -1,4 +1,4 @@
-/** Gates that no reply could decide, refused before any call. */
+/** What a run refuses before any call: flags that conflict, and gates that no reply could decide. */
 
 import { InputError } from "../core/errors.js";
 import { gatesEveryRule } from "../core/gate.js";
@@ -7,21 +7,40 @@ import { isApplication } from "../core/model.js";
 import { COMPLETE_RULE, type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
 import type { Plan } from "../plan/plan.js";
 import { scriptConversation } from "../prompt/script.js";
-import type { SessionOptions } from "../run/types.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
-import type { Experiment } from "./experiment.js";
+import type { RunOptions } from "./types.js";
+import type { Experiment } from "./workload.js";
+
+/** Whether the run is gated against an earlier version. */
+export function isCompared({ baseline, against }: RunOptions): boolean {
+  return baseline !== undefined || against !== undefined;
+}
+
+export function refuseConflicts(options: RunOptions, arms: number): void {
+  if (options.baseline !== undefined && options.against !== undefined)
+    throw new InputError("Gate against --baseline or --against, not both.");
+  if (options.untilClear && (options.shard || options.stopEarly))
+    throw new InputError(
+      "--until-clear looks at all the tasks after each round, so it can't go with --shard or --stop-early.",
+    );
+  if (options.untilClear && !isCompared(options) && arms === 1)
+    throw new InputError(
+      "--until-clear needs a comparison. Add a second variant, reminder or model, or use --against or --baseline.",
+    );
+}
 
 /** `whole` is the suite before `--filter` and `--limit`, which may leave a rule with no turn on purpose. */
-export function refuseIdleRules(plan: Plan, whole: Suite, isCompared: boolean): void {
+export function refuseIdleRules(plan: Plan, whole: Suite, options: RunOptions): void {
   const { gate } = plan.suite;
   const rates = [
     ...Object.keys(gate.floors),
     ...gate.mustPass.rules.map(ruleMetric),
-    ...(isCompared ? gate.metrics : []),
+    ...(isCompared(options) ? gate.metrics : []),
   ];
   const isGated = ({ id, group }: Rule): boolean =>
-    (isCompared && gatesEveryRule(gate)) || [ADHERENCE, group, ruleMetric(id)].some((rate) => rates.includes(rate));
+    (isCompared(options) && gatesEveryRule(gate)) ||
+    [ADHERENCE, group, ruleMetric(id)].some((rate) => rates.includes(rate));
   const appliesInWhole = (rule: Rule): boolean =>
     plan.arms.slice(0, 1).some(({ setup }) =>
       whole.tasks.some((task) => {
@@ -58,15 +77,16 @@ export function refuseUndecidable(suite: Suite): void {
   );
 }
 
-export function refuseUnmeasurable({ plan, session }: Experiment, { batch, provider }: SessionOptions): void {
+export function refuseUnmeasurable({ plan, session }: Experiment, options: RunOptions): void {
+  if (!isCompared(options)) return;
   const { cost, latency } = plan.suite.gate.maxRise ?? {};
-  if (latency !== undefined && batch)
+  if (latency !== undefined && options.batch)
     throw new InputError("gate.maxRise limits latency, which a batched reply lacks. Run without --batch.");
   const unpriced = plan.suite.models.find(
     (model) => !model.isHost && !isApplication(model) && !session.models.clientOf(model).price,
   );
   // A provider of the user's own may give each reply its cost.
-  if (cost !== undefined && unpriced && !provider?.(unpriced))
+  if (cost !== undefined && unpriced && !options.provider?.(unpriced))
     throw new InputError(
       `gate.maxRise limits cost, and the price of ${unpriced.label} is unknown. Give it under \`prices\`, or limit outputTokens.`,
     );
