@@ -2,7 +2,7 @@ import type { Ablation } from "../analysis/ablation.js";
 import { rounded } from "../analysis/rounding.js";
 import { InputError } from "../core/errors.js";
 import { type Arm, armsOf, baselineOf, withVariant } from "../plan/arms.js";
-import { type PlannedCut, planCuts } from "../plan/cuts.js";
+import { type CutPlan, type PlannedCut, planCuts } from "../plan/cuts.js";
 import { requireRunnable } from "../plan/plan.js";
 import { select } from "../plan/select.js";
 import { estimateTokens } from "../prompt/budget.js";
@@ -10,7 +10,7 @@ import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { oneWordWarnings } from "./cautions.js";
 import { prepareExperiment } from "./experiment.js";
-import { planSetup } from "./report-setup.js";
+import { planSetup, withWarnings } from "./report-setup.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./types.js";
 import { type Experiment, planExperiment } from "./workload.js";
@@ -27,27 +27,23 @@ export function ablateVariant(suite: SuiteSource, options: AblateOptions = {}): 
 }
 
 export async function prepareAblation(source: SuiteSource, options: AblateOptions): Promise<PreparedAblation> {
-  const selected = select(await openSuite(source), options);
-  requireRunnable(selected);
+  const suite = select(await openSuite(source), options);
+  requireRunnable(suite);
   if (options.shrink && options.cut)
     throw new InputError("--shrink finds a cut, and --cut tests one of yours. Use one.");
   if (options.includeUntested && !options.shrink) throw new InputError("--include-untested is for --shrink. Add that.");
   if ((options.cut || options.shrink) && options.write === false && options.to === undefined)
     throw new InputError("With no report folder, the shorter prompt needs a file. Name one with `to`.");
-  const cutPlan = planCuts(selected, options);
-  const cautions = await oneWordWarnings(selected);
-  if (options.shrink) {
-    const search = await (await import("./shrink.js")).prepareShrink(cutPlan, options);
-    return { ...search, warnings: [...search.warnings, ...cautions] };
-  }
-  const { suite, cuts, warnings } = cutPlan;
+  const prepare = options.shrink ? (await import("./shrink.js")).prepareShrink : prepareCuts;
+  const run = await prepare(planCuts(suite, options), options);
+  return { ...run, warnings: [...run.warnings, ...(await oneWordWarnings(suite))] };
+}
+
+async function prepareCuts({ suite, cuts, warnings }: CutPlan, options: AblateOptions): Promise<PreparedAblation> {
   const [combined] = options.cut ? cuts : [];
   // The replies that suggested a cut can't also confirm it, so both sides of it are drawn anew.
   const wholeArms = armsOf(suite).map((arm) => (combined ? { ...arm, draw: `cut ${combined.id}` } : arm));
-  const baseline = baselineOf(
-    {},
-    wholeArms.map(({ id }) => id),
-  );
+  const baseline = baselineOf({}, wholeArms);
   const writePrompt = planShorterPrompt(baseline.variant, combined?.variant, options.to);
   const lineups = wholeArms.map((full) => ({
     full,
@@ -57,12 +53,10 @@ export async function prepareAblation(source: SuiteSource, options: AblateOption
   const arms = lineups.flatMap(({ full, without }) => [full, ...without.map(({ arm }) => arm)]);
   const experiment = await planExperiment(suite, arms, options);
   const ablation = lineups.map((lineup) => describeCuts(experiment, lineup));
-  const planned = planSetup(experiment.plan);
-  const setup = { ...planned, baseline, strict: false, ablation, warnings: [...planned.warnings, ...warnings] };
-  const run = prepareExperiment(experiment, { ...setup, kind: "ablate" }, options);
+  const setup = { ...planSetup(experiment.plan), kind: "ablate" as const, baseline, strict: false, ablation };
+  const run = prepareExperiment(experiment, withWarnings(setup, warnings), options);
   return {
     ...run,
-    warnings: [...run.warnings, ...cautions],
     sections: ablation[0]?.without.map(({ id, bytes }) => ({ id, bytes })) ?? [],
     async execute() {
       const result = await run.execute();

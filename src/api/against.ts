@@ -35,7 +35,7 @@ export async function armsAtRef(
 ): Promise<ArmsAtRef> {
   const earlier = await suiteAtRef(suite, ref);
   try {
-    const pairs = arms.flatMap((arm) => earlierSelf(arm, earlier).map((extra) => ({ arm, extra })));
+    const pairs = arms.flatMap((arm) => armAtRef(arm, earlier).map((extra) => ({ arm, extra })));
     if (pairs.length === 0)
       throw new InputError(
         [`--against: there is no prompt at ${ref} to compare with.`, ...earlier.warnings].join("\n"),
@@ -59,7 +59,7 @@ export async function armsAtRef(
   }
 }
 
-function earlierSelf(arm: Arm, { variants, apps, retool, revars, files }: SuiteAtRef): Arm[] {
+function armAtRef(arm: Arm, { variants, apps, retool, revars, files }: SuiteAtRef): Arm[] {
   const variant = variants.get(arm.id.variant);
   const app = apps.get(arm.setup.model);
   // "No prompt" is the same at every ref, so only an application or a tool can make it something to compare.

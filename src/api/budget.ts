@@ -1,5 +1,6 @@
 import type { ArmBudget, BudgetBounds } from "../core/budget.js";
-import { armsOf } from "../plan/arms.js";
+import { EXIT } from "../core/errors.js";
+import { armsOf, isMeasuredWhole } from "../plan/arms.js";
 import { type Selection, select } from "../plan/select.js";
 import { measureSetup } from "../prompt/budget.js";
 import { promptWarnings } from "../prompt/lint.js";
@@ -17,8 +18,10 @@ export interface BudgetOptions
 export interface BudgetResult {
   arms: ArmBudget[];
   bounds: BudgetBounds;
-  /** No arm is over the high bound. */
+  /** Every arm is known not to be over the high bound. With a plugin or a project, that takes `exact`. */
   passed: boolean;
+  /** What the CLI exits with: 0, 1 where an arm is over, or 3 where the suite's own `budget` could not be checked. */
+  exitCode: number;
   warnings: string[];
 }
 
@@ -31,15 +34,16 @@ export async function measureBudget(source: SuiteSource, options: BudgetOptions 
   }));
   const warnings = [...suite.warnings, ...planned.flatMap(({ arm }) => promptWarnings(arm.setup, suite.tasks))];
   if (options.exact) warnings.push(...(await (await import("./exact-budget.js")).makeExact(suite, planned, options)));
-  else if (planned.some(({ arm }) => arm.setup.variant.bundle))
-    warnings.push(
-      "Only a plugin's or a project's files were counted, so the real request may be over the budget. To gate it, add --exact.",
-    );
   const arms = planned.map(({ budget }) => budget);
+  const isOver = arms.some(({ status }) => status === "over");
+  const isUnchecked = !options.exact && planned.some(({ arm }) => isMeasuredWhole(arm));
+  if (isUnchecked && !isOver)
+    warnings.push("The budget is not checked, since only the plugin's or project's files were counted. Add --exact.");
   return {
     arms,
     bounds: suite.budget,
-    passed: arms.every(({ status }) => status !== "over"),
+    passed: !isOver && !isUnchecked,
+    exitCode: isOver ? EXIT.gateFailed : isUnchecked && suite.enforceBudget ? EXIT.incomplete : EXIT.ok,
     warnings: [...new Set(warnings)],
   };
 }

@@ -1,10 +1,6 @@
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { detailsOf } from "../analysis/details.js";
-import type { Report } from "../analysis/report.js";
 import { createTally, type Tally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
-import { readRecorded } from "../logs/read.js";
 import { compareLoaded } from "../report/build-comparison.js";
 import { Evidence } from "../report/html/evidence.js";
 import { ReportFolder } from "../store/report-folder.js";
@@ -12,6 +8,7 @@ import { folderOf } from "./find-report.js";
 import { publish } from "./publish.js";
 import { readForComparison } from "./read-report.js";
 import { exitCodeOf, type Result } from "./result.js";
+import { readTranscripts } from "./transcripts.js";
 
 export interface CompareOptions {
   /** The report folder. By default, a new one under `reports/compare/`. */
@@ -38,8 +35,14 @@ export async function compareReports(
   try {
     const evidence = new Evidence();
     const tallies = new Map<string | undefined, Tally>();
-    for (const [index, source] of sources.entries())
-      tallies.set(source, await repliesBehind(paths[index] ?? source, source, report, evidence));
+    for (const [index, source] of sources.entries()) {
+      const tally = createTally(report.settings.gate.mustPass.tasks);
+      tallies.set(source, tally);
+      for await (const { transcript, hashes } of readTranscripts(folderOf(paths[index] ?? source))) {
+        if (hashes) tally.add(transcript, hashes);
+        evidence.add(transcript, source);
+      }
+    }
     const details = { ...detailsOf(report, (arm) => tallies.get(arm.source)?.of(arm)), headline };
     publish(folder, report, details, evidence);
     const exitCode = exitCodeOf({ ...report, complete: true });
@@ -61,17 +64,4 @@ function nameSources(paths: readonly string[]): string[] {
     if (new Set(names).size === names.length) return names;
   }
   return parts.map((part, index) => `${part.at(-1)} (${index + 1})`);
-}
-
-/** A committed baseline has no transcripts beside it, and is then compared on its figures alone. */
-async function repliesBehind(path: string, source: string, report: Report, evidence: Evidence): Promise<Tally> {
-  const tally = createTally(report.settings.gate.mustPass.tasks);
-  const transcripts = join(folderOf(path), "transcripts.jsonl");
-  if (existsSync(transcripts) && statSync(transcripts).size > 0) {
-    for await (const { transcript, hashes } of readRecorded([transcripts], { reminderTags: [], onWarning: () => {} })) {
-      if (hashes) tally.add(transcript, hashes);
-      evidence.add(transcript, source);
-    }
-  }
-  return tally;
 }

@@ -1,6 +1,6 @@
 import type { Budget } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
-import type { Arm } from "../plan/arms.js";
+import { type Arm, isMeasuredWhole } from "../plan/arms.js";
 import { needsOf } from "../plan/plan.js";
 import { requestFor } from "../plan/request.js";
 import { GREETING, measureSetup } from "../prompt/budget.js";
@@ -10,7 +10,7 @@ import { Models } from "../run/models.js";
 import type { SessionOptions } from "../run/types.js";
 import { ANY_MODEL } from "../suite/models.js";
 import type { Suite } from "../suite/types.js";
-import { captureBudgets, isMeasuredWhole } from "./host-budget.js";
+import { captureBudgets } from "./host-budget.js";
 
 /** Fills in what only a provider can tell, and returns a warning for each model that could tell nothing. */
 export async function makeExact(

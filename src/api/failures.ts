@@ -1,14 +1,11 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
-import type { FailingReply } from "../core/transcript.js";
-import { type ArmId, replyText } from "../core/transcript.js";
-import { readRecorded } from "../logs/read.js";
+import { type ArmId, type FailingReply, replyText } from "../core/transcript.js";
 import { readFilters } from "../plan/filters.js";
 import { requireCount } from "../plan/select.js";
 import { folderOf, latestReport } from "./find-report.js";
 import { readReport } from "./read-report.js";
+import { hasTranscripts, readTranscripts } from "./transcripts.js";
 
 export interface FailuresOptions {
   /** Each is `rule=`, `task=`, `variant=`, `reminder=` or `model=`, then names between commas, in which `*` is any text. */
@@ -30,22 +27,17 @@ export async function listFailures(
   { filter = [], limit }: FailuresOptions = {},
 ): Promise<FailuresResult> {
   requireCount("limit", limit);
-  const found = latestReport(path) ?? path;
+  const found = latestReport(path, hasTranscripts) ?? path;
   if (found === undefined) throw new InputError("There is no report in reports/. Make one with: promptstat run SUITE");
   const chosen = readFilters(namesIn(readReport(found)), filter);
   const keeps = (kind: Kind, name: string): boolean => chosen.get(kind)?.has(name) ?? true;
-  const result: FailuresResult = {
-    directory: folderOf(found),
-    failures: [],
-    counts: { failed: 0, scored: 0, errors: 0 },
-  };
-  const file = join(result.directory, "transcripts.jsonl");
-  const size = sizeOf(file);
-  if (size === undefined)
+  const directory = folderOf(found);
+  if (!hasTranscripts(directory))
     throw new InputError("holds figures and no replies. Name the folder that `run` or `score` wrote.", { file: found });
 
-  const { failures, counts } = result;
-  for await (const { transcript } of size > 0 ? readRecorded([file], { reminderTags: [], onWarning: () => {} }) : []) {
+  const failures: FailingReply[] = [];
+  const counts = { failed: 0, scored: 0, errors: 0 };
+  for await (const { transcript } of readTranscripts(directory)) {
     const { model, variant, reminder, task, repeat, turns } = transcript;
     if (!(keeps("model", model) && keeps("variant", variant) && keeps("reminder", reminder) && keeps("task", task)))
       continue;
@@ -60,7 +52,7 @@ export async function listFailures(
       failures.push({ ...place, question: turn.typed, reply: replyText(turn), toolCalls, broke });
     }
   }
-  return result;
+  return { directory, failures, counts };
 }
 
 type Kind = "rule" | "task" | keyof ArmId;
@@ -74,12 +66,4 @@ function namesIn({ rules, arms }: Report): Record<Kind, string[]> {
     reminder: ofArms("reminder"),
     model: ofArms("model"),
   };
-}
-
-function sizeOf(file: string): number | undefined {
-  try {
-    return statSync(file).size;
-  } catch {
-    return undefined;
-  }
 }

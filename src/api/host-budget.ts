@@ -1,7 +1,7 @@
 import type { Budget, BudgetSection } from "../core/budget.js";
 import { InputError } from "../core/errors.js";
 import { setupName } from "../core/transcript.js";
-import type { Arm } from "../plan/arms.js";
+import { type Arm, isMeasuredWhole } from "../plan/arms.js";
 import { requestFor } from "../plan/request.js";
 import { estimateTokens, GREETING, measureSetup, statusOfSize, totalBytes } from "../prompt/budget.js";
 import { HOOKS_NOT_COUNTED } from "../prompt/host.js";
@@ -30,11 +30,6 @@ interface HostBudget {
   budget: Budget;
   /** Why a later turn could not be measured. */
   failure?: string;
-}
-
-/** Whether the suite tests a host's setup, so that an arm's budget is that of the host's whole request. */
-export function isMeasuredWhole({ setup }: Arm): boolean {
-  return setup.model.isHost === true && setup.host?.hasBundle === true;
 }
 
 /** An arm's budget from the requests that its host really sends. This runs the variant's hooks, and costs nothing. */

@@ -3,50 +3,45 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { remembered } from "../core/memo.js";
 import { armKey, replyText, type Transcript } from "../core/transcript.js";
-import type { LogFields } from "../logs/fields.js";
 import { type Recording, Recordings } from "../plan/recordings.js";
 import { comparesArms, isPairwise, matchWithin } from "../plan/rivalry.js";
 import { readAt, writeAll } from "../store/durable.js";
 import { allRules } from "../suite/rules.js";
-import type { Suite } from "../suite/types.js";
 import { describeUnmatched, noSecondDraw } from "../wording/preferences.js";
 
 /** Reads the logs into `recordings`, and gives each conversation those of the baseline arm that it is judged against. */
-export async function* readWithRivals(
-  recordings: Recordings,
-  paths: readonly string[],
-  { suite, fields }: { suite: Suite; fields?: LogFields },
-): AsyncGenerator<Recording> {
+export async function* readWithRivals(recordings: Recordings, paths: readonly string[]): AsyncGenerator<Recording> {
+  const { suite, fields } = recordings;
   if (!isPairwise(suite)) return yield* recordings.read(paths);
   const { preferences } = suite;
   const comparing = allRules(suite).find(comparesArms);
-  const shelf = new Shelf();
+  const stored = new StoredReplies();
   try {
     // A log may hold its arms in any order, so all of it is read before any is judged.
-    const survey = new Recordings(suite, fields);
-    for await (const { transcript } of survey.read(paths)) shelf.put(transcript);
-    const matches = matchWithin(survey.arms.ids, survey.arms.baseline(suite));
+    const firstPass = new Recordings(suite, fields);
+    for await (const { transcript } of firstPass.read(paths)) stored.put(transcript);
+    const matches = matchWithin(firstPass.arms.ids, firstPass.arms.baseline(suite));
     const baselines = new Map(matches.map(({ baseline, candidate }) => [armKey(candidate), armKey(baseline)]));
     let unmatched = 0;
     for await (const recording of recordings.read(paths)) {
       const { task, repeat } = recording.transcript;
       const arm = armKey(recording.transcript);
       const baseline = baselines.get(arm);
-      const other = baseline ? shelf.get(baseline, task, repeat) : comparing && shelf.another(arm, task, repeat);
+      const other = baseline ? stored.get(baseline, task, repeat) : comparing && stored.another(arm, task, repeat);
       if (baseline && !other) unmatched++;
       if (!baseline && !other && comparing) recordings.warnings.add(noSecondDraw(comparing.id));
-      const lack = baseline ? "the baseline arm lacks this conversation" : "the baseline arm has no second repeat";
+      const lack = baseline ? "the baseline lacks this conversation" : "the baseline has no second repeat";
       const opponents = baseline && other ? [other] : [];
       yield { ...recording, rivals: { reference: other ?? lack, preferences, opponents } };
     }
     if (unmatched > 0) recordings.warnings.add(describeUnmatched(unmatched));
   } finally {
-    shelf.close();
+    stored.close();
   }
 }
 
 /** Questions and replies, kept in a temporary file so that memory holds only their places. */
-class Shelf {
+class StoredReplies {
   private readonly folder = mkdtempSync(join(tmpdir(), "promptstat-replies-"));
   private readonly descriptor = openSync(join(this.folder, "replies"), "w+");
   /** By arm and task, and then by repeat. */

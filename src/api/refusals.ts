@@ -4,8 +4,10 @@ import { InputError } from "../core/errors.js";
 import { gatesEveryRule } from "../core/gate.js";
 import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { isApplication } from "../core/model.js";
-import { COMPLETE_RULE, type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
+import { COMPLETE_RULE, type Rule } from "../core/rule.js";
+import type { Arm } from "../plan/arms.js";
 import type { Plan } from "../plan/plan.js";
+import { rulesApplying } from "../plan/trials.js";
 import { scriptConversation } from "../prompt/script.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
@@ -41,14 +43,9 @@ export function refuseIdleRules(plan: Plan, whole: Suite, options: RunOptions): 
   const isGated = ({ id, group }: Rule): boolean =>
     (isCompared(options) && gatesEveryRule(gate)) ||
     [ADHERENCE, group, ruleMetric(id)].some((rate) => rates.includes(rate));
+  const { setup } = plan.arms[0] as Arm;
   const appliesInWhole = (rule: Rule): boolean =>
-    plan.arms.slice(0, 1).some(({ setup }) =>
-      whole.tasks.some((task) => {
-        const { steps } = scriptConversation(setup, task, 1);
-        const own = steps.filter((step) => whole.rules.includes(rule) || step.rules.includes(rule));
-        return own.some((step) => ruleApplies(rule, tagsForRules(step, steps)));
-      }),
-    );
+    whole.tasks.some((task) => rulesApplying(whole.rules, scriptConversation(setup, task, 1)).includes(rule));
   // Tasks may share a rule's id, and the rule then decides something if any copy does.
   const isAllIdle = ({ id }: Rule): boolean => allRules(plan.suite).every((rule) => rule.id !== id || idle.has(rule));
   const idle = new Set(plan.idleForTags);

@@ -72,10 +72,7 @@ async function prepareArms(
   const untraced = isCompared(given) ? untracedCode(suite) : [];
   const options = { ...given, fresh: given.fresh || untraced.length > 0 };
   const baselineReport = readBaseline(options);
-  const baseline = baselineOf(
-    suite.baseline,
-    arms.map(({ id }) => id),
-  );
+  const baseline = baselineOf(suite.baseline, arms);
   const extras = [...(earlier?.extras ?? []), ...(options.noise ? noiseArms(arms, baseline) : [])];
   const { session, plan } = await planExperiment(suite, [...arms, ...extras.map(({ extra }) => extra)], options);
   refuseIdleRules(plan, whole, options);

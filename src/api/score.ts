@@ -38,7 +38,7 @@ export async function scoreConversations(
       if (session.hasJudge && !isPairwise(suite))
         for await (const _ of new Recordings(suite, options.fields).read(paths));
       const recordings = new Recordings(suite, options.fields);
-      await recorder.record(session.score(readWithRivals(recordings, paths, { ...options, suite })));
+      await recorder.record(session.score(readWithRivals(recordings, paths)));
       const setup = {
         ...suiteSetup(suite),
         kind: "score" as const,
@@ -64,9 +64,7 @@ export async function estimateScoring(
 ): Promise<Estimate> {
   const suite = await openSuite(source);
   return using(openForScoring(paths, suite, options), (session) =>
-    session.estimate({
-      conversations: readWithRivals(new Recordings(suite, options.fields), paths, { ...options, suite }),
-    }),
+    session.estimate({ conversations: readWithRivals(new Recordings(suite, options.fields), paths) }),
   );
 }
 

@@ -43,12 +43,9 @@ export function showTrial(source: SuiteSource, options: ShowOptions = {}): ShowR
   const { repeat = 1 } = options;
   requireCount("repeat", repeat);
   const arm = chooseArm(suite, options);
-  requireAmong(
-    "task",
-    options.task,
-    suite.tasks.map(({ id }) => id),
-  );
-  const task = suite.tasks.find(({ id }) => id === (options.task ?? id));
+  const tasks = new Map(suite.tasks.map((task) => [task.id, task]));
+  requireAmong("task", options.task, [...tasks.keys()]);
+  const task = options.task === undefined ? suite.tasks[0] : tasks.get(options.task);
   if (!task || !arm) throw new InputError("has no task to show. Add `tasks`.", { file: suite.file });
 
   const { steps, tools, warnings } = scriptConversation(arm.setup, task, repeat);

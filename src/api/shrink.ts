@@ -12,6 +12,7 @@ import { Plan } from "../plan/plan.js";
 import { setRivals } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
 import { prepareExperiment } from "./experiment.js";
+import { Recorder, recorderSettings } from "./recorder.js";
 import { planSetup, type ReportSetup } from "./report-setup.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./types.js";
@@ -90,6 +91,8 @@ export async function prepareShrink(
   };
 
   async function execute(): Promise<AblateResult> {
+    // The report comes last, so a folder that can't be written is looked for now, while that costs nothing.
+    new Recorder(recorderSettings(suite), options).close();
     const { removed, kept } = await searchCuts(candidates, searcher);
     const shorter = removed.length > 0 ? armsWithout(removed, `${name}, shorter`) : [];
     // With no cut to confirm, the report is of the replies that the search drew for the whole prompt.

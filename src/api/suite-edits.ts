@@ -34,14 +34,11 @@ export function editsSince({ suite: before, defaultVars, files }: SuiteAtRef, no
   const clause = (kind: string, how: string, ids: readonly string[]): string[] =>
     ids.length > 0 ? [`${named(kind, ids)} ${ids.length > 1 ? "were" : "was"} ${how}`] : [];
   const ids = [...oldRules.keys()];
+  const removed = ids.filter((id) => !newRules.has(id));
   const isRewritten = (id: string): boolean =>
     [...(oldRules.get(id) ?? [])].some((hash) => newRules.get(id)?.has(hash) === false);
   const clauses = [
-    ...clause(
-      "rule",
-      "removed",
-      ids.filter((id) => !newRules.has(id)),
-    ),
+    ...clause("rule", "removed", removed),
     ...clause("rule", "edited", ids.filter(isRewritten)),
     ...clause("task", "removed or renamed", idsOf(before.tasks.filter(({ id }) => !tasks.has(id)))),
     ...clause("task", "edited", idsOf(before.tasks.filter(isEdited))),

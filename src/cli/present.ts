@@ -42,7 +42,7 @@ export function describeEstimate(estimate: Estimate): string {
     ? `about ${formatDollars(cost.typical)} with replies of up to 300 tokens; from ${formatDollars(cost.low)} to ${formatDollars(cost.high)} with each at its token limit`
     : "unknown; give the model's price under `prices` in the suite";
   return [
-    `Calls   ${formatCount(calls)} to send, ${plural(cached, "cache hit")}${shared > 0 ? `, ${formatCount(shared)} shared between arms` : ""}`,
+    `Calls   ${formatCount(calls)} to send, ${plural(cached, "cache hit")}${shared > 0 ? `, ${formatCount(shared)} shared between setups` : ""}`,
     `Tokens  about ${formatCount(tokens.input)} in and ${formatCount(tokens.output)} out`,
     `Cost    ${cost?.high === 0 ? "$0" : price}`,
     ...(omitsHostPrompt

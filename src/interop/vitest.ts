@@ -37,6 +37,8 @@ expect.extend({ toFitBudget, toFollowRule, toPassGate });
 
 async function toFitBudget(suite: SuiteSource, options?: BudgetOptions): Promise<Match> {
   const { arms, bounds, passed } = await measureBudget(asSuite(suite, "toFitBudget"), options);
+  if (!passed && arms.every(({ status }) => status !== "over"))
+    throw new Error("The budget of a plugin or a project can't be checked from its files. Pass { exact: true }.");
   const headline = passed
     ? "Expected an arm to be over the byte budget."
     : "Expected every arm to fit the byte budget.";

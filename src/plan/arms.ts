@@ -29,13 +29,14 @@ export function withVariant(arm: Arm, name: string, variant: Variant): Arm {
 }
 
 /** What the suite names, else the first arm's. */
-export function baselineOf(named: NamedBaseline, arms: readonly ArmId[]): Omit<ArmId, "model"> {
+export function baselineOf(named: NamedBaseline, among: Iterable<{ id: ArmId }>): Omit<ArmId, "model"> {
+  const arms = Array.from(among, ({ id }) => id);
   const fits = (arm: ArmId, kind: "variant" | "reminder"): boolean => (named[kind] ?? arm[kind]) === arm[kind];
   const arm = arms.find((candidate) => fits(candidate, "variant") && fits(candidate, "reminder"));
   if (arm) return { variant: arm.variant, reminder: arm.reminder };
   const kind = arms.some((candidate) => fits(candidate, "variant")) ? "reminder" : "variant";
   const choices = [...new Set(arms.map((candidate) => candidate[kind]))];
-  throw new InputError(`No arm has the baseline's ${kind}, "${named[kind]}". ${suggest(named[kind] ?? "", choices)}`);
+  throw new InputError(`No setup has the baseline's ${kind}, "${named[kind]}". ${suggest(named[kind] ?? "", choices)}`);
 }
 
 /** The first model's arm. The suite's baseline fills what is not named. Undefined when the suite has no model. */
@@ -46,4 +47,9 @@ export function chooseArm(suite: Suite, named: NamedBaseline): Arm | undefined {
   return armsOf(suite).find(
     ({ id }) => id.variant === (variant ?? id.variant) && id.reminder === (reminder ?? id.reminder),
   );
+}
+
+/** Whether the suite tests a host's setup, so that an arm's budget is that of the host's whole request. */
+export function isMeasuredWhole({ setup }: Arm): boolean {
+  return setup.model.isHost === true && setup.host?.hasBundle === true;
 }

@@ -42,8 +42,11 @@ export interface CutPlan {
 export function planCuts(written: Suite, selection: CutSelection): CutPlan {
   const suite = withBuilds(written);
   const [name, variant] = pick("variant", suite.variants, selection.variant ?? onlyPrompt(suite));
-  const arms = armsOf(suite).map(({ id }) => id);
-  const reminder = pick("reminder", suite.reminders, selection.reminder ?? baselineOf(suite.baseline, arms).reminder);
+  const reminder = pick(
+    "reminder",
+    suite.reminders,
+    selection.reminder ?? baselineOf(suite.baseline, armsOf(suite)).reminder,
+  );
   const sections = sectionsToCut(name, variant, selection.by);
   const groups = selection.cut ? [findSections(name, sections, selection.cut)] : sections.map((section) => [section]);
   if (groups.length > MOST_CUTS) {

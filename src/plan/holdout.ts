@@ -1,8 +1,7 @@
 import { compareText } from "../core/format.js";
-import { ruleApplies } from "../core/rule.js";
 import type { Task } from "../prompt/types.js";
 import type { Plan } from "./plan.js";
-import { shuffleTasks } from "./trials.js";
+import { rulesApplying, shuffleTasks } from "./trials.js";
 
 /** Some tasks, and the ids of the rules that apply to any of them. */
 export interface Half {
@@ -15,9 +14,7 @@ export function splitTasks(plan: Plan): { search: Half; heldOut: Half } {
   const rulesOf = (task: Task): string[] =>
     plan
       .trials({ tasks: [task], repeats: [1, 1] })
-      .flatMap(({ rules, script }) =>
-        script.steps.flatMap((step) => [...rules, ...step.rules].filter((rule) => ruleApplies(rule, step.tags))),
-      )
+      .flatMap(({ rules, script }) => rulesApplying(rules, script))
       .map(({ id }) => id);
   const kinds = shuffleTasks(plan.suite.tasks).map((task) => ({ task, rules: [...new Set(rulesOf(task))].sort() }));
   const [search, heldOut]: [Half, Half] = [

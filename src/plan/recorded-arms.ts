@@ -52,7 +52,10 @@ export class RecordedArms {
       const name = baseline[kind];
       return name !== undefined && declared.has(name) && !ids.some((id) => id[kind] === name) ? undefined : name;
     };
-    return baselineOf({ variant: named("variant", variants), reminder: named("reminder", reminders) }, ids);
+    return baselineOf(
+      { variant: named("variant", variants), reminder: named("reminder", reminders) },
+      this.seen.values(),
+    );
   }
 
   entries(suite: Suite): { id: ArmId; modelId?: string; budget?: Budget }[] {

@@ -30,8 +30,8 @@ export class Recordings {
   /** Known once all are read. */
   idleRules: Rule[] = [];
   readonly warnings = new Set<string>();
-  private readonly suite: Suite;
-  private readonly fields?: LogFields;
+  readonly suite: Suite;
+  readonly fields?: LogFields;
 
   constructor(suite: Suite, fields?: LogFields) {
     this.suite = suite;

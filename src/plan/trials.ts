@@ -3,7 +3,7 @@ import { formatCount, plural } from "../core/format.js";
 import { seedFrom } from "../core/hash.js";
 import { LIMITS } from "../core/limits.js";
 import type { Rivals } from "../core/preference.js";
-import type { Rule } from "../core/rule.js";
+import { type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
 import type { TrialHashes } from "../core/transcript.js";
 import type { Script, Task } from "../prompt/types.js";
 import type { Arm } from "./arms.js";
@@ -30,7 +30,7 @@ export interface Shard {
 
 export function refuseTooManyTrials(arms: number, tasks: number, repeats: number): void {
   if (arms * tasks * repeats <= LIMITS.trials) return;
-  const sum = [`${formatCount(arms)} arms`, `${formatCount(tasks)} tasks`, `${formatCount(repeats)} repeats`].join(
+  const sum = [`${formatCount(arms)} setups`, `${formatCount(tasks)} tasks`, `${formatCount(repeats)} repeats`].join(
     " × ",
   );
   throw new InputError(
@@ -51,4 +51,11 @@ export function tasksOfShard(tasks: readonly Task[], { index, count }: Shard): T
 export function shuffleTasks(tasks: readonly Task[]): Task[] {
   const ranked = tasks.map((task) => ({ task, rank: seedFrom(`order ${task.id}`) }));
   return ranked.sort((a, b) => a.rank - b.rank).map(({ task }) => task);
+}
+
+/** Those of the suite's rules, and of the script's own, that apply to any of its turns. */
+export function rulesApplying(rules: readonly Rule[], { steps }: Script): Rule[] {
+  return steps.flatMap((step) =>
+    [...rules, ...step.rules].filter((rule) => ruleApplies(rule, tagsForRules(step, steps))),
+  );
 }

@@ -37,6 +37,13 @@ function shrink(answer, options = {}, rules = [{ id: "no-emoji", check: "emoji",
   return { project, asked, running };
 }
 
+test("a report folder that can't be written is refused before the search", async () => {
+  const out = makeProject({ taken: "A file." }).path("taken");
+  const { asked, running } = shrink(() => "Fine.", { write: true, out });
+  await expect(running).rejects.toThrow("can't hold the report");
+  expect(asked).toEqual([]);
+});
+
 test("it cuts a tested, idle section, and says what it kept and what it could have missed", async () => {
   const { project, running } = shrink(() => "Fine.");
   const result = await running;

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { loadSuite, renderReport, runSuite } from "promptstat";
+import { estimateRun, loadSuite, renderReport, runSuite } from "promptstat";
 import { expect, test } from "vitest";
 import { makeProject } from "../support/project.js";
 
@@ -81,4 +81,20 @@ test("a provider that hangs is timed out, told so, and tried again", async () =>
   await running;
   expect(signals.map(({ aborted }) => aborted)).toEqual([true, false]);
   expect(turns().one.status).toBe("ok");
+});
+
+test("a plan too large to keep its scripts sends what a small one does", async () => {
+  const names = Array.from({ length: 101 }, (_, index) => `n${index}`);
+  const suite = loadSuite({
+    models: ["openai:mine"],
+    variants: Object.fromEntries(names.map((name) => [name, { text: `Be ${name}.` }])),
+    rules: [{ id: "short", check: "words", max: 2 }],
+    tasks: names.slice(1).map((id) => ({ id, turns: id === "n1" ? ["a", "b"] : [id], rotate: id === "n1" })),
+  });
+  const provider = () => ({ server: "mine", complete: async () => fine });
+  const options = { provider, cacheDir: makeProject().dir, write: false, repeats: 2 };
+  await runSuite(suite, { ...options, filter: ["variant=n0,n100", "task=n1,n81"] });
+  // Five tasks under 101 variants are also more than the latest scripts that it holds.
+  const { calls, cached } = await estimateRun(suite, { ...options, write: true, shard: { index: 1, count: 20 } });
+  expect({ calls, cached }).toEqual({ cached: 2 * 2 * 3, calls: 101 * 2 * 6 - 12 });
 });

@@ -1,3 +1,4 @@
+import { mergeShards, runSuite } from "promptstat";
 import { expect, test } from "vitest";
 import { makeProject } from "../support/project.js";
 import { serve } from "../support/serve.js";
@@ -68,4 +69,38 @@ test("a floor is held against the whole run, not against a shard's few tasks", a
   expect(weak.stderr).toContain("held to no baseline or floor");
   const merged = await project.cli("merge", "s1", "s2", "--json");
   expect(merged.json()).toMatchObject({ gate: { passed: true }, warnings: [] });
+});
+
+function inProcess() {
+  const project = makeProject();
+  const complete = async (request) => ({ text: steadyReply(request), stop: "end" });
+  const run = (out, options) =>
+    runSuite(suiteOf(4), {
+      provider: () => ({ server: "mine", complete }),
+      cacheDir: project.path("cache"),
+      out: project.path(out),
+      ...options,
+    });
+  const shard = (index, options) => run(`s${index}`, { shard: { index, count: 2 }, ...options });
+  const merge = () => mergeShards([project.path("s1"), project.path("s2")], { out: project.path("merged") });
+  return { project, run, shard, merge };
+}
+
+test("a shard that has lost conversations is refused", async () => {
+  const { project, shard, merge } = inProcess();
+  await Promise.all([shard(1), shard(2)]);
+  project.write("s2/transcripts.jsonl", `${project.read("s2/transcripts.jsonl").split("\n")[0]}\n`);
+  await expect(merge()).rejects.toThrow('lacks the task "t4"');
+  project.write("s2/transcripts.jsonl", "");
+  await expect(merge()).rejects.toThrow('lacks the task "t2"');
+});
+
+test("one shard's --baseline or --strict is not dropped for want of it in the first", async () => {
+  const { project, run, shard, merge } = inProcess();
+  const baseline = project.path("old");
+  await Promise.all([run("old"), shard(1)]);
+  await shard(2, { baseline, strict: true });
+  await expect(merge()).rejects.toThrow("is from another run");
+  await shard(1, { baseline });
+  expect((await merge()).report.gate.strict).toBe(true);
 });

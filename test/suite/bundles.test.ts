@@ -53,6 +53,16 @@ test("a workspace's CLAUDE.md is counted on a host, without its comments", async
 });
 
 test.each([
+  [undefined, [], 0],
+  [{ low: 1, high: 99_999 }, [], 3],
+  [{ low: 1, high: 99_999 }, ["variant=stock"], 3],
+  [{ low: 1, high: 5 }, [], 1],
+])("a plugin's files alone never pass the budget %j, filtered by %j", async (budget, filter, exitCode) => {
+  const suite = suiteFile({ budget, variants: { stock: null, v: { plugin: "p" } } });
+  expect(await measureBudget(suite, { filter })).toMatchObject({ passed: false, exitCode });
+});
+
+test.each([
   ["Be kind. <!-- why -->", true],
   ["Write `<!-- why -->` in HTML.\n<!-- reminder -->Be kind.<!-- /reminder -->", false],
 ])("sent through the API, the CLAUDE.md %j is warned of: %s", async (text, isWarned) => {

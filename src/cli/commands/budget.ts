@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import type { BudgetOptions } from "../../api/budget.js";
 import type { ArmBudget } from "../../core/budget.js";
-import { EXIT } from "../../core/errors.js";
 import { asOptions, withFlags } from "../flags.js";
 import { print, printJson, terminalOptions, warn } from "../output.js";
 import { ProgressLine } from "../progress.js";
@@ -16,15 +15,14 @@ export function addBudget(program: Command): void {
     async (suite: string, flags: BudgetOptions & { json?: boolean }) => {
       const { measureBudget } = await import("../../api/budget.js");
       const progress = new ProgressLine();
-      const { arms, bounds, passed, warnings } = await measureBudget(suite, {
+      const { arms, bounds, exitCode, warnings } = await measureBudget(suite, {
         ...asOptions(flags),
         onActivity: progress.onActivity,
-      });
-      progress.clear();
+      }).finally(() => progress.clear());
       warn(warnings);
       if (flags.json) printJson({ arms: arms.map(asInReport), bounds });
       else print((await import("../../report/terminal-budget.js")).renderBudget(arms, bounds, terminalOptions()));
-      process.exitCode = passed ? EXIT.ok : EXIT.gateFailed;
+      process.exitCode = exitCode;
     },
   );
 }

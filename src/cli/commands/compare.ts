@@ -20,10 +20,8 @@ export function addCompare(program: Command): void {
       others: string[],
       flags: CompareOptions & { json?: boolean; format?: keyof typeof FILES },
     ) => {
-      const [{ compareReports }, { present, reportFile }] = await Promise.all([
-        import("../../api/compare.js"),
-        import("../present.js"),
-      ]);
+      const { compareReports } = await import("../../api/compare.js");
+      const { present, reportFile } = await import("../present.js");
       const result = await compareReports([baseline, ...others], flags);
       const { formatVersion, findings, gate, comparisons, best, movers, leftOut } = result.report;
       const json =

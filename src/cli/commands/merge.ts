@@ -9,10 +9,8 @@ export function addMerge(program: Command): void {
     .argument("<shard...>", "the report folder of each shard");
   withFlags(command, ["baseline", "strict", "out", "json"]).action(
     async (folders: string[], flags: MergeOptions & { json?: boolean }) => {
-      const [{ mergeShards }, { present, reportFile }] = await Promise.all([
-        import("../../api/merge.js"),
-        import("../present.js"),
-      ]);
+      const { mergeShards } = await import("../../api/merge.js");
+      const { present, reportFile } = await import("../present.js");
       const result = await mergeShards(folders, flags);
       present(result, flags.json && reportFile(result, "report.json"));
     },

@@ -16,10 +16,8 @@ export function addScore(program: Command): void {
   withFlags(command, ["field", "baseline", "strict", ...CALLING, "dryRun", "out", "json"]).action(
     async (files: string[], { field, ...rest }: Flags) => {
       const flags = { ...rest, fields: field };
-      const [{ estimateScoring, scoreConversations }, { describeEstimate, present, reportFile }] = await Promise.all([
-        import("../../api/score.js"),
-        import("../present.js"),
-      ]);
+      const { estimateScoring, scoreConversations } = await import("../../api/score.js");
+      const { describeEstimate, present, reportFile } = await import("../present.js");
       if (flags.dryRun) {
         const estimate = await estimateScoring(files, flags.suite, flags);
         return flags.json ? printJson(estimate) : print(describeEstimate(estimate));

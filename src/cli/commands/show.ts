@@ -17,10 +17,8 @@ export function addShow(program: Command): void {
     .option("--repeat <n>", "matters only for a task with `rotate` (default: 1)", wholeNumber);
   withFlags(command, ["model", "family", "filter", "json"]).action(
     async (suite: string, flags: ShowOptions & { json?: boolean }) => {
-      const [{ showTrial }, { openSuite }] = await Promise.all([
-        import("../../api/show.js"),
-        import("../../suite/load.js"),
-      ]);
+      const { showTrial } = await import("../../api/show.js");
+      const { openSuite } = await import("../../suite/load.js");
       const { warnings, ...trial } = showTrial(await openSuite(suite), asOptions(flags));
       warn(warnings);
       if (flags.json) printJson(trial);
