@@ -4,7 +4,7 @@ import { remembered } from "../core/memo.js";
 import { ruleMetric, ruleOf } from "../core/metric.js";
 import { GROUPS } from "../core/rule.js";
 import type { ArmId } from "../core/transcript.js";
-import { mean } from "../stats/moments.js";
+import { mean, sum } from "../stats/moments.js";
 import { estimateRate } from "../stats/rate.js";
 import { type ArmTally, type TaskTotals, UNITS_PER_DOLLAR } from "./arm-tally.js";
 import type { ByDepth } from "./depth-tally.js";
@@ -63,7 +63,8 @@ function figuresOf(tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number
   const slopes = taskSlopes(tally.depths, places);
   const tasks = totals.map((total, place) => taskTally(total, slopes?.byTask.get(place)));
   const hasReplies = tally.words.size > 0;
-  const cost = totalCost(totals);
+  const isPriced = hasReplies && totals.every(({ cost }) => cost !== null);
+  const cost = isPriced ? sum(totals.map((task) => task.cost ?? 0)) / UNITS_PER_DOLLAR : null;
   const rates = mainRates(tally, tasks, ruleInfo, measure);
   for (const [place, task] of tasks.entries()) task.conversations = conversationsOf(task, totals[place]?.long);
   const counting = new Set(ruleInfo.filter(({ counts }) => counts).map(({ id }) => id));
@@ -81,7 +82,7 @@ function figuresOf(tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number
     sameReply: tally.sameReply.find(),
     counts: { ...tally.counts },
     usage: hasReplies ? tally.usage : null,
-    cost: hasReplies && cost !== null ? tally.paid / UNITS_PER_DOLLAR : null,
+    cost: isPriced ? tally.paid / UNITS_PER_DOLLAR : null,
     saved: tally.saved / UNITS_PER_DOLLAR,
     drawn: tally.drawn,
     tasks,
@@ -244,15 +245,6 @@ function perReply({ words, usage, milliseconds }: ArmTally, cost: number | null)
     cost: cost === null ? undefined : rounded(cost / words.size),
     latency: milliseconds.size > 0 ? { median: quantile(0.5), p95: quantile(0.95) } : undefined,
   };
-}
-
-function totalCost(totals: readonly TaskTotals[]): number | null {
-  let units = 0;
-  for (const { cost } of totals) {
-    if (cost === null) return null;
-    units += cost;
-  }
-  return units / UNITS_PER_DOLLAR;
 }
 
 function sorted<Key extends string | number, Value>(map: ReadonlyMap<Key, Value>): [Key, Value][] {

@@ -103,7 +103,7 @@ export function conclude(setting: Setting): Conclusion[] {
   // Beside what broke, "as good as" or "can't tell" of adherence as a whole would only mislead.
   const hasFailed = ({ candidate }: ComparedPair): boolean =>
     setting.shortfalls.some(({ kind, arm }) => arm === candidate && ["broken", "fell", "worse"].includes(kind));
-  const sunk = told.some(({ main }) => isDecided(main)) ? undefined : sinkingRule(arms);
+  const sunk = told.some(({ main }) => isGainOrLoss(main)) ? undefined : sinkingRule(arms);
   const main: Conclusion[] = [
     ...brokenTasks(setting.shortfalls),
     ...lost.map((comparison) => ({ kind: "hidden-loss" as const, comparison })),
@@ -162,7 +162,7 @@ export function clearFirst(conclusions: readonly Conclusion[]): Conclusion[] {
   return [...early.filter((found) => !isUnclear(found)), ...early.filter(isUnclear), ...conclusions.slice(end)];
 }
 
-function isDecided({ verdict }: Comparison): boolean {
+function isGainOrLoss({ verdict }: Comparison): boolean {
   return verdict === "better" || verdict === "worse";
 }
 
@@ -216,7 +216,7 @@ function byInterest(a: Judged, b: Judged): number {
 function verdicts(judged: readonly Judged[]): Conclusion[] {
   const inFull = judged
     .slice(0, MOST_VERDICTS)
-    .filter(({ main }, index) => index === 0 || isDecided(main))
+    .filter(({ main }, index) => index === 0 || isGainOrLoss(main))
     .map(verdict);
   const comparisons = judged.slice(inFull.length).map(({ main }) => main);
   return comparisons.length > 0 ? [...inFull, { kind: "other-verdicts", comparisons }] : inFull;

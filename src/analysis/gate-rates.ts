@@ -41,17 +41,22 @@ export function metricFailures(pair: ComparedPair, { margin, metrics }: GateSett
     const hasStandIns = pair.staleRules && ruleOf(metric) === undefined && !preferenceOf(metric) && !strict;
     if (!comparison) return hasStandIns ? [] : unchecked(arm, "comparison", [metric]);
     if (strict && isAllSplit(comparison.picks)) return unchecked(arm, "picks", [metric]);
-    const isWorse = comparison.verdict === "worse";
-    if (!isWorse && (!strict || pair.unchanged || (comparison.low ?? -1) > -margin)) return [];
-    return {
-      kind: isWorse ? "worse" : "strict",
-      arm,
-      baseline: pair.baseline,
-      comparison,
-      margin,
-      ...blameFor(pair, metric),
-    };
+    const isUnproven = strict && !pair.unchanged && (comparison.low ?? -1) <= -margin;
+    return comparison.verdict === "worse" || isUnproven ? rateFailure(pair, comparison, margin) : [];
   });
+}
+
+/** One that is not `worse` fails only `--strict`. */
+export function rateFailure(pair: ComparedPair, comparison: Comparison, margin: number): Shortfall {
+  const kind = comparison.verdict === "worse" ? "worse" : "strict";
+  return {
+    kind,
+    arm: pair.candidate,
+    baseline: pair.baseline,
+    comparison,
+    margin,
+    ...blameFor(pair, comparison.metric),
+  };
 }
 
 /**

@@ -126,13 +126,9 @@ export function judgeTasks(
     const names = lacks === "results" ? [...new Set(some.map(({ rule }) => ruleMetric(rule)))] : ids;
     return ids.length > 0 ? [{ ...unchecked(arm, lacks, names), tasks: ids }] : [];
   };
+  const untolerated = standing.filter(({ task }) => !tolerated.has(task));
   const shortfalls = [
-    ...fallenTogether(
-      pair,
-      rest,
-      standing.filter(({ task }) => !tolerated.has(task)),
-      test,
-    ),
+    ...fallenTogether(pair, rest, untolerated, test),
     ...lacking("draws", undefined, "interrupted", "dropped"),
     ...lacking("evidence", "unsettled"),
     ...lacking("earlier", "persists"),

@@ -2,7 +2,7 @@ import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import { type ComparedPair, comparePairs, comparisonOf } from "./comparison.js";
 import type { Confirmation } from "./confirm.js";
-import { fallenRules, guardedRules, metricFailures, watchedRules } from "./gate-rates.js";
+import { fallenRules, guardedRules, metricFailures, rateFailure, watchedRules } from "./gate-rates.js";
 import { byGravity, judgeTasks, openSuspects, type TaskTest } from "./gate-tasks.js";
 import { riseFailures, risesOf } from "./measures.js";
 import { errorsOf, hasStandards } from "./metrics.js";
@@ -95,7 +95,7 @@ export function decideGate(input: GateInput): GateDecision {
   const unchanged = arms.filter((arm) => !changes.some(({ pair }) => pair.candidate === arm));
   const found = [
     ...metrics,
-    ...changes.flatMap(({ pair, fallen }) => fallen.map((each) => worse(pair, each, gate))),
+    ...changes.flatMap(({ pair, fallen }) => fallen.map((each) => rateFailure(pair, each, gate.margin))),
     ...gated.flatMap((pair) => growthFailure(pair, gate.maxGrowth) ?? []),
     ...[...rises].flatMap(([pair, own]) => riseFailures(pair, own)),
     ...arms.flatMap((arm) => standardFailures(arm, gate, input.complete)),
@@ -162,17 +162,6 @@ function judgeChange(
     ...lacking("rival", rulesWithNoRival(pair, input.rules)),
   );
   return { open, suspects, shortfalls: told };
-}
-
-function worse(pair: ComparedPair, comparison: Comparison, { margin }: GateSettings): Shortfall {
-  return {
-    kind: "worse",
-    arm: pair.candidate,
-    baseline: pair.baseline,
-    comparison,
-    margin,
-    ...blameFor(pair, comparison.metric),
-  };
 }
 
 function growthFailure({ baseline, candidate: arm }: Pair, limit: GateSettings["maxGrowth"]): Shortfall | undefined {

@@ -10,6 +10,8 @@ const MOST_NAMED = 5;
 /** A gate that left out more of its tasks than this would say little of the run. */
 const MOST_LEFT_OUT = 1 / 3;
 
+export const SIDES = { baseline: "the baseline", candidate: "this run" };
+
 type Digests = Pick<TaskTally, "taskHash" | "rulesHash">;
 type Matchable = ArmId & Pick<ArmReport, "modelId" | "file">;
 
@@ -144,7 +146,7 @@ export interface Comparability {
 export function checkComparable(
   baselineReport: Pick<Report, "arms" | "rules">,
   { arms, rules }: { arms: readonly PlannedArm[]; rules: readonly RuleInfo[] },
-  { names = { baseline: "the baseline", candidate: "this run" }, isGate, isRerun }: Comparability = {},
+  { names = SIDES, isGate, isRerun }: Comparability = {},
 ): void {
   const { pairs, strays } = matchArms(baselineReport.arms, arms);
   const refuse = (cause: string): never => {
@@ -198,12 +200,8 @@ function whyTooFewTasks(
 export function describeChanges(changes: Partial<RuleChanges>): string {
   const parts = Object.entries(changes).flatMap(([kind, ids]) => {
     const how = kind === "rescored" ? "decided by a newer check or another judge" : kind;
-    return ids.length > 0
-      ? `${shortList(
-          ids.map((id) => `"${id}"`),
-          MOST_NAMED,
-        )} ${how}`
-      : [];
+    const quoted = ids.map((id) => `"${id}"`);
+    return ids.length > 0 ? `${shortList(quoted, MOST_NAMED)} ${how}` : [];
   });
   return parts.join("; ");
 }

@@ -6,7 +6,7 @@ import { ratioInterval } from "../stats/ratio.js";
 import type { Pair } from "./pairs.js";
 import type { Ratio, Report, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
-import { type Rise, type Shortfall, unchecked } from "./shortfall.js";
+import type { Rise, Shortfall } from "./shortfall.js";
 
 /** Less code than this, as a share of the words, is not worth a remark. */
 const NOTABLE_CODE = 0.05;
@@ -87,11 +87,8 @@ function judgeRise(pair: Pair, measure: Measure, limit: number, level: number, s
   return { measure, limit, ratio, confidence: rounded(1 - level), status: status() };
 }
 
+const KINDS = { missing: "unchecked", open: "unchecked", over: "rise", unproven: "strict" } as const;
+
 export function riseFailures({ baseline, candidate: arm }: Pair, rises: readonly Rise[]): Shortfall[] {
-  return rises.flatMap((rise): Shortfall | [] => {
-    if (rise.status === "missing") return unchecked(arm, "measure", [rise.measure]);
-    if (rise.status === "open") return { kind: "unchecked", arm, lacks: "rise", ids: [rise.measure], rise };
-    if (rise.status === "over") return { kind: "rise", arm, baseline, rise };
-    return rise.status === "unproven" ? { kind: "strict", arm, baseline, rise } : [];
-  });
+  return rises.flatMap((rise) => (rise.status === "within" ? [] : { kind: KINDS[rise.status], arm, baseline, rise }));
 }

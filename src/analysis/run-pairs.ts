@@ -1,11 +1,17 @@
 import { type ArmId, armKey, setupName } from "../core/transcript.js";
-import { asPlanned, checkComparable, matchArms, type PlannedArm, type RuleChanges, ruleChanges } from "./match.js";
+import {
+  asPlanned,
+  checkComparable,
+  matchArms,
+  type PlannedArm,
+  type RuleChanges,
+  ruleChanges,
+  SIDES,
+} from "./match.js";
 import { collapsedRules, onlyIn, type Pair, pairArms, pairReports, sharesEveryCall } from "./pairs.js";
 import { byModel } from "./ranking.js";
 import { type ArmReport, BASELINE_SOURCE, type Report } from "./report.js";
 import type { ReportInput } from "./report-input.js";
-
-const SIDES = { baseline: "the baseline", candidate: "this run" };
 
 interface Paired {
   pairs: Pair[];
@@ -82,7 +88,7 @@ function pairWithBaseline(
   if (!partial || matchArms(report.arms, arms).pairs.length === 0) {
     const isRerun = (arm: ArmReport, now: Pick<PlannedArm, "unchanged">): boolean =>
       Boolean(rerunOf(arm) ?? now.unchanged);
-    checkComparable(report, { arms: arms.map(asPlanned), rules }, { names: SIDES, isGate: true, isRerun });
+    checkComparable(report, { arms: arms.map(asPlanned), rules }, { isGate: true, isRerun });
   }
   const earlier = report.arms.map((arm) => ({ ...arm, source: BASELINE_SOURCE }));
   const leftOut = new Map<string, string>();

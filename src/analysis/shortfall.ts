@@ -9,13 +9,13 @@ export type Shortfall = Pick<GateFailure, "arm" | "baseline" | "rules" | "tasks"
     | { kind: "broken"; suspects: Suspect[] }
     /** A rule fell on these very tasks, though no one of them is shown to be broken. */
     | { kind: "fell"; comparison: Comparison; p: number }
-    | { kind: "rise" | "strict"; rise: Rise }
+    | { kind: "rise" | "strict" | "unchecked"; rise: Rise }
     | { kind: "growth"; from: number; to: number; allowed: number }
     /** `unfinished` replies were refused, empty or cut off, and are counted as failing. */
     | { kind: "floor"; metric: string; rate: number; floor: number; unfinished?: number }
     | { kind: "must-pass"; rate?: Rate; unfinished?: number }
     | { kind: "budget"; bytes: number; high: number; largest?: { id: string; bytes: number } }
-    | { kind: "unchecked"; lacks: Lack; ids: readonly string[]; count?: number; rise?: Rise }
+    | { kind: "unchecked"; lacks: Lack; ids: readonly string[]; count?: number }
   );
 
 /** One limit of `gate.maxRise`, against what was measured. */
@@ -36,9 +36,6 @@ export type Lack =
   | "size"
   /** A system prompt in the log, for the budget. */
   | "prompt"
-  /** Of `gate.maxRise`: the measure itself, or enough tasks to tell a rise from chance. */
-  | "measure"
-  | "rise"
   | "floor"
   | "rule"
   | "tasks"

@@ -3,6 +3,7 @@
 import { remembered } from "../core/memo.js";
 import { ADHERENCE } from "../core/metric.js";
 import type { Transcript } from "../core/transcript.js";
+import { sum } from "../stats/moments.js";
 import { type Counts, stratifiedP } from "../stats/same-tasks.js";
 import { repliesByRule } from "./arm-tally.js";
 import type { Passes, Shrink } from "./report.js";
@@ -155,15 +156,15 @@ class Search {
         return first <= last ? { task, repeats: [first, last] } : [];
       }),
     }));
-    const count = lacking
-      .flatMap(({ draws }) => draws)
-      .reduce((sum, { repeats }) => sum + repeats[1] - repeats[0] + 1, 0);
+    const count = sum(lacking.flatMap(({ draws }) => draws.map(({ repeats: [first, last] }) => last - first + 1)));
     if (count > this.left - spare) return false;
     this.left -= count;
     for (const { sample, draws } of lacking) {
       const transcripts = draws.length > 0 ? await this.searcher.draw(sample.removed, draws) : [];
-      if (!transcripts) this.left = 0;
-      if (!transcripts) return false;
+      if (!transcripts) {
+        this.left = 0;
+        return false;
+      }
       for (const { task, repeats } of draws) sample.repeats.set(task, repeats[1]);
       for (const transcript of transcripts) add(sample, transcript);
     }
@@ -195,5 +196,5 @@ function add({ passes }: Sample, transcript: Transcript): void {
 }
 
 function repliesOf({ passes }: Sample, rule: string): number {
-  return [...(passes.get(rule)?.values() ?? [])].reduce((sum, { passes }) => sum + passes[1], 0);
+  return sum(Array.from(passes.get(rule)?.values() ?? [], ({ passes }) => passes[1]));
 }

@@ -3,7 +3,7 @@ export interface Interval {
   high: number;
 }
 
-export function sum(values: readonly number[]): number {
+export function sum(values: readonly number[] | Float64Array): number {
   let total = 0;
   for (const value of values) total += value;
   return total;

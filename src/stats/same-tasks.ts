@@ -2,6 +2,7 @@
 
 import { memoised } from "../core/memo.js";
 import { normalTails } from "./distributions.js";
+import { sum } from "./moments.js";
 
 /** Passed and all draws of one task, under the earlier arm and the later. */
 export interface Counts {
@@ -43,10 +44,7 @@ export function stratifiedP(tasks: readonly Counts[]): number {
       totals[total] = chance;
     }
   }
-  return Math.min(
-    1,
-    totals.reduce((tail, chance) => tail + chance, 0),
-  );
+  return Math.min(1, sum(totals));
 }
 
 /** The hypergeometric chance of each number of passes that the later arm could have had, from the fewest up. */
@@ -59,7 +57,7 @@ const splits = memoised((key: string): number[] => {
   }
   const top = logs.reduce((most, log) => Math.max(most, log));
   const weights = logs.map((log) => Math.exp(log - top));
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }, 10_000);
 

@@ -59,7 +59,7 @@ function countedP(steps: readonly number[]): number {
       chances[total] = ((chances[total] ?? 0) + withIt) / 2;
     }
   }
-  return Math.min(1, 2 * chances.reduce((tail, chance) => tail + chance, 0));
+  return Math.min(1, 2 * sum(chances));
 }
 
 /** Where all sizes are equal, the count is binomial. In logarithms, since 2⁻ⁿ underflows at 1,075 tasks. */

@@ -11,7 +11,7 @@ import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, quotedList, rateFigures } from "./figures.js";
 import { type GateScope, gateNotes } from "./gate-notes.js";
-import { describeMissing, describeRise } from "./measures.js";
+import { describeRise } from "./measures.js";
 import { sentenceText } from "./sentence.js";
 
 export const IDLE_STRICT =
@@ -65,7 +65,7 @@ export function wordGate(
 
 export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
   const arm = names.arm(found.arm);
-  if ("rise" in found && found.kind !== "unchecked") return describeRise(arm, found.rise);
+  if ("rise" in found) return describeRise(arm, found.rise);
   switch (found.kind) {
     case "worse":
       return sentenceText(rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`));
@@ -134,7 +134,7 @@ function describeBreak(suspects: readonly Suspect[]): string {
 
 function describeLack(
   arm: string,
-  { ids, count = 0, tasks = [], rise }: Shortfall & { kind: "unchecked" },
+  { ids, count = 0, tasks = [] }: Extract<Shortfall, { lacks: Lack }>,
 ): Record<Lack, string> {
   const metrics = listOf(ids.map(metricName));
   const lacks = (what: string): string => `${arm} has no ${what}, so that was not checked.`;
@@ -142,8 +142,6 @@ function describeLack(
     comparison: lacks(`task on which both sides scored ${metrics} in the same way`),
     size: lacks("known size on one side to measure growth by"),
     prompt: `The budget was not checked for ${arm}, whose conversations show no system prompt.`,
-    measure: describeMissing(arm, ids[0] ?? ""),
-    rise: rise ? describeRise(arm, rise) : "",
     floor: lacks(`scored reply for the floor on ${metrics}`),
     rule: lacks(`scored reply for ${named("must-pass rule", ids)}`),
     tasks: lacks(`scored reply for ${named("must-pass task", ids)}`),

@@ -47,7 +47,7 @@ export function caveatText({ caveat }: Ratio): string {
 }
 
 const TIMED_APART =
-  "The two sides were timed apart, so a change in the server's own speed may hide or fake a rise. --against times them together.";
+  "The two sides were timed apart, so a change in the server's own speed may hide or fake a rise. `run` times them together where it can run both.";
 
 function ratioInterval({ low, high }: Ratio, confidence: number | undefined): string {
   if (low === null || high === null) return "no interval";
@@ -106,6 +106,8 @@ function riseText({ measure, ratio, confidence }: Rise): string {
 }
 
 export function describeRise(arm: string, rise: Rise): string {
+  if (rise.status === "missing")
+    return `${arm} or its baseline lacks the ${MEASURE_NAMES[rise.measure].replace("mean ", "")} of some replies, so gate.maxRise was not checked. ${WHY_MISSING[rise.measure]}`;
   const doubt = {
     unproven: ", and --strict needs the whole interval within that",
     open: ", and this run can't tell whether the excess is chance. Add tasks or repeats, as --until-clear does",
@@ -120,11 +122,6 @@ const WHY_MISSING: Record<Measure, string> = {
   cost: "Give the model's price under `prices`. Other tools' logs have no cost.",
   latency: "Batched replies, most logs and a baseline of promptstat 0.1 have none.",
 };
-
-export function describeMissing(arm: string, metric: string): string {
-  const measure = measureOf(metric) ?? "words";
-  return `${arm} or its baseline lacks the ${MEASURE_NAMES[measure].replace("mean ", "")} of some replies, so gate.maxRise was not checked. ${WHY_MISSING[measure]}`;
-}
 
 /** Of a gate that passed. */
 export function riseNotes(rises: readonly Rise[]): string[] {
