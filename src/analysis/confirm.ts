@@ -3,7 +3,8 @@ import { type ArmId, armKey, type Transcript } from "../core/transcript.js";
 import { type Counts, evidenceOfBreak } from "../stats/same-tasks.js";
 import { repliesByRule } from "./arm-tally.js";
 import { exampleOfBreak } from "./examples.js";
-import type { Example, Passes } from "./report.js";
+import type { Passes } from "./report.js";
+import type { Example } from "./report-details.js";
 import { addPasses, type Cell, fallOf, looksBroken, type OpenSuspect, worstFirst } from "./suspects.js";
 
 /** How many fresh draws the earlier arm and the later have had after each round. Most suspects end in the first. */

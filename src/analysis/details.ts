@@ -3,7 +3,8 @@ import { armKey } from "../core/transcript.js";
 import type { ArmTally } from "./arm-tally.js";
 import { mostBroken } from "./metrics.js";
 import { refOf } from "./pairs.js";
-import type { ArmRef, ArmReport, Details, Example, Report } from "./report.js";
+import type { ArmRef, ArmReport, Report } from "./report.js";
+import type { Details, Example } from "./report-details.js";
 
 const MOST_QUOTED = 50;
 

@@ -2,7 +2,7 @@ import { compareText } from "../core/format.js";
 import { remembered } from "../core/memo.js";
 import type { Score, Span } from "../core/rule.js";
 import { replyText, type Transcript, type Turn } from "../core/transcript.js";
-import type { Example } from "./report.js";
+import type { Example } from "./report-details.js";
 
 const EXCERPT_LENGTH = 280;
 const LEAD_IN = 80;

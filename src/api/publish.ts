@@ -1,4 +1,5 @@
-import type { Details, Report } from "../analysis/report.js";
+import type { Report } from "../analysis/report.js";
+import type { Details } from "../analysis/report-details.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { displayPath } from "../core/errors.js";
 import { renderBudgetCsv, renderComparisonsCsv, renderSummaryCsv } from "../report/csv.js";

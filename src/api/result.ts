@@ -1,4 +1,5 @@
-import type { Details, Report } from "../analysis/report.js";
+import type { Report } from "../analysis/report.js";
+import type { Details } from "../analysis/report-details.js";
 import { EXIT } from "../core/errors.js";
 
 export interface Result {

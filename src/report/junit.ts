@@ -1,12 +1,6 @@
 import { mostBroken } from "../analysis/metrics.js";
-import {
-  type ArmRef,
-  type ArmReport,
-  BASELINE_SOURCE,
-  type Details,
-  type GateFailure,
-  type Report,
-} from "../analysis/report.js";
+import { type ArmRef, type ArmReport, BASELINE_SOURCE, type GateFailure, type Report } from "../analysis/report.js";
+import type { Details } from "../analysis/report-details.js";
 import { plural } from "../core/format.js";
 import { type ArmLabels, labelArms, refKey } from "./arm-labels.js";
 import { groupBy } from "./document.js";

@@ -1,4 +1,5 @@
-import type { Details, Report } from "../analysis/report.js";
+import type { Report } from "../analysis/report.js";
+import type { Details } from "../analysis/report-details.js";
 import { keepStart } from "../core/shorten.js";
 import { gateTitle } from "../wording/figures.js";
 import { nextSteps } from "../wording/next-steps.js";

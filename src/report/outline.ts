@@ -1,4 +1,5 @@
-import type { Details, Report } from "../analysis/report.js";
+import type { Report } from "../analysis/report.js";
+import type { Details } from "../analysis/report-details.js";
 import { labelArms } from "./arm-labels.js";
 import type { Depth, Section } from "./document.js";
 import { intervalTitle } from "./figures.js";

@@ -1,4 +1,5 @@
-import type { Details, Gate, Report } from "../analysis/report.js";
+import type { Gate, Report } from "../analysis/report.js";
+import type { Details } from "../analysis/report-details.js";
 import { formatCount } from "../core/format.js";
 import { gateTitle } from "../wording/figures.js";
 import { nextSteps } from "../wording/next-steps.js";

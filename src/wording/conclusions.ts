@@ -1,7 +1,8 @@
 import type { Conclusion } from "../analysis/conclusions.js";
 import { type BrokenRule, mostBroken } from "../analysis/metrics.js";
 import type { Lead } from "../analysis/ranking.js";
-import type { ArmReport, Comparison, Headline } from "../analysis/report.js";
+import type { ArmReport, Comparison } from "../analysis/report.js";
+import type { Headline } from "../analysis/report-details.js";
 import type { Ending } from "../analysis/rounds.js";
 import { ALPHA, formatConfidence } from "../core/confidence.js";
 import { capitalise, formatCount, formatDollars, formatPercent, plural } from "../core/format.js";

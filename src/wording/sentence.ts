@@ -1,4 +1,4 @@
-import type { Headline } from "../analysis/report.js";
+import type { Headline } from "../analysis/report-details.js";
 import { capitalise } from "../core/format.js";
 
 /** In parts, so that a page can set the claim apart from what supports it. */

@@ -1,4 +1,5 @@
-import type { ArmRef, ArmReport, Details, Example, Passes, Report } from "../../analysis/report.js";
+import type { ArmRef, ArmReport, Passes, Report } from "../../analysis/report.js";
+import type { Details, Example } from "../../analysis/report-details.js";
 import type { Score } from "../../core/rule.js";
 import type { Message, Turn } from "../../core/transcript.js";
 import type { NextStep } from "../../wording/next-steps.js";

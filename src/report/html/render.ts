@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { type ArmReport, BASELINE_SOURCE, type Details, type Report } from "../../analysis/report.js";
+import { type ArmReport, BASELINE_SOURCE, type Report } from "../../analysis/report.js";
+import type { Details } from "../../analysis/report-details.js";
 import { remembered } from "../../core/memo.js";
 import { ADHERENCE } from "../../core/metric.js";
 import { packagePath } from "../../core/package-root.js";

@@ -1,5 +1,6 @@
 import { type BrokenRule, mostBroken } from "../../analysis/metrics.js";
-import type { ArmReport, Details, Example, GateFailure, Report } from "../../analysis/report.js";
+import type { ArmReport, GateFailure, Report } from "../../analysis/report.js";
+import type { Details, Example } from "../../analysis/report-details.js";
 import { formatCount, plural } from "../../core/format.js";
 import { keepEnd, keepStart } from "../../core/shorten.js";
 import { gateTitle } from "../../wording/figures.js";

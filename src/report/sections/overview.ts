@@ -1,4 +1,5 @@
-import type { ArmReport, Counts, Details, Report } from "../../analysis/report.js";
+import type { ArmReport, Counts, Report } from "../../analysis/report.js";
+import type { Details } from "../../analysis/report-details.js";
 import { formatCount, formatDollars, formatDuration, plural } from "../../core/format.js";
 import type { Group } from "../../core/rule.js";
 import { keepStart, shortList } from "../../core/shorten.js";

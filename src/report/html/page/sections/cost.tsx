@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Details } from "../../../../analysis/report.js";
+import type { Details } from "../../../../analysis/report-details.js";
 import { formatCount, formatDollars, formatDuration, plural } from "../../../../core/format.js";
 import { type Section, usePage } from "../page.js";
 import { ArmTable } from "../parts/table.js";

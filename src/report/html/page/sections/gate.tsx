@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import type { Example, Gate, GateFailure } from "../../../../analysis/report.js";
+import type { Gate, GateFailure } from "../../../../analysis/report.js";
+import type { Example } from "../../../../analysis/report-details.js";
 import { gateTitle } from "../../../../wording/figures.js";
 import { isAboutReplies } from "../../../sections/failures.js";
 import { showControls, typeset } from "../format.js";
