@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
+import { namesOwnCode } from "../core/model.js";
 import { setupName } from "../core/transcript.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
@@ -50,7 +51,7 @@ export function saveBaseline({ from, to, force }: BaselineOptions = {}): Baselin
 function rerunWarnings({ kind, rules, arms }: Report): string[] {
   if (kind !== "run" || !rules.some(({ hash }) => hash)) return [];
   const warnings = arms.flatMap((arm) => {
-    const code = arm.modelId?.startsWith("app:") ? "its application" : arm.setup?.tools && "a tool";
+    const code = namesOwnCode(arm.modelId ?? "") ? "its application" : arm.setup?.tools && "a tool";
     if (arm.extra || (arm.setup && !code)) return [];
     const cause = arm.setup
       ? `can't run ${arm.model} again once ${code} has changed`

@@ -25,3 +25,9 @@ export function holds(value: unknown, part: unknown): boolean {
 export function isAmount(value: unknown): value is number {
   return typeof value === "number" && Number.isFinite(value) && value >= 0;
 }
+
+/** For a message about what a user's function returned. */
+export function kindOfValue(value: unknown): string {
+  if (value === undefined || value === null) return "nothing";
+  return Array.isArray(value) ? "a list" : `a ${typeof value}`;
+}

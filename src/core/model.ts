@@ -46,6 +46,14 @@ export interface AppSource {
   salt?: string;
 }
 
+/** @internal */
+export const APP_PROVIDER = "app";
+
+/** @internal Whether a model's id names the user's own code, for where a report or a file gives only the id. */
+export function namesOwnCode(id: string): boolean {
+  return id.trim().startsWith(`${APP_PROVIDER}:`);
+}
+
 /** @internal It is told each task's id and `vars`, and calls tools of its own. A user's `Provider` does neither. */
 export function isApplication({ app }: Model): boolean {
   return app !== undefined && typeof app.inline?.value !== "object";

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
+import { PROVIDERS } from "../providers/catalog.js";
 import { readBundle } from "../suite/bundle.js";
 import { bundleKindOf, MANIFEST } from "../suite/bundle-source.js";
 import { toModel } from "../suite/models.js";
@@ -52,7 +53,7 @@ export function findBundle(named: string | undefined): BundleSubject | undefined
 
 /** Only Claude Code can run one, so a Claude model's plain id is taken to mean that model in it. */
 export function hostModels(ids: readonly string[] = []): string[] {
-  const named = ids.map((id) => (id.includes(":") || id === "local" ? id : `claude-code:${id}`));
+  const named = ids.map((id) => (id.includes(":") || PROVIDERS[id]?.hasDefaultModel ? id : `claude-code:${id}`));
   const other = named.find((id) => !toModel(id).isHost);
   if (other) throw new InputError(`${other} can't run a plugin or a project. Name a model such as ${HOST_MODEL}.`);
   return named.length > 0 ? [...new Set(named)] : [HOST_MODEL];

@@ -1,4 +1,3 @@
-import { parseTime } from "../core/time.js";
 import { labelled, SEPARATOR, wording } from "./texts.js";
 import { CONTEXT_TYPES, type ContextState, type ContextType, type Texts } from "./types.js";
 
@@ -6,6 +5,7 @@ import { CONTEXT_TYPES, type ContextState, type ContextType, type Texts } from "
 const DEFAULT_DATE = "2026-01-01";
 const DEFAULT_CWD = "/workspace";
 
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/;
 const INSTRUCTION_FILES = ["AGENTS.md", "DEEPCODE.md", "CLAUDE.md"];
 const MTIME_TOLERANCE_MS = 1000;
 const MOST_PATHS_SHOWN = 5;
@@ -88,4 +88,12 @@ function untestedPart({ edits = 0, lastTest, date = DEFAULT_DATE }: ContextState
 
 function notADate(date: string): Part {
   return { problem: `"${date}" is not a date. Write it as 2026-03-01 or 2026-03-01T09:30:00Z.` };
+}
+
+/** An ISO date or time, in milliseconds since 1970. With no zone it is UTC, where `Date` would use the machine's. */
+export function parseTime(text: string): number | undefined {
+  const [, day, clock = "00:00", zone = "Z"] = ISO_TIME.exec(text) ?? [];
+  const time = Date.parse(`${day}T${clock}${zone}`);
+  // `Date` reads 30 February as 2 March.
+  return day && !Number.isNaN(time) && new Date(day).toISOString().startsWith(day) ? time : undefined;
 }

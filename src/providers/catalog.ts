@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Env, Model } from "../core/model.js";
+import { APP_PROVIDER, type Env, type Model } from "../core/model.js";
 import type { OptionalPackage } from "../core/optional-package.js";
 import { hasTools } from "./local/has-tools.js";
 import type { Provider, ProviderOptions } from "./types.js";
@@ -19,7 +19,7 @@ export interface ProviderKind {
   pictureTokens?: number;
   /** Why its models can't be given `headers`. */
   noHeaders?: string;
-  /** Settings that have no effect on its models, which the user is told. */
+  /** Settings that have no effect on its models. They get a warning, even on a judge, of which no objection is asked. */
   ignores?: readonly (keyof Model)[];
   /** The prefix alone names a model. */
   hasDefaultModel?: boolean;
@@ -34,8 +34,8 @@ export interface ProviderKind {
 
 const CLAUDE_PRICES = { maker: "anthropic", baseUrlVariable: "ANTHROPIC_BASE_URL" } as const;
 
-/** Claude scales a picture down to under 5,000 tokens. */
-const CLAUDE_PICTURE_TOKENS = 5_000;
+/** Claude scales a picture down to at most 4,784 tokens. */
+const CLAUDE_API = { pictureTokens: 5_000, ignores: ["config"] } as const;
 /** GPT-4o mini bills up to 48,169. GPT-5.6 scales nothing down, and passes this only at about 50 megapixels. */
 const OTHER_PICTURE_TOKENS = 50_000;
 
@@ -43,7 +43,7 @@ const OTHER_PICTURE_TOKENS = 50_000;
 export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
   anthropic: {
     load: async () => (await import("./anthropic/provider.js")).createAnthropicProvider,
-    pictureTokens: CLAUDE_PICTURE_TOKENS,
+    ...CLAUDE_API,
     prices: CLAUDE_PRICES,
     bareIds: "claude-",
   },
@@ -54,19 +54,19 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
   },
   bedrock: {
     load: async () => (await import("./anthropic/clouds.js")).createBedrockProvider,
-    pictureTokens: CLAUDE_PICTURE_TOKENS,
+    ...CLAUDE_API,
     prices: { maker: "anthropic", isRegional: (name) => !/\bglobal\./.test(name) },
     needs: "@anthropic-ai/bedrock-sdk",
   },
   vertex: {
     load: async () => (await import("./anthropic/clouds.js")).createVertexProvider,
-    pictureTokens: CLAUDE_PICTURE_TOKENS,
+    ...CLAUDE_API,
     prices: { maker: "anthropic", isRegional: (_, env) => (env.CLOUD_ML_REGION?.trim() || "global") !== "global" },
     needs: "@anthropic-ai/vertex-sdk",
   },
   foundry: {
     load: async () => (await import("./anthropic/clouds.js")).createFoundryProvider,
-    pictureTokens: CLAUDE_PICTURE_TOKENS,
+    ...CLAUDE_API,
     prices: { maker: "anthropic", isRegional: () => false },
     needs: "@anthropic-ai/foundry-sdk",
   },
@@ -85,9 +85,10 @@ export const PROVIDERS: Readonly<Record<string, ProviderKind>> = {
   "claude-code": {
     load: async () => (await import("./claude-code/provider.js")).createClaudeCodeProvider,
     defaults: () => ({ isHost: true }),
+    ignores: ["config", "temperature"],
     prices: CLAUDE_PRICES,
   },
-  app: {
+  [APP_PROVIDER]: {
     load: async () => (await import("./app/provider.js")).createAppProvider,
     pictureTokens: OTHER_PICTURE_TOKENS,
     defaults: () => ({ tools: false, app: {} }),

@@ -1,6 +1,6 @@
 import { withinTime } from "../core/concurrency.js";
 import { InputError, messageOf } from "../core/errors.js";
-import { isAmount, isObject } from "../core/json.js";
+import { isAmount, isObject, kindOfValue } from "../core/json.js";
 import { NO_USAGE } from "../core/model.js";
 import { checkReplySize } from "./http/body.js";
 import { type Completion, type Provider, ProviderError } from "./types.js";
@@ -20,6 +20,8 @@ export function guarded(own: Provider, label: string, timeoutMs: number): Provid
     throw new InputError(
       `The provider of ${label} must be an object with a \`server\` text and a \`complete\` function.`,
     );
+  if (own.concurrency !== undefined && !(own.concurrency >= 1))
+    throw new InputError(`The provider of ${label} has a \`concurrency\` of ${own.concurrency}. Give it 1 or more.`);
   return {
     server: own.server,
     concurrency: own.concurrency,
@@ -53,8 +55,7 @@ function asFailure(error: unknown, label: string): Error {
 
 function flawOf(answer: unknown): string | undefined {
   const wayOut = 'Return such as { text: "Hello", stop: "end" }';
-  if (!isObject(answer))
-    return `${answer === undefined || answer === null ? "nothing" : `a ${typeof answer}`}. ${wayOut}`;
+  if (!isObject(answer)) return `${kindOfValue(answer)}. ${wayOut}`;
   const { text, stop, toolCalls, usage, cost } = answer;
   if (typeof text !== "string") return `no \`text\`. ${wayOut}`;
   if (!STOPS.includes(stop)) return `${JSON.stringify(stop) ?? "nothing"} as \`stop\`. Use one of: ${STOPS.join(", ")}`;

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { parseTime } from "../core/time.js";
+import { parseTime } from "../prompt/context.js";
 import type { ContextState } from "../prompt/types.js";
 import { readTodos } from "../workspace/todos.js";
 import type { stateSchema } from "./schema.js";

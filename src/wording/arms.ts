@@ -1,5 +1,6 @@
 import type { ArmRef } from "../analysis/report.js";
 import { capitalise } from "../core/format.js";
+import { namesOwnCode } from "../core/model.js";
 import { NONE, setupName } from "../core/transcript.js";
 
 /** How a sentence refers to arms. */
@@ -15,7 +16,7 @@ type Nameable = ArmRef & { modelId?: string };
 /** An application that brings its own prompt has only the variant `none`, and so goes by its own name. */
 export function appNamer(arms: readonly Nameable[]): (arm: ArmRef) => string | undefined {
   const isBare = (arm: ArmRef): boolean => arm.reminder === NONE && arm.variant.split("@")[0] === NONE;
-  const apps = new Set(arms.flatMap(({ model, modelId = model }) => (modelId.startsWith("app:") ? model : [])));
+  const apps = new Set(arms.flatMap(({ model, modelId = model }) => (namesOwnCode(modelId) ? model : [])));
   for (const arm of arms) if (!isBare(arm)) apps.delete(arm.model);
   return (arm) => (apps.has(arm.model) && isBare(arm) ? arm.model + arm.variant.slice(NONE.length) : undefined);
 }

@@ -319,3 +319,8 @@ test("ablate takes a section out of each task's prompt", async () => {
     "built for each task",
   );
 });
+
+test("a provider that could take no call is refused", async () => {
+  const models = [{ server: "mine", concurrency: 0, complete: async () => ({ text: "please", stop: "end" }) }];
+  await expect(appProject().run({ suite: { models, rules, tasks: tasksOf(1) } })).rejects.toThrow("`concurrency` of 0");
+});

@@ -84,7 +84,15 @@ describe("with the real Claude Code", () => {
     // The old arm was the first run's, though that run's report now lies in the plugin's folder.
     expect(server.requests.slice(4).map((request) => sent(request).includes("Ramble"))).not.toContain(false);
 
-    const stored = await run("--filter", "task=notes", "--filter", "variant=shipped", "--baseline", baseline);
+    const stored = await run(
+      "--filter",
+      "task=notes",
+      "--filter",
+      "variant=shipped",
+      "--baseline",
+      baseline,
+      "--dry-run",
+    );
     expect(stored.stderr).toMatch(/"shipped" can't be run again.*--against/);
     expect(leftBehind()).toEqual(["tmp", "tmp/.keep"]);
   });

@@ -66,14 +66,6 @@ describe("the real 135M model", () => {
     }
   });
 
-  test("a seed gives the same reply again, and another seed a different one", async () => {
-    const { ask } = await openLocal(file);
-    const texts = [];
-    for (const seed of [1, 2, 1]) texts.push((await ask("Invent a title for a novel.", { seed })).text);
-    expect(texts[2]).toBe(texts[0]);
-    expect(texts[1]).not.toBe(texts[0]);
-  });
-
   test("a reply fits its schema", async () => {
     const { ask } = await openLocal(file, { maxTokens: 40 });
     const outputSchema = { type: "object", properties: { verdict: { type: "string", enum: ["pass", "fail"] } } };
@@ -140,6 +132,14 @@ describe("a tiny model with a token for each character", () => {
     const { ask } = await openTiny({ template });
     await expect(ask({ system: "Hush.", messages: [user("a")] })).rejects.toThrow("has no system prompt");
     await expect(ask({ messages: [user("a"), { role: "system", content: "Hush." }] })).rejects.toThrow("place: after");
+  });
+
+  test("a seed gives the same reply again, and another seed a different one", async () => {
+    const { ask } = await openTiny({}, { temperature: undefined });
+    const texts = [];
+    for (const seed of [1, 2, 1]) texts.push((await ask("Invent a title for a novel.", { seed })).text);
+    expect(texts[2]).toBe(texts[0]);
+    expect(texts[1]).not.toBe(texts[0]);
   });
 
   test("thinking that the template opens is not part of the reply", async () => {

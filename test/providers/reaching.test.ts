@@ -69,6 +69,14 @@ test("a model that can't send headers refuses them", async () => {
   );
 });
 
+test("a judge's setting that has no effect gets a warning", async () => {
+  const server = await serve(() => '{"evidence":"pass","verdict":"pass"}');
+  const judge = { id: "claude-haiku-5-5", config: { top_p: 0.5 } };
+  const rules = [{ id: "kind", check: "judge", rule: "It is kind." }];
+  const { report } = await runInProcess({ models: ["openai:mine"], judge, rules }, server.env);
+  expect(report.warnings).toContain("`config` has no effect on claude-haiku-5-5. Remove it.");
+});
+
 describe("headers on Claude Code", () => {
   needsPeer(claudeObstacle);
 

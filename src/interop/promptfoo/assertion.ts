@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import type { Grade } from "../../core/promptfoo-package.js";
-import { loneTurn } from "../../core/transcript.js";
+import type { Score } from "../../core/rule.js";
+import { loneTurn, replyText, type Turn, type TurnStatus } from "../../core/transcript.js";
 import { judgeThrough } from "../../run/call.js";
 import { Models } from "../../run/models.js";
 import { Scorer } from "../../score/scorer.js";
@@ -9,7 +10,6 @@ import { loadSuite } from "../../suite/load.js";
 import type { Suite } from "../../suite/types.js";
 import { withoutThinking } from "../../text/thinking.js";
 import { findSuite, readConfig } from "./config.js";
-import { type ScoredReply, toScoredReply } from "./scored-reply.js";
 
 const configSchema = z
   .strictObject({
@@ -19,6 +19,21 @@ const configSchema = z
   })
   .refine(({ suite, rules }) => suite === undefined || rules === undefined, "give `suite` or `rules`, not both");
 type Config = z.infer<typeof configSchema>;
+
+/** What the provider hands to assertions for each turn, as `metadata.promptstat.turns`. */
+interface ScoredReply {
+  turn: number;
+  probe?: string;
+  user: string;
+  reply: string;
+  status: TurnStatus;
+  scores: Score[];
+}
+
+export function toScoredReply(turn: Turn): ScoredReply {
+  const { number, probe, typed, status, scores } = turn;
+  return { turn: number, probe, user: typed, reply: replyText(turn), status, scores };
+}
 
 interface AssertionContext {
   config?: unknown;

@@ -15,8 +15,8 @@ import { ONE_TURN } from "../../prompt/budget.js";
 import type { Task } from "../../prompt/types.js";
 import { Session } from "../../run/session.js";
 import type { Suite } from "../../suite/types.js";
+import { toScoredReply } from "./assertion.js";
 import { findSuite, readConfig } from "./config.js";
-import { toScoredReply } from "./scored-reply.js";
 
 const configSchema = z.strictObject({
   suite: z.string(),

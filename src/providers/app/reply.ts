@@ -1,6 +1,6 @@
 import { displayPath, messageOf } from "../../core/errors.js";
 import { formatBytes } from "../../core/format.js";
-import { isAmount, isObject, type JsonObject, tryJson } from "../../core/json.js";
+import { isAmount, isObject, type JsonObject, kindOfValue, tryJson } from "../../core/json.js";
 import { LIMITS } from "../../core/limits.js";
 import type { Usage } from "../../core/model.js";
 import { placeOfError } from "../../core/modules/load.js";
@@ -35,13 +35,7 @@ export function describeError(error: unknown): string {
 async function toCompletion(reply: unknown, position: number): Promise<Completion> {
   if (typeof reply === "string") return { text: withoutThinking(reply), stop: "end" };
   if (!isObject(reply) || typeof reply.text !== "string") {
-    const found = isObject(reply)
-      ? "no `text`"
-      : reply == null
-        ? "nothing"
-        : Array.isArray(reply)
-          ? "a list"
-          : typeof reply;
+    const found = isObject(reply) ? "no `text`" : kindOfValue(reply);
     throw new Misshapen(`${found}. Return the reply, or { text, steps, usage }.`);
   }
   const { text, steps, cost } = reply;
