@@ -1,8 +1,7 @@
 import { InputError } from "../core/errors.js";
-import { formatCount, plural } from "../core/format.js";
+import { formatCount, plural, shortList } from "../core/format.js";
 import { ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
-import { shortList } from "../core/shorten.js";
 import type { ArmId } from "../core/transcript.js";
 import type { ArmReport, Report, RuleInfo, TaskTally } from "./report.js";
 

@@ -1,9 +1,8 @@
 import { InputError } from "../core/errors.js";
-import { plural } from "../core/format.js";
+import { plural, shortList } from "../core/format.js";
 import { fingerprint } from "../core/hash.js";
 import { remembered } from "../core/memo.js";
 import { isApplication } from "../core/model.js";
-import { shortList } from "../core/shorten.js";
 import type { Task } from "../prompt/types.js";
 import { readsVars } from "../prompt/vars.js";
 import type { Suite } from "../suite/types.js";

@@ -1,6 +1,5 @@
 import type { ArmHistory, HistoryPoint } from "../analysis/history.js";
-import { formatCount, formatDollars } from "../core/format.js";
-import { keepStart } from "../core/shorten.js";
+import { formatCount, formatDollars, keepStart } from "../core/format.js";
 import { setupName } from "../core/transcript.js";
 import { type Field, note, tabulate } from "./document.js";
 import { interval, percentOf } from "./figures.js";

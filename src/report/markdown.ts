@@ -1,6 +1,6 @@
 import type { Report } from "../analysis/report.js";
 import type { Details } from "../analysis/report-details.js";
-import { keepStart } from "../core/shorten.js";
+import { keepStart } from "../core/format.js";
 import { gateTitle } from "../wording/figures.js";
 import { nextSteps } from "../wording/next-steps.js";
 import { type Block, type Cell, firstOf, type Item, type Section, styled, type Table } from "./document.js";

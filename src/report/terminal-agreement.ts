@@ -1,6 +1,5 @@
 import type { ComparedReply, RuleAgreement } from "../analysis/agreement.js";
-import { formatCount } from "../core/format.js";
-import { keepEnd, keepStart } from "../core/shorten.js";
+import { formatCount, keepEnd, keepStart } from "../core/format.js";
 import { type Block, type Field, firstOf, type Item, note, noteIf, type Section, tabulate } from "./document.js";
 import { rateWithInterval } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";

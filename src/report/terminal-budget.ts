@@ -1,6 +1,5 @@
 import type { ArmBudget, BudgetBounds } from "../core/budget.js";
-import { formatBytes, formatCount } from "../core/format.js";
-import { shortList } from "../core/shorten.js";
+import { formatBytes, formatCount, shortList } from "../core/format.js";
 import { type ArmLabels, labelArms, tabulateArms } from "./arm-labels.js";
 import { type Block, type Field, groupBy, type Item, note, noteIf, type Section, tabulate } from "./document.js";
 import { percent } from "./figures.js";

@@ -1,5 +1,4 @@
-import { formatCount, plural } from "../core/format.js";
-import { keepStart } from "../core/shorten.js";
+import { formatCount, keepStart, plural } from "../core/format.js";
 import { type FailingReply, setupName } from "../core/transcript.js";
 import type { Styled } from "./document.js";
 import { forProse, joinParts, usable } from "./terminal-blocks.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { InputError } from "../core/errors.js";
-import { keepStart } from "../core/shorten.js";
+import { keepStart } from "../core/format.js";
 import { nearest, suggest } from "../core/suggest.js";
 import type { Hook } from "../workspace/types.js";
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { turnsCutOff } from "../../analysis/arm-tally.js";
+import { keepStart } from "../../core/format.js";
 import type { Score, Span } from "../../core/rule.js";
-import { keepStart } from "../../core/shorten.js";
 import { type Message, picturesIn, type Transcript, type Turn } from "../../core/transcript.js";
 import type { Mark, StoredConversation, StoredMessage, StoredTurn, TextId } from "./page-data.js";
 import { detach, shorten } from "./shorten.js";

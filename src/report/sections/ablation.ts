@@ -1,7 +1,6 @@
 import { isUntested } from "../../analysis/metrics.js";
 import type { Report, SectionEffect } from "../../analysis/report.js";
-import { formatCount, formatDollars } from "../../core/format.js";
-import { shortList } from "../../core/shorten.js";
+import { formatCount, formatDollars, shortList } from "../../core/format.js";
 import { type Depth, type Field, noteIf, type Section, tabulate } from "../document.js";
 import { points, range } from "../figures.js";
 import { verdictCell } from "./comparisons.js";

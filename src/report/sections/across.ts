@@ -1,6 +1,6 @@
 import { highestArms } from "../../analysis/metrics.js";
 import type { ArmReport, Mover, Report } from "../../analysis/report.js";
-import { shortList } from "../../core/shorten.js";
+import { shortList } from "../../core/format.js";
 import { setupName } from "../../core/transcript.js";
 import { type ArmLabels, pairKey, refKey } from "../arm-labels.js";
 import { type Field, firstOf, groupBy, type Item, noteIf, type Section, tabulate } from "../document.js";

@@ -1,8 +1,7 @@
 import { type BrokenRule, mostBroken } from "../../analysis/metrics.js";
 import type { ArmReport, GateFailure, Report } from "../../analysis/report.js";
 import type { Details, Example } from "../../analysis/report-details.js";
-import { formatCount, plural } from "../../core/format.js";
-import { keepEnd, keepStart } from "../../core/shorten.js";
+import { formatCount, keepEnd, keepStart, plural } from "../../core/format.js";
 import { gateTitle } from "../../wording/figures.js";
 import { type ArmLabels, refKey } from "../arm-labels.js";
 import { type Depth, firstOf, type Item, note, type Quote, type Section } from "../document.js";

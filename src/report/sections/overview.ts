@@ -1,8 +1,7 @@
 import type { ArmReport, Counts, Report } from "../../analysis/report.js";
 import type { Details } from "../../analysis/report-details.js";
-import { formatCount, formatDollars, formatDuration, plural } from "../../core/format.js";
+import { formatCount, formatDollars, formatDuration, keepStart, plural, shortList } from "../../core/format.js";
 import type { Group } from "../../core/rule.js";
-import { keepStart, shortList } from "../../core/shorten.js";
 import { type ArmLabels, tabulateArms } from "../arm-labels.js";
 import {
   type Cell,

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { capitalise, formatCount } from "../../../../core/format.js";
-import { keepEnd } from "../../../../core/shorten.js";
+import { capitalise, formatCount, keepEnd } from "../../../../core/format.js";
 import type { Arm } from "../arms.js";
 import { usePage } from "../page.js";
 import { useView } from "../view.js";
