@@ -31,7 +31,7 @@ export const edge = {
   at: z.enum(["start", "end"]).optional().describe("Look only at the very start, or the very end, of the reply."),
 };
 
-export const count = z.int().min(0);
+const count = z.int().min(0);
 
 export const someText = z.string().regex(/\S/, "must not be empty. Write the text to look for.");
 
@@ -51,7 +51,7 @@ export const inflections = {
 
 /** A count, or with `per` a rate, which may have a fraction. `checkRate` holds a count to whole numbers. */
 export const amount = z.number().min(0);
-export const PER_WORDS = /^[1-9]\d{0,5} words$/;
+const PER_WORDS = /^[1-9]\d{0,5} words$/;
 export const per = {
   per: z
     .templateLiteral([z.number(), " words"], { error: 'must be a number of words, as in "100 words".' })

@@ -78,19 +78,10 @@ function readings({
 }: Partial<Record<string, string>>): number[] {
   if (fraction) return [fractionValue(fraction)];
   if (!numeral) return [speltValue(spelt)];
-  const digits = numeral.replace(/\\thinspace|[^-+.\de]/gi, "");
-  const value = Number(digits);
+  const value = Number(numeral.replace(/\\thinspace|[^-+.\de]/gi, ""));
   if (part) return [value + fractionValue(part)];
-  if (power)
-    return [
-      value *
-        Number(
-          `1e${power
-            .normalize("NFKC")
-            .replace("−", "-")
-            .replace(/[^-\d]/g, "")}`,
-        ),
-    ];
+  const exponent = power?.normalize("NFKC").replace("−", "-");
+  if (exponent) return [value * Number(`1e${exponent.replace(/[^-\d]/g, "")}`)];
   if (divisor) return [value / Number(divisor), value, Number(divisor)];
   return scale ? [value * (SCALES.get(scale.toLowerCase()) ?? 1), value] : [value];
 }

@@ -5,7 +5,7 @@ import { readSource } from "../../core/modules/compile.js";
 import { traceModule } from "../../core/modules/imports.js";
 import { InlineCode, inCode, watchSchema } from "../../core/modules/inline.js";
 import { importFunction } from "../../core/modules/load.js";
-import { defineCheck } from "../options.js";
+import { defineCheck, refuse } from "../options.js";
 import type { Check } from "../types.js";
 
 const EXAMPLE = "(reply) => reply.prose.length < 100";
@@ -16,18 +16,22 @@ export const customCheck = defineCheck({
   counts: true,
   mayCallOut: true,
   summary: "Your own function, in a JavaScript or TypeScript file.",
-  options: z.strictObject({
-    file: z
-      .union([z.string().min(1), inCode<Check>("OwnCheck").transform((check) => new InlineCode(check))])
-      .describe("The file, relative to the one that names it."),
-    export: z.string().min(1).optional().describe("The function's name, if it is not the default export."),
-    options: z
-      .record(z.string(), z.unknown())
-      .transform((given) => (isPlainData(given) ? given : new InlineCode(given)))
-      .optional()
-      .describe("The function's second argument."),
-    watch: watchSchema,
-  }),
+  options: z
+    .strictObject({
+      file: z
+        .union([z.string().min(1), inCode<Check>("OwnCheck").transform((check) => new InlineCode(check))])
+        .describe("The file, relative to the one that names it."),
+      export: z.string().min(1).optional().describe("The function's name, if it is not the default export."),
+      options: z
+        .record(z.string(), z.unknown())
+        .transform((given) => (isPlainData(given) ? given : new InlineCode(given)))
+        .optional()
+        .describe("The function's second argument."),
+      watch: watchSchema,
+    })
+    .superRefine(({ file, export: name }, context) => {
+      if (name && typeof file !== "string") refuse(context, "needs a `file`. Remove it.", "export");
+    }),
   async load({ file, export: name = "default", options = {} }, { directory }) {
     const check =
       typeof file === "string" ? await importFunction<Check>(resolve(directory, file), name, EXAMPLE) : file.value;

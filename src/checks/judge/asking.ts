@@ -1,6 +1,5 @@
-import { finishAll } from "../../core/concurrency.js";
 import { RunStopped } from "../../core/errors.js";
-import { tryJson } from "../../core/json.js";
+import { isObject, type JsonObject, tryJson } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
 import { withoutThinking } from "../../text/thinking.js";
 import type { Answer, CheckEnvironment, Question } from "../definition.js";
@@ -36,6 +35,9 @@ export class Rejection {
   }
 }
 
+/** What a verdict rests on, or why it is thrown away. */
+export type Grounds = Pick<Finding, "evidence" | "span"> | Rejection;
+
 /** Asks until `read` accepts an answer. Only one that is wholly JSON counts: JSON within prose may be quoted from a reply. */
 export async function askUntilRead<Result>(
   ask: AskModel,
@@ -57,14 +59,33 @@ export async function askUntilRead<Result>(
   throw new Error(`the judge gave no verdict in ${ATTEMPTS} tries. Its last answer was ${excerpt(last)}`);
 }
 
-/** As `Promise.all`, but every call is waited for, and a stop of the whole run outranks any other failure. */
+/** Waits for every call. A stop of the whole run outranks any other failure, and is thrown. */
 export async function allAnswers<Result>(work: readonly Promise<Result>[]): Promise<PromiseSettledResult<Result>[]> {
-  await finishAll(work.map((each) => each.catch((error) => (error instanceof RunStopped ? each : undefined))));
-  return Promise.allSettled(work);
+  const outcomes = await Promise.allSettled(work);
+  for (const each of outcomes) if (each.status === "rejected" && each.reason instanceof RunStopped) throw each.reason;
+  return outcomes;
+}
+
+/** Asks for a verdict so many times. `believe` weighs the evidence of each. */
+export function askVerdict(
+  ask: AskModel,
+  question: Omit<Question, "attempt" | "vote">,
+  votes: number,
+  believe: (pass: boolean, evidence: string, answer: Answer) => Grounds,
+): Promise<Finding> {
+  const read = (value: unknown, answer: Answer): Finding | Rejection | undefined => {
+    const { verdict: written, evidence } = isObject(value) ? value : ({} as JsonObject);
+    const verdict = typeof written === "string" && written.trim().toLowerCase();
+    if (verdict !== "pass" && verdict !== "fail") return undefined;
+    const pass = verdict === "pass";
+    const grounds = believe(pass, typeof evidence === "string" ? evidence.trim() : "", answer);
+    return grounds instanceof Rejection ? grounds : { pass, value: verdict, ...grounds };
+  };
+  return byMajority(votes, (vote) => askUntilRead(ask, { ...question, vote }, read));
 }
 
 /** What more than half of the votes say. A vote that gave no verdict counts for neither side. */
-export async function byMajority(votes: number, cast: (vote: number) => Promise<Finding>): Promise<Finding> {
+async function byMajority(votes: number, cast: (vote: number) => Promise<Finding>): Promise<Finding> {
   if (votes === 1) return cast(1);
   const ballots = await allAnswers(Array.from({ length: votes }, (_, index) => cast(index + 1)));
   const findings = ballots.flatMap((ballot) => (ballot.status === "fulfilled" ? ballot.value : []));

@@ -1,9 +1,8 @@
-import { isObject } from "../../core/json.js";
 import { type Message, toolCallsIn } from "../../core/transcript.js";
 import { excerpt } from "../../text/excerpt.js";
 import type { Answer, CheckEnvironment } from "../definition.js";
 import type { Check, Finding, Reply } from "../types.js";
-import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection, verdictSchema } from "./asking.js";
+import { type AskModel, askVerdict, type Grounds, LONGEST_EVIDENCE, Rejection, verdictSchema } from "./asking.js";
 import { findQuotation, statesAbsence, withoutQuoteMarks } from "./quotation.js";
 
 const ANSWER_SCHEMA = verdictSchema("The words of the reply that decide it, or what the reply lacks.");
@@ -74,9 +73,7 @@ export function judgeWith(ask: AskModel): Check<JudgeOptions> {
     if (reply.status !== "ok") return { skip: `the reply is ${reply.status}` };
     const user = JSON.stringify(VIEWS[sees].shown(reply), null, 1);
     const question = { system: instructions(rule, sees), user, schema: ANSWER_SCHEMA };
-    return byMajority(votes, (vote) =>
-      askUntilRead(ask, { ...question, vote }, (value, answer) => readVerdict(value, answer, reply, sees)),
-    );
+    return askVerdict(ask, question, votes, (_, evidence, answer) => groundsOf(evidence, answer, reply, sees));
   };
 }
 
@@ -97,22 +94,17 @@ export function judgeWhereUnsure<Options>(
   };
 }
 
-function readVerdict(value: unknown, answer: Answer, reply: Reply, sees: View): Finding | Rejection | undefined {
-  if (!isObject(value)) return undefined;
-  const verdict = typeof value.verdict === "string" ? value.verdict.trim().toLowerCase() : undefined;
-  if (verdict !== "pass" && verdict !== "fail") return undefined;
-  const found = { pass: verdict === "pass", value: verdict };
-  const given = typeof value.evidence === "string" ? value.evidence.trim() : "";
-  if (withoutQuoteMarks(given) === "") return { ...found, evidence: "the judge gave no evidence" };
+function groundsOf(given: string, answer: Answer, reply: Reply, sees: View): Grounds {
+  if (withoutQuoteMarks(given) === "") return { evidence: "the judge gave no evidence" };
   const shown = excerpt(withoutQuoteMarks(given), LONGEST_EVIDENCE);
   const span = findQuotation(given, reply.text);
   if (span || (sees === "conversation" && findQuotation(given, everythingIn(reply))))
-    return { ...found, evidence: `the judge cites ${shown}`, span };
+    return { evidence: `the judge cites ${shown}`, span };
   // There is nothing to quote for what a reply leaves out, whether that keeps the rule or breaks it.
-  if (statesAbsence(given)) return { ...found, evidence: `the judge finds an absence: ${shown}` };
+  if (statesAbsence(given)) return { evidence: `the judge finds an absence: ${shown}` };
   // Asking again would be a new call on a cache that was complete.
   if (answer.isFromFirstRelease)
-    return { ...found, evidence: `the judge says ${shown}, which is not in the reply; --fresh asks again` };
+    return { evidence: `the judge says ${shown}, which is not in the reply; --fresh asks again` };
   return new Rejection(`quoted ${shown}, which is not in the reply`, QUOTE_AGAIN);
 }
 

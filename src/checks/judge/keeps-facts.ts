@@ -1,7 +1,6 @@
-import { isObject } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
-import type { Check, Finding } from "../types.js";
-import { type AskModel, askUntilRead, byMajority, LONGEST_EVIDENCE, Rejection, verdictSchema } from "./asking.js";
+import type { Check } from "../types.js";
+import { type AskModel, askVerdict, type Grounds, LONGEST_EVIDENCE, Rejection, verdictSchema } from "./asking.js";
 import { findQuotation } from "./quotation.js";
 
 const ANSWER_SCHEMA = verdictSchema("The words of the reference that the reply loses. Empty if none.");
@@ -33,22 +32,14 @@ export function keepsFactsWith(ask: AskModel): Check<{ votes?: number }> {
     if ("error" in reference) throw new Error(reference.error);
     if (reference.text === text) return { pass: true, value: "pass" };
     const user = JSON.stringify({ question, reference: reference.text, reply: text }, null, 1);
-    return byMajority(votes, (vote) =>
-      askUntilRead(ask, { system: INSTRUCTIONS, user, schema: ANSWER_SCHEMA, vote }, (value) =>
-        readLoss(value, reference),
-      ),
+    return askVerdict(ask, { system: INSTRUCTIONS, user, schema: ANSWER_SCHEMA }, votes, (pass, evidence) =>
+      pass ? { evidence: "the judge finds nothing lost" } : lossIn(reference, evidence),
     );
   };
 }
 
-function readLoss(value: unknown, reference: { text: string; name: string }): Finding | Rejection | undefined {
-  if (!isObject(value)) return undefined;
-  const verdict = String(value.verdict).trim().toLowerCase();
-  if (verdict === "pass") return { pass: true, value: verdict, evidence: "the judge finds nothing lost" };
-  if (verdict !== "fail") return undefined;
-  const given = typeof value.evidence === "string" ? value.evidence : "";
-  const span = findQuotation(given, reference.text);
-  if (!span) return new Rejection(`quoted ${excerpt(given)}, which is not in ${reference.name}`, QUOTE_AGAIN);
-  const lost = excerpt(reference.text.slice(...span), LONGEST_EVIDENCE);
-  return { pass: false, value: verdict, evidence: `loses ${lost}, from ${reference.name}` };
+function lossIn({ text, name }: { text: string; name: string }, quoted: string): Grounds {
+  const span = findQuotation(quoted, text);
+  if (!span) return new Rejection(`quoted ${excerpt(quoted)}, which is not in ${name}`, QUOTE_AGAIN);
+  return { evidence: `loses ${excerpt(text.slice(...span), LONGEST_EVIDENCE)}, from ${name}` };
 }

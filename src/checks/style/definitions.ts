@@ -211,8 +211,9 @@ export const STYLE_CHECKS: readonly CheckDefinition[] = [
         .describe("A JSON Schema that it must fit, or the path of a JSON file that holds one."),
     }),
     async load({ schema }, { directory }) {
-      const findMisfit = schema && (await import("./json-schema.js")).compileSchema(schema, directory);
-      return (await import("./json.js")).json(findMisfit || undefined);
+      const { json } = await import("./json.js");
+      const findMisfit = schema ? (await import("./json-schema.js")).compileSchema(schema, directory) : undefined;
+      return (reply, options) => json(reply, options, findMisfit);
     },
     source: ({ schema }, directory) =>
       typeof schema === "string" ? readTextFile(resolve(directory, schema), LIMITS.promptBytes) : undefined,

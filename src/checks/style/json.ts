@@ -1,6 +1,6 @@
 import { isObject, tryJson } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
-import type { Check, Finding, Reply } from "../types.js";
+import type { Finding, Reply } from "../types.js";
 
 interface Options {
   fenced?: boolean;
@@ -10,11 +10,7 @@ interface Options {
 /** Says how a value breaks a schema, if it does. */
 export type FindMisfit = (value: unknown) => string | undefined;
 
-export function json(findMisfit?: FindMisfit): Check<Options> {
-  return (reply, options) => readJson(reply, options, findMisfit);
-}
-
-function readJson(reply: Reply, options: Options, findMisfit?: FindMisfit): Finding {
+export function json(reply: Reply, options: Options, findMisfit?: FindMisfit): Finding {
   const text = reply.text.trim();
   const isFenced = text.startsWith("```");
   if (isFenced && !options.fenced)

@@ -16,13 +16,8 @@ const UNITS: Partial<Record<Element, string>> = {
 
 export function markdown(reply: Reply, options: Rate & { element: Element }): Finding {
   const { all, prose, outline } = documentOf(reply);
-  return occurrenceFinding(
-    all,
-    outline.elements[options.element],
-    options,
-    [UNITS[options.element] ?? options.element],
-    prose,
-  );
+  const { element } = options;
+  return occurrenceFinding(all, outline.elements[element], options, [UNITS[element] ?? element], prose);
 }
 
 export function listItems(reply: Reply, options: Rate): Finding {
@@ -45,13 +40,8 @@ export function sentenceLength(reply: Reply, options: Scope & { max: number }): 
   const longest = passage.sentences[lengths.indexOf(most)];
   if (!longest || most <= options.max) return { pass: true, value: most };
   const tooLong = passage.sentences.filter((_, index) => (lengths[index] ?? 0) > options.max);
-  return offence(
-    passage,
-    longest,
-    most,
-    `${plural(most, "word")} in one sentence, over the limit of ${options.max}:`,
-    tooLong,
-  );
+  const cause = `${plural(most, "word")} in one sentence, over the limit of ${options.max}:`;
+  return offence(passage, longest, most, cause, tooLong);
 }
 
 /** The parts that start in each whole. Both lists are in order. */

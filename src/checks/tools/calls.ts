@@ -27,7 +27,7 @@ export function tools(reply: Reply, options: ToolOptions): CheckResult {
   const earlier = options.per === "conversation" ? toolCallsIn(conversation) : [];
   const calls = [...earlier, ...toolCalls];
   // A log may not say which tools there were, and a call that is required is missing either way.
-  const needsCall = Boolean(options.require?.length || options.min);
+  const needsCall = Boolean(options.require?.length || (options.min && options.per !== "message"));
   if (!reply.toolsOffered && calls.length === 0 && !needsCall) return NO_TOOLS;
   const counted =
     options.per === "message" ? countEachMessage(steps, options) : countFinding(calls.length, options, ["tool call"]);

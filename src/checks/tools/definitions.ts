@@ -38,8 +38,8 @@ function checkTools(options: z.infer<typeof toolOptions>, context: z.RefinementC
     if (Object.keys(wanted).length === 0)
       refuse(context, "is empty, so every call fits. Give an argument.", "args", name);
   }
-  if (per === "message" && min === undefined && max === undefined)
-    refuse(context, "is about how calls are counted, so it needs a max or a min.", "per");
+  if (per === "message" && max === undefined && (min ?? 0) <= 1)
+    refuse(context, "counts only the messages that call a tool, so it needs a max, or a min above 1.", "per");
   if (per === "conversation" && require.length === 0 && !order && min === undefined && max === undefined)
     refuse(context, "changes only require, order, min and max. Give one, or leave it out.", "per");
   if (max !== undefined && (per !== "message" || max === 0) && max < new Set(require).size)
