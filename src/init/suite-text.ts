@@ -1,7 +1,8 @@
-import { dirname, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { plural } from "../core/format.js";
 import { excerpt } from "../text/excerpt.js";
+import { relativePath } from "../workspace/folder.js";
 import type { BundleSubject } from "./bundle-subject.js";
 import { describeCoverage } from "./coverage.js";
 import type { InitRule, SuiteDraft } from "./draft-suite.js";
@@ -133,7 +134,7 @@ function drafterLines({ model, conditions }: NonNullable<SuitePlan["drafter"]>, 
 
 /** As one file names another, on any system. */
 export function pathFrom(file: string, other: string): string {
-  return relative(dirname(file), other).split(sep).join("/");
+  return relativePath(dirname(file), other);
 }
 
 function flow(value: unknown): string {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, posix, relative, sep } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { InputError } from "../core/errors.js";
 import { isObject, type JsonObject, tryJson } from "../core/json.js";
 import { BundleFiles } from "../workspace/bundle-files.js";
-import { isInside } from "../workspace/folder.js";
+import { isInside, relativePath } from "../workspace/folder.js";
 import type { Bundle } from "../workspace/types.js";
 
 export const MANIFEST = ".claude-plugin/plugin.json";
@@ -74,8 +74,6 @@ export class BundleSource {
 /** The suite's own folder, or else its file, and the reports, as paths in the bundle's folder. */
 function testPaths(dir: string, suiteFile: string | undefined): string[] {
   if (suiteFile === undefined || !isInside(dir, suiteFile)) return ["reports/baselines"];
-  const [file = "", folder = ""] = [suiteFile, dirname(suiteFile)].map((path) =>
-    relative(dir, path).split(sep).join("/"),
-  );
+  const [file, folder] = [relativePath(dir, suiteFile), relativePath(dir, dirname(suiteFile))];
   return [/(?:^|\/)(?:evals?|tests?)$/.test(folder) ? folder : file, "reports", posix.join(folder, "reports")];
 }

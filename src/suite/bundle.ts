@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { InputError } from "../core/errors.js";
 import { compareText } from "../core/format.js";
 import { digest } from "../core/hash.js";
 import { isObject, type JsonObject } from "../core/json.js";
-import { requireFolder } from "../workspace/folder.js";
+import { relativePath, requireFolder } from "../workspace/folder.js";
 import { memoryPaths } from "../workspace/host-files.js";
 import type { Bundle } from "../workspace/types.js";
 import { type DeclaredHook, readHooks, SCRIPT } from "./bundle-hooks.js";
@@ -100,7 +100,7 @@ function addImports(source: BundleSource): void {
   for (const path of memoryPaths(source.found.files.keys())) {
     const { warnings } = expandImports(join(source.dir, path), {
       body: (file) => {
-        source.found.add(relative(source.dir, file).split(sep).join("/"));
+        source.found.add(relativePath(source.dir, file));
         return DISK.read(file);
       },
       realFile: (file) => (DISK.isFile(file) ? file : undefined),

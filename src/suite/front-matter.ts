@@ -27,11 +27,11 @@ function isBlank(line: string): boolean {
 /** The first line of a key's value, without its quotes or a comment. */
 export function settingIn(frontMatter: string, key: string): string | undefined {
   const value = new RegExp(`^${key}[ \\t]*:[ \\t]*(?:[>|][+-]?\\s+)?(.*)`, "m").exec(frontMatter)?.[1]?.trim() ?? "";
-  return /^(["'])(.*)\1/.exec(value)?.[2] ?? (value.split(" #")[0]?.trim() || undefined);
+  return /^(["'])(.*)\1/.exec(value)?.[2] ?? (value.split(/(?:^| )#/)[0]?.trim() || undefined);
 }
 
 /** The model that an agent file asks for. `inherit` asks for the parent's, and so names none. */
 export function modelIn(frontMatter: string): string | undefined {
-  const model = /^model[ \t]*:[ \t]*["']?([^\s"'#]+)/m.exec(frontMatter)?.[1];
+  const model = settingIn(frontMatter, "model")?.split(/\s/)[0];
   return model && !["inherit", "null", "~"].includes(model) ? model : undefined;
 }

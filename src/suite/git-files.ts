@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join, posix, relative, sep } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { InputError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { memoised } from "../core/memo.js";
 import { decodeText } from "../core/text-file.js";
+import { relativePath } from "../workspace/folder.js";
 import type { PromptFiles } from "./prompt-file.js";
 
 const LINK_MODE = "120000";
@@ -28,7 +29,7 @@ export function filesAtRef(folder: string, ref: string): FilesAtRef {
     .trim();
   if (!commit) throw new InputError(`--against: git knows no commit "${ref}". In a shallow clone, fetch it first.`);
 
-  const fromRoot = (path: string): string => relative(root, realParents(path)).split(sep).join("/");
+  const fromRoot = (path: string): string => relativePath(root, realParents(path));
   const entryAt = (path: string): { mode: string; id: string } | undefined => {
     const [mode, kind, id] = git(root, "ls-tree", "-z", commit, "--", path)?.toString().split(/\s/) ?? [];
     return kind === "blob" && mode && id ? { mode, id } : undefined;

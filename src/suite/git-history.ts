@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { relativePath } from "../workspace/folder.js";
 import { gitWith, realParents } from "./git-files.js";
 
 export interface Commit {
@@ -44,7 +45,7 @@ export function* committedVersions(file: string): Generator<{ id: string; text: 
   const real = realParents(resolve(file));
   const root = repositoryOf(real);
   if (!root) return;
-  const path = relative(root, real).split(sep).join("/");
+  const path = relativePath(root, real);
   for (const id of git(root, "rev-list", `--max-count=${MOST_VERSIONS}`, "HEAD", "--", path)?.match(/\w+/g) ?? []) {
     const text = git(root, "cat-file", "blob", `${id}:${path}`);
     if (text !== undefined) yield { id, text };

@@ -4,43 +4,33 @@ import { isDeepStrictEqual } from "node:util";
 import { isMainThread } from "node:worker_threads";
 import { describeProblem, InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import { memoised } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
-import type { Setup, Task, Variant } from "../prompt/types.js";
+import type { Setup, Variant } from "../prompt/types.js";
 import { traceApp } from "../providers/app/code.js";
+import { changedKeys, type EarlierVars, earlierVars, isApp, SHARED_KEYS } from "./changes.js";
 import { readSuiteFile } from "./code-document.js";
 import type { Document } from "./document.js";
 import { type FilesAtRef, filesAtRef, hasChanged, hasOtherChanges } from "./git-files.js";
 import { checkOut, type Tree } from "./git-tree.js";
 import { readSuite } from "./load.js";
 import { readModel } from "./models.js";
-import { asWritten } from "./rules.js";
 import { parseDocument, Source } from "./source.js";
 import { earlierTools, ToolReader } from "./tools.js";
 import type { Suite } from "./types.js";
 import { readVariant } from "./variants.js";
 
-/** What an arm sends apart from its variant and its application. Both sides get today's, so a change to these is not tested. */
-const SHARED_KEYS = ["models", "reminders", "texts", "simulator", "allowTools"];
-/** Those of `defaults` that are sent. Each side gets its own `vars`. */
-const SHARED_DEFAULTS = ["history", "state", "tools", "toolResults", "workspace", "expose", "edits", "subagent"];
-
 /** A variant with one of these keys is read from real files, and so from a checkout. */
 const KEYS_THAT_RUN = ["module", "plugin", "project"];
 
-export interface SuiteAtRef {
+export interface SuiteAtRef extends EarlierVars {
   /** Under today's names. New ones are left out. */
   variants: Map<string, Variant>;
   /** For each of today's applications, the one that was. Today's own, where nothing in it has changed. */
   apps: Map<Model, Model>;
   /** Absent where the suite's tools are as they were. */
   retool?: Setup["retool"];
-  /** Absent where `defaults.vars` is as it was. */
-  revars?: Setup["revars"];
-  /** The names in `defaults.vars` whose values have changed. */
-  defaultVars: string[];
   /** The keys that have changed, and are today's on both sides. */
   sharedKeys: string[];
   /** As much of it as can be read. Absent where only prompts have changed. */
@@ -89,7 +79,8 @@ class Earlier {
     const apps = new Map(
       this.#suite.models.flatMap((model) => (model.app ? [[model, this.#app(model, document)] as const] : [])),
     );
-    const sharedKeys = changedKeys(rootOf(document), rootOf(this.#suite.document));
+    const [before, today] = [rootOf(document), rootOf(this.#suite.document)];
+    const sharedKeys = changedKeys(before, today);
     for (const key of sharedKeys)
       warnings.push(
         `\`${key}\` has changed since ${ref}, and --against compares only variants, tools and applications.${SHARED_KEYS.includes(key) ? " Use --baseline to gate that." : ""}`,
@@ -104,18 +95,9 @@ class Earlier {
       );
     const retool = this.#tools(document);
     const suite = this.#wholeSuite(document, warnings);
-    const vars = earlierVars(rootOf(document), rootOf(this.#suite.document), suite?.tasks ?? []);
-    return {
-      variants,
-      apps,
-      retool,
-      ...vars,
-      sharedKeys,
-      suite,
-      warnings,
-      files: this.#files,
-      close: () => this.close(),
-    };
+    const vars = earlierVars(before, today, suite?.tasks ?? []);
+    const close = (): void => this.close();
+    return { variants, apps, retool, ...vars, sharedKeys, suite, warnings, files: this.#files, close };
   }
 
   #wholeSuite(document: Document, warnings: string[]): Suite | undefined {
@@ -207,10 +189,10 @@ class Earlier {
   #variant(document: Document, name: string): Variant | string {
     const { value } = rootOf(document).at("variants", name);
     const runs = this.#isCode || (isObject(value) && KEYS_THAT_RUN.some((key) => key in value));
-    if (this.#suite.document.isObject && holds(value, (part) => typeof part === "function"))
+    if (this.#suite.document.isObject && hasPart(value, (part) => typeof part === "function"))
       return "It is a function that the library was handed. Pass the path of a suite's file.";
     const isAsToday = isDeepStrictEqual(value, rootOf(this.#suite.document).at("variants", name).value);
-    if (this.#isNew && isAsToday && holds(value, (part) => isObject(part) && "text" in part))
+    if (this.#isNew && isAsToday && hasPart(value, (part) => isObject(part) && "text" in part))
       return "It is written in the suite, which is not in git there.";
     const entry = rootOf(runs ? this.#inTree(document) : document).at("variants", name);
     const variant = readVariant(entry, this.modules, runs ? undefined : this.#files);
@@ -264,13 +246,7 @@ class Earlier {
     const inTree = (path: string): string => this.#tree.pathOf(this.#files.earlierPath(path));
     // Today's list, so that adding to it is no change.
     const watched = watch?.map(inTree).filter(existsSync);
-    const app = {
-      ...found.app,
-      watch: watched,
-      folder: this.#tree.pathOf(folder),
-      at: ref,
-      cwd: this.#cwd,
-    };
+    const app = { ...found.app, watch: watched, folder: this.#tree.pathOf(folder), at: ref, cwd: this.#cwd };
     const old = { ...model, name: found.name, app };
     const today = traceApp(model);
     // What it reads can't be told, so the old code must be run to know.
@@ -303,55 +279,8 @@ function rootOf(document: Document): Source {
   return new Source(document, { problems: [], warnings: [] });
 }
 
-function isApp(item: Source): boolean {
-  const id = item.at("id").value ?? item.value;
-  return typeof id !== "string" || id.trim().startsWith("app:");
-}
-
-function changedKeys(before: Source, now: Source): string[] {
-  const differs = (...path: string[]): boolean => !isDeepStrictEqual(before.at(...path).value, now.at(...path).value);
-  const isKnown = ({ value }: Source): boolean =>
-    before
-      .at("models")
-      .items()
-      .some((old) => isDeepStrictEqual(old.value, value));
-  const hasNewModel = now
-    .at("models")
-    .items()
-    .some((item) => !isApp(item) && !isKnown(item));
-  return [
-    ...SHARED_KEYS.filter((key) => (key === "models" ? hasNewModel : differs(key))),
-    ...SHARED_DEFAULTS.filter((key) => differs("defaults", key)).map((key) => `defaults.${key}`),
-  ];
-}
-
-/** A task that takes a var from `defaults` gets the value that it had. Its own vars are part of the task, and stay today's. */
-function earlierVars(before: Source, now: Source, tasks: readonly Task[]): Pick<SuiteAtRef, "revars" | "defaultVars"> {
-  const defaultsOf = (root: Source): Map<string, unknown> =>
-    new Map(
-      root
-        .at("defaults", "vars")
-        .entries()
-        .map((entry) => [entry.key, asWritten(entry)]),
-    );
-  const [was, is] = [defaultsOf(before), defaultsOf(now)];
-  const defaultVars = [...new Set([...was.keys(), ...is.keys()])].filter(
-    (name) => !isDeepStrictEqual(was.get(name), is.get(name)),
-  );
-  if (defaultVars.length === 0) return { defaultVars };
-  const oldTasks = new Map(tasks.map((task) => [task.id, task]));
-  const revars = memoised(({ id, vars }: Task) => {
-    const old = oldTasks.get(id);
-    const inherited = defaultVars.filter((name) => isDeepStrictEqual(vars?.[name], is.get(name)));
-    const values = inherited.map((name) => [name, old ? old.vars?.[name] : (was.get(name) ?? is.get(name))]);
-    const all = Object.entries({ ...vars, ...Object.fromEntries(values) });
-    return Object.fromEntries(all.filter(([, value]) => value !== undefined));
-  });
-  return { defaultVars, revars };
-}
-
-function holds(value: unknown, isWanted: (part: unknown) => boolean): boolean {
+function hasPart(value: unknown, isWanted: (part: unknown) => boolean): boolean {
   return (
-    isWanted(value) || (typeof value === "object" && Object.values(value ?? {}).some((part) => holds(part, isWanted)))
+    isWanted(value) || (typeof value === "object" && Object.values(value ?? {}).some((part) => hasPart(part, isWanted)))
   );
 }

@@ -14,10 +14,10 @@ import type { SuiteDefinition } from "./definition.js";
 import { readBudget, readGate } from "./gate.js";
 import { readHostAccess } from "./host-access.js";
 import { unknownKey } from "./issues.js";
+import { readJudging } from "./judges.js";
 import { readModel, readModels } from "./models.js";
-import { readPreferences } from "./preferences.js";
 import { readReminders } from "./reminders.js";
-import { allRules, assignJudges, readRules } from "./rules.js";
+import { allRules, readRules } from "./rules.js";
 import { SUITE_FORMAT_VERSION, suiteKeys } from "./schema.js";
 import { type Diagnostics, type Source, sourceOf } from "./source.js";
 import { readTasks } from "./tasks.js";
@@ -98,10 +98,8 @@ export function readSuite(root: Source, file: string, modules: ModuleLoader): Om
   for (const variant of variants.values()) root.diagnostics.problems.push(...templateProblems(variant, tasks));
   const everyRule = allRules({ rules, tasks });
   root.diagnostics.warnings.push(...misnamedTools(everyRule, tasks));
-  const judge = readModel(root.at("judge"), models);
-  const preferences = readPreferences(root, judge, models);
+  const { judge, preferences } = readJudging(root, everyRule, models);
   const isWhole = root.diagnostics.problems.length === problemsBefore;
-  assignJudges(root, everyRule, judge, models);
   return {
     file,
     name: optional(root, "name") ?? basename(file, extname(file)),

@@ -1,12 +1,8 @@
 import { CHECKS, findCheck } from "../checks/catalog.js";
-import { InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import { memoised } from "../core/memo.js";
-import type { Model } from "../core/model.js";
 import { COMPLETE_RULE, type Rule } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
 import type { Task } from "../prompt/types.js";
-import { findModel } from "./models.js";
 import { ruleKeys } from "./schema.js";
 import type { Source } from "./source.js";
 
@@ -58,30 +54,14 @@ function readRule(source: Source): Rule | undefined {
   };
 }
 
-/** Gives a model to each rule whose check asks one. */
-export function assignJudges(
-  root: Source,
-  rules: readonly Rule[],
-  judge: Model | undefined,
-  models: readonly Model[],
-): void {
-  const named = memoised((name: string) => findModel(name, judge ? [judge, ...models] : models));
-  for (const rule of rules) {
-    const asked = findCheck(rule.check)?.asks?.(rule.options);
-    try {
-      if (asked) rule.judge = asked.model === undefined ? judge : named(asked.model);
-      if (asked && !rule.judge && root.at("judge").value === undefined)
-        throw new InputError(`rule "${rule.id}" has no model to judge it. Add \`judge: MODEL\` to the suite.`);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      root.diagnostics.problems.push({ place: rule.place, message: error.message });
-    }
-  }
+/** In a list of phrases, `007` and `1.0` must not become 7 and 1. */
+function asWritten(item: Source): unknown {
+  return typeof item.value === "number" && item.asText() !== String(item.value) ? item.asText() : item.value;
 }
 
-/** In a list of phrases, `007` and `1.0` must not become 7 and 1. */
-export function asWritten(item: Source): unknown {
-  return typeof item.value === "number" && item.asText() !== String(item.value) ? item.asText() : item.value;
+/** A map of values, such as a task's `vars`. */
+export function valuesAsWritten(source: Source): Record<string, unknown> {
+  return Object.fromEntries(source.entries().map((entry) => [entry.key, asWritten(entry)]));
 }
 
 export function toList<T>(value: T | T[] | null | undefined): T[] {

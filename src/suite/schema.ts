@@ -3,16 +3,16 @@ import { LIMITS } from "../core/limits.js";
 import { EFFORTS } from "../core/model.js";
 import { inCode, watchSchema } from "../core/modules/inline.js";
 import { GROUPS } from "../core/rule.js";
-import { CONTEXT_TYPES, type PromptFunction } from "../prompt/types.js";
+import { CONTEXT_TYPES, type PromptFunction, type ToolFunction } from "../prompt/types.js";
 import type { App } from "../providers/app/types.js";
 import type { Provider } from "../providers/types.js";
-import { toolsSchema } from "./tool-schema.js";
 
 // The shapes of a suite. Their descriptions are what an editor shows.
 
 export const SUITE_FORMAT_VERSION = 1;
 
 const text = z.string().regex(/\S/, "is blank. Fill it in, or leave it out.");
+const object = z.record(z.string(), z.unknown());
 const count = z.int().min(1);
 const share = z.number().min(0).max(1, "must be a share from 0 to 1, such as 0.05 for five points.");
 const rise = z.union([z.string(), z.number()], { error: "must be a percentage, such as 20% or -10%." }).optional();
@@ -59,7 +59,7 @@ export const modelSchema = z.union([
     effort: z.enum(EFFORTS).optional(),
     temperature: z.number().min(0).max(2).optional(),
     tools: z.boolean().optional().describe("False puts a workspace in the first message."),
-    config: z.record(z.string(), z.unknown()).optional().describe("More settings for an openai: or promptfoo: model."),
+    config: object.optional().describe("More settings for an openai: or promptfoo: model."),
   }),
 ]);
 
@@ -168,12 +168,36 @@ export const historySchema = z.array(
   ]),
 );
 
+export const resultsSchema = z
+  .array(
+    z.strictObject({
+      when: object.optional().describe("Arguments that the call must have."),
+      result: z.unknown().refine((value) => value !== undefined, "is missing. Give the tool's result."),
+    }),
+  )
+  .min(1);
+
+export const toolSchema = z.strictObject({
+  name: z.string().regex(/^[\w-]{1,64}$/, "must be at most 64 letters, digits, _ and -, which is all that APIs take."),
+  description: z.string().optional(),
+  input: object.optional().describe("The JSON Schema of its arguments. Default: none."),
+  result: z.unknown().optional().describe("What every call gets: text, or a value that is sent as JSON."),
+  results: resultsSchema.optional().describe("The first that fits a call answers it."),
+  module: text
+    .or(inCode<ToolFunction>("ToolFunction"))
+    .optional()
+    .describe("A file that exports (input, { vars, task, state, signal }) => result."),
+  export: text.optional().describe("The function in `module`. Default: the tool's name, or else the default export."),
+  watch: watchSchema,
+});
+
+const toolFile = text.describe("A JSON or YAML file of tools, in this form, OpenAI's or Anthropic's.");
+
+const toolsSchema = z.union([z.array(z.union([toolFile, toolSchema])), toolFile]);
+
 export const taskDefaultsSchema = z.strictObject({
   tags: names.nullish(),
-  vars: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe("For a template, a variant's function or an application."),
+  vars: object.optional().describe("For a template, a variant's function or an application."),
   history: historySchema
     .or(text.describe("A file of them, or the log of a conversation."))
     .optional()
@@ -189,10 +213,7 @@ export const taskDefaultsSchema = z.strictObject({
   tools: toolsSchema
     .optional()
     .describe("Added to the suite's, or in place of one with the same name. [] offers none."),
-  toolResults: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe("By tool: the result of every call, or { results: [{ when, result }] }."),
+  toolResults: object.optional().describe("By tool: the result of every call, or { results: [{ when, result }] }."),
   workspace: text.optional().describe("A folder that the model may read."),
   expose: z.enum(["tools", "inline"]).optional(),
   edits: z.boolean().optional().describe("Add tools that edit a copy of the workspace in memory."),

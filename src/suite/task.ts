@@ -10,7 +10,7 @@ import { readHistory } from "./history.js";
 import { readModel } from "./models.js";
 import { type PictureReader, refuseTooManyPictures } from "./pictures.js";
 import { loadPromptFile } from "./prompt-file.js";
-import { asWritten, readRules, toList } from "./rules.js";
+import { readRules, toList, valuesAsWritten } from "./rules.js";
 import { taskDefaultsSchema, taskSchema } from "./schema.js";
 import type { Source } from "./source.js";
 import { readState } from "./state.js";
@@ -187,14 +187,7 @@ function readSettings(
     expose: written.expose,
     edits: written.edits,
     tags: tags ? toList(tags) : undefined,
-    vars:
-      written.vars &&
-      Object.fromEntries(
-        source
-          .at("vars")
-          .entries()
-          .map((entry) => [entry.key, asWritten(entry)]),
-      ),
+    vars: written.vars && valuesAsWritten(source.at("vars")),
     state: state && readState(source.at("state"), state),
     history: history === undefined ? undefined : readHistory(source.at("history")),
     probes: probes && readProbes(source.at("probes"), probes, taken),

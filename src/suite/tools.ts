@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import { findCheck } from "../checks/catalog.js";
 import { describeProblem, InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
@@ -13,8 +14,10 @@ import { readTextFile } from "../core/text-file.js";
 import type { ToolSpec } from "../core/transcript.js";
 import type { OwnTool, Setup, Task, ToolFunction } from "../prompt/types.js";
 import { toolNames } from "../workspace/tool-specs.js";
+import { resultsSchema, toolSchema } from "./schema.js";
 import { parseDocument, type Source, sourceOf } from "./source.js";
-import { resultsSchema, toolSchema } from "./tool-schema.js";
+
+type WrittenTool = z.infer<typeof toolSchema>;
 
 const FUNCTION: Wanted = {
   kind: "function",
@@ -50,23 +53,14 @@ export class ToolReader {
       const defines = description !== undefined || input !== undefined;
       if (defines && defined.has(name)) entry.problem(`two tools are named "${name}". Rename one.`);
       if (defines) defined.add(name);
-      if (input?.type !== undefined && input.type !== "object")
-        entry.problem(`the input of "${name}" must have \`type: object\`, with its arguments under \`properties\`.`);
-      else if (input && Object.keys(input).length > 0 && !["type", "properties", "$ref"].some((key) => key in input))
-        entry.problem(
-          `the input of "${name}" must be a JSON Schema, as in { type: object, properties: { id: { type: string } } }.`,
-        );
-      if (result !== undefined && module)
-        entry.problem("`result` answers every call, so `module` would never run. Remove one.");
-      const idle = (["export", "watch"] as const).find((key) => written[key] && !module);
-      if (idle) entry.at(idle).problem(`\`${idle}\` needs a \`module\`. Name its file.`);
+      checkTool(entry, written);
 
       const spec =
         known && !defines
           ? known.spec
           : { name, description: description ?? "", input: { type: "object", properties: {}, ...input } };
       checkResults(entry.at("results"), results, spec);
-      const code = module && entry.at("module").attempt(() => this.#code(entry, { ...written, module }));
+      const code = module && entry.at("module").attempt(() => this.#code(entry, module, written));
       const own = result === undefined ? results : [...results, { result }];
       tools.set(
         name,
@@ -91,16 +85,12 @@ export class ToolReader {
 
   #code(
     entry: Source,
-    {
-      name,
-      module,
-      watch = [],
-      ...written
-    }: { name: string; module: string | ToolFunction; export?: string; watch?: string[] },
+    module: string | ToolFunction,
+    { name, export: named, watch = [] }: WrittenTool,
   ): OwnTool["code"] {
     const watched = watch.map((path) => entry.resolve(path));
     const file = typeof module === "string" ? entry.resolve(module) : undefined;
-    const run = file ? this.#exported(file, written.export, name) : (module as ToolFunction);
+    const run = file ? this.#exported(file, named, name) : (module as ToolFunction);
     const traced = remembered(this.#traces, JSON.stringify([file, watched]), () =>
       traceModule(file, watched, entry.resolve(".")),
     );
@@ -111,7 +101,7 @@ export class ToolReader {
         `${file ? module : name} reads or imports files by a name that it works out, so an edit to one would not be noticed, and ` +
           "its old results would be reused. List them in `watch`, or write `watch: []`.",
       );
-    const fingerprint = `${traced.fingerprint} ${inline?.fingerprint ?? written.export ?? ""}`;
+    const fingerprint = `${traced.fingerprint} ${inline?.fingerprint ?? named ?? ""}`;
     return { run, fingerprint, isUntraced, fromCwd: (inline ?? traced).fromCwd };
   }
 
@@ -123,6 +113,19 @@ export class ToolReader {
       return this.#modules.read(file, "default", FUNCTION) as ToolFunction;
     }
   }
+}
+
+function checkTool(entry: Source, { name, input = {}, result, module, export: named, watch }: WrittenTool): void {
+  if (input.type !== undefined && input.type !== "object")
+    entry.problem(`the input of "${name}" must have \`type: object\`, with its arguments under \`properties\`.`);
+  else if (Object.keys(input).length > 0 && !["type", "properties", "$ref"].some((key) => key in input))
+    entry.problem(
+      `the input of "${name}" must be a JSON Schema, as in { type: object, properties: { id: { type: string } } }.`,
+    );
+  if (result !== undefined && module)
+    entry.problem("`result` answers every call, so `module` would never run. Remove one.");
+  const idle = named && typeof module !== "string" ? "export" : watch && !module && "watch";
+  if (idle) entry.at(idle).problem(`\`${idle}\` needs a \`module\`. Name its file.`);
 }
 
 function inOwnForm(entry: Source): Source | undefined {

@@ -28,20 +28,9 @@ export function readVariant(source: Source, modules: ModuleLoader, files?: Promp
   const written: Exclude<typeof parsed, string | PromptFunction> =
     typeof parsed === "object" ? parsed : typeof parsed === "string" ? { file: parsed } : { module: parsed };
   if (written.plugin ?? written.project ?? written.style) return readBundled(source, written);
-  const {
-    text,
-    file,
-    module,
-    export: name,
-    template,
-    imports,
-    allowOutsideImports,
-    host,
-    sections,
-    notes,
-    ...settings
-  } = written;
-  const reading: Reading = { files, imports, allowOutside: allowOutsideImports };
+  const { text, file, module, export: name, template, imports, allowOutsideImports: allowOutside, ...rest } = written;
+  const { host, sections, notes, ...settings } = rest;
+  const reading: Reading = { files, imports, allowOutside };
   const variant: Variant = settings;
 
   if (name !== undefined && typeof module !== "string") source.at("export").problem("export needs a `module` file.");

@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import { messageOf } from "../../core/errors.js";
 import { isObject, type JsonObject } from "../../core/json.js";
 import { parseJson } from "../../suite/json-document.js";
-import { asWritten } from "../../suite/rules.js";
+import { valuesAsWritten } from "../../suite/rules.js";
 import { Source } from "../../suite/source.js";
 import { type Config, Unconvertible } from "./config.js";
 import { fill, isTemplate } from "./templates.js";
@@ -167,8 +167,7 @@ function varsOf(written: Source, config: Config): JsonObject {
   const sources = paths
     .flatMap((path) => config.files(path, dirname(written.place.file)))
     .map((file) => config.open(file));
-  const entries = (paths.length > 0 ? sources : [config.follow(written)]).flatMap((source) => source.entries());
-  return Object.fromEntries(entries.map((entry) => [entry.key, asWritten(entry)]));
+  return Object.assign({}, ...(paths.length > 0 ? sources : [config.follow(written)]).map(valuesAsWritten));
 }
 
 /** A list of texts, or a pattern of files, gives a test for each. */
