@@ -15,7 +15,7 @@ import { costOf, findPrice } from "../providers/prices.js";
 import { ProviderError } from "../providers/types.js";
 import { judgeThrough } from "../run/call.js";
 import { Session, using } from "../run/session.js";
-import type { Activity, SessionOptions } from "../run/types.js";
+import type { SessionOptions } from "../run/types.js";
 import { toModel } from "../suite/models.js";
 
 export interface DraftOptions extends Omit<SessionOptions, "batch"> {
@@ -34,6 +34,14 @@ export interface DraftEstimate {
   typical: number | null;
   /** `maxCost`, or its default of $5. Null where no cap can hold. */
   cap: number | null;
+}
+
+/** `judgeCalls` is for one reply to each task, and `spent` is in US dollars, where that is known. */
+export interface Drafting {
+  tasks: number;
+  judgeCalls: number;
+  dropped: { id: string; why: string }[];
+  activity: { calls: number; cached: number; spent: number | null };
 }
 
 const DEFAULT_CAP = 5;
@@ -60,7 +68,7 @@ export function draftThrough(
   prompt: LocatedPrompt,
   id: string,
   options: DraftOptions,
-): Promise<ModelDraft & { activity: Pick<Activity, "calls" | "cached" | "spent"> }> {
+): Promise<Omit<ModelDraft, "dropped" | "judgeCalls"> & { drafting: Drafting }> {
   return withDrafter(prompt, id, options, async ({ session, writer, judge, estimate }) => {
     const { models } = session;
     options.onEstimate?.(estimate);
@@ -80,12 +88,13 @@ export function draftThrough(
         }
       };
     try {
-      const draft = await draftByModel(prompt, {
+      const { dropped, judgeCalls, ...draft } = await draftByModel(prompt, {
         draft: asker(writer, "Drafting rules and tasks"),
         judge: asker(judge, "Trying the judged rules on their examples"),
       });
       const { calls, cached, spent } = session.finish().activity;
-      return { ...draft, warnings: [...models.warnings, ...draft.warnings], activity: { calls, cached, spent } };
+      const drafting = { tasks: draft.tasks.length, judgeCalls, dropped, activity: { calls, cached, spent } };
+      return { ...draft, warnings: [...models.warnings, ...draft.warnings], drafting };
     } catch (error) {
       if (error instanceof InputError) session.finish();
       if (!(error instanceof RunStopped)) throw error;

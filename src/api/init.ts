@@ -1,21 +1,22 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
-import { displayPath, InputError, messageOf } from "../core/errors.js";
+import { existsSync } from "node:fs";
+import { dirname, resolve, sep } from "node:path";
+import { displayPath, InputError, refuseUnused } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
 import { type BundleSubject, findBundle, hostModels } from "../init/bundle-subject.js";
 import { draftSuite, type SuiteDraft } from "../init/draft-suite.js";
 import { findPrompts, STARTER_PROMPT } from "../init/find-prompt.js";
 import { type LocatedPrompt, readPrompt } from "../init/located-prompt.js";
+import { createFile, type NewFile, nameOf, seenFrom, suiteFileFor } from "../init/new-files.js";
 import { FREE_MODEL, forShell, nextStep, PAID_MODEL } from "../init/next-step.js";
 import { isPromptfooConfig } from "../init/promptfoo/config.js";
 import { subjectOf, TASK_SETS, type TaskSet } from "../init/subject.js";
-import { pathFrom, type SuitePlan, suiteText } from "../init/suite-text.js";
-import { type NewFile, taskFileFor, taskFileNamed } from "../init/task-file.js";
+import { type SuitePlan, suiteText } from "../init/suite-text.js";
+import { taskFileFor, taskFileNamed } from "../init/task-file.js";
 import { loadSuite } from "../suite/load.js";
 import { toModel } from "../suite/models.js";
 import { projectOf } from "../suite/prompt-imports.js";
 import { isInside } from "../workspace/folder.js";
-import type { DraftEstimate, DraftOptions } from "./draft-with.js";
+import type { DraftEstimate, Drafting, DraftOptions } from "./draft-with.js";
 
 export interface InitOptions extends DraftOptions {
   /** Default: a small local model. */
@@ -41,13 +42,8 @@ export interface InitResult extends SuiteDraft {
   folder?: string;
   /** From a promptfoo config: what was left out, and what now works otherwise. `promptFile` is then the config. */
   conversion?: { lost: string[]; changed: string[] };
-  /** With `draftWith`. `judgeCalls` is for one reply to each task, and `spent` is in US dollars, where that is known. */
-  drafting?: {
-    tasks: number;
-    judgeCalls: number;
-    dropped: { id: string; why: string }[];
-    activity: { calls: number; cached: number; spent: number | null };
-  };
+  /** With `draftWith`. */
+  drafting?: Drafting;
 }
 
 /** What the suite is to be written around, and where. */
@@ -60,7 +56,8 @@ interface Target {
   file: string;
 }
 
-interface Drafted extends SuiteDraft, Pick<InitResult, "tasksFile" | "warnings" | "drafting"> {
+interface Drafted extends Pick<InitResult, "tasksFile" | "warnings"> {
+  draft: SuiteDraft & Pick<InitResult, "drafting">;
   /** Absent where the tasks are the user's own. */
   tasks?: NewFile;
   drafter?: SuitePlan["drafter"];
@@ -88,51 +85,26 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
       ? ids.map((id) => toModel(id))
       : [toModel(FREE_MODEL.id, { label: FREE_MODEL.label, maxTokens: FREE_MODEL.maxTokens })];
 
-  const {
-    tasks,
-    tasksFile,
-    drafter,
-    warnings: draftWarnings,
-    ...draft
-  } = options.draftWith === undefined ? byPatterns(target, options) : await byModel(target, options.draftWith, options);
-  const content = suiteText({
-    ...draft,
-    file,
-    promptFile,
-    tasksFile,
-    bundle,
-    drafter,
-    models: ids.map((id) => seenFrom(file, id)),
-  });
-  const next = await nextStep(file, models, located.text);
-
-  if (draft.drafting?.judgeCalls && !next.commands.at(-1)?.endsWith("--dry-run"))
-    next.commands.splice(-1, 0, `npx promptstat run ${forShell(displayPath(file))} --dry-run`);
-  if (bundle) next.commands.unshift(`npx promptstat budget ${forShell(displayPath(file))} --exact`);
-  if (bundle?.hasHooks)
-    next.warnings.push(`The commands below run the ${bundle.kind}'s hooks, with your own permissions.`);
+  const drafted =
+    options.draftWith === undefined ? byPatterns(target, options) : await byModel(target, options.draftWith, options);
+  const { draft, tasks, tasksFile, drafter } = drafted;
+  const suiteModels = ids.map((id) => seenFrom(file, id));
+  const content = suiteText({ ...draft, file, promptFile, tasksFile, bundle, drafter, models: suiteModels });
+  const next = await nextStep(file, models, located.text, { bundle, isJudged: Boolean(draft.drafting?.judgeCalls) });
 
   const files = [starter, tasks && !existsSync(tasks.path) ? tasks : undefined, { path: file, content }];
-  const written = files.flatMap((entry) => (entry ? create(entry) : []));
+  const written = files.flatMap((entry) => (entry ? createFile(entry) : []));
   const warnings = [
     ...located.warnings,
     ...choiceWarnings(promptFile, target.otherPrompts),
     ...(prompt === undefined ? configWarnings() : []),
     ...(bundle?.hasHooks ? [HOOKS_UNREAD] : []),
-    ...draftWarnings,
+    ...drafted.warnings,
     ...next.warnings,
   ];
   if (drafter) warnings.push(...loadSuite(file).warnings.filter((warning) => !warnings.includes(warning)));
-  return {
-    suiteFile: file,
-    promptFile,
-    tasksFile,
-    ...draft,
-    written,
-    next: next.commands,
-    warnings,
-    folder: bundle?.folder,
-  };
+  const paths = { suiteFile: file, promptFile, tasksFile, folder: bundle?.folder };
+  return { ...paths, ...draft, written, next: next.commands, warnings };
 }
 
 /** What `draftWith` would cost. Nothing is sent or written. */
@@ -153,13 +125,9 @@ function findTarget(prompt: string | undefined, options: InitOptions): Target {
   const promptFile = found ?? starter?.path ?? "";
   const located = promptFile === bundle?.folder ? NO_PROMPT : readPrompt(promptFile, starter?.content);
   const file = suiteFileFor(bundle?.folder ?? promptFile, options.out);
-  if (options.draftWith === undefined) {
-    const idle = FOR_A_MODEL.find((name) => options[name] !== undefined)
-      ?.replace(/[A-Z]/, "-$&")
-      .toLowerCase();
-    if (idle)
-      throw new InputError(`--${idle} has no effect without --draft-with, since no model is called. Remove it.`);
-  } else if (options.tasks !== undefined) {
+  if (options.draftWith === undefined)
+    refuseUnused(options, FOR_A_MODEL, "without --draft-with, since no model is called");
+  else if (options.tasks !== undefined) {
     throw new InputError(
       "--draft-with writes tasks with the tags that its rules need. Leave out --tasks, and add yours to the suite afterwards.",
     );
@@ -176,83 +144,41 @@ function byPatterns({ bundle, located, promptFile, file }: Target, options: Init
   const hasName = draft.rules.some(({ rule }) => rule.check === "identity");
   // A name is checked only on identity questions, so where it is the only rule, any other task would be wasted.
   const chosen = options.tasks ?? (hasName && draft.rules.length === 1 ? "identity" : subject);
-  if (!isTaskSet(chosen)) return { ...draft, tasksFile: resolve(chosen), warnings: checkOwnTasks(chosen, hasName) };
+  if (!isTaskSet(chosen)) return { draft, tasksFile: resolve(chosen), warnings: checkOwnTasks(chosen, hasName) };
   const withKeyTerms = draft.rules.every(({ rule }) => rule.check !== "language" || rule.is === "en");
   const tasks = taskFileFor(chosen, dirname(file), { withIdentity: hasName, withKeyTerms });
-  return { ...draft, tasks, tasksFile: tasks.path, warnings: withKeyTerms ? [] : [NO_KEY_TERMS] };
+  return { draft, tasks, tasksFile: tasks.path, warnings: withKeyTerms ? [] : [NO_KEY_TERMS] };
 }
 
 async function byModel({ located, file }: Target, model: string, options: InitOptions): Promise<Drafted> {
   const { draftThrough } = await import("./draft-with.js");
-  const {
-    tasks: written,
-    conditions,
-    dropped,
-    judgeCalls,
-    activity,
-    ...draft
-  } = await draftThrough(located, model, options);
+  const { tasks: written, conditions, warnings, ...draft } = await draftThrough(located, model, options);
   // The reader of every suite has the last word, before anything is written.
   loadSuite({ judge: model, rules: draft.rules.map(({ rule }) => rule), tasks: written });
   const content = written.map((task) => `${JSON.stringify(task)}\n`).join("");
   const tasks = taskFileNamed(nameOf(file), dirname(file), content);
-  return {
-    ...draft,
-    tasks,
-    tasksFile: tasks.path,
-    drafter: { model: seenFrom(file, model), conditions },
-    drafting: { tasks: written.length, judgeCalls, dropped, activity },
-  };
+  return { draft, tasks, tasksFile: tasks.path, warnings, drafter: { model: seenFrom(file, model), conditions } };
 }
 
-async function initFromConfig(config: string, { models = [], out, ...others }: InitOptions): Promise<InitResult> {
-  const unused = Object.entries(others).find(([, value]) => value !== undefined)?.[0];
-  if (unused)
-    throw new InputError(`A promptfoo config brings its own tasks and rules, so "${unused}" can't be used with one.`);
+async function initFromConfig(config: string, options: InitOptions): Promise<InitResult> {
+  const { models = [], out } = options;
+  refuseUnused(
+    options,
+    ["draftWith", "tasks", ...FOR_A_MODEL],
+    "on a promptfoo config, which brings its own tasks and rules",
+  );
   const file = suiteFileFor(config.replace(/promptfooconfig(?=\.\w+$)/i, "promptfoo"), out);
   const ids = [...new Set(models)].map((id) => seenFrom(file, toModel(id).label));
   const { convertConfig } = await import("../init/promptfoo/convert.js");
   const { files, tasksFile, ...conversion } = await convertConfig(config, file, ids);
   const taken = files.find(({ path }) => existsSync(path));
   if (taken) throw new InputError("already exists. Name another suite: --out NAME.yaml", { file: taken.path });
-  const written = files.map(create);
+  const written = files.map(createFile);
   const suite = loadSuite(file);
   const run = `npx promptstat run ${forShell(displayPath(file))}${suite.models.length > 0 ? "" : ` --model ${PAID_MODEL}`}`;
-  const [next, warnings] = [[`${run} --dry-run`, run], [...suite.warnings]];
-  return {
-    suiteFile: file,
-    promptFile: config,
-    tasksFile,
-    rules: [],
-    judgeRules: [],
-    coverage: [],
-    written,
-    next,
-    warnings,
-    conversion,
-  };
-}
-
-function suiteFileFor(promptFile: string, out = "evals"): string {
-  if (/\.json$/i.test(out)) throw new InputError("The suite is YAML, for its comments. End --out with .yaml.");
-  const file = resolve(/\.ya?ml$/i.test(out) ? out : join(out, `${nameOf(promptFile)}.yaml`));
-  if (existsSync(file))
-    throw new InputError("already exists, and is left as it is. Run it, or name another file: --out NAME.yaml", {
-      file,
-    });
-  return file;
-}
-
-/** Every skill's file has the same name, and is known by its folder's. */
-function nameOf(promptFile: string): string {
-  const stem = basename(promptFile).replace(/(?<=.)(?:\.[a-z]{1,8})?(?:\.txt)?$/i, "");
-  const name = stem.toLowerCase() === "skill" ? basename(dirname(promptFile)) : stem;
-  return (
-    name
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}_]+/gu)
-      ?.join("-") ?? "prompt"
-  );
+  const paths = { suiteFile: file, promptFile: config, tasksFile };
+  const draft = { rules: [], judgeRules: [], coverage: [] };
+  return { ...paths, ...draft, written, next: [`${run} --dry-run`, run], warnings: [...suite.warnings], conversion };
 }
 
 function isTaskSet(name: string): name is TaskSet {
@@ -266,12 +192,6 @@ function checkOwnTasks(name: string, hasName: boolean): string[] {
   const parts = loadSuite({ tasks: name }).tasks.flatMap((task) => [task, ...task.turns, ...task.probes]);
   const isNameTested = !hasName || parts.some(({ tags }) => tags.includes("identity"));
   return isNameTested ? [] : [`The name is checked only on turns tagged \`identity\`, and ${name} has none. Add some.`];
-}
-
-/** A model on disk is named from the working directory, and a suite names it from its own folder. */
-function seenFrom(suiteFile: string, id: string): string {
-  const [, prefix = "", path = ""] = /^(local:|promptfoo:file:\/\/)(.+)/.exec(id) ?? [];
-  return path && existsSync(path) ? `${prefix}./${pathFrom(suiteFile, path)}` : id;
 }
 
 function configWarnings(): string[] {
@@ -291,14 +211,4 @@ function choiceWarnings(promptFile: string, others: readonly string[]): string[]
       `${displayPath(promptFile)} is not among the project's own files. Copy it in before you commit the suite.`,
     );
   return warnings;
-}
-
-function create({ path, content }: NewFile): string {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content, { flag: "wx" });
-    return path;
-  } catch (error) {
-    throw new InputError(`can't be written (${messageOf(error)}). Choose another place with --out.`, { file: path });
-  }
 }

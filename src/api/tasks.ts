@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { extname, resolve } from "node:path";
 import { stringify } from "yaml";
-import { EXIT, InputError, messageOf } from "../core/errors.js";
+import { EXIT, InputError, refuseUnused } from "../core/errors.js";
 import { formatBytes, plural } from "../core/format.js";
 import { LIMITS } from "../core/limits.js";
 import { isApplication } from "../core/model.js";
+import { createFile } from "../init/new-files.js";
 import type { LogFields } from "../logs/fields.js";
 import { readRecorded } from "../logs/read.js";
 import { LoggedTasks, tooLarge } from "../plan/logged-tasks.js";
@@ -24,8 +25,6 @@ export interface TasksOptions extends SessionOptions {
   suite?: SuiteSource;
   /** Only the turns that break one of the suite's rules. */
   failed?: boolean;
-  /** False offers the tasks no tools. Their histories keep the calls. */
-  tools?: boolean;
   fields?: LogFields;
 }
 
@@ -39,9 +38,11 @@ export interface TasksResult {
   exitCode: number;
 }
 
+const asJson = (items: readonly object[]): string => `${JSON.stringify(items, null, 2)}\n`;
+
 const WRITERS: Readonly<Record<string, (tasks: readonly object[]) => string>> = {
   ".yaml": (tasks) => stringify(tasks, { lineWidth: 0, aliasDuplicateObjects: false }),
-  ".json": (tasks) => `${JSON.stringify(tasks, null, 2)}\n`,
+  ".json": asJson,
   ".jsonl": (tasks) => tasks.map((task) => `${JSON.stringify(task)}\n`).join(""),
 };
 
@@ -53,14 +54,11 @@ export async function makeTasks(paths: readonly string[], options: TasksOptions)
   refuseExisting(file);
   if (options.failed && !options.suite)
     throw new InputError("--failed needs the rules to judge by. Add --suite SUITE.");
+  if (!options.failed)
+    refuseUnused(options, ["maxCost", "concurrency", "timeout"], "without --failed, since no judge is asked");
   const suite = options.suite === undefined ? undefined : await openSuite(options.suite);
-  const takesTools = suite?.models.every((model) => model.tools && !model.isHost && !isApplication(model)) ?? true;
-  const made = new LoggedTasks({
-    file,
-    suite,
-    onlyFailed: options.failed ?? false,
-    withTools: options.tools !== false && takesTools,
-  });
+  const withTools = suite?.models.every((model) => model.tools && !model.isHost && !isApplication(model)) ?? true;
+  const made = new LoggedTasks({ file, suite, onlyFailed: options.failed ?? false, withTools });
   const { warnings, ...reading } = await (suite && options.failed
     ? addFailed(paths, suite, made, options)
     : addAll(paths, suite, made, options));
@@ -72,17 +70,17 @@ export async function makeTasks(paths: readonly string[], options: TasksOptions)
       [...remarks, "No logged turn has a question that a task could ask."].map((message) => ({ message })),
     );
   const files = [
-    { path: file, text: write(tasks) },
-    ...toolFiles.map(({ path, tools }) => ({ path, text: WRITERS[".json"]?.(tools) ?? "" })),
+    { path: file, content: write(tasks) },
+    ...toolFiles.map(({ path, tools }) => ({ path, content: asJson(tools) })),
   ];
-  const bytes = Buffer.byteLength(files[0]?.text ?? "");
+  const bytes = Buffer.byteLength(files[0]?.content ?? "");
   if (bytes > LIMITS.tableBytes) throw tooLarge(file);
   if (bytes > LIMITS.yamlBytes && write === WRITERS[".yaml"])
     throw new InputError(`would be over YAML's limit of ${formatBytes(LIMITS.yamlBytes)}. End --out with .jsonl.`, {
       file,
     });
   for (const { path } of files) refuseExisting(path);
-  const written = tasks.length > 0 ? files.map(({ path, text }) => create(path, text)) : [];
+  const written = tasks.length > 0 ? files.map(createFile) : [];
   return { ...reading, tasks: tasks.length, written, warnings: [...warnings, ...remarks] };
 }
 
@@ -143,14 +141,4 @@ function addFailed(paths: readonly string[], suite: Suite, made: LoggedTasks, op
 function refuseExisting(file: string): void {
   if (existsSync(file))
     throw new InputError("already exists, and is left as it is. Name another file with --out.", { file });
-}
-
-function create(file: string, text: string): string {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: "wx" });
-    return file;
-  } catch (error) {
-    throw new InputError(`can't be written (${messageOf(error)}). Choose another place with --out.`, { file });
-  }
 }

@@ -75,6 +75,16 @@ export function codeOf(error: unknown): string | undefined {
 
 export const EXIT = { ok: 0, gateFailed: 1, badInput: 2, incomplete: 3, interrupted: 130 } as const;
 
+/** Throws if one of these options is given, and names it by its flag. `when` follows "has no effect". */
+export function refuseUnused<Options>(
+  options: Options,
+  names: readonly (keyof Options & string)[],
+  when: string,
+): void {
+  const flag = names.find((name) => options[name] !== undefined)?.replace(/[A-Z]/g, "-$&");
+  if (flag) throw new InputError(`--${flag.toLowerCase()} has no effect ${when}. Remove it.`);
+}
+
 export function refuseNewer(version: number | undefined, knownVersion: number, place: Place): void {
   if (version !== undefined && version > knownVersion)
     throw new InputError(unreadVersion(version, knownVersion), place);

@@ -3,6 +3,7 @@ import { splitPrompt, WHOLE_PROMPT } from "../prompt/sections.js";
 import { coverageOf, type LineCoverage } from "./coverage.js";
 import type { Draft } from "./drafters/draft.js";
 import type { LocatedPrompt } from "./located-prompt.js";
+import { namer } from "./names.js";
 import { type DraftedRule, draftRules } from "./rules.js";
 import { isException } from "./scope.js";
 import { readStatements, type Statement } from "./statements.js";
@@ -43,9 +44,9 @@ export function draftSuite(prompt: LocatedPrompt, isAboutCode: boolean): SuiteDr
     return exception && places[exception.line];
   };
   const rules = drafted.map((rule) => sourced(keysOf(rule), rule.sources, remarksOn(rule, exceptionTo(rule))));
-  const uses = new Map<string, number>(drafted.map(({ id }) => [id, 1]));
+  const name = namer(drafted.map(({ id }) => id));
   const judgeRules = uncheckedIn(statements, drafted).map(({ statement, rule }) =>
-    sourced({ id: judgeId(statement, places, uses), check: "judge", rule }, [statement], []),
+    sourced({ id: name(judgeId(statement, places)), check: "judge", rule }, [statement], []),
   );
   const citations = drafted.flatMap(({ id, sources, echoes }) =>
     [...sources, ...echoes].map(({ line, text }) => ({ rule: id, line, text })),
@@ -101,10 +102,7 @@ function remarksOn({ remark, yieldsToUser, check }: DraftedRule, exception: Plac
   ].filter((text) => typeof text === "string");
 }
 
-function judgeId({ plain, line }: Statement, places: readonly Place[], uses: Map<string, number>): string {
+function judgeId({ plain, line }: Statement, places: readonly Place[]): string {
   const telling = (plain.replaceAll("'", "").match(/[a-z]+/g) ?? []).filter((word) => !DULL_WORD.test(word));
-  const base = telling.length > 1 ? [...new Set(telling)].slice(0, ID_WORDS).join("-") : `line-${places[line]?.line}`;
-  const use = (uses.get(base) ?? 0) + 1;
-  uses.set(base, use);
-  return use === 1 ? base : `${base}-${use}`;
+  return telling.length > 1 ? [...new Set(telling)].slice(0, ID_WORDS).join("-") : `line-${places[line]?.line}`;
 }

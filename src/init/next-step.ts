@@ -3,6 +3,7 @@ import { formatBytes } from "../core/format.js";
 import type { Model } from "../core/model.js";
 import { missingInstall } from "../core/optional-package.js";
 import { kindOf } from "../providers/catalog.js";
+import type { BundleSubject } from "./bundle-subject.js";
 
 /** The quickstart's model. With no prompt, many of its replies outgrow the usual 256 tokens. */
 export const FREE_MODEL = { id: "local:ibm-granite/granite-4.0-350m", label: "Granite-350M", maxTokens: 512 };
@@ -16,14 +17,20 @@ const LONG_PROMPT_BYTES = 6 * 1024;
 const FIRST_RUN_TASKS = { remote: 20, free: 6, otherLocal: 4 };
 
 export interface NextStep {
-  /** In order: any install, then the run. */
+  /** In order: any install, what costs nothing, then the run. */
   commands: string[];
   warnings: string[];
 }
 
 /** A first run that ends within minutes. */
-export async function nextStep(suiteFile: string, models: readonly Model[], prompt: string): Promise<NextStep> {
-  const run = `npx promptstat run ${forShell(displayPath(suiteFile))}`;
+export async function nextStep(
+  suiteFile: string,
+  models: readonly Model[],
+  prompt: string,
+  { bundle, isJudged }: { bundle?: BundleSubject; isJudged: boolean },
+): Promise<NextStep> {
+  const suite = forShell(displayPath(suiteFile));
+  const run = `npx promptstat run ${suite}`;
   const local = models.filter((model) => kindOf(model).runsLocally);
   // A token is about four bytes of English, but under one and a half of most other scripts.
   const size = prompt.length + 3 * (Buffer.byteLength(prompt) - prompt.length);
@@ -41,9 +48,10 @@ export async function nextStep(suiteFile: string, models: readonly Model[], prom
   );
   const localTasks = local.every(({ id }) => id === FREE_MODEL.id) ? FIRST_RUN_TASKS.free : FIRST_RUN_TASKS.otherLocal;
   const limit = local.length === 0 ? FIRST_RUN_TASKS.remote : localTasks / (size > LONG_PROMPT_BYTES ? 2 : 1);
+  const checks = [bundle && `npx promptstat budget ${suite} --exact`, isJudged ? `${run} --dry-run` : undefined];
   return {
-    commands: [...installs.filter((command) => command !== undefined), `${run} --limit ${limit}`],
-    warnings: [],
+    commands: [...installs, ...checks, `${run} --limit ${limit}`].filter((command) => command !== undefined),
+    warnings: bundle?.hasHooks ? [`The commands below run the ${bundle.kind}'s hooks, with your own permissions.`] : [],
   };
 }
 

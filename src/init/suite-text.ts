@@ -1,11 +1,10 @@
-import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { plural } from "../core/format.js";
 import { excerpt } from "../text/excerpt.js";
-import { relativePath } from "../workspace/folder.js";
 import type { BundleSubject } from "./bundle-subject.js";
 import { describeCoverage } from "./coverage.js";
 import type { InitRule, SuiteDraft } from "./draft-suite.js";
+import { pathFrom } from "./new-files.js";
 import { FREE_MODEL, PAID_MODEL } from "./next-step.js";
 
 export interface SuitePlan extends SuiteDraft {
@@ -130,11 +129,6 @@ function drafterLines({ model, conditions }: NonNullable<SuitePlan["drafter"]>, 
       ? ["# The tasks' tags, for any that you add:", ...tags.map((tag) => comment(`  ${tag}`, ""))]
       : []),
   ];
-}
-
-/** As one file names another, on any system. */
-export function pathFrom(file: string, other: string): string {
-  return relativePath(dirname(file), other);
 }
 
 function flow(value: unknown): string {

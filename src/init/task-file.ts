@@ -1,15 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../core/package-root.js";
+import type { NewFile } from "./new-files.js";
 import type { TaskSet } from "./subject.js";
 
 /** Often enough that a short run meets an identity question. */
 const IDENTITY_EVERY = 4;
-
-export interface NewFile {
-  path: string;
-  content: string;
-}
 
 interface Contents {
   withIdentity: boolean;

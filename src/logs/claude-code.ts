@@ -62,6 +62,7 @@ export function openClaudeCodeLog(options: SessionContext): SessionLog {
     latest = parentOf(entry, line);
     if (entry.type === "assistant") addReply(entry, latest);
     else if (entry.type === "user") latest = addUserEntry(entry, latest, options.reminderTags);
+    else if (entry.subtype === "init") latest.thread.requestedModel ??= textOrNothing(entry.model);
     if (typeof entry.uuid === "string") latestId = entry.uuid;
     // Where a queued prompt has no id, the reply to it is linked to the entry before.
     if (typeof entry.uuid === "string" || (queued && latestId)) exchangeOf.set(latestId, latest);
@@ -83,16 +84,15 @@ function finishThread(thread: Thread, { reminderTags, seenPrompts, onWarning }: 
       id !== undefined && seenPrompts.has(id) ? log.map((entry) => ({ ...entry, isRepeated: true })) : log,
     );
   for (const { id } of branch.filter(isAnswered)) if (id !== undefined) seenPrompts.add(id);
-  // A session in which the model said nothing new would only add an arm with no model and no score.
-  if (!log.some(({ message, stop, isRepeated }) => message.role === "assistant" && stop !== "error" && !isRepeated))
+  const replies = log.filter(({ message, isRepeated }) => message.role === "assistant" && !isRepeated);
+  if (replies.length === 0) return [];
+  // A failure names no model, and would make an arm of its own.
+  if (!thread.requestedModel && replies.every(({ stop }) => stop === "error")) {
+    onWarning("has a session in which every call failed and no model is named, left out.");
     return [];
+  }
   const conversation = toConversation(log, reminderTags);
   for (const turn of conversation.turns) turn.toolsOffered = true;
-  return [
-    {
-      conversation: { ...conversation, model: conversation.model ?? thread.requestedModel },
-      line: thread.line,
-      source: thread.source,
-    },
-  ];
+  conversation.model ??= thread.requestedModel;
+  return [{ conversation, line: thread.line, source: thread.source }];
 }

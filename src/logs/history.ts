@@ -1,8 +1,7 @@
 import { isObject } from "../core/json.js";
-import type { Message, ToolCall, Turn } from "../core/transcript.js";
+import { type Message, type ToolCall, type Turn, toolCallsIn } from "../core/transcript.js";
 import type { PastTurn } from "../prompt/types.js";
 import { hasAttachment } from "./content.js";
-import { callsOf } from "./messages.js";
 
 type ToolMessage = Extract<Message, { role: "tool" }>;
 
@@ -39,7 +38,7 @@ export class HistoryWriter {
     if (unasked > 0) lose("call");
     const steps = turn.messages.flatMap((message): Message[] => {
       if (message.role !== "assistant") return [];
-      const pairs = callsOf(message).flatMap((call) => {
+      const pairs = toolCallsIn([message]).flatMap((call) => {
         const result = answered.get(call) ?? lose("result");
         return result ? [this.renamed(call, result)] : [];
       });
@@ -73,7 +72,7 @@ export function pairCalls(messages: readonly Message[]): { answered: Map<ToolCal
   const open: ToolCall[] = [];
   let unasked = 0;
   for (const message of messages) {
-    open.push(...callsOf(message));
+    open.push(...toolCallsIn([message]));
     if (message.role !== "tool") continue;
     const { toolCallId } = message;
     const call =

@@ -40,7 +40,7 @@ function isLeftOpen(text: string): boolean {
 }
 
 /** Where each bracket outside a string is, with 1 if it opens and -1 if it closes. */
-function* brackets(text: string): Generator<[index: number, step: number]> {
+export function* brackets(text: string): Generator<[index: number, step: number]> {
   let inString = false;
   for (let index = 0; index < text.length; index++) {
     const character = text[index];

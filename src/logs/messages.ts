@@ -2,7 +2,7 @@ import { formatBytes } from "../core/format.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import type { Usage } from "../core/model.js";
-import type { Message, ToolCall } from "../core/transcript.js";
+import { type Message, type ToolCall, toolCallsIn } from "../core/transcript.js";
 import { withoutThinking } from "../text/thinking.js";
 import { blocksOf, kindOf, promptText, visibleText } from "./content.js";
 import { parseEmbedded } from "./json-values.js";
@@ -58,10 +58,6 @@ export function roleOf(raw: JsonObject): Message["role"] | undefined {
   const name = speakerOf(raw);
   if (typeof name === "string") return ROLES.get(name.trim().toLowerCase());
   return isItem(raw) ? (RESULT_ITEM.test(String(raw.type)) ? "tool" : "assistant") : undefined;
-}
-
-export function callsOf(message: Message): ToolCall[] {
-  return (message.role === "assistant" && message.toolCalls) || [];
 }
 
 /** Reads the messages of OpenAI, Anthropic, Gemini and the common libraries, mixed in any way. */
@@ -198,7 +194,7 @@ export function readOutput(items: readonly unknown[]): Logged[] {
 /** Two parts of one reply. Each part repeats the usage, if it has any. */
 export function joinReplies(first: Logged, second: Logged): Logged {
   const messages = [first.message, second.message];
-  const toolCalls = messages.flatMap(callsOf);
+  const toolCalls = toolCallsIn(messages);
   const content = messages.flatMap((message) => message.content || []).join("\n\n");
   return {
     ...first,

@@ -1,4 +1,4 @@
-import { describeProblem, InputError, type Problem, withoutRepeats } from "../core/errors.js";
+import { describeProblem, type Problem } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { isClaudeCodeEntry, openClaudeCodeLog } from "./claude-code.js";
 import { isCodexLine, openCodexLog } from "./codex.js";
@@ -63,7 +63,7 @@ export class FileReader {
         const isOtherFile = error instanceof UnknownRecord && !this.log.isNamed && !this.isLog;
         if (isOtherFile) this.warn("is not a conversation log, and was left out.");
         else this.refuse(error.message, line);
-        this.isDone = isOtherFile || error instanceof OtherVersion;
+        this.isDone ||= isOtherFile || error instanceof OtherVersion;
         if (this.isDone) return;
       }
       this.isLog = true;
@@ -80,9 +80,8 @@ export class FileReader {
   }
 
   private refuse(message: string, line: number): void {
-    const { problems } = this.context;
-    if (problems.push({ place: { file: this.log.path, line }, message }) >= MOST_PROBLEMS)
-      throw new InputError(withoutRepeats(problems));
+    const count = this.context.problems.push({ place: { file: this.log.path, line }, message });
+    this.isDone ||= count >= MOST_PROBLEMS;
   }
 
   /** Nothing for a message or an entry, which is only part of a conversation. */

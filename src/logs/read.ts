@@ -58,9 +58,8 @@ export async function* readRecorded(paths: readonly string[], options: ReadOptio
       }
       yield* reading.take(reader.finish(), log.path);
     } catch (error) {
-      const { problems } = reading.context;
-      if (!(error instanceof InputError) || error.problems === problems) throw error;
-      problems.push(...error.problems.filter((problem) => !problems.includes(problem)));
+      if (!(error instanceof InputError)) throw error;
+      reading.context.problems.push(...error.problems);
     }
   }
   yield* reading.finish(paths);

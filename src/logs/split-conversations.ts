@@ -14,11 +14,12 @@ interface Parts {
   line: number;
   record: JsonObject;
   log: Logged[];
+  variant?: unknown;
 }
 
 /** Gathers a file that has a line for each message or, given the field `conversation`, for each question and reply. */
 export class SplitConversations {
-  private readonly parts = new Map<unknown, Parts>();
+  private readonly parts = new Map<unknown, Parts[]>();
   private readonly context: ShapeContext;
 
   constructor(context: ShapeContext) {
@@ -32,8 +33,7 @@ export class SplitConversations {
     const id = fields.get("conversation", record) ?? undefined;
     const message = fields.has("messages", "prompt") ? undefined : fields.message(record);
     if (!isMessage(message) && id === undefined) return false;
-    const key = JSON.stringify(id ?? firstOf(record, ID_KEYS));
-    const parts = remembered(this.parts, key, () => ({ line, record, log: [] }));
+    const parts = this.partsOf(id ?? firstOf(record, ID_KEYS), record, line);
     if (isMessage(message)) {
       parts.log.push(...readMessage(message));
       return true;
@@ -51,10 +51,24 @@ export class SplitConversations {
     return true;
   }
 
+  /** Two variants may use one id, as a task's. A line that names neither goes with the latest. */
+  private partsOf(id: unknown, record: JsonObject, line: number): Parts {
+    const variant = (this.context.fields.get("variant", record) ?? record.variant) || undefined;
+    const alike = remembered(this.parts, JSON.stringify(id), () => []);
+    const parts = alike.findLast((each) => !variant || !each.variant || each.variant === variant) ?? {
+      line,
+      record,
+      log: [],
+    };
+    if (!alike.includes(parts)) alike.push(parts);
+    parts.variant ??= variant;
+    return parts;
+  }
+
   *finish(onProblem: (message: string, line: number) => void): Generator<Found> {
-    for (const { line, record, log } of this.parts.values()) {
+    for (const { line, record, log, variant } of [...this.parts.values()].flat()) {
       try {
-        yield { conversation: conversationOf(record, log, this.context), line, source: record };
+        yield { conversation: conversationOf({ variant, ...record }, log, this.context), line, source: record };
       } catch (error) {
         if (!(error instanceof BadRecord)) throw error;
         onProblem(error.message, line);

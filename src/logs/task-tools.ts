@@ -1,9 +1,8 @@
 import { fingerprint } from "../core/hash.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { remembered } from "../core/memo.js";
-import type { ToolSpec, Turn } from "../core/transcript.js";
+import { type ToolSpec, type Turn, toolCallsIn } from "../core/transcript.js";
 import { pairCalls } from "./history.js";
-import { callsOf } from "./messages.js";
 
 export interface Answered {
   name: string;
@@ -24,7 +23,7 @@ export class SeenTools {
   private readonly tools = new Map<string, { properties: Map<string, Set<string>>; results: Set<string> }>();
 
   add(turn: Turn): void {
-    for (const { name, input } of turn.messages.flatMap(callsOf)) {
+    for (const { name, input } of toolCallsIn(turn.messages)) {
       const { properties } = remembered(this.tools, name, () => ({ properties: new Map(), results: new Set() }));
       for (const [key, value] of Object.entries(isObject(input) ? input : { input }))
         remembered(properties, key, () => new Set()).add(Array.isArray(value) ? "array" : typeof value);

@@ -1,8 +1,7 @@
 import { fingerprint } from "../core/hash.js";
 import { remembered } from "../core/memo.js";
 import { addUsage } from "../core/model.js";
-import type { Message } from "../core/transcript.js";
-import { callsOf } from "./messages.js";
+import { type Message, toolCallsIn } from "../core/transcript.js";
 import type { Conversation, FoundInFile } from "./types.js";
 
 /**
@@ -27,7 +26,7 @@ export class ToolLoops {
       if (usage && turn.usage) turn.usage = addUsage(usage, turn.usage);
       if (milliseconds && turn.milliseconds !== undefined) turn.milliseconds += milliseconds;
     }
-    if (turn.status !== "ok" || turn.messages.slice(sent.length).flatMap(callsOf).length === 0) return [found];
+    if (turn.status !== "ok" || toolCallsIn(turn.messages.slice(sent.length)).length === 0) return [found];
     remembered(this.waiting, keyOf(conversation, turn.messages), () => []).push(found);
     return [];
   }
@@ -40,6 +39,6 @@ export class ToolLoops {
 
 /** Without the calls' ids, which some logs drop from a streamed reply. */
 function keyOf({ model, variant, reminder, turns }: Conversation, messages: readonly Message[]): string {
-  const calls = messages.flatMap(callsOf).map(({ name, input }) => [name, input]);
+  const calls = toolCallsIn(messages).map(({ name, input }) => [name, input]);
   return fingerprint([model, variant, reminder, turns.map(({ typed }) => typed), calls]);
 }

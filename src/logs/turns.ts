@@ -1,12 +1,14 @@
 import { addUsage } from "../core/model.js";
-import { replyText, type Turn } from "../core/transcript.js";
+import { replyText, type Turn, toolCallsIn } from "../core/transcript.js";
 import { stripReminder } from "../prompt/strip.js";
-import { callsOf, joinReplies } from "./messages.js";
+import { joinReplies } from "./messages.js";
 import type { Conversation, Logged } from "./types.js";
 
 /** Hosts add any number of these to a message, whatever the suite's own reminders are called. */
 const HOST_TAG = "system-reminder";
 const MOST_HOST_REMINDERS = 64;
+
+const callsTool = ({ message }: Logged): boolean => toolCallsIn([message]).length > 0;
 
 /** What the user typed, and the reminders that were put around it. */
 export function separateReminders(sent: string, tags: readonly string[]): { typed: string; reminders: string[] } {
@@ -47,7 +49,7 @@ export function toConversation(log: readonly Logged[], reminderTags: readonly st
     return answeredBy === model ? turn : { ...turn, model: answeredBy };
   });
   // A log doesn't say what was offered, but a call in any turn proves it.
-  if (log.some(({ message }) => callsOf(message).length > 0)) for (const turn of turns) turn.toolsOffered = true;
+  if (log.some(callsTool)) for (const turn of turns) turn.toolsOffered = true;
   return {
     model,
     ...(prompt.length > 0 && { system: prompt.map(({ message }) => message.content).join("\n\n") }),
@@ -63,7 +65,7 @@ function withWholeReplies(log: readonly Logged[]): Logged[] {
   for (const entry of log) {
     const last = whole.at(-1);
     const { message } = entry;
-    hasCalled ||= callsOf(message).length > 0;
+    hasCalled ||= callsTool(entry);
     if (entry.isCallItem && last?.message.role === "assistant" && last.isRepeated === entry.isRepeated && !last.stop)
       whole[whole.length - 1] = joinReplies(last, entry);
     else if (message.role === "tool" && !hasCalled)
@@ -122,5 +124,5 @@ function outcome(entries: readonly Logged[], text: string): Pick<Turn, "status" 
   if (last.stop === "error") return { status: "error", reason: last.reason ?? "The log records a failed call." };
   if (last.stop) return { status: last.stop };
   // A hand-over, or a log of one call, ends in a tool call: that is the reply.
-  return { status: text.trim() !== "" || callsOf(last.message).length > 0 ? "ok" : "empty" };
+  return { status: text.trim() !== "" || callsTool(last) ? "ok" : "empty" };
 }

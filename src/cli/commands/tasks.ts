@@ -17,8 +17,7 @@ export function addTasks(program: Command): void {
     .argument("<file...>", "logs, as for `score`")
     .requiredOption("--out <file>", "the task file to write: .yaml, .jsonl or .json")
     .option("--suite <suite>", "the suite that they are for, whose tools and rules apply")
-    .option("--failed", "only the turns that break one of the suite's rules")
-    .option("--no-tools", "offer the tasks no tools; their histories keep the calls");
+    .option("--failed", "only the turns that break one of the suite's rules");
   withFlags(command, ["field", "concurrency", "timeout", "cacheDir", "maxCost", "json"]).action(
     async (files: string[], { field, json, ...flags }: Flags) => {
       const { makeTasks } = await import("../../api/tasks.js");

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { isObject, tryJson } from "../../core/json.js";
+import { brackets } from "../../logs/json-values.js";
 import { withoutThinking } from "../../text/thinking.js";
 import { ENTRIES } from "./request.js";
 
@@ -19,7 +20,6 @@ const READERS = {
 
 export type WrittenDraft = { [List in keyof typeof READERS]: z.infer<(typeof READERS)[List]>[] };
 
-const LONGEST_NAME = 40;
 /** No real answer has more in one list, and tasks are compared in pairs. */
 const MOST_ENTRIES = 2000;
 
@@ -44,29 +44,10 @@ function objectIn(text: string): Record<string, unknown> {
 
 /** The text up to the last whole entry of a list, with that list and the object closed. */
 function closedEarly(json: string): string {
-  let [depth, end, isInString] = [0, 0, false];
-  for (let at = 0; at < json.length; at++) {
-    const character = json.charAt(at);
-    if (isInString && character === "\\") at++;
-    else if (character === '"') isInString = !isInString;
-    else if (!isInString && "{[".includes(character)) depth++;
-    else if (!isInString && "}]".includes(character) && --depth === 2) end = at + 1;
+  let [depth, end] = [0, 0];
+  for (const [at, step] of brackets(json)) {
+    depth += step;
+    if (step < 0 && depth === 2) end = at + 1;
   }
   return `${json.slice(0, end)}]}`;
-}
-
-/** An id or a tag that is safe in a file, a filter and a terminal. It may be empty. */
-export function toName(written: string): string {
-  const words = written.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-  return [...words.join("-")].slice(0, LONGEST_NAME).join("").replace(/-$/, "");
-}
-
-export function toNames(written: readonly string[]): string[] {
-  return [...new Set(written.map(toName))].filter(Boolean);
-}
-
-export function freeName(name: string, taken: ReadonlySet<string>): string {
-  let free = name;
-  for (let count = 2; taken.has(free); count++) free = `${name}-${count}`;
-  return free;
 }

@@ -8,8 +8,9 @@ import { excerpt } from "../../text/excerpt.js";
 import { coverageOf, type LineCoverage } from "../coverage.js";
 import { type InitRule, ruleSourcer, type SuiteDraft } from "../draft-suite.js";
 import type { LocatedPrompt } from "../located-prompt.js";
+import { namer, toName } from "../names.js";
 import { PromptWords } from "../prompt-words.js";
-import { freeName, readAnswer, toName } from "./answer.js";
+import { readAnswer } from "./answer.js";
 import { offeredChecks } from "./offered-checks.js";
 import { draftQuestion, FEWEST_TASKS, MOST_RULES, MOST_TASKS } from "./request.js";
 import { type Bench, type ProvenRule, proveRule, type WrittenRule } from "./rules.js";
@@ -90,7 +91,7 @@ class Drafting {
       JSON.stringify([check, options, when, unless]);
     const twin = [...this.rules.values()].find((rule) => essence(rule) === essence(proof));
     if (twin) twin.quotes.push(...proof.quotes.filter(({ line }) => !twin.quotes.some((quote) => quote.line === line)));
-    else this.rules.set(freeName(id, new Set(this.rules.keys())), proof);
+    else this.rules.set(namer(this.rules.keys())(id), proof);
   }
 
   /** The second request's own words; empty where none is needed. */
@@ -137,11 +138,11 @@ class Drafting {
   finish(): ModelDraft {
     const { kept } = this.tasks;
     const dropped = [...this.refused].map(([id, { why }]) => ({ id, why }));
-    const taken = new Set([...RESERVED_IDS, ...this.rules.keys()]);
+    const rename = namer([...RESERVED_IDS, ...this.rules.keys()]);
     const tagsOf = new Map(kept.map((task) => [task, [...task.tags]]));
     const rules: [string, ProvenRule][] = [];
     for (const [given, rule] of this.rules) {
-      const id = RESERVED_IDS.includes(given) ? freeName(given, taken) : given;
+      const id = RESERVED_IDS.includes(given) ? rename(given) : given;
       const applying = kept.filter(({ tags }) => ruleApplies(rule, tags));
       const tempting = applying.filter(({ tempts }) => tempts.includes(given));
       // A judge costs a call for each reply, so one with no condition is asked only where its rule is tempted.

@@ -6,14 +6,15 @@ import { isObject, type JsonObject, tryJson } from "../../core/json.js";
 import { excerpt } from "../../text/excerpt.js";
 import { findNumbers } from "../../text/numbers.js";
 import type { Draft } from "../drafters/draft.js";
+import { toNames } from "../names.js";
 import type { PromptWords } from "../prompt-words.js";
-import { toName, toNames, type WrittenDraft } from "./answer.js";
+import type { WrittenDraft } from "./answer.js";
 import type { OfferedCheck } from "./offered-checks.js";
 
 export type WrittenRule = WrittenDraft["rules"][number];
 
 /** A model's rule that quotes the prompt, fits its check, and told its own two examples apart. */
-export interface ProvenRule extends Pick<Draft, "id" | "check" | "options"> {
+export interface ProvenRule extends Pick<Draft, "check" | "options"> {
   when: string[];
   unless: string[];
   /** Lines count from 0. */
@@ -78,7 +79,6 @@ export async function proveRule(written: WrittenRule, { words, checks, ask }: Be
     throw failure;
   }
   return {
-    id: toName(written.id),
     check: definition.name,
     options: given as Draft["options"],
     when: toNames(written.when),

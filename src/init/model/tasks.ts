@@ -1,5 +1,6 @@
 import { checkReply } from "../../checks/check-reply.js";
-import { freeName, toName, toNames, type WrittenDraft } from "./answer.js";
+import { namer, toName, toNames } from "../names.js";
+import type { WrittenDraft } from "./answer.js";
 
 type WrittenTask = WrittenDraft["tasks"][number];
 
@@ -17,6 +18,7 @@ export class TaskList {
   /** By shape, so that one which a second answer repeats is not counted again. */
   private readonly refused: Set<string>[] = [];
   private readonly shapes: Set<string>[] = [];
+  private readonly name = namer();
 
   get dropped(): number {
     return this.refused.length;
@@ -39,7 +41,7 @@ export class TaskList {
       if (!earlier.some((other) => isNear(shape, other))) this.refused.push(shape);
       return;
     }
-    const id = freeName(toName(written.id) || "task", new Set(this.kept.map((task) => task.id)));
+    const id = this.name(toName(written.id) || "task");
     this.shapes.push(shape);
     this.kept.push({ ...written, id, keyTerms, tags: toNames(written.tags), tempts: toNames(written.tempts) });
   }

@@ -125,18 +125,3 @@ export class Config {
     return undefined;
   }
 }
-
-/** Gives each name once, numbering the later ones. */
-export function namer(taken: Iterable<string> = []): (wanted: string) => string {
-  const used = new Set(taken);
-  const counts = new Map<string, number>();
-  return (wanted) => {
-    let name = wanted;
-    while (used.has(name)) {
-      counts.set(wanted, (counts.get(wanted) ?? 1) + 1);
-      name = `${wanted}-${counts.get(wanted)}`;
-    }
-    used.add(name);
-    return name;
-  };
-}

@@ -4,7 +4,8 @@ import { isObject, tryJson } from "../../core/json.js";
 import type { Source } from "../../suite/source.js";
 import { parseYaml } from "../../suite/yaml-document.js";
 import { slug } from "../../text/excerpt.js";
-import { type Config, namer, Unconvertible } from "./config.js";
+import { namer } from "../names.js";
+import { type Config, Unconvertible } from "./config.js";
 import { isTemplate, namesIn } from "./templates.js";
 
 export interface Said {

@@ -32,6 +32,7 @@ const RENAMED: Readonly<Record<string, string>> = {
   apiBaseUrl: "baseUrl",
   apiKeyEnvar: "apiKeyEnv",
 };
+const ADDRESSES = ["apiBaseUrl", "apiHost"];
 const PASSED_ON = ["top_p", "frequency_penalty", "presence_penalty", "stop", "response_format", "verbosity"];
 const FROM_ENVIRONMENT = /^\$?\{\{?\s*(?:env\.)?([A-Z_][A-Z\d_]*)\s*\}?\}$/;
 
@@ -50,7 +51,9 @@ export function convertProvider(written: Source, config: Config): JsonObject {
   const model: JsonObject = { id: `${isClaude ? service : "openai"}:${name}`, ...SERVERS[service] };
   const label = source.at("label").value ?? (model.baseUrl ? id : undefined);
   if (label !== undefined) model.label = String(label);
-  for (const setting of config.follow(source.at("config")).entries())
+  const settings = config.follow(source.at("config"));
+  let hasAddress = false;
+  for (const setting of settings.entries())
     config.attempt(setting, () => {
       const more = convertSetting(setting, model, isClaude, config);
       try {
@@ -59,11 +62,9 @@ export function convertProvider(written: Source, config: Config): JsonObject {
         throw new Unconvertible(`a model can't take this value of "${setting.key}".`);
       }
       Object.assign(model, more);
+      hasAddress ||= "baseUrl" in more;
     });
-  if (
-    source.at("config", "apiBaseUrl").value !== undefined &&
-    model.baseUrl !== source.at("config", "apiBaseUrl").value
-  )
+  if (!hasAddress && ADDRESSES.some((key) => settings.at(key).value !== undefined))
     throw new Unconvertible(`${id} is left out, since without its address it would call another server.`);
   return model;
 }
@@ -93,9 +94,9 @@ function convertSetting(setting: Source, model: JsonObject, isClaude: boolean, c
   if (key === "tools" || key === "functions")
     throw new Unconvertible(`a provider's "${key}" are not offered. Add \`tools\` to the suite, each with a result.`);
   if (key === "temperature" && isClaude) throw new Unconvertible("a Claude model is sent no temperature.");
-  if (key === "apiHost") return { baseUrl: `https://${value}/v1` };
-  if (key === "apiBaseUrl" && /[@?]|\{/.test(String(value)))
+  if (ADDRESSES.includes(key) && /[@?]|\{/.test(String(value)))
     throw new Unconvertible("this address may hold a key, so it is not copied.");
+  if (key === "apiHost") return { baseUrl: `https://${value}/v1` };
   if (Object.hasOwn(RENAMED, key)) return { [RENAMED[key] ?? key]: value };
   if (isClaude || !PASSED_ON.includes(key))
     throw new Unconvertible(`a provider's setting "${key}" has no counterpart.`);

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { compileFunction } from "node:vm";
 import type { JsonObject } from "../../core/json.js";
 import { remembered } from "../../core/memo.js";
-import { pathFrom } from "../suite-text.js";
+import { pathFrom } from "../new-files.js";
 import { type Config, Unconvertible } from "./config.js";
 
 const PARSED = `function parsed(text) {
