@@ -31,7 +31,7 @@ export const edge = {
   at: z.enum(["start", "end"]).optional().describe("Look only at the very start, or the very end, of the reply."),
 };
 
-const count = z.int().min(0);
+export const count = z.int().min(0);
 
 export const someText = z.string().regex(/\S/, "must not be empty. Write the text to look for.");
 

@@ -11,12 +11,19 @@ import type { Source } from "./source.js";
 import { readDefaults, readTask, type TaskContext } from "./task.js";
 import { looksLikePath, readTaskFile, type VarColumns } from "./task-files.js";
 
+const IDLE_VARS = "Tasks have `vars`, but no template, variant's function or application in the suite reads them.";
+const SHARED_TEXTS = ["rules", "preferences", "reminders", "tools", "defaults"];
+/** A suite in code may hold values that refer to themselves. */
+const DEEPEST_TEXT = 6;
+
 export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces" | "pictures">): Task[] {
   const context: TaskContext = { ...shared, workspaces: new Map(), pictures: new PictureReader() };
   const defaults = readDefaults(suite.at("defaults"), context);
   const columns: VarColumns = { areRead: shared.readsVars || hasCode(defaults.tools), defaults: defaults.vars ?? {} };
   const tasks: Task[] = [];
   const named = new Map<string, Source>();
+  const varNames = new Set<string>();
+  const areRead = (some: readonly Task[]): boolean => shared.readsVars || some.some(({ tools }) => hasCode(tools));
   const warnOfNearTags = nearTagWarner(shared.rules);
   for (const source of suite
     .at("tasks")
@@ -25,7 +32,14 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces" 
     const task = readTask(source, defaults, context);
     if (!task) continue;
     warnOfNearTags(task, source);
-    warnOfIdleVars(task, source, shared.readsVars || hasCode(task.tools));
+    if (task.vars) {
+      const names = Object.keys(task.vars);
+      for (const name of names) varNames.add(name);
+      warnOfUnfilled(source, names);
+      // A table's columns have a warning of their own.
+      const isOwn = source.at("vars").value && !/\.[ct]sv$/i.test(source.document.file);
+      if (isOwn && !areRead([task])) suite.diagnostics.warnings.push(IDLE_VARS);
+    }
     const first = named.get(task.id)?.place;
     if (first) {
       source
@@ -34,6 +48,8 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces" 
     } else if (task.id) named.set(task.id, source);
     tasks.push(task);
   }
+  if (defaults.vars && tasks.length > 0 && !areRead(tasks)) suite.diagnostics.warnings.push(IDLE_VARS);
+  if (varNames.size > 0) for (const key of SHARED_TEXTS) warnOfUnfilled(suite.at(key), [...varNames]);
   if (shared.simulator.isNamed && !tasks.some(({ simulate }) => simulate))
     suite.at("simulator").warn("no task has `simulate`, so the simulator plays nobody.");
   nameTheRest(tasks, new Set(named.keys()));
@@ -44,14 +60,13 @@ function hasCode(tools: Task["tools"] = []): boolean {
   return tools.some(({ code }) => code);
 }
 
-function warnOfIdleVars({ vars, turns }: Task, source: Source, areRead: boolean): void {
-  if (!vars) return;
-  const [written] = turns.flatMap(({ user = "" }) => placeholdersIn(user)).filter((name) => Object.hasOwn(vars, name));
-  if (written) source.warn(`{{${written}}} is sent as written. A task's words are never a template.`);
-  if (!areRead && source.at("vars").value && !/\.[ct]sv$/i.test(source.place.file))
-    source.diagnostics.warnings.push(
-      "Tasks have `vars`, but no template, variant's function or application in the suite reads them.",
-    );
+/** Only a variant can be a template. A rule that forbids "{{name}}" would pass every reply. */
+function warnOfUnfilled(source: Source, names: readonly string[], room = DEEPEST_TEXT): void {
+  const { value } = source;
+  const name = typeof value === "string" && placeholdersIn(value).find((each) => names.includes(each));
+  if (name) source.warn(`{{${name}}} is taken as written. Only a variant can be a template.`);
+  for (const part of room === 0 ? [] : Array.isArray(value) ? source.items() : source.entries())
+    if (part.key !== "vars") warnOfUnfilled(part, names, room - 1);
 }
 
 function expandFile(item: Source, columns: VarColumns): Source[] {

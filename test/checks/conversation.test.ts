@@ -41,6 +41,7 @@ describe("the tools check", () => {
 
   it.each([
     { per: "message", forbid: ["a"] },
+    { per: "message", min: 1 },
     { per: "conversation", forbid: ["a"] },
     { args: { a: {} } },
     { args: {} },

@@ -47,6 +47,12 @@ test("writes a suite whose rules tell a prompt that is followed from none, and p
   expect(rates).toEqual(["current none 1", "current last-word 1", "none none 0", "none last-word 0"]);
 });
 
+test("an application is named from the suite's folder", async () => {
+  within({ "support.md": SUPPORT, "agent.mjs": "export default () => 'Hi.';" });
+  const { suiteFile } = await initSuite("support.md", { models: ["app:./agent.mjs"] });
+  expect(near(loadSuite(suiteFile).models[0].name)).toBe("agent.mjs");
+});
+
 test("a judge rule works once it is uncommented", async () => {
   const project = within({ "support.md": SUPPORT });
   await initSuite("support.md");

@@ -164,9 +164,17 @@ tests:
 test.each([
   [{ prompts: ["file://missing.txt"] }, {}, /no prompt that can be converted[\s\S]*missing.txt does not exist/],
   [{ tests: undefined }, {}, "no test that can be converted"],
-  [{}, { tasks: "coding" }, '"tasks" can\'t be used'],
+  [{}, { tasks: "coding" }, "--tasks has no effect"],
 ])("a config with nothing to run is refused, and nothing is written (%#)", async (config, options, message) => {
   const out = makeProject().path("evals");
   await expect(convert(config, {}, { ...options, out })).rejects.toThrow(message);
   expect(existsSync(out)).toBe(false);
+});
+
+test.each(["apiHost", "apiBaseUrl"])("a provider whose %s can't be copied is not sent elsewhere", async (key) => {
+  const { suite, lost } = await convert({
+    providers: ["openai:a", { id: "openai:b", config: { [key]: "{{env.HOST}}" } }],
+  });
+  expect(suite.models).toEqual(["openai:a"]);
+  expect(lost).toContain("without its address");
 });

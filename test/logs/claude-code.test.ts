@@ -6,7 +6,7 @@ import { claudeObstacle, claudeProgram, isolated } from "../support/claude-code.
 import { needsPeer } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 import { serve } from "../support/serve.js";
-import { scoreFiles, scorePaths, scoreRecords } from "./score.js";
+import { jsonLines, scoreFiles, scorePaths, scoreRecords } from "./score.js";
 
 describe("logs written by the real Claude Code", () => {
   needsPeer(claudeObstacle);
@@ -102,6 +102,22 @@ describe("what only an interactive session writes", () => {
       ...more,
     });
   const [typed, replied] = [entry("user"), entry("assistant")];
+
+  test("a session in which every call failed is an error, or is warned of where it names no model", async () => {
+    const failed = (...start) => [
+      ...start,
+      typed("3", null, "B?"),
+      replied("4", "3", "529", { isApiErrorMessage: true }),
+    ];
+    const score = (log) =>
+      scoreFiles({
+        "a.jsonl": jsonLines(typed("1", null, "A?"), replied("2", "1", "A.")),
+        "b.jsonl": jsonLines(...log),
+      });
+    const named = await score(failed({ type: "system", subtype: "init", uuid: "0", session_id: "s", model: "m" }));
+    expect([named.said, named.exitCode, named.report.arms.length]).toEqual([[["A? → A."], ["B? → (error)"]], 3, 1]);
+    expect((await score(failed())).warnings).toContain("every call failed");
+  });
 
   test("a rewound turn is left out, with a warning", async () => {
     const { said, warnings } = await scoreRecords([

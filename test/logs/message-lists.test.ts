@@ -208,3 +208,14 @@ test("a record of any shape is read or refused, and never crashes", async () => 
     { seed: 7, numRuns: 600 },
   );
 });
+
+test("two variants that use one conversation id stay apart", async () => {
+  const lines = (variant, reply) => [user("Port?"), assistant(reply)].map((each) => ({ ...each, variant, chat_id: 1 }));
+  const { said, conversations } = await scoreRecords([...lines("old", WORDY), ...lines("new", "443.")]);
+  expect(said).toEqual([[`Port? → ${WORDY}`], ["Port? → 443."]]);
+  expect(conversations.map(({ variant }) => variant)).toEqual(["old", "new"]);
+});
+
+test("a fault on hundreds of lines is said once", async () => {
+  await expect(scoreRecords(Array(300).fill({ q: "Hi" }))).rejects.toThrow(/^[^\n]*The same goes for[^\n]*$/);
+});

@@ -128,3 +128,7 @@ test.skipIf(!hasPublicData)("tau-bench's 11 hand-overs become tasks that run", a
   const { exitCode } = await runSuite(path("run.json"), { env: server.env, write: false, cacheDir: path("cache") });
   expect([made.tasks, server.requests.length, exitCode]).toEqual([11, 11, 0]);
 });
+
+test("a cap is refused where nothing is spent", async () => {
+  await expect(open().make({ maxCost: 1 })).rejects.toThrow("--max-cost has no effect without --failed");
+});

@@ -20,6 +20,13 @@ const price = { input: 1, output: 1 };
 test.each([
   ['skipped by the rule "safe"', { rules: [short, { id: "safe", check: "tools", forbid: ["refund"] }] }],
   ["{{name}} in p.md is sent as written", { tasks }],
+  ["{{name}} is taken as written", { tasks, rules: [{ id: "no-name", check: "forbid", phrases: ["{{name}}"] }] }],
+  ["{{name}} is taken as written", { tasks, reminders: { on: { text: "You are helping {{name}}." } } }],
+  [
+    "{{name}} is taken as written",
+    { tasks: [{ ...tasks[0], history: [{ user: "I am {{name}}.", assistant: "Hi." }] }] },
+  ],
+  ["in the suite reads them", { defaults: { vars: { plan: "pro" } } }],
   ['the words "p.md" are sent', { variants: { current: { text: "p.md" } } }],
   ["gate.maxGrowth has no effect", { gate: { maxGrowth: 10 } }],
   ["gate.maxBroken has no effect", { gate: { maxBroken: 1 } }],

@@ -115,3 +115,19 @@ test("a tag that is nearly the one that a rule looks for gets one warning", () =
   const { warnings } = loadSuite({ rules: [{ id: "a", check: "emoji", when: "identity" }], tasks });
   expect(warnings).toEqual([expect.stringContaining('"Identity" is not the "identity"')]);
 });
+
+test("a judge's path is taken from the file that names it", () => {
+  const model = "app:./judge.mjs";
+  const suite = {
+    rules: [{ id: "a", check: "judge", rule: "Kind.", model }],
+    preferences: [{ id: "b", ask: "Which?", model }],
+  };
+  expect(problemsOf({ "suite.json": suite, "judge.mjs": "export default () => '';" })).toEqual([]);
+});
+
+test.each([
+  { rules: [{ id: "a", check: () => true, export: "calm" }] },
+  { tools: [{ name: "a", module: () => "", export: "look" }] },
+])("`export` beside a function is refused", (suite) => {
+  expect(() => loadSuite(suite)).toThrow(/export.* needs a/);
+});

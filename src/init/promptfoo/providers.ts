@@ -93,6 +93,7 @@ function convertSetting(setting: Source, model: JsonObject, isClaude: boolean, c
     throw new Unconvertible("headers may hold a key, so they are not copied. Add `headers` to the model.");
   if (key === "tools" || key === "functions")
     throw new Unconvertible(`a provider's "${key}" are not offered. Add \`tools\` to the suite, each with a result.`);
+  if (key === "seed") throw new Unconvertible("a seed is not sent, since repeats that are alike would hide the noise.");
   if (key === "temperature" && isClaude) throw new Unconvertible("a Claude model is sent no temperature.");
   if (ADDRESSES.includes(key) && /[@?]|\{/.test(String(value)))
     throw new Unconvertible("this address may hold a key, so it is not copied.");
