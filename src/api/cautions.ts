@@ -29,14 +29,14 @@ export function idleSettings(whole: Suite, chosen: Suite): string[] {
 }
 
 function idleExemptions(suite: Suite): string[] {
-  const rules = allRules(suite).filter(({ unless }) => unless.length > 0);
+  const rules = [...allRules(suite), ...suite.preferences].filter(({ unless }) => unless.length > 0);
   const tags = rules.length > 0 ? [...new Set(suite.tasks.flatMap(tagsOf))] : [];
   return rules.flatMap(({ id, unless, place }) =>
     unless
       .filter((tag) => !tags.includes(tag) && !GIVEN_TAG.test(tag))
       .map((tag) => {
         const hint = tags.length > 0 ? suggest(tag, tags) : "";
-        const message = `rule "${id}" has \`unless: ${tag}\`, but no task has that tag. ${hint}`.trim();
+        const message = `"${id}" has \`unless: ${tag}\`, but no task has that tag. ${hint}`.trim();
         return describeProblem({ place, message });
       }),
   );
@@ -49,9 +49,11 @@ function idlePrices(suites: readonly Suite[]): string[] {
     const { models, rules, preferences } = needsOf(suite);
     return [...models, ...[suite, ...rules, ...preferences].flatMap(({ judge }) => judge ?? [])];
   });
-  const labels = [...new Set(models.map(({ label }) => label))];
+  // A table may be shared by many suites, so only a model that it lacks can have been misspelt.
+  const unpriced = models.filter(({ label, id, name }) => ![label, id, name].some((key) => keys.includes(key)));
+  const labels = [...new Set(unpriced.map(({ label }) => label))];
   return keys
-    .filter((key) => !models.some(({ label, id, name }) => [label, id, name].includes(key)))
+    .filter((key) => labels.length > 0 && !models.some(({ label, id, name }) => [label, id, name].includes(key)))
     .map((key) => `\`prices\` names "${key}", which is no model of this run. ${suggest(key, labels)}`);
 }
 

@@ -60,6 +60,7 @@ function readList(source: Source): PastTurn[] | undefined {
           ...readMessage({ role: "user", content: item.user }),
           ...readMessage({ role: "assistant", content: item.assistant }),
         ];
+      if ("images" in item) throw new BadRecord("has pictures, which a history can't send. Give them to a turn.");
       const entries = readMessage(item);
       const unread = entries.find((entry) => entry.unread)?.unread;
       if (unread) throw new BadRecord(`has ${unread}. Remove it.`);

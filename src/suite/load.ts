@@ -8,7 +8,7 @@ import { ModuleLoader } from "../core/modules/load.js";
 import { packagePath } from "../core/package-root.js";
 import { suggest } from "../core/suggest.js";
 import { DEFAULT_TEXTS } from "../prompt/texts.js";
-import { readsVars, templateProblems } from "../prompt/vars.js";
+import { fillableName, readsVars, templateProblems } from "../prompt/vars.js";
 import { objectDocument, readSuiteFile } from "./code-document.js";
 import type { SuiteDefinition } from "./definition.js";
 import { readBudget, readGate } from "./gate.js";
@@ -95,7 +95,12 @@ export function readSuite(root: Source, file: string, modules: ModuleLoader): Om
     models,
     readsVars: [...variants.values()].some(readsVars) || models.some(isApplication),
   });
-  for (const variant of variants.values()) root.diagnostics.problems.push(...templateProblems(variant, tasks));
+  for (const [name, variant] of variants) {
+    const problems = templateProblems(variant, tasks);
+    root.diagnostics.problems.push(...problems);
+    if (variant.template && tasks.length > 0 && problems.length === 0 && !fillableName(variant, tasks))
+      root.at("variants", name, "template").warn("this prompt has nothing to fill in. Write a var as {{name}}.");
+  }
   const everyRule = allRules({ rules, tasks });
   root.diagnostics.warnings.push(...misnamedTools(everyRule, tasks));
   const { judge, preferences } = readJudging(root, everyRule, models);

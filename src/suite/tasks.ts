@@ -12,7 +12,6 @@ import { readDefaults, readTask, type TaskContext } from "./task.js";
 import { looksLikePath, readTaskFile, type VarColumns } from "./task-files.js";
 
 const IDLE_VARS = "Tasks have `vars`, but no template, variant's function or application in the suite reads them.";
-const SHARED_TEXTS = ["rules", "preferences", "reminders", "tools", "defaults"];
 /** A suite in code may hold values that refer to themselves. */
 const DEEPEST_TEXT = 6;
 
@@ -49,7 +48,7 @@ export function readTasks(suite: Source, shared: Omit<TaskContext, "workspaces" 
     tasks.push(task);
   }
   if (defaults.vars && tasks.length > 0 && !areRead(tasks)) suite.diagnostics.warnings.push(IDLE_VARS);
-  if (varNames.size > 0) for (const key of SHARED_TEXTS) warnOfUnfilled(suite.at(key), [...varNames]);
+  if (varNames.size > 0) for (const part of sharedTexts(suite)) warnOfUnfilled(part, [...varNames]);
   if (shared.simulator.isNamed && !tasks.some(({ simulate }) => simulate))
     suite.at("simulator").warn("no task has `simulate`, so the simulator plays nobody.");
   nameTheRest(tasks, new Set(named.keys()));
@@ -60,13 +59,21 @@ function hasCode(tools: Task["tools"] = []): boolean {
   return tools.some(({ code }) => code);
 }
 
-/** Only a variant can be a template. A rule that forbids "{{name}}" would pass every reply. */
+/** A rule that forbids "{{name}}" would pass every reply. */
 function warnOfUnfilled(source: Source, names: readonly string[], room = DEEPEST_TEXT): void {
   const { value } = source;
   const name = typeof value === "string" && placeholdersIn(value).find((each) => names.includes(each));
-  if (name) source.warn(`{{${name}}} is taken as written. Only a variant can be a template.`);
+  if (name) source.warn(`{{${name}}} is taken as written. Only a variant's prompt can be a template.`);
   for (const part of room === 0 ? [] : Array.isArray(value) ? source.items() : source.entries())
     if (part.key !== "vars") warnOfUnfilled(part, names, room - 1);
+}
+
+function sharedTexts(suite: Source): Source[] {
+  const variants = suite.at("variants").entries();
+  return [
+    ...["rules", "preferences", "reminders", "tools", "defaults"].map((key) => suite.at(key)),
+    ...variants.flatMap((variant) => [variant.at("guard"), variant.at("guidance")]),
+  ];
 }
 
 function expandFile(item: Source, columns: VarColumns): Source[] {

@@ -169,6 +169,11 @@ export function withResults(source: Source, tools: readonly OwnTool[]): readonly
   return tools.map((tool) => {
     const entry = source.at(tool.spec.name);
     if (entry.value === undefined) return tool;
+    if (
+      Array.isArray(entry.value) &&
+      entry.items().some((item) => isObject(item.at("when").value) && item.at("result").value !== undefined)
+    )
+      entry.problem("this list would be sent as the result. To choose by `when`, write { results: [...] }.");
     if (!isResultList(entry)) return { spec: tool.spec, results: [{ result: entry.value }] };
     const results = entry.at("results").parse(resultsSchema) ?? [];
     checkResults(entry.at("results"), results, tool.spec);
@@ -180,7 +185,8 @@ export function withResults(source: Source, tools: readonly OwnTool[]): readonly
 function isResultList(entry: Source): boolean {
   const items = entry.at("results").items();
   const isOurs = ({ value }: Source): boolean =>
-    isObject(value) && "result" in value && ("when" in value || Object.keys(value).length === 1);
+    isObject(value) &&
+    (isObject(value.when) || ("result" in value && ("when" in value || Object.keys(value).length === 1)));
   return entry.entries().length === 1 && items.some(isOurs);
 }
 

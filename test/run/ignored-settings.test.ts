@@ -26,6 +26,9 @@ test.each([
     "{{name}} is taken as written",
     { tasks: [{ ...tasks[0], history: [{ user: "I am {{name}}.", assistant: "Hi." }] }] },
   ],
+  ["{{name}} is taken as written", { tasks, variants: { current: { text: "Help.", guard: { name: "{{name}}" } } } }],
+  ["nothing to fill in", { tasks, variants: { current: { text: "Help {name}.", template: true } } }],
+  ["`unless: urgnet`", { tasks, judge: "openai:m", preferences: [{ id: "p", ask: "Which?", unless: "urgnet" }] }],
   ["in the suite reads them", { defaults: { vars: { plan: "pro" } } }],
   ['the words "p.md" are sent', { variants: { current: { text: "p.md" } } }],
   ["gate.maxGrowth has no effect", { gate: { maxGrowth: 10 } }],
@@ -45,7 +48,7 @@ test("settings that take effect get no warning", async () => {
     defaults: { vars: { name: "Bo" } },
     variants: { current: { file: "p.md", template: true } },
     rules: [{ ...short, in: "all", unless: "urgent" }],
-    prices: { m: price },
+    prices: { m: price, other: price },
   };
   expect((await run(changes, { reply: FENCED, limit: 1 })).warnings).toEqual([]);
 });

@@ -131,3 +131,12 @@ test.each([
 ])("`export` beside a function is refused", (suite) => {
   expect(() => loadSuite(suite)).toThrow(/export.* needs a/);
 });
+
+test.each([
+  [{ toolResults: { look: [{ when: { id: 1 }, result: "x" }] } }, "write { results: [...] }"],
+  [{ toolResults: { look: { results: [{ when: { id: 1 }, reslt: "x" }] } } }, 'unknown key "reslt"'],
+  [{ history: [{ role: "user", content: "See.", images: ["a.png"] }] }, "has pictures"],
+])("a task's %j is not misread", (keys, message) => {
+  const suite = { tools: [{ name: "look", result: "y" }], tasks: [{ prompt: "Hi there.", ...keys }] };
+  expect(() => loadSuite(suite)).toThrow(message);
+});
