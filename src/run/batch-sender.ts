@@ -3,6 +3,7 @@ import type { PaidReply } from "../store/reply-cache.js";
 import { type BatchParts, runBatch } from "./batch-collector.js";
 import type { Call } from "./call.js";
 import { backoffMs, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
+import type { Spending } from "./spending.js";
 
 /** Conversations ask in one burst, so a batch is full once none has asked for this long. */
 const QUIET_MS = 50;
@@ -17,7 +18,7 @@ interface Waiting {
 
 export interface BatchSenderParts extends BatchParts {
   keep(key: string, completion: Completion): PaidReply;
-  withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply>;
+  withinCap: Spending["withinCap"];
 }
 
 /** Gathers one model's calls into batches, which comes to a batch for each turn. */
@@ -38,7 +39,7 @@ export class BatchSender {
     for (let attempts = 1; ; attempts++) {
       try {
         return await this.parts.withinCap(
-          call,
+          request,
           () => new Promise((resolve, reject) => this.enqueue({ item, resolve, reject })),
         );
       } catch (error) {

@@ -7,6 +7,7 @@ import type { Call } from "./call.js";
 import { backoffMs, comeBackAdvice, escalate, isRetryable, MOST_ATTEMPTS } from "./failures.js";
 import { FirstRefusals } from "./first-refusals.js";
 import type { Halt } from "./halt.js";
+import type { Spending } from "./spending.js";
 import { Throttle } from "./throttle.js";
 
 /** Prompts under about 512 tokens are never cached, so there is nothing to wait for. */
@@ -23,8 +24,7 @@ export interface DirectSenderParts {
   overall: LimitFunction;
   /** Makes a `--fresh` draw differ from the one before, on a model that takes a seed. */
   seedSalt(): number;
-  /** Holds each attempt to the spending cap, since one that fails half way is billed too. */
-  withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply>;
+  withinCap: Spending["withinCap"];
   keep(key: string, completion: Completion, milliseconds: number): PaidReply;
   /** This model is given up on; the others go on. */
   onGiveUp(reason: string): void;
@@ -53,8 +53,9 @@ export class DirectSender {
     const failures = { transient: 0, "rate-limit": 0 };
     for (;;) {
       try {
-        return await this.parts.withinCap(call, () =>
-          this.throttle.run(() => this.parts.overall(() => this.attempt(key, call, onStart))),
+        return await this.throttle.run(() =>
+          // The cap comes last, so that no call starts on a judgement made before it queued.
+          this.parts.overall(() => this.parts.withinCap(call.request, () => this.attempt(key, call, onStart))),
         );
       } catch (error) {
         // A host that keeps its own history has already recorded the failed turn, and has made its own retries.

@@ -110,11 +110,11 @@ export class Estimator {
 
 function usageIn(
   scenario: Scenario,
-  { provider, model, mostOutputTokens }: ModelClient,
+  { provider, model, spending }: ModelClient,
   { request }: Call,
   isWarm: boolean,
 ): Usage {
-  const output = Math.min(scenario.replyTokens, mostOutputTokens, LONGEST_REPLY_TOKENS);
+  const output = Math.min(scenario.replyTokens, spending.mostOutputTokens, LONGEST_REPLY_TOKENS);
   const tokensOf = (text: string): number =>
     Math.ceil(Buffer.byteLength(text) / scenario.bytesPerToken) + (text.split(STAND_IN).length - 1) * output;
   const prefix = tokensOf((request.system ?? "") + (request.tools ? JSON.stringify(request.tools) : ""));

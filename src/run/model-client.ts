@@ -1,13 +1,10 @@
 import type { LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
-import { type Model, NO_USAGE } from "../core/model.js";
-import { picturesIn } from "../core/transcript.js";
-import { requestBytes } from "../plan/request.js";
-import { kindOf } from "../providers/catalog.js";
+import type { Model } from "../core/model.js";
 import type { PriceList } from "../providers/price-table.js";
 import { costOf } from "../providers/prices.js";
-import { type ChatRequest, type Completion, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
+import { type Completion, type Provider, ProviderError } from "../providers/types.js";
 import { BatchJournal, type BatchRecord } from "../store/batch-journal.js";
 import type { CacheFolder } from "../store/cache-folder.js";
 import type { PaidReply, ReplyCache } from "../store/reply-cache.js";
@@ -18,9 +15,8 @@ import { DirectSender } from "./direct-sender.js";
 import { escalate } from "./failures.js";
 import type { Halt } from "./halt.js";
 import type { SpendCap } from "./spend-cap.js";
+import { Spending } from "./spending.js";
 
-/** The API's own instructions for tool use and structured output. */
-const OVERHEAD_TOKENS = 800;
 const CONVERSATIONS_IN_A_BATCH = 10_000;
 const FIRST_WAIT_MS = 20;
 const LONGEST_WAIT_MS = 2000;
@@ -50,15 +46,12 @@ export class ModelClient {
   readonly price: PriceList | undefined;
   readonly identity: string;
   readonly isBatched: boolean;
-  /** For one call. Some servers bill thinking beyond the limit, so this rises to the most that has been billed. */
-  mostOutputTokens: number;
+  readonly spending: Spending;
   private readonly context: ClientContext;
   private readonly sender: DirectSender | BatchSender;
   private readonly batching?: BatchSenderParts;
   private readonly inFlight = new Map<string, Promise<Fetched>>();
   private readonly collections = new Map<string, Promise<unknown>>();
-  /** Undefined until a reply has been seen, in the cache or from a call. */
-  private dearestCall?: number;
   private preparation?: Promise<void>;
 
   constructor(model: Model, provider: Provider, price: PriceList | undefined, context: ClientContext) {
@@ -66,11 +59,12 @@ export class ModelClient {
     this.provider = provider;
     this.price = price;
     this.context = context;
-    this.mostOutputTokens = provider.asSent?.outputTokens ?? model.maxTokens;
     this.identity = modelIdentity(model, provider.server);
-    const { halt, overall, folder, onStatus } = context;
+    const { halt, overall, folder, cap, onStatus } = context;
+    this.isBatched = context.batch && provider.batches !== undefined;
+    this.spending = new Spending({ model, provider, price, isBatched: this.isBatched, cap, halt });
     const keep = this.keep.bind(this);
-    const withinCap = this.withinCap.bind(this);
+    const withinCap = this.spending.withinCap.bind(this.spending);
     const onGiveUp = (reason: string): void => context.onGiveUp(`${model.label}: ${reason}`);
     const journal = new BatchJournal(folder.batchesFolder(model.id, provider.server));
     this.batching = provider.batches && { batches: provider.batches, journal, halt, onStatus, keep, withinCap };
@@ -78,8 +72,6 @@ export class ModelClient {
       context.batch && this.batching
         ? new BatchSender(this.batching)
         : new DirectSender({ provider, halt, overall, seedSalt: () => folder.since, withinCap, keep, onGiveUp });
-    if (context.cap && this.mayPassCap) context.cap.followsMaxTokens = false;
-    this.isBatched = this.sender instanceof BatchSender;
   }
 
   /** More conversations are open than calls may be in flight, so that the last few don't run with slots to spare. */
@@ -89,16 +81,6 @@ export class ModelClient {
     // A local model keeps one conversation evaluated, and a host holds a process for each.
     const isHeld = this.provider.concurrency !== undefined || this.provider.ownsHistory;
     return isHeld ? Math.min(concurrency, this.provider.concurrency ?? concurrency) : Math.floor(concurrency * 1.5);
-  }
-
-  /** Under a cap, nothing but its earlier calls says what the next can cost. */
-  get mayPassCap(): boolean {
-    return this.context.cap !== undefined && this.provider.isUnbounded === true;
-  }
-
-  /** Under a cap, only a reply shows whether its server bills past the limit that is sent. */
-  get mayBillPastLimit(): boolean {
-    return this.context.cap !== undefined && this.provider.isUnknownServer === true && Boolean(this.price?.output);
   }
 
   get isPrepared(): boolean {
@@ -112,7 +94,7 @@ export class ModelClient {
   cached(key: string): PaidReply | undefined {
     const reply = this.context.repliesOf(this.model).get(key);
     if (reply && this.sender instanceof DirectSender) this.sender.firstRefusals.ruleOut();
-    if (reply && this.context.cap) this.learnFrom(reply);
+    if (reply) this.spending.learnFrom(reply);
     return reply;
   }
 
@@ -149,18 +131,6 @@ export class ModelClient {
     if (this.sender instanceof DirectSender) this.sender.setShare(concurrency);
   }
 
-  /** The most that a request can cost, with `moreTokens` of earlier replies in it: no token is smaller than a byte. */
-  ceiling(request: ChatRequest, moreTokens = 0): number {
-    if (!this.price) return 0;
-    const overhead = request.tools || request.outputSchema ? OVERHEAD_TOKENS : 0;
-    const pictures = picturesIn(request.messages).length * (kindOf(this.model).pictureTokens ?? 0);
-    const tokens = requestBytes(request) + (this.provider.asSent?.addedBytes ?? 0) + overhead + pictures + moreTokens;
-    const dearer = this.price.cacheWrite > this.price.input ? "cacheWrite" : "input";
-    return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.mostOutputTokens }, this.price, {
-      batch: this.isBatched,
-    }).cost;
-  }
-
   /** Sends only what no other process has stored, is waiting for, or has left in a batch. */
   private async fetchOnce(key: string, call: Call): Promise<Fetched> {
     const cache = this.context.repliesOf(this.model);
@@ -183,51 +153,15 @@ export class ModelClient {
   private collect(record: BatchRecord): Promise<unknown> {
     return remembered(this.collections, record.nonce, () =>
       collectBatch(this.batching as BatchSenderParts, record, (key, result) => {
-        if (!(result instanceof ProviderError)) this.keep(key, result);
+        if (!(result instanceof ProviderError)) this.spending.noteCollected(this.keep(key, result));
       }),
     );
-  }
-
-  private async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
-    const { cap } = this.context;
-    if (!cap) return attempt();
-    const mustGoAlone = (): boolean => this.mayPassCap || (this.mayBillPastLimit && this.dearestCall === undefined);
-    const admit = async (): Promise<PaidReply> => this.requireCost(await this.admitted(cap, call, attempt));
-    // It is asked again when its turn comes, since the call before it may have been the first.
-    const alone = mustGoAlone() && (await cap.oneAtATime(async () => mustGoAlone() && admit()));
-    return alone || admit();
-  }
-
-  private requireCost(reply: PaidReply): PaidReply {
-    if (!this.mayPassCap || reply.cost !== null || (this.price?.input === 0 && this.price.output === 0)) return reply;
-    const message = `--max-cost can't hold for ${this.model.label}, since it returned no \`usage\`. Return that, or a \`cost\`.`;
-    throw this.context.halt.stop({ kind: "refused", message });
-  }
-
-  private learnFrom({ completion, cost }: PaidReply): void {
-    this.mostOutputTokens = Math.max(this.mostOutputTokens, completion.usage?.output ?? 0);
-    this.dearestCall = Math.max(this.dearestCall ?? 0, cost ?? 0);
-  }
-
-  private async admitted(cap: SpendCap, call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
-    const ceiling = Math.max(this.ceiling(call.request), (this.mayPassCap && this.dearestCall) || 0);
-    const settle = await cap.admitCall(ceiling);
-    try {
-      const reply = await attempt();
-      settle(reply.cost ?? ceiling);
-      return reply;
-    } catch (error) {
-      const isFree = !(error instanceof ProviderError) || error instanceof UnbilledError;
-      if (!isFree) cap.noteFailure(error.message);
-      settle(isFree ? 0 : ceiling);
-      throw error;
-    }
   }
 
   /** Only a direct call has `milliseconds`. */
   private keep(key: string, given: Completion, milliseconds?: number): PaidReply {
     // An application may answer without a model, but a server that counts no tokens has only left them out.
-    const completion = this.mayPassCap || hasRealUsage(given) ? given : { ...given, usage: undefined };
+    const completion = this.spending.mayPassCap || hasRealUsage(given) ? given : { ...given, usage: undefined };
     const { folder, halt, repliesOf } = this.context;
     const batch = milliseconds === undefined;
     const priced = completion.usage && this.price && costOf(completion.usage, this.price, { batch });
@@ -240,7 +174,6 @@ export class ModelClient {
       time: Math.max(Date.now(), folder.since),
       release: 2,
     };
-    this.learnFrom(reply);
     try {
       repliesOf(this.model).put(key, reply);
     } catch (error) {

@@ -20,10 +20,6 @@ const DEFAULT_CONCURRENCY = 16;
 const DEFAULT_TIMEOUT_SECONDS = 300;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const UNDER_CAP =
-  "makes its own calls, so under --max-cost it takes one turn at a time. A turn that costs more than any before it can still pass the cap.";
-const PAST_LIMIT =
-  "is on a server that may bill thinking past maxTokens. Its first call goes alone, but later ones that think for longer can still pass --max-cost.";
 
 /** In place of list prices, by a model's label, id or name. */
 export type Prices = ReadonlyMap<string, Partial<Price>>;
@@ -126,13 +122,7 @@ export class Models {
       ...unbatched.map(
         ({ model }) => `${model.label} has no batch API, so its calls are sent one by one, at full price.`,
       ),
-      ...new Set(
-        this.all.flatMap(({ model, provider, mayPassCap, mayBillPastLimit }) => [
-          ...(provider.warnings ?? []),
-          ...(mayPassCap ? [`${model.label} ${UNDER_CAP}`] : []),
-          ...(mayBillPastLimit ? [`${model.label} ${PAST_LIMIT}`] : []),
-        ]),
-      ),
+      ...new Set(this.all.flatMap(({ provider, spending }) => [...(provider.warnings ?? []), ...spending.warnings])),
       ...[...this.replyWarnings].sort(),
       ...(this.cap?.overrun ? [this.cap.overrun] : []),
       ...(this.folder.resumption ? [this.folder.resumption] : []),

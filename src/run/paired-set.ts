@@ -44,17 +44,17 @@ function ceilingsOf(models: Models, trials: readonly Trial[]): Ceilings {
   for (const trial of trials) {
     let [replyTokens, dearestCall] = [0, 0];
     for (const { step, request } of plannedRequests(trial)) {
-      const client = models.clientOf(step.model);
+      const model = models.clientOf(step.model).spending;
       if (step.simulated && trial.task.simulate) {
-        const simulator = models.clientOf(trial.task.simulate.model);
+        const simulator = models.clientOf(trial.task.simulate.model).spending;
         const asked = simulatorRequest(trial.task.simulate, []);
         ceilings.whole += simulator.ceiling(asked, replyTokens);
         dearestCall = Math.max(dearestCall, simulator.ceiling(asked));
         replyTokens += simulator.mostOutputTokens;
       }
-      ceilings.whole += client.ceiling(request, replyTokens);
-      dearestCall = Math.max(dearestCall, client.ceiling(request));
-      if (step.probe === undefined) replyTokens += client.mostOutputTokens;
+      ceilings.whole += model.ceiling(request, replyTokens);
+      dearestCall = Math.max(dearestCall, model.ceiling(request));
+      if (step.probe === undefined) replyTokens += model.mostOutputTokens;
     }
     ceilings.oneCallEach += dearestCall;
   }

@@ -21,9 +21,9 @@ export class SpendCap {
   private readonly sets = new Ledger();
   private dearestSet?: number;
   private waiters: (() => void)[] = [];
-  /** Set once anything has been refused. */
-  refusal?: string;
-  /** False once some model is one that `--max-tokens` does not reach. */
+  /** What the first step to be refused could have cost. */
+  private refused?: number;
+  /** False once some reply has passed `--max-tokens`. */
   followsMaxTokens = true;
   private readonly failures = { count: 0, last: "" };
 
@@ -37,13 +37,30 @@ export class SpendCap {
     return `The --max-cost cap of ${formatDollars(this.cap)} was passed: up to ${formatDollars(this.spent)} is spent, since a call cost more than was set aside for it.`;
   }
 
-  /** Returns how to settle the call with what it really cost. */
-  async admitCall(ceiling: number): Promise<(cost: number) => void> {
-    while (!this.fits(this.calls.held + ceiling)) {
-      if (this.calls.count === 0) throw this.refuse(ceiling);
+  /** Set once anything has been refused. */
+  get refusal(): string | undefined {
+    if (this.refused === undefined) return undefined;
+    const { count, last } = this.failures;
+    const wayOut =
+      this.refused > this.cap
+        ? `Raise the cap${this.followsMaxTokens ? ", or lower --max-tokens" : ""}.`
+        : `Run this again to go on${this.followsMaxTokens ? "; a lower --max-tokens leaves less unspent" : ", or raise the cap"}.`;
+    return (
+      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: up to ${formatDollars(this.spent)} is spent, and the next ` +
+      `step could cost ${formatDollars(this.refused)}. ${wayOut}` +
+      (count > 0
+        ? ` That counts ${plural(count, "failed call")} at the most that each could cost. The last said: ${last}`
+        : "")
+    );
+  }
+
+  /** Returns how to settle the call with what it really cost. Its ceiling may rise while it waits. */
+  async admitCall(ceiling: () => number): Promise<(cost: number) => void> {
+    while (!this.fits(this.calls.held + ceiling())) {
+      if (this.calls.count === 0) throw this.refuse(ceiling());
       await this.change();
     }
-    const release = this.calls.hold(ceiling);
+    const release = this.calls.hold(ceiling());
     return (cost) => {
       this.spent += cost;
       release();
@@ -82,17 +99,7 @@ export class SpendCap {
   }
 
   private refuse(needed: number): RunStopped {
-    const { count, last } = this.failures;
-    const wayOut =
-      needed > this.cap
-        ? `Raise the cap${this.followsMaxTokens ? ", or lower --max-tokens" : ""}.`
-        : `Run this again to go on${this.followsMaxTokens ? "; a lower --max-tokens leaves less unspent" : ", or raise the cap"}.`;
-    this.refusal ??=
-      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: up to ${formatDollars(this.spent)} is spent, and the next ` +
-      `step could cost ${formatDollars(needed)}. ${wayOut}` +
-      (count > 0
-        ? ` That counts ${plural(count, "failed call")} at the most that each could cost. The last said: ${last}`
-        : "");
+    this.refused ??= needed;
     return new RunStopped("The spending cap was reached.");
   }
 

@@ -43,7 +43,9 @@ test("a batch that can't be read holds up its own run alone, and is collected la
   expect((await run(suiteOf(2, { variants: { other: { text: "Other." } } }), { batch: false })).exitCode).toBe(0);
   expect((await run(suiteOf(4), { batch: false })).exitCode).toBe(3);
   isBroken = false;
-  expect([(await run(suiteOf(4))).exitCode, server.bill.calls]).toEqual([0, 6]);
+  const { exitCode, report } = await run(suiteOf(4));
+  expect([exitCode, server.bill.calls]).toEqual([0, 6]);
+  expect(report.warnings.join()).toMatch(/4 replies in a batch that an earlier command sent\. That cost <\$0.0001/);
 });
 
 test.each([
@@ -127,4 +129,28 @@ test("a cap that broken responses used up says so", async () => {
   const server = await serve(() => ({ text: "Half of it.", fault: "cut" }));
   const { stops } = await runner(server.env).run(suiteOf(2), { batch: false, maxCost: 0.005 });
   expect(stops[0]).toMatch(/counts 1 failed call at the most.*The last said/);
+});
+
+test.each([
+  [504, true],
+  [524, true],
+  [529, false],
+])("a %i may have been billed: %s", async (status, mayBeBilled) => {
+  const failure = { status, headers: { "retry-after-ms": "1" } };
+  const server = await serve((_, index) => (index % 2 === 0 ? failure : "Fine."));
+  const options = { batch: false, concurrency: 1 };
+  const { report } = await runner(server.env).run(suiteOf(1), options);
+  expect(report.warnings.some((warning) => /1 attempt fail.*up to \$.*not shown as spent/.test(warning))).toBe(
+    mayBeBilled,
+  );
+  const capped = await runner(server.env).run(suiteOf(6), { ...options, maxCost: 0.012 });
+  expect(capped.exitCode).toBe(mayBeBilled ? 3 : 0);
+});
+
+test("the cap's message counts the cheaper calls that were made after one was refused", async () => {
+  const server = await serve(() => ({ text: "Fine.", usage: { output: 4000 } }));
+  const suite = suiteOf(0, { tasks: ["Why? ".repeat(100_000), "Why?", "How?"] });
+  const { stops, details } = await runner(server.env).run(suite, { batch: false, maxCost: 0.02, concurrency: 1 });
+  expect(details.activity.calls).toBe(2);
+  expect(Number(/up to \$([\d.]+) is spent/.exec(stops[0])[1])).toBeCloseTo(details.activity.spent, 4);
 });

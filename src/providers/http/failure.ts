@@ -102,6 +102,11 @@ export function failureKind(status: number, said: string): FailureKind {
   return status === 408 || status === 409 || status === 499 || status >= 500 ? "transient" : "request";
 }
 
+/** A gateway may give up on a reply that the model goes on to finish. Only a plain refusal to begin is free. */
+function mayBeBilled({ isMidway, status }: ServerError): boolean {
+  return isMidway || status === 408 || status === 499 || (status >= 500 && status !== 503 && status !== 529);
+}
+
 /**
  * Whatever was thrown during a call, as a failure that the runner can act on and the user can be shown.
  * A call that was cancelled throws as its signal does.
@@ -116,7 +121,7 @@ export function explainFailure(thrown: unknown, model: Model, endpoint: Endpoint
     const status = error.status === 402 && error.retryAfterMs !== undefined ? 429 : error.status;
     const kind = failureKind(status, `${error.codes} ${error.message}`);
     const message = `${host} answered ${error.status}: ${quote(error.message)} ${wayOut(kind, error, model, endpoint)}`;
-    return new (error.isMidway ? ProviderError : UnbilledError)(kind, message.trim(), error.retryAfterMs);
+    return new (mayBeBilled(error) ? ProviderError : UnbilledError)(kind, message.trim(), error.retryAfterMs);
   }
   if (endpoint.loginAdvice && NO_LOGIN.test(`${Object(error).name} ${messageOf(error)}`)) {
     return new UnbilledError(
