@@ -10,6 +10,7 @@ import { using } from "../run/session.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { oneWordWarnings } from "./cautions.js";
 import { prepareExperiment } from "./experiment.js";
+import { checkOptions, OUTPUT, SELECTION, SESSION } from "./options.js";
 import { planSetup, withWarnings } from "./report-setup.js";
 import { planShorterPrompt } from "./shorter-prompt.js";
 import type { AblateOptions, AblateResult, PreparedAblation } from "./types.js";
@@ -22,7 +23,9 @@ interface Lineup {
 }
 
 /** Runs a variant whole and without each of its sections. The effects are in the result's `report.sections`. */
-export function ablateVariant(suite: SuiteSource, options: AblateOptions = {}): Promise<AblateResult> {
+export async function ablateVariant(suite: SuiteSource, options: AblateOptions = {}): Promise<AblateResult> {
+  const cutting = ["variant", "reminder", "by", "cut", "shrink", "includeUntested", "to"] as const;
+  checkOptions(options, [...SELECTION, ...SESSION, ...OUTPUT, ...cutting, "batch", "fresh", "onProgress"]);
   return using(prepareAblation(suite, options), (run) => run.execute());
 }
 

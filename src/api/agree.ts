@@ -9,6 +9,7 @@ import { Session, using } from "../run/session.js";
 import type { Activity, SessionOptions } from "../run/types.js";
 import { type LabelledReply, readLabels } from "../suite/labels.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
+import { checkOptions, SESSION } from "./options.js";
 
 export interface AgreeOptions extends SessionOptions {
   /** The id of the rule that the labels are for, unless the suite has only one or the rows name theirs. */
@@ -34,6 +35,7 @@ export async function measureAgreement(
   source: SuiteSource,
   options: AgreeOptions = {},
 ): Promise<AgreeResult> {
+  checkOptions(options, [...SESSION, "batch", "fresh", "rule"]);
   const suite = await openSuite(source);
   const { rows, unlabelled } = readLabels(labelsFile, suite, options.rule);
   const needs = { rules: [...new Set(rows.map(({ rule }) => rule))], prices: suite.prices };

@@ -8,6 +8,7 @@ import { setupName } from "../core/transcript.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
 import { isFolder, latestReport } from "./find-report.js";
+import { checkOptions } from "./options.js";
 import { readReport } from "./read-report.js";
 
 export interface BaselineOptions {
@@ -25,7 +26,9 @@ export type BaselineResult = Required<Omit<BaselineOptions, "force">> & {
 };
 
 /** Writes a report's figures to a file fit to commit. */
-export function saveBaseline({ from, to, force }: BaselineOptions = {}): BaselineResult {
+export function saveBaseline(options: BaselineOptions = {}): BaselineResult {
+  checkOptions(options, ["from", "to", "force"]);
+  const { from, to, force } = options;
   const source = from ?? latestReport(REPORTS_ROOT, (folder) => ["run", "score"].includes(readReport(folder).kind));
   if (source === undefined)
     throw new InputError(`There is no report under ${REPORTS_ROOT}/. Run the suite first, or name a report folder.`);

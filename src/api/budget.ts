@@ -7,6 +7,7 @@ import { promptWarnings } from "../prompt/lint.js";
 import type { SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { withSomeModel } from "../suite/models.js";
+import { checkOptions } from "./options.js";
 
 export interface BudgetOptions
   extends Pick<Selection, "models" | "family" | "filter" | "limit">,
@@ -27,6 +28,7 @@ export interface BudgetResult {
 
 /** Each arm's bytes, by section. No model is called and no file is written. */
 export async function measureBudget(source: SuiteSource, options: BudgetOptions = {}): Promise<BudgetResult> {
+  checkOptions(options, ["models", "family", "filter", "limit", "exact", "env", "onActivity", "dryRun"]);
   const suite = withSomeModel(select(await openSuite(source), options));
   const planned = armsOf(suite).map((arm) => ({
     arm,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { InputError } from "../core/errors.js";
 import { CacheFolder } from "../store/cache-folder.js";
 import { type ModelCache, measureModels, pruneModels } from "../store/cache-upkeep.js";
+import { checkOptions } from "./options.js";
 
 export interface CacheOptions {
   /** Default `.promptstat`. */
@@ -20,7 +21,9 @@ export interface CacheResult {
 const SECONDS_IN: Readonly<Record<string, number>> = { second: 1, minute: 60, hour: 3600, day: 86_400, week: 604_800 };
 
 /** The size of the reply cache, by model. Pruning is safe while other runs use the cache. */
-export function inspectCache({ cacheDir, prune }: CacheOptions = {}): CacheResult {
+export function inspectCache(options: CacheOptions = {}): CacheResult {
+  checkOptions(options, ["cacheDir", "prune"]);
+  const { cacheDir, prune } = options;
   const folder = new CacheFolder(cacheDir);
   if (cacheDir !== undefined && !existsSync(folder.root))
     throw new InputError("does not exist. Check --cache-dir.", { file: folder.root });

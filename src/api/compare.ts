@@ -5,6 +5,7 @@ import { compareLoaded } from "../report/build-comparison.js";
 import { Evidence } from "../report/html/evidence.js";
 import { ReportFolder } from "../store/report-folder.js";
 import { folderOf } from "./find-report.js";
+import { checkOptions } from "./options.js";
 import { publish } from "./publish.js";
 import { readForComparison } from "./read-report.js";
 import { exitCodeOf, type Result } from "./result.js";
@@ -20,10 +21,9 @@ export interface CompareOptions {
 }
 
 /** Compares report folders or files with the first, and writes a report folder. */
-export async function compareReports(
-  paths: readonly string[],
-  { out, strict = false, margin }: CompareOptions = {},
-): Promise<Result> {
+export async function compareReports(paths: readonly string[], options: CompareOptions = {}): Promise<Result> {
+  checkOptions(options, ["out", "strict", "margin"]);
+  const { out, strict = false, margin } = options;
   if (margin !== undefined && !(margin >= 0 && margin <= 1))
     throw new InputError("The margin is a share from 0 to 1, such as 0.05.");
   const sources = nameSources(paths);

@@ -4,6 +4,7 @@ import { type ArmId, type FailingReply, replyText } from "../core/transcript.js"
 import { readFilters } from "../plan/filters.js";
 import { requireCount } from "../plan/select.js";
 import { folderOf, latestReport } from "./find-report.js";
+import { checkOptions } from "./options.js";
 import { readReport } from "./read-report.js";
 import { hasTranscripts, readTranscripts } from "./transcripts.js";
 
@@ -22,10 +23,9 @@ export interface FailuresResult {
 }
 
 /** A report's failing replies, with their questions. By default, the latest report's. */
-export async function listFailures(
-  path?: string,
-  { filter = [], limit }: FailuresOptions = {},
-): Promise<FailuresResult> {
+export async function listFailures(path?: string, options: FailuresOptions = {}): Promise<FailuresResult> {
+  checkOptions(options, ["filter", "limit", "dryRun"]);
+  const { filter = [], limit } = options;
   requireCount("limit", limit);
   const found = latestReport(path, hasTranscripts) ?? path;
   if (found === undefined) throw new InputError("There is no report in reports/. Make one with: promptstat run SUITE");

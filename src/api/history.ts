@@ -11,6 +11,7 @@ import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
 import { committedVersions, describeCommit } from "../suite/git-history.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { reportFolders } from "./find-report.js";
+import { checkOptions } from "./options.js";
 import { readReport } from "./read-report.js";
 
 export interface HistoryOptions {
@@ -37,6 +38,7 @@ interface Dated {
 
 /** A suite's adherence, bytes and cost by commit, over its saved runs and each committed version of its baseline. */
 export async function traceHistory(source: SuiteSource, options: HistoryOptions = {}): Promise<HistoryResult> {
+  checkOptions(options, ["reports", "baseline", "out"]);
   const { name, file } = await openSuite(source);
   const { reports = REPORTS_ROOT, baseline = join(reports, "baselines", `${safeName(name)}.json`) } = options;
   const chartFile = resolve(options.out ?? join(reports, safeName(name), "history.html"));

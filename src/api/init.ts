@@ -17,6 +17,7 @@ import { toModel } from "../suite/models.js";
 import { projectOf } from "../suite/prompt-imports.js";
 import { isInside } from "../workspace/folder.js";
 import type { DraftEstimate, Drafting, DraftOptions } from "./draft-with.js";
+import { checkOptions, SESSION } from "./options.js";
 
 export interface InitOptions extends DraftOptions {
   /** Default: a small local model. */
@@ -76,6 +77,7 @@ const NO_KEY_TERMS =
  * project's own, or else writes a starter. It calls no model but `draftWith`, and overwrites nothing.
  */
 export async function initSuite(prompt?: string, options: InitOptions = {}): Promise<InitResult> {
+  checkOptions(options, [...SESSION, "models", "tasks", "out", "draftWith", "maxTokens", "fresh", "onEstimate"]);
   if (prompt !== undefined && isPromptfooConfig(prompt)) return initFromConfig(resolve(prompt), options);
   const target = findTarget(prompt, options);
   const { bundle, starter, promptFile, located, file } = target;

@@ -5,6 +5,7 @@ import { displayPath, InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { ScoredTrial } from "../core/transcript.js";
 import { using } from "../run/session.js";
+import { checkOptions } from "./options.js";
 import { readBaseline, readReport } from "./read-report.js";
 import { Recorder } from "./recorder.js";
 import type { ReportSetup } from "./report-setup.js";
@@ -27,6 +28,7 @@ interface Part extends ShardFile {
 
 /** Joins the report folders of a run's shards into the report that one machine would have written. */
 export async function mergeShards(folders: readonly string[], options: MergeOptions = {}): Promise<Result> {
+  checkOptions(options, ["out", "baseline", "strict"]);
   const parts = folders.map((folder): Part => ({ ...readShardFile(folder), folder, report: readReport(folder) }));
   const first = requireWholeRun(parts);
   const setup = mergedSetup(first.frame, parts, options);

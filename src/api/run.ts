@@ -10,6 +10,7 @@ import type { ArmsAtRef, ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
 import { idleFlags, idleSettings, oneWordWarnings, oversizeWarnings, untracedCode } from "./cautions.js";
 import { prepareExperiment } from "./experiment.js";
+import { checkOptions, OUTPUT, SELECTION, SESSION } from "./options.js";
 import { readBaseline } from "./read-report.js";
 import { isCompared, refuseConflicts, refuseIdleRules, refuseUndecidable, refuseUnmeasurable } from "./refusals.js";
 import { planSetup, type ReportSetup, withWarnings } from "./report-setup.js";
@@ -17,6 +18,19 @@ import type { Result } from "./result.js";
 import { storedSetup } from "./stored-setup.js";
 import type { PreparedRun, RunOptions } from "./types.js";
 import { planExperiment } from "./workload.js";
+
+const GATING = ["baseline", "against", "strict", "noise", "untilClear", "stopEarly"] as const;
+const OPTIONS = [
+  ...SELECTION,
+  ...SESSION,
+  ...OUTPUT,
+  ...GATING,
+  "batch",
+  "fresh",
+  "shard",
+  "depth",
+  "onProgress",
+] as const;
 
 /** A suite as it is written, and as the options narrow it. */
 interface Chosen {
@@ -26,12 +40,14 @@ interface Chosen {
 }
 
 /** Sends every task under every arm, scores the replies, and writes a report folder. */
-export function runSuite(suite: SuiteSource, options: RunOptions = {}): Promise<Result> {
+export async function runSuite(suite: SuiteSource, options: RunOptions = {}): Promise<Result> {
+  checkOptions(options, OPTIONS);
   return using(prepareRun(suite, options), (run) => run.execute());
 }
 
 /** What `runSuite` would send and cost. Nothing is sent or written. */
-export function estimateRun(suite: SuiteSource, options: RunOptions = {}): Promise<Estimate> {
+export async function estimateRun(suite: SuiteSource, options: RunOptions = {}): Promise<Estimate> {
+  checkOptions(options, [...OPTIONS, "dryRun"]);
   return using(prepareRun(suite, options), (run) => run.estimate());
 }
 

@@ -9,6 +9,7 @@ import type { Estimate, SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
+import { checkOptions, OUTPUT, SESSION } from "./options.js";
 import { readBaseline } from "./read-report.js";
 import { readWithRivals } from "./recorded-rivals.js";
 import { Recorder, recorderSettings } from "./recorder.js";
@@ -24,12 +25,15 @@ export interface ScoreOptions extends SessionOptions, OutputOptions, Pick<Experi
   fields?: LogFields;
 }
 
+const OPTIONS = [...SESSION, ...OUTPUT, "batch", "fresh", "baseline", "strict", "fields"] as const;
+
 /** Scores recorded conversations, from files or folders, and writes a report folder. Only a judge is ever called. */
 export async function scoreConversations(
   paths: readonly string[],
   source: SuiteSource,
   options: ScoreOptions = {},
 ): Promise<Result> {
+  checkOptions(options, OPTIONS);
   const suite = await openSuite(source);
   const baselineReport = readBaseline(options);
   return using(openForScoring(paths, suite, options), (session) =>
@@ -62,6 +66,7 @@ export async function estimateScoring(
   source: SuiteSource,
   options: ScoreOptions = {},
 ): Promise<Estimate> {
+  checkOptions(options, [...OPTIONS, "dryRun"]);
   const suite = await openSuite(source);
   return using(openForScoring(paths, suite, options), (session) =>
     session.estimate({ conversations: readWithRivals(new Recordings(suite, options.fields), paths) }),

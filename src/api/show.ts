@@ -7,6 +7,7 @@ import { promptWarnings } from "../prompt/lint.js";
 import { scriptConversation } from "../prompt/script.js";
 import { loadSuite, type SuiteSource } from "../suite/load.js";
 import { withSomeModel } from "../suite/models.js";
+import { checkOptions } from "./options.js";
 
 /** By default: the first model, the baseline's variant and reminder, the first task, and repeat 1. */
 export interface ShowOptions extends Pick<Selection, "models" | "family" | "filter"> {
@@ -39,6 +40,7 @@ export interface ShowResult extends ArmId {
 
 /** Exactly what one trial would send, but for the model's own replies. No model is called. */
 export function showTrial(source: SuiteSource, options: ShowOptions = {}): ShowResult {
+  checkOptions(options, ["models", "family", "filter", "variant", "reminder", "task", "repeat", "dryRun"]);
   const suite = withSomeModel(select(loadSuite(source), options));
   const { repeat = 1 } = options;
   requireCount("repeat", repeat);

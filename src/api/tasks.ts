@@ -16,6 +16,7 @@ import type { SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
+import { checkOptions, SESSION } from "./options.js";
 import { openForScoring } from "./score.js";
 
 export interface TasksOptions extends SessionOptions {
@@ -48,6 +49,7 @@ const WRITERS: Readonly<Record<string, (tasks: readonly object[]) => string>> = 
 
 /** Writes a task for each turn of the logged conversations. It overwrites nothing, and only a judge is ever called. */
 export async function makeTasks(paths: readonly string[], options: TasksOptions): Promise<TasksResult> {
+  checkOptions(options, [...SESSION, "batch", "out", "suite", "failed", "fields"]);
   const file = resolve(options.out);
   const write = WRITERS[extname(file).toLowerCase().replace(".yml", ".yaml")];
   if (!write) throw new InputError("can't hold a conversation. End --out with .yaml, .jsonl or .json.", { file });

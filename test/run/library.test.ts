@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { estimateRun, loadSuite, renderReport, runSuite } from "promptstat";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { makeProject } from "../support/project.js";
 
 function setUp(complete, options = {}, tasks = ["one", "two"]) {
@@ -97,4 +97,23 @@ test("a plan too large to keep its scripts sends what a small one does", async (
   // Five tasks under 101 variants are also more than the latest scripts that it holds.
   const { calls, cached } = await estimateRun(suite, { ...options, write: true, shard: { index: 1, count: 20 } });
   expect({ calls, cached }).toEqual({ cached: 2 * 2 * 3, calls: 101 * 2 * 6 - 12 });
+});
+
+test.each([
+  [{ dryRun: true }, "Use estimateRun"],
+  [{ maxcost: 1 }, "Did you mean `maxCost`?"],
+  [{ "max-cost": 1 }, "Did you mean `maxCost`?"],
+  [{ model: "local" }, "Did you mean `models`?"],
+  [{ agianst: "HEAD" }, "Did you mean `against`?"],
+])("%j is refused before any call", async (options, message) => {
+  const complete = vi.fn();
+  await expect(setUp(complete, options).running).rejects.toThrow(message);
+  expect(complete).not.toHaveBeenCalled();
+});
+
+test("a key that is like no option is only warned of", async () => {
+  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+  const { exitCode } = await setUp(async () => fine, { ticket: 7, dryRun: false }).running;
+  expect([exitCode, warn.mock.calls]).toEqual([0, [[expect.stringContaining("`ticket`")]]]);
+  warn.mockRestore();
 });

@@ -14,11 +14,11 @@ export function addAgree(program: Command): void {
     .requiredOption("--suite <suite>", "the suite that holds the rule")
     .option("--rule <id>", "the rule that the labels are for, if the suite has several");
   withFlags(command, [...CALLING, "json"]).action(
-    async (labels: string, flags: AgreeOptions & { suite: string; json?: boolean }) => {
+    async (labels: string, { suite, ...flags }: AgreeOptions & { suite: string; json?: boolean }) => {
       const { measureAgreement } = await import("../../api/agree.js");
       const progress = new ProgressLine();
       const options = { ...flags, signal: interruptSignal(), onActivity: progress.onActivity };
-      const result = await measureAgreement(labels, flags.suite, options).finally(() => progress.clear());
+      const result = await measureAgreement(labels, suite, options).finally(() => progress.clear());
       const { rules, activity } = result;
       warn(result.warnings);
       for (const stop of result.stops) note(stop);

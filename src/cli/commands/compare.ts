@@ -18,7 +18,7 @@ export function addCompare(program: Command): void {
     async (
       baseline: string,
       others: string[],
-      flags: CompareOptions & { json?: boolean; format?: keyof typeof FILES },
+      { format, ...flags }: CompareOptions & { json?: boolean; format?: keyof typeof FILES },
     ) => {
       const { compareReports } = await import("../../api/compare.js");
       const { present, reportFile } = await import("../present.js");
@@ -26,7 +26,7 @@ export function addCompare(program: Command): void {
       const { formatVersion, findings, gate, comparisons, best, movers, leftOut } = result.report;
       const json =
         flags.json && JSON.stringify({ formatVersion, findings, gate, comparisons, best, movers, leftOut }, null, 2);
-      present(result, json || (flags.format && reportFile(result, FILES[flags.format])));
+      present(result, json || (format && reportFile(result, FILES[format])));
     },
   );
 }

@@ -14,17 +14,17 @@ export function addScore(program: Command): void {
     .argument("<file...>", "JSON or JSON Lines logs, folders of them, or a report folder")
     .requiredOption("--suite <suite>", "the suite whose rules apply");
   withFlags(command, ["field", "baseline", "strict", ...CALLING, "dryRun", "out", "json"]).action(
-    async (files: string[], { field, ...rest }: Flags) => {
+    async (files: string[], { suite, field, ...rest }: Flags) => {
       const flags = { ...rest, fields: field };
       const { estimateScoring, scoreConversations } = await import("../../api/score.js");
       const { describeEstimate, present, reportFile } = await import("../present.js");
       if (flags.dryRun) {
-        const estimate = await estimateScoring(files, flags.suite, flags);
+        const estimate = await estimateScoring(files, suite, flags);
         return flags.json ? printJson(estimate) : print(describeEstimate(estimate));
       }
       const progress = new ProgressLine();
       const options = { ...flags, signal: interruptSignal(), onActivity: progress.onActivity };
-      const result = await scoreConversations(files, flags.suite, options).finally(() => progress.clear());
+      const result = await scoreConversations(files, suite, options).finally(() => progress.clear());
       present(result, flags.json && reportFile(result, "report.json"));
     },
   );
