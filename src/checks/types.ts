@@ -16,6 +16,8 @@ export interface Reply {
   /** Visible text that came before the first tool call; empty when no tool was called. */
   readonly textBeforeTools: string;
   readonly toolsOffered: boolean;
+  /** @internal An application did not say which tools it called. */
+  readonly lacksSteps?: boolean;
   /**
    * Every message before the reply, tool calls and results included. The last is this turn's question. A check is
    * always given this and `steps`; they are optional so that a reply made by hand can leave them out.

@@ -68,6 +68,8 @@ export interface Turn {
   /** The body of each reminder that this turn carried. */
   reminders: readonly string[];
   toolsOffered: boolean;
+  /** @internal An application did not say which tools it called. A stored transcript leaves it out. */
+  lacksSteps?: boolean;
   status: TurnStatus;
   /** Why it is an error, blocked or unreached. */
   reason?: string;

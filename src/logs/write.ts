@@ -78,7 +78,10 @@ export class TranscriptLines {
   }
 }
 
-type StoredTurn = Record<Exclude<keyof Turn, "messages" | "timedAt"> | "messageCount" | "fork" | "systemId", unknown>;
+type StoredTurn = Record<
+  Exclude<keyof Turn, "messages" | "timedAt" | "lacksSteps"> | "messageCount" | "fork" | "systemId",
+  unknown
+>;
 
 /** Leaves out whatever has its usual value. */
 function storeTurn(turn: Turn, systemId: string | undefined): StoredTurn {

@@ -50,7 +50,7 @@ export interface Completion {
   usage?: Usage;
   /** See `AssistantMessage.native`. */
   native?: unknown;
-  /** @internal From a host: the tool rounds that it ran by itself before this text. */
+  /** @internal The tool rounds that a host or an application ran before this text. An application may not say. */
   rounds?: Message[];
   /** @internal The call's own time, where `complete` also waited for its turn. */
   milliseconds?: number;

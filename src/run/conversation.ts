@@ -68,7 +68,7 @@ function addTurn({ transcript, rules }: Played, trial: Trial, step: Step): Turn 
     model: step.model === trial.arm.setup.model ? undefined : step.model.label,
     messages: step.kind === "scripted" ? step.messages : [],
     reminders: step.reminders,
-    toolsOffered: transcript.tools !== undefined || step.model.isHost === true || isApplication(step.model),
+    toolsOffered: transcript.tools !== undefined || step.model.isHost === true,
     status: step.kind === "live" ? "unreached" : step.kind,
     reason: step.question,
     builtAsExpected: step.builtAsExpected,
@@ -175,6 +175,7 @@ async function playTurn(
     });
     addReply(turn, reply);
     const { completion } = reply;
+    if (isApplication(step.model)) turn[completion.rounds ? "toolsOffered" : "lacksSteps"] = true;
     const calls = completion.stop === "tools" ? (completion.toolCalls ?? []) : [];
     if (tools && calls.length > 0 && round < LIMITS.toolRounds) {
       for (const call of calls) turn.messages.push(await tools.call(call));

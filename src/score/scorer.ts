@@ -148,6 +148,7 @@ function toReply(turn: Turn, status: Reply["status"], earlier: Earlier): Reply {
     toolCalls: toolCallsIn(steps),
     textBeforeTools: textBeforeCalls(steps),
     toolsOffered: turn.toolsOffered,
+    ...(turn.lacksSteps && { lacksSteps: true }),
     conversation: earlier.messages.concat(exchange.slice(0, 1)),
     steps,
   });

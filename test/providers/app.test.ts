@@ -324,3 +324,20 @@ test("a provider that could take no call is refused", async () => {
   const models = [{ server: "mine", concurrency: 0, complete: async () => ({ text: "please", stop: "end" }) }];
   await expect(appProject().run({ suite: { models, rules, tasks: tasksOf(1) } })).rejects.toThrow("`concurrency` of 0");
 });
+
+test.each([
+  [{ text: "Done." }, "skipped", 3],
+  [{ text: "Done.", steps: [] }, "pass", 0],
+])("a ban on a tool, where the reply is %j, is %s", async (reply, outcome, exitCode) => {
+  const suite = {
+    models: [() => reply],
+    rules: [{ id: "asks", check: "tools", forbid: ["cancel"] }],
+    gate: { mustPass: { rules: ["asks"] } },
+    tasks: tasksOf(2),
+  };
+  const project = appProject();
+  for (const run of [await project.run({ suite }), await project.run({ suite })]) {
+    expect([run.turns[0].scores[1].outcome, run.exitCode]).toEqual([outcome, exitCode]);
+    if (outcome === "skipped") expect(run.turns[0].scores[1].evidence).toContain("`steps: []`");
+  }
+});

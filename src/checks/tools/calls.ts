@@ -12,10 +12,13 @@ interface ToolOptions extends Bounds, Partial<Record<"require" | "forbid" | "onl
   withText?: boolean;
 }
 
-const NO_TOOLS = { skip: "no tools were offered" };
+function noTools({ lacksSteps }: Reply): CheckResult {
+  const unsaid = "the application returned no `steps`. Return its tool calls, or `steps: []` for none";
+  return { skip: lacksSteps ? unsaid : "no tools were offered" };
+}
 
 export function preamble(reply: Reply, bounds: Bounds): CheckResult {
-  if (reply.toolCalls.length === 0) return reply.toolsOffered ? { skip: "no tool was called" } : NO_TOOLS;
+  if (reply.toolCalls.length === 0) return reply.toolsOffered ? { skip: "no tool was called" } : noTools(reply);
   // This text is the start of the reply's, so its offsets hold there too.
   const { prose } = readDocument(reply.textBeforeTools);
   const unit = ["sentence before the first tool call", "sentences before the first tool call"] as const;
@@ -28,7 +31,7 @@ export function tools(reply: Reply, options: ToolOptions): CheckResult {
   const calls = [...earlier, ...toolCalls];
   // A log may not say which tools there were, and a call that is required is missing either way.
   const needsCall = Boolean(options.require?.length || (options.min && options.per !== "message"));
-  if (!reply.toolsOffered && calls.length === 0 && !needsCall) return NO_TOOLS;
+  if (!reply.toolsOffered && calls.length === 0 && !needsCall) return noTools(reply);
   const counted =
     options.per === "message" ? countEachMessage(steps, options) : countFinding(calls.length, options, ["tool call"]);
   const wrong = findWrongCall(toolCalls, earlier, options) ?? (options.withText === false && findTextWithCall(steps));

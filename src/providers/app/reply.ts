@@ -50,7 +50,7 @@ async function toCompletion(reply: unknown, position: number): Promise<Completio
   return {
     text: withoutThinking(text),
     stop: reply.finishReason === "length" ? "length" : "end",
-    rounds: rounds.length > 0 ? rounds : undefined,
+    rounds: steps ? rounds : undefined,
     usage: toUsage(reply.totalUsage ?? reply.usage),
     cost: cost ?? undefined,
   };
