@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import type { Rivals } from "../core/preference.js";
+import type { Rivals } from "../core/rule.js";
 import { type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
 import type { Transcript, TrialHashes, Turn } from "../core/transcript.js";
 import type { LogFields } from "../logs/fields.js";

@@ -2,7 +2,7 @@ import { InputError } from "../core/errors.js";
 import { formatCount, plural } from "../core/format.js";
 import { seedFrom } from "../core/hash.js";
 import { LIMITS } from "../core/limits.js";
-import type { Rivals } from "../core/preference.js";
+import type { Rivals } from "../core/rule.js";
 import { type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
 import type { TrialHashes } from "../core/transcript.js";
 import type { Script, Task } from "../prompt/types.js";

@@ -1,8 +1,7 @@
 import { finishAll, streamOf } from "../core/concurrency.js";
 import { RunStopped } from "../core/errors.js";
 import type { Model } from "../core/model.js";
-import type { Preference } from "../core/preference.js";
-import type { Rule } from "../core/rule.js";
+import type { Preference, Rule } from "../core/rule.js";
 import type { ScoredTrial } from "../core/transcript.js";
 import type { Recording } from "../plan/recordings.js";
 import type { Trial } from "../plan/trials.js";

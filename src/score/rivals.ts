@@ -6,7 +6,7 @@ import type { Reply } from "../checks/types.js";
 import { finishAll } from "../core/concurrency.js";
 import { messageOf, RunStopped } from "../core/errors.js";
 import { keepStart } from "../core/format.js";
-import type { Preference, Rivals } from "../core/preference.js";
+import type { Preference, Rivals } from "../core/rule.js";
 import { ruleApplies, tagsForRules } from "../core/rule.js";
 import { armKey, type JudgedPick, replyText, setupName, type Transcript, type Turn } from "../core/transcript.js";
 import type { AskJudge } from "./load-checks.js";

@@ -3,7 +3,7 @@ import { applyCheck, type CheckOutcome } from "../checks/outcome.js";
 import { documentOf, makeReply, passageOf } from "../checks/reply.js";
 import type { Check, Reply } from "../checks/types.js";
 import { finishAll } from "../core/concurrency.js";
-import type { Rivals } from "../core/preference.js";
+import type { Rivals } from "../core/rule.js";
 import { COMPLETE_RULE, type Rule, ruleApplies, type Score, tagsForRules } from "../core/rule.js";
 import {
   exchangeOf,

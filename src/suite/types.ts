@@ -1,8 +1,7 @@
 import type { BudgetBounds } from "../core/budget.js";
 import type { GateSettings } from "../core/gate.js";
 import type { Model, Price } from "../core/model.js";
-import type { Preference } from "../core/preference.js";
-import type { Rule } from "../core/rule.js";
+import type { Preference, Rule } from "../core/rule.js";
 import type { HostAccess, OwnTool, Reminder, Task, Texts, Variant } from "../prompt/types.js";
 import type { Document } from "./document.js";
 
