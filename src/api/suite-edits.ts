@@ -1,12 +1,11 @@
 /** How a suite differs from an earlier one, in the parts that `--against` takes from today for both sides. */
 
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { displayPath } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { traceModule } from "../core/modules/imports.js";
+import { scriptsIn } from "../core/promptfoo-package.js";
 import type { Rule } from "../core/rule.js";
 import { hashRule, hashTask } from "../plan/hashes.js";
 import { needsOf } from "../plan/plan.js";
@@ -97,9 +96,6 @@ function editedCode(model: Model, files: FilesAtRef): string[] {
     const isUnknown = code.untraced.length > 0 && !model.app.watch;
     return isUnknown || code.files.some((file) => hasChanged(files, file)) ? [model.label] : [];
   }
-  const scripts = (model.name.match(/[^\s:"']+\.[a-z]\w*/g) ?? [])
-    .map((path) => resolve(/file:\/\/(?!\/)/.test(model.name) ? path.replace(/^\/\//, "") : path))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
-  const sources = scripts.flatMap((file) => (isCodeFile(file) ? traceModule(file).files : [file]));
+  const sources = scriptsIn(model.name).flatMap((file) => (isCodeFile(file) ? traceModule(file).files : [file]));
   return sources.filter((file) => hasChanged(files, file)).map(displayPath);
 }

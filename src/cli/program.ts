@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { packagePath } from "../core/package-root.js";
+import { packagePath } from "../core/packages.js";
 import { addAblate } from "./commands/ablate.js";
 import { addAgree } from "./commands/agree.js";
 import { addBaseline } from "./commands/baseline.js";

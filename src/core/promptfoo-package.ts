@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { importOptional } from "./optional-package.js";
+import { importOptional } from "./packages.js";
 
 /** As much of promptfoo's API as we call. It is optional and large, so its own types are not imported. */
 export interface Promptfoo {

@@ -1,7 +1,7 @@
 import { displayPath } from "../core/errors.js";
 import { formatBytes } from "../core/format.js";
 import type { Model } from "../core/model.js";
-import { missingInstall } from "../core/optional-package.js";
+import { missingInstall } from "../core/packages.js";
 import { kindOf } from "../providers/catalog.js";
 import type { BundleSubject } from "./bundle-subject.js";
 
@@ -34,7 +34,7 @@ export async function nextStep(
   const local = models.filter((model) => kindOf(model).runsLocally);
   // A token is about four bytes of English, but under one and a half of most other scripts.
   const size = prompt.length + 3 * (Buffer.byteLength(prompt) - prompt.length);
-  if (size > LOCAL_PROMPT_BYTES && local.some(({ id }) => id === FREE_MODEL.id || id === "local")) {
+  if (size > LOCAL_PROMPT_BYTES && local.some(({ id, name }) => id === FREE_MODEL.id || name === "")) {
     const warning =
       `At ${formatBytes(Buffer.byteLength(prompt))} the prompt is too long for the small local model, so name another with --model. ` +
       "With --dry-run, the command below gives one model's cost and sends nothing.";

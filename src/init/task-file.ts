@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../core/package-root.js";
+import { packagePath } from "../core/packages.js";
 import type { NewFile } from "./new-files.js";
 import type { TaskSet } from "./subject.js";
 

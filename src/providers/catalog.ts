@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { APP_PROVIDER, type Env, type Model } from "../core/model.js";
-import type { OptionalPackage } from "../core/optional-package.js";
+import type { OptionalPackage } from "../core/packages.js";
 import { hasTools } from "./local/has-tools.js";
 import type { Provider, ProviderOptions } from "./types.js";
 

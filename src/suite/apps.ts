@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { displayPath, InputError } from "../core/errors.js";
-import { type AppSource, isApplication, type Model } from "../core/model.js";
+import { APP_PROVIDER, type AppSource, isApplication, type Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { traceModule } from "../core/modules/imports.js";
 import { InlineCode } from "../core/modules/inline.js";
@@ -15,8 +15,8 @@ const NOT_FOR_APPS = ["baseUrl", "apiKeyEnv", "headers", "effort", "temperature"
 const NO_NAME = ["", "id", "models", "model", "judge", "default", "_default"];
 
 export function idOfCode(code: App | Provider): string {
-  if (typeof code !== "function") return `app:${code.server || "provider"}`;
-  return `app:${NO_NAME.includes(code.name) ? "function" : code.name}`;
+  if (typeof code !== "function") return `${APP_PROVIDER}:${code.server || "provider"}`;
+  return `${APP_PROVIDER}:${NO_NAME.includes(code.name) ? "function" : code.name}`;
 }
 
 /** `source` is where the function or the provider is written. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { memoised } from "../core/memo.js";
+import { namesOwnCode } from "../core/model.js";
 import type { Setup, Task } from "../prompt/types.js";
 import { valuesAsWritten } from "./rules.js";
 import type { Source } from "./source.js";
@@ -13,7 +14,7 @@ const SHARED_DEFAULTS = ["history", "state", "tools", "toolResults", "workspace"
 
 export function isApp(item: Source): boolean {
   const id = item.at("id").value ?? item.value;
-  return typeof id !== "string" || id.trim().startsWith("app:");
+  return typeof id !== "string" || namesOwnCode(id);
 }
 
 export function changedKeys(before: Source, now: Source): string[] {

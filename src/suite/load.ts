@@ -5,7 +5,7 @@ import { describeProblem, InputError, type Problem, refuseNewer } from "../core/
 import { isObject } from "../core/json.js";
 import { isApplication } from "../core/model.js";
 import { ModuleLoader } from "../core/modules/load.js";
-import { packagePath } from "../core/package-root.js";
+import { packagePath } from "../core/packages.js";
 import { suggest } from "../core/suggest.js";
 import { DEFAULT_TEXTS } from "../prompt/texts.js";
 import { fillableName, readsVars, templateProblems } from "../prompt/vars.js";

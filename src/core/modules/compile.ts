@@ -7,7 +7,7 @@ import { InputError } from "../errors.js";
 import { digest } from "../hash.js";
 import { LIMITS } from "../limits.js";
 import { remembered } from "../memo.js";
-import { packagePath } from "../package-root.js";
+import { packagePath } from "../packages.js";
 import { readTextFile } from "../text-file.js";
 
 // jiti finds and compiles users' files. It does not run them, since it leaves some to Node, which never forgets one.

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { runInThisContext } from "node:vm";
 import { codeOf, displayPath, InputError, messageOf, type Place } from "../errors.js";
-import { packagePath } from "../package-root.js";
+import { packagePath } from "../packages.js";
 import { suggest } from "../suggest.js";
 import { compile, isCodeFile, isInPackage, isUsersFile, makeResolver, readSource } from "./compile.js";
 

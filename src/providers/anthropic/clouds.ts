@@ -1,7 +1,7 @@
 import type { Anthropic } from "@anthropic-ai/sdk";
 import { InputError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { importOptional, type OptionalPackage } from "../../core/optional-package.js";
+import { importOptional, type OptionalPackage } from "../../core/packages.js";
 import { missingKey } from "../http/endpoint.js";
 import type { Provider, ProviderOptions } from "../types.js";
 import { createAnthropicProvider } from "./provider.js";

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork, type StdioOptions } from "node:child_process";
 import { messageOf } from "../../core/errors.js";
 import type { Env } from "../../core/model.js";
-import { packagePath } from "../../core/package-root.js";
+import { packagePath } from "../../core/packages.js";
 import type { Answer } from "./reply.js";
 import type { AppRequest } from "./types.js";
 

@@ -2,7 +2,7 @@ import type * as Runtime from "node-llama-cpp";
 import pLimit from "p-limit";
 import { messageOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { importOptional } from "../../core/optional-package.js";
+import { importOptional } from "../../core/packages.js";
 import { type Completion, type Provider, ProviderError, type ProviderOptions } from "../types.js";
 import { NO_TOOLS } from "./call-formats.js";
 import type { Engine } from "./engine.js";

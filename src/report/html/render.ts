@@ -4,7 +4,7 @@ import { type ArmReport, BASELINE_SOURCE, type Report } from "../../analysis/rep
 import type { Details } from "../../analysis/report-details.js";
 import { remembered } from "../../core/memo.js";
 import { ADHERENCE } from "../../core/metric.js";
-import { packagePath } from "../../core/package-root.js";
+import { packagePath } from "../../core/packages.js";
 import { nextSteps } from "../../wording/next-steps.js";
 import { labelArms, refKey } from "../arm-labels.js";
 import type { Section } from "../document.js";

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { InputError, messageOf } from "./errors.js";
-import { packagePath } from "./package-root.js";
 
 export type OptionalPackage = "node-llama-cpp" | "promptfoo" | `@anthropic-ai/${"bedrock" | "vertex" | "foundry"}-sdk`;
 
@@ -41,4 +41,11 @@ function installCommand(name: OptionalPackage): string {
   if (name !== "node-llama-cpp") return `npm install --save-dev ${name}`;
   const { peerDependencies } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
   return `npm install --save-dev --save-exact ${name}@${peerDependencies[name]}`;
+}
+
+/** A file that ships with promptstat, found from the source tree and from `dist/` alike. */
+export function packagePath(...parts: string[]): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(folder, "package.json")) && dirname(folder) !== folder) folder = dirname(folder);
+  return join(folder, ...parts);
 }
