@@ -39,6 +39,7 @@ export interface TaskTest {
   pairs: number;
   /** Of the whole run, in a shard too. No bar depends on the number of suspects, or one more could clear the rest. */
   tasks: number;
+  isUndrawn?: boolean;
 }
 
 export function openSuspects(pair: Pair, { rules, pairs, tasks }: TaskTest): OpenSuspect[] {
@@ -129,7 +130,7 @@ export function judgeTasks(
   const untolerated = standing.filter(({ task }) => !tolerated.has(task));
   const shortfalls = [
     ...fallenTogether(pair, rest, untolerated, test),
-    ...lacking("draws", undefined, "interrupted", "dropped"),
+    ...lacking(test.isUndrawn ? "shards" : "draws", undefined, "interrupted", "dropped"),
     ...lacking("evidence", "unsettled"),
     ...lacking("earlier", "persists"),
     ...lacking("results", "unscored"),

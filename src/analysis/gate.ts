@@ -32,6 +32,7 @@ export interface GateInput {
   /** Of the whole run, where these pairs hold only some. */
   taskCount?: number;
   confirmations?: readonly Confirmation[];
+  isUndrawn?: boolean;
   untested?: readonly string[];
   idleRules?: readonly string[];
 }
@@ -83,7 +84,8 @@ export function decideGate(input: GateInput): GateDecision {
     .filter((pair) => !pair.unchanged)
     .map((pair): Change => {
       const rules = watchedRules(gate, input.rules, pair);
-      const test = { gate, rules, alpha, pairs: gated.length, tasks: input.taskCount ?? pair.candidate.tasks.length };
+      const tasks = input.taskCount ?? pair.candidate.tasks.length;
+      const test = { gate, rules, alpha, pairs: gated.length, tasks, isUndrawn: input.isUndrawn };
       const guarded = guardedRules(gate, rules, pair);
       const fallen = hasFallen(metrics, pair) ? [] : fallenRules(pair, guarded, gate.margin, alpha / 2 / gated.length);
       return { pair, test, guarded, fallen };

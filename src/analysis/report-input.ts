@@ -33,6 +33,8 @@ export interface ReportInput {
   reruns?: { of: ArmId; arm: ArmId }[];
   /** Where the baseline report's arm can't be run again, its suspects are drawn again under today's arm alone. */
   redrawsAlone?: boolean;
+  /** No suspect was drawn again, since the baseline was given to `merge`, which makes no call. */
+  isUndrawn?: boolean;
   /** Code reads files that can't be followed, so the same requests may not mean the same replies. */
   isUntraced?: boolean;
   /** What may have changed and is today's on both sides, each as the subject of a sentence. */

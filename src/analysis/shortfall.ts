@@ -61,6 +61,8 @@ export type Lack =
   /** Fresh draws for some tasks, or enough of them. */
   | "draws"
   | "evidence"
+  /** Those draws, where the shards were not given the baseline. */
+  | "shards"
   /** Fresh draws of the earlier arm, for tasks that keep failing under the later. */
   | "earlier"
   /** The baseline's results under today's form of a rule that now mostly fails. */

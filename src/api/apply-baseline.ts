@@ -93,7 +93,7 @@ export async function applyBaseline(
 }
 
 /** A baseline of promptstat 0.1, or of `score`, is gated on the replies in hand. */
-function canRedrawAlone({ kind, rules }: Report): boolean {
+export function canRedrawAlone({ kind, rules }: Report): boolean {
   return kind === "run" && rules.some(({ hash }) => hash);
 }
 

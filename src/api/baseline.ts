@@ -4,9 +4,10 @@ import type { Report } from "../analysis/report.js";
 import { serializeReport } from "../analysis/report-file.js";
 import { InputError } from "../core/errors.js";
 import { namesOwnCode } from "../core/model.js";
-import { setupName } from "../core/transcript.js";
+import { armKey, setupName } from "../core/transcript.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
+import { percentText } from "../wording/figures.js";
 import { isFolder, latestReport } from "./find-report.js";
 import { checkOptions } from "./options.js";
 import { readReport } from "./read-report.js";
@@ -21,7 +22,7 @@ export interface BaselineOptions {
 }
 
 export type BaselineResult = Required<Omit<BaselineOptions, "force">> & {
-  /** Present where the baseline will gate less well than it might. */
+  /** Present where the baseline is lower than the one that it replaces, or will gate less well than it might. */
   warnings?: string[];
 };
 
@@ -47,8 +48,17 @@ export function saveBaseline(options: BaselineOptions = {}): BaselineResult {
     );
   }
   writeWhole(target, [...serializeReport(figuresOnly(report))].join(""));
-  const warnings = rerunWarnings(report);
+  const warnings = [...fallWarnings(report, replaced), ...rerunWarnings(report)];
   return { from: source, to: target, ...(warnings.length > 0 && { warnings }) };
+}
+
+/** Later runs are held to the new figures, so no gate will see this fall. */
+function fallWarnings({ arms, settings }: Report, replaced: Report | undefined): string[] {
+  return arms.flatMap((arm) => {
+    const [from, to] = [replaced?.arms.find((old) => armKey(old) === armKey(arm))?.adherence.rate, arm.adherence.rate];
+    if (from == null || to === null || from - to <= settings.gate.margin) return [];
+    return `This lowers the baseline of "${setupName(arm)}" on ${arm.model} from ${percentText(from, to)} to ${percentText(to, from)} adherence. Commit it only if you accept that.`;
+  });
 }
 
 function rerunWarnings({ kind, rules, arms }: Report): string[] {

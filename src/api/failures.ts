@@ -1,6 +1,6 @@
 import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
-import { type ArmId, type FailingReply, replyText } from "../core/transcript.js";
+import { type ArmId, type FailingReply, replyText, setupName } from "../core/transcript.js";
 import { readFilters } from "../plan/filters.js";
 import { requireCount } from "../plan/select.js";
 import { folderOf, latestReport } from "./find-report.js";
@@ -20,7 +20,10 @@ export interface FailuresResult {
   failures: FailingReply[];
   /** Of the replies that pass the filters: all that failed, all that were scored, and those that met an error instead. */
   counts: { failed: number; scored: number; errors: number };
+  warnings: string[];
 }
+
+const ARM_KEYS = ["model", "variant", "reminder"] as const;
 
 /** A report's failing replies, with their questions. By default, the latest report's. */
 export async function listFailures(path?: string, options: FailuresOptions = {}): Promise<FailuresResult> {
@@ -29,8 +32,10 @@ export async function listFailures(path?: string, options: FailuresOptions = {})
   requireCount("limit", limit);
   const found = latestReport(path, hasTranscripts) ?? path;
   if (found === undefined) throw new InputError("There is no report in reports/. Make one with: promptstat run SUITE");
-  const chosen = readFilters(namesIn(readReport(found)), filter);
+  const report = readReport(found);
+  const chosen = readFilters(namesIn(report), filter);
   const keeps = (kind: Kind, name: string): boolean => chosen.get(kind)?.has(name) ?? true;
+  const keepsArm = (arm: ArmId): boolean => ARM_KEYS.every((key) => keeps(key, arm[key]));
   const directory = folderOf(found);
   if (!hasTranscripts(directory))
     throw new InputError("holds figures and no replies. Name the folder that `run` or `score` wrote.", { file: found });
@@ -39,8 +44,7 @@ export async function listFailures(path?: string, options: FailuresOptions = {})
   const counts = { failed: 0, scored: 0, errors: 0 };
   for await (const { transcript } of readTranscripts(directory)) {
     const { model, variant, reminder, task, repeat, turns } = transcript;
-    if (!(keeps("model", model) && keeps("variant", variant) && keeps("reminder", reminder) && keeps("task", task)))
-      continue;
+    if (!keepsArm(transcript) || !keeps("task", task)) continue;
     for (const turn of turns) {
       const scores = turn.scores.filter(({ rule, outcome }) => keeps("rule", rule) && outcome !== "skipped");
       const broke = scores.filter(({ outcome }) => outcome === "fail");
@@ -52,7 +56,13 @@ export async function listFailures(path?: string, options: FailuresOptions = {})
       failures.push({ ...place, question: turn.typed, reply: replyText(turn), toolCalls, broke });
     }
   }
-  return { directory, failures, counts };
+  const warnings = report.arms
+    .filter((arm) => arm.unchanged && keepsArm(arm))
+    .map(
+      (arm) =>
+        `"${setupName(arm)}" on ${arm.model} was not run, and its figures are the baseline's. To read its replies, run the suite without --baseline.`,
+    );
+  return { directory, failures, counts, warnings };
 }
 
 type Kind = "rule" | "task" | keyof ArmId;

@@ -8,7 +8,7 @@ import { memoised } from "../core/memo.js";
 import { renderHistoryPage } from "../report/history-page.js";
 import { writeWhole } from "../store/durable.js";
 import { REPORTS_ROOT, safeName } from "../store/report-folder.js";
-import { committedVersions, describeCommit } from "../suite/git-history.js";
+import { checkedOut, committedVersions, describeCommit } from "../suite/git-history.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
 import { reportFolders } from "./find-report.js";
 import { checkOptions } from "./options.js";
@@ -50,33 +50,35 @@ export async function traceHistory(source: SuiteSource, options: HistoryOptions 
     read: () => Report,
     { source, path }: Pick<Origin, "source" | "path">,
     written: number,
-    at?: string,
+    at?: Origin["commit"],
   ): void {
     try {
       const report = read();
       if (report.suite !== name || report.shard || !["run", "score"].includes(report.kind)) return;
-      const stated = at === undefined ? report.commit : { id: at, modified: false };
+      const stated = at ?? report.commit;
       const commit = stated && commitOf(stated.id);
-      const time = commit?.time ?? written;
+      // Git keeps whole seconds, and what was written within that second without a commit came before it.
+      const time = commit ? commit.time + 999 : written;
       const date = new Date(time).toISOString().slice(0, 10);
       const origin = { source, path, commit: stated && { ...stated, subject: commit?.subject }, date };
       found.push({ report, origin, order: [time, commit?.depth ?? 0, Number(stated?.modified ?? 0), written] });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      warnings.push(`Left out${at ? `, at ${at.slice(0, 7)}` : ""}: ${error.message}`);
+      warnings.push(`Left out${at ? `, at ${at.id.slice(0, 7)}` : ""}: ${error.message}`);
     }
   }
 
   for (const path of reportFolders(reports).filter((folder) => resolve(folder, "report.json") !== resolve(baseline)))
     take(() => readReport(path), { source: "run", path }, statSync(join(path, "report.json")).mtimeMs);
   const asBaseline = { source: "baseline", path: baseline } as const;
+  const head = checkedOut(baseline);
   let newest: string | undefined;
   for (const { id, text } of committedVersions(baseline)) {
     newest ??= text;
-    take(() => parseReport(text, baseline), asBaseline, 0, id);
+    take(() => parseReport(text, baseline), asBaseline, 0, { id, modified: false });
   }
   if (existsSync(baseline) && readFileSync(baseline, "utf8").replaceAll("\r\n", "\n") !== newest)
-    take(() => readReport(baseline), asBaseline, statSync(baseline).mtimeMs);
+    take(() => readReport(baseline), asBaseline, statSync(baseline).mtimeMs, head && { ...head, modified: true });
   else if (options.baseline !== undefined && newest === undefined)
     throw new InputError("does not exist, here or in git. Check --baseline.", { file: baseline });
   if (found.length === 0) {

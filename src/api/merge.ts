@@ -5,6 +5,7 @@ import { displayPath, InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import type { ScoredTrial } from "../core/transcript.js";
 import { using } from "../run/session.js";
+import { canRedrawAlone } from "./apply-baseline.js";
 import { checkOptions } from "./options.js";
 import { readBaseline, readReport } from "./read-report.js";
 import { Recorder } from "./recorder.js";
@@ -55,9 +56,13 @@ function mergedSetup(first: ReportSetup, parts: readonly Part[], options: MergeO
     confirmations: parts.flatMap(({ confirmations }) => confirmations ?? []),
     warnings: parts.flatMap(({ frame }) => frame.warnings),
   };
-  if (fingerprint(setup.baselineReport ?? null) === fingerprint(first.baselineReport ?? null)) return setup;
+  const { baselineReport } = setup;
+  if (!baselineReport || fingerprint(baselineReport) === fingerprint(first.baselineReport ?? null)) return setup;
+  if (first.arms.some(({ reuse }) => reuse))
+    throw new InputError("The shards took figures from another baseline. Run them again with this --baseline.");
   // What the shards ran and drew again for their own baseline says nothing of another.
-  return { ...setup, reruns: [], redrawsAlone: false, ...(first.baselineReport && { confirmations: [] }) };
+  const confirmations = first.baselineReport ? [] : setup.confirmations;
+  return { ...setup, reruns: [], confirmations, redrawsAlone: canRedrawAlone(baselineReport), isUndrawn: true };
 }
 
 /** A baseline decides which arms are run, so a shard that had none may hold other arms than one that had. */

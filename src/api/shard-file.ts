@@ -70,7 +70,7 @@ export function shardSetup(setup: ReportSetup): ReportSetup {
     warnings: [
       ...setup.warnings,
       ...(defersGate
-        ? ["A shard is held to no baseline or floor. `promptstat merge` checks them over all the shards."]
+        ? ["A shard is held to no baseline or floor. `promptstat merge` checks those that the shards were given."]
         : []),
     ],
   };

@@ -36,8 +36,15 @@ export function present(result: Result, json: false | undefined | string, alread
   process.exitCode = result.exitCode;
 }
 
+const OMITTED = {
+  "host-prompt":
+    "Host    Claude Code's own prompt, tools and tool rounds are not counted, so the real cost can be far higher",
+  "tool-rounds":
+    "Tools   each round of tool calls is one more call, and none is counted, so the real cost can be several times this",
+};
+
 export function describeEstimate(estimate: Estimate): string {
-  const { calls, cached, shared, tokens, cost, omitsHostPrompt, confirmation, mostRepeats } = estimate;
+  const { calls, cached, shared, tokens, cost, omits = [], confirmation, mostRepeats } = estimate;
   const price = cost
     ? `about ${formatDollars(cost.typical)} with replies of up to 300 tokens; from ${formatDollars(cost.low)} to ${formatDollars(cost.high)} with each at its token limit`
     : "unknown; give the model's price under `prices` in the suite";
@@ -45,9 +52,7 @@ export function describeEstimate(estimate: Estimate): string {
     `Calls   ${formatCount(calls)} to send, ${plural(cached, "cache hit")}${shared > 0 ? `, ${formatCount(shared)} shared between setups` : ""}`,
     `Tokens  about ${formatCount(tokens.input)} in and ${formatCount(tokens.output)} out`,
     `Cost    ${cost?.high === 0 ? "$0" : price}`,
-    ...(omitsHostPrompt
-      ? ["Host    Claude Code's own prompt, tools and tool rounds are not counted, so the real cost can be far higher"]
-      : []),
+    ...omits.map((part) => OMITTED[part]),
     ...(confirmation
       ? [
           `Gate    to confirm suspects, usually under ${plural(confirmation.calls, "more call")}${confirmation.cost ? ` (${formatDollars(confirmation.cost)})` : ""}, and up to ${formatCount(confirmation.mostForOneTask)} for a task that broke`,

@@ -34,7 +34,7 @@ export const HISTORY_FIELDS: Field<HistoryPoint>[] = [
         source === "baseline" && "baseline",
         partial && "partial run",
         measuresOtherwise && "other tasks or rules",
-        commit?.subject && keepStart(commit.subject, 40),
+        commit?.subject && `"${keepStart(commit.subject, 40)}"`,
       ]
         .filter(Boolean)
         .join("; ") || undefined,

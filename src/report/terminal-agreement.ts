@@ -1,6 +1,16 @@
 import type { ComparedReply, RuleAgreement } from "../analysis/agreement.js";
 import { formatCount, keepEnd, keepStart } from "../core/format.js";
-import { type Block, type Field, firstOf, type Item, note, noteIf, type Section, tabulate } from "./document.js";
+import {
+  type Block,
+  type Field,
+  firstOf,
+  groupBy,
+  type Item,
+  note,
+  noteIf,
+  type Section,
+  tabulate,
+} from "./document.js";
 import { rateWithInterval } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
 import type { TerminalOptions } from "./terminal-text.js";
@@ -39,10 +49,17 @@ function share(estimate: RuleAgreement["sensitivity"], right: number, wrong: num
 }
 
 function listings({ rule, disagreements, undecided }: RuleAgreement): Section[] {
+  // A stopped run or a failing judge gives many rows the same error.
+  const alike = groupBy(undecided, ({ outcome, evidence, line }) => (outcome === "error" ? `${evidence}` : `${line}`));
+  const firsts = [...alike.values()].flatMap((rows) => rows.slice(0, 1));
+  const more = undecided.length - firsts.length;
   const list = (rows: ComparedReply[]): Block[] => firstOf(rows, MOST_LISTED, toItem, "the output of --json");
   return [
     { title: `Disagreements on ${rule}`, blocks: list(disagreements) },
-    { title: `Undecided by ${rule}`, blocks: list(undecided) },
+    {
+      title: `Undecided by ${rule}`,
+      blocks: [...list(firsts), ...noteIf(more > 0, `…and ${formatCount(more)} more with the same error.`)],
+    },
   ];
 }
 

@@ -39,6 +39,7 @@ export class Estimator {
   private readonly plays = new SharedPlays();
   private readonly planned = new Set<string>();
   private readonly warmPrompts = new Map<ModelClient, Set<string>>();
+  private readonly omits = new Set<NonNullable<Estimate["omits"]>[number]>();
   private readonly costs: Record<keyof typeof SCENARIOS, number | null> = { low: 0, typical: 0, high: 0 };
   private readonly counts = { calls: 0, cached: 0, shared: 0, tokens: { input: 0, output: 0 } };
 
@@ -72,8 +73,7 @@ export class Estimator {
   get estimate(): Estimate {
     const { low, typical, high } = this.costs;
     const cost = low === null || typical === null || high === null ? null : { low, typical, high };
-    const omitsHostPrompt = [...this.warmPrompts.keys()].some(({ model }) => model.isHost);
-    return { ...this.counts, cost, ...(omitsHostPrompt && { omitsHostPrompt }) };
+    return { ...this.counts, cost, ...(this.omits.size > 0 && { omits: [...this.omits] }) };
   }
 
   private readonly ask = async (call: Call): Promise<PaidReply> => {
@@ -104,6 +104,8 @@ export class Estimator {
       this.counts.tokens.input += usage.input + usage.cacheRead + usage.cacheWrite;
       this.counts.tokens.output += usage.output;
     }
+    if (client.model.isHost) this.omits.add("host-prompt");
+    else if (call.request.tools) this.omits.add("tool-rounds");
     this.counts.calls++;
   }
 }

@@ -54,8 +54,8 @@ export interface Estimate {
    * nothing broke, and the most calls for one task that did.
    */
   confirmation?: { calls: number; cost: number | null; mostForOneTask: number };
-  /** Some calls go through a host, whose own prompt, tools and tool rounds are in none of these figures. */
-  omitsHostPrompt?: boolean;
+  /** What some calls will add that is in none of these figures: a host's own prompt and tools, or rounds of tool calls. */
+  omits?: ("host-prompt" | "tool-rounds")[];
   /** Under `untilClear`, the repeats that it may go up to. The other figures are of the first round. */
   mostRepeats?: number;
 }

@@ -21,6 +21,7 @@ export interface GateScope {
   settings: GateSettings;
   arms: readonly ArmReport[];
   leftOut: Report["leftOut"];
+  selected?: Report["selected"];
   untested?: readonly string[];
   edits?: readonly string[];
 }
@@ -39,9 +40,13 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
   });
-  const { untested = [], edits = [] } = scope;
+  const { untested = [], edits = [], selected } = scope;
   if (untested.length > 0 && compared.length > 0)
     notes.push(`Not tested: any change to ${listOf([...untested])}, since both sides ran with today's.`);
+  if (selected && scope.leftOut.length === 0)
+    notes.push(
+      `Not checked: ${formatCount(selected.of - selected.tasks)} of the suite's ${plural(selected.of, "task")}, which --limit or --filter left out.`,
+    );
   if (edits.length > 0) notes.push(`Both sides are judged by today's suite, in which ${edits.join("; ")}.`);
   return status === "passed" ? [...notes, ...skipsUnderStandards(scope), ...notGated(decision, scope, names)] : notes;
 }

@@ -156,6 +156,7 @@ function describeLack(
     rival: `${arm} was not held to the baseline's replies by ${named("rule", ids)}, since a report has none. Use \`run\` with --baseline or --against.`,
     results: `${arm} lacks results for ${metrics} that the baseline has, most of all on ${named("task", tasks)}. They were skipped or are missing, and enough to hide a failure.`,
     draws: `${arm} may have broken ${named("task", ids)}, and the fresh draws that would tell were not all made. Run the same command again, with a higher --max-cost if that stopped it.`,
+    shards: `${arm} may have broken ${named("task", ids)}, and \`merge\` makes no call that would tell. Run the shards again with this --baseline; their replies are cached.`,
     evidence: `${arm} may have broken ${named("task", ids)}: all the fresh draws neither confirmed nor cleared that. Read them in confirmations.jsonl.`,
     earlier: `${arm} keeps failing ${named("task", ids)} on fresh draws, where the baseline passed. The baseline can't be run again to rule out luck: use --against, or read confirmations.jsonl and save a new baseline with --force.`,
     scoring: `${arm} mostly fails ${named("rule", ids)}, where the baseline mostly passed. Both the rules and what is sent have changed, so either may be the cause. Use --against, or change one at a time.`,

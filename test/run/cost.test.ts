@@ -121,5 +121,7 @@ test("a cap that lets nothing start says to raise it, and a host's estimate says
   const { stops } = await runSuite(loadSuite(pricedSuite(2)), { ...options, maxCost: 0.0001 });
   expect(stops).toEqual([expect.stringMatching(/could cost \$[\d.]+\. Raise the cap/)]);
   const hosted = loadSuite(suiteOf(2, { models: [`claude-code:${SONNET}`] }));
-  expect((await estimateRun(hosted, options)).omitsHostPrompt).toBe(true);
+  expect((await estimateRun(hosted, options)).omits).toEqual(["host-prompt"]);
+  const tools = [{ name: "look", description: "Looks.", result: "Seen." }];
+  expect((await estimateRun(suiteOf(2, { tools }), options)).omits).toEqual(["tool-rounds"]);
 });

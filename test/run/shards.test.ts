@@ -73,18 +73,40 @@ test("a floor is held against the whole run, not against a shard's few tasks", a
 
 function inProcess() {
   const project = makeProject();
-  const complete = async (request) => ({ text: steadyReply(request), stop: "end" });
-  const run = (out, options) =>
-    runSuite(suiteOf(4), {
+  const complete = async ({ system, messages }) => ({
+    text:
+      system === "Go on." && messages[0].content === "t2.1"
+        ? "Far more than five words are here."
+        : messages[0].content,
+    stop: "end",
+  });
+  const run = (out, { prompt = "Be brief.", ...options } = {}) =>
+    runSuite(suiteOf(4, { variants: { brief: { text: prompt } } }), {
       provider: () => ({ server: "mine", complete }),
       cacheDir: project.path("cache"),
       out: project.path(out),
       ...options,
     });
   const shard = (index, options) => run(`s${index}`, { shard: { index, count: 2 }, ...options });
-  const merge = () => mergeShards([project.path("s1"), project.path("s2")], { out: project.path("merged") });
+  const merge = (baseline) =>
+    mergeShards(
+      ["s1", "s2"].map((name) => project.path(name)),
+      { out: project.path("merged"), baseline },
+    );
   return { project, run, shard, merge };
 }
+
+test("a baseline that only merge is given can't pass a suspect, or another baseline's figures", async () => {
+  const { project, run, shard, merge } = inProcess();
+  const [baseline, prompt] = [project.path("old"), "Go on."];
+  await Promise.all([run("old"), run("new", { prompt }), shard(1, { prompt }), shard(2, { prompt })]);
+  const { exitCode, report } = await merge(baseline);
+  expect([exitCode, report.gate.failures[0].message]).toEqual([3, expect.stringMatching(/"t2".*Run the shards again/)]);
+  await Promise.all([1, 2].map((index) => shard(index, { prompt, baseline })));
+  expect((await merge(baseline)).exitCode).toBe(1);
+  await Promise.all([1, 2].map((index) => shard(index, { prompt, baseline: project.path("new") })));
+  await expect(merge(baseline)).rejects.toThrow("took figures from another baseline");
+});
 
 test("a shard that has lost conversations is refused", async () => {
   const { project, shard, merge } = inProcess();

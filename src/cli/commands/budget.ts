@@ -8,7 +8,7 @@ import { ProgressLine } from "../progress.js";
 export function addBudget(program: Command): void {
   const command = program
     .command("budget")
-    .description("print each arm's bytes, and fail if one is over the budget")
+    .description("print each setup's bytes, and fail if one is over the budget")
     .argument("<suite>", "a YAML, JSON or code file, or the name of a bundled suite")
     .option("--exact", "ask the provider for token counts, and capture Claude Code's real request (free)");
   withFlags(command, ["model", "family", "filter", "limit", "json"]).action(

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { FailuresOptions } from "../../api/failures.js";
 import { repeatable, wholeNumber, withFlags } from "../flags.js";
-import { print, printJson, terminalOptions } from "../output.js";
+import { print, printJson, terminalOptions, warn } from "../output.js";
 
 const SHOWN = 20;
 
@@ -19,6 +19,7 @@ export function addFailures(program: Command): void {
   withFlags(command, ["json"]).action(async (path: string | undefined, flags: FailuresOptions & { json?: boolean }) => {
     const { listFailures } = await import("../../api/failures.js");
     const result = await listFailures(path, { ...flags, limit: flags.limit ?? (flags.json ? undefined : SHOWN) });
+    warn(result.warnings);
     if (flags.json) printJson(result);
     else print((await import("../../report/terminal-failures.js")).renderFailures(result, terminalOptions()));
   });

@@ -5,7 +5,7 @@ import { asOptions, CALLING, CHOOSING, wholeNumber, withFlags } from "../flags.j
 export function addRun(program: Command): void {
   const command = program
     .command("run")
-    .description("send every task under every arm, score the replies, and write a report")
+    .description("send every task under every setup, score the replies, and write a report")
     .argument("<suite...>", "a YAML, JSON or code file, or the name of a bundled suite");
   withFlags(command, [...CHOOSING, "baseline"])
     .option("--against <ref>", "fail if worse than the variants as they are at this git ref")
@@ -15,7 +15,7 @@ export function addRun(program: Command): void {
       "double the repeats until there is a verdict, only more tasks could help, or --max-cost is near",
     )
     .option("--depth <n>", "chain one-turn tasks into conversations of N turns, to measure drift", wholeNumber)
-    .option("--noise", "also run the baseline arm against fresh draws of itself");
+    .option("--noise", "also run the baseline setup against fresh draws of itself");
   withFlags(command, ["strict", ...CALLING, "dryRun", "shard", "out", "json"]).action(
     async (suites: string[], flags: RunOptions) => {
       const { runSuites } = await import("../run-suites.js");
