@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadSuite, runSuite } from "promptstat";
 import { describe, expect, test } from "vitest";
+import { ConversationProvider } from "../../src/interop/promptfoo/index.js";
 import { needsPeer } from "../support/peers.js";
 import { makeProject, repository } from "../support/project.js";
 import { linkPackages, promptfooCli, promptfooEnv, promptfooObstacle, runIsolated } from "../support/promptfoo.js";
@@ -105,4 +106,19 @@ describe("within the real promptfoo", () => {
       { success: false, error: expect.stringContaining('Did you mean "words"?') },
     ]);
   });
+});
+
+test("a test's own turns are offered the suite's tools", async () => {
+  const server = await serve({ key: null });
+  const project = makeProject({
+    "suite.json": {
+      models: [{ id: "openai:mine", baseUrl: `${server.url}/v1` }],
+      tools: [{ name: "lookup", description: "Finds an order.", result: "shipped" }],
+      rules: [{ id: "short", check: "words", max: 5 }],
+    },
+  });
+  const provider = new ConversationProvider({ config: { suite: project.path("suite.json") } });
+  const { error } = await provider.callApi("Where is it?");
+  await provider.cleanup();
+  expect([error, server.requests[0].tools]).toEqual([undefined, ["lookup"]]);
 });
