@@ -23,7 +23,7 @@ export interface DraftOptions extends Omit<SessionOptions, "batch"> {
   maxTokens?: number;
   /** Ask the drafting model again. Later drafts then use the new answers. */
   fresh?: boolean;
-  /** Called before anything is sent to the drafting model. */
+  /** @internal Called before anything is sent to the drafting model. */
   onEstimate?(estimate: DraftEstimate): void;
 }
 

@@ -39,7 +39,7 @@ export interface InitResult extends SuiteDraft {
   /** The commands to run next, in order. */
   next: string[];
   warnings: string[];
-  /** The Claude Code plugin or project that the suite tests. */
+  /** @internal The Claude Code plugin or project that the suite tests. */
   folder?: string;
   /** From a promptfoo config: what was left out, and what now works otherwise. `promptFile` is then the config. */
   conversion?: { lost: string[]; changed: string[] };
