@@ -243,7 +243,7 @@ describe("both kinds of comparison", () => {
     const { run, project, suite, options, calls } = setUp({ ...keys, repeats: 2, baseline: { variant: "full" } });
     const whole = await run({ out: project.path("whole") });
     for (const index of [1, 2]) await run({ shard: { index, count: 2 }, out: project.path(`s${index}`) });
-    const merged = await mergeShards(["s1", "s2"].map(project.path), { write: false });
+    const merged = await mergeShards(["s1", "s2"].map(project.path), { out: project.path("merged") });
     expect(merged.report.comparisons).toEqual(whole.report.comparisons);
 
     project.write("log.jsonl", project.read("whole/transcripts.jsonl").trim().split("\n").reverse().join("\n"));
