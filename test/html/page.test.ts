@@ -38,6 +38,14 @@ describe("the figures", () => {
     await sees(".diff ins", ["no"]);
   });
 
+  test("one runaway reply still shows past the limit", async () => {
+    const reply = ({ question }) => (question === "Start t1." ? LONG.repeat(50) : "Fine.");
+    const { page } = await open(await reportingProject().run("out", ONLY("new"), { reply }));
+    const bar = await page.locator("#lengths .spread rect").last().boundingBox();
+    expect(bar.width).toBeGreaterThan(5);
+    expect(bar.x).toBeGreaterThan((await page.locator("#lengths .bound").boundingBox()).x);
+  });
+
   test("a failed gate says why, and shows the baseline's figures but not its replies", async () => {
     const project = reportingProject();
     await project.run("before", ONLY("new"));

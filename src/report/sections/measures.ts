@@ -75,10 +75,10 @@ export function ratiosSection(report: Report, names: ArmLabels, depth: Depth): S
 export function countsSection(report: Report, names: ArmLabels, depth: Depth): Section {
   const rules = new Map(report.rules.map((rule) => [rule.id, rule]));
   const ruleOf = ({ metric }: Comparison): Report["rules"][number] | undefined => rules.get(valueRuleOf(metric) ?? "");
-  // In brief, the table of words has said what a rule on length would.
+  // The table of words has said what a rule on words would, and in brief what any on length would.
   const isNews = (row: Comparison): boolean =>
     depth === "full"
-      ? row.baselineMean !== 0 || row.candidateMean !== 0
+      ? (row.baselineMean !== 0 || row.candidateMean !== 0) && ruleOf(row)?.maxWords === undefined
       : hasMoved(row) && ruleOf(row)?.group !== "length";
   const all = pairsToShow(report, depth)
     .flat()

@@ -42,9 +42,9 @@ const MOST_LINES = 4;
 const LEAST_WIDTH = { shared: 600, small: 160 };
 
 const BASES: Record<Drift["basis"], string> = {
-  probes: "The same probes at each depth",
-  rotated: "Questions rotated through the turns",
-  turns: "Other questions at each turn, so it may be difficulty and not depth",
+  probes: "The same probes are asked at each depth",
+  rotated: "The questions are rotated through the turns",
+  turns: "Later turns ask other questions, so this may be their difficulty and not the depth",
 };
 
 function ratesOf(course: Course, asked: Asked): Course["byTurn"] {

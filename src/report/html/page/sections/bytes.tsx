@@ -34,6 +34,7 @@ function Bytes(): JSX.Element {
     <>
       <TradeOff arms={measured} />
       <h3>The first request, by section</h3>
+      <p class="lede">“Low” and “high” are the bounds of the byte budget.</p>
       <RowChart
         name="Bytes by section"
         headings={["Setup", "System prompt, and all added to the first message", "Total", hasExtras ? "Besides" : ""]}

@@ -15,7 +15,12 @@ const LOOKS = {
 };
 
 export function GateBadge({ gate }: { gate: Gate | null }): JSX.Element {
-  if (!gate) return <span class="badge">No gate</span>;
+  if (!gate)
+    return (
+      <span class="badge" title="This report only measures. Nothing in it passes or fails.">
+        No gate
+      </span>
+    );
   const { tone, sign } = LOOKS[gate.status];
   return <span class={`badge ${tone}`}>{`${sign} ${gateTitle(gate, gate.strict ? "Strict gate" : "Gate")}`}</span>;
 }

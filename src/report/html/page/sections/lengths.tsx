@@ -26,10 +26,12 @@ function Lengths(): JSX.Element {
   const page = usePage();
   const measured = page.arms.flatMap((arm) => (arm.words ? { arm, words: arm.words } : []));
   const allLimits = distinct(page.report.rules.flatMap(({ maxWords }) => maxWords ?? []));
-  // One runaway reply must not squeeze all the others against the axis.
+  // One runaway reply must not squeeze all the others against the axis. It is drawn at the end, past any limit.
   const longest = Math.max(10, ...measured.map(({ words }) => Math.min(words.max + 1, 2 * words.p90)));
   const limits = allLimits.length <= MOST_LIMITS ? allLimits.filter((limit) => limit <= 10 * longest) : [];
-  const scale = scaleLinear([0, 1.05 * Math.max(longest, ...limits)], [0, 100]).clamp(true);
+  const scale = scaleLinear([0, Math.max(1.05 * longest, ...limits.map((limit) => 1.25 * limit))], [0, 100]).clamp(
+    true,
+  );
   const difference = differenceColumn(
     page,
     "words",
@@ -88,7 +90,11 @@ function Spread({ arm, words, scale }: { arm: Arm; words: Words; scale: Scale })
           const height = Math.max(3, (58 * density(bin)) / tallest);
           return (
             <RepliesLink key={bin.from} arm={arm} view={{ words: `${bin.from}-${bin.to - 1}` }} isEcho>
-              <rect {...extent(scale, bin.from, bin.to)} y={`${70 - height}%`} height={`${height}%`}>
+              <rect
+                {...extent(scale, Math.min(bin.from, scale.invert(98)), bin.to)}
+                y={`${70 - height}%`}
+                height={`${height}%`}
+              >
                 <title>{`${plural(bin.replies, "reply", "replies")} of ${bin.from} to ${bin.to - 1} words`}</title>
               </rect>
             </RepliesLink>

@@ -1,6 +1,7 @@
 import { type Change, diffLines, diffWordsWithSpace } from "diff";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import type { ArmRef } from "../../../../analysis/report.js";
 import { plural } from "../../../../core/format.js";
 import { distinct, groupBy } from "../../../document.js";
 import type { Arm } from "../arms.js";
@@ -48,13 +49,13 @@ function Prompts(): JSX.Element {
   const page = usePage();
   const { view, change } = useView();
   const all = useMemo(() => promptsOf(page), [page]);
-  const baselines = [...page.baselines.values()].flat();
-  const from =
-    all.find(({ name }) => name === view.from) ??
-    all.find(({ arms }) => arms.some((arm) => baselines.includes(arm))) ??
-    all[0];
+  const sentBy = (ref: ArmRef | undefined): Prompt | undefined =>
+    ref && all.find(({ arms }) => arms.some((arm) => arm === page.armOf(ref)));
+  const from = all.find(({ name }) => name === view.from) ?? sentBy(page.pairs[0]?.baseline) ?? all[0];
   const others = all.filter(({ text }) => text !== from?.text);
-  const to = all.find(({ name }) => name === view.to) ?? others.find(({ text }) => text) ?? others[0];
+  const likely = [...page.pairs.map(({ candidate }) => sentBy(candidate)), ...others];
+  const to =
+    all.find(({ name }) => name === view.to) ?? likely.find((each) => each?.text && others.includes(each)) ?? others[0];
   const options = all.map(({ name }): Option => [name, name]);
   const [before, after] = [from?.text ?? "", to?.text ?? ""];
   const choose = (changes: View): void => change("prompts", { from: from?.name, to: to?.name, ...changes });

@@ -58,8 +58,9 @@ function NextSteps(): JSX.Element | null {
           </a>
         ) : (
           <span key={text}>
-            {text}
-            {command && <code> {command}</code>}.
+            {typeset(text)}
+            {command && " "}
+            {command && <code>{command}</code>}.
           </span>
         ),
       )}

@@ -37,8 +37,8 @@ export function TradeOff({ arms }: { arms: Arm[] }): JSX.Element | null {
   return (
     <>
       <p class="lede">
-        Up and to the left is better. A filled point is unbeaten: no other of its model has both fewer bytes and higher
-        adherence. Upright lines are intervals.
+        Adherence against size: up and to the left is better. A filled point is unbeaten: no other of its model has both
+        fewer bytes and higher adherence. Upright lines are intervals.
       </p>
       <Panels least={LEAST_PANEL_WIDTH} panels={() => panels} />
     </>
