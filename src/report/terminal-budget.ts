@@ -1,7 +1,18 @@
 import type { ArmBudget, BudgetBounds } from "../core/budget.js";
 import { formatBytes, formatCount, shortList } from "../core/format.js";
+import { HOOKS_NOT_COUNTED } from "../prompt/host.js";
 import { type ArmLabels, labelArms, tabulateArms } from "./arm-labels.js";
-import { type Block, type Field, groupBy, type Item, note, noteIf, type Section, tabulate } from "./document.js";
+import {
+  type Block,
+  type Field,
+  groupBy,
+  type Item,
+  note,
+  noteIf,
+  type Section,
+  type Styled,
+  tabulate,
+} from "./document.js";
 import { percent } from "./figures.js";
 import { drawBlocks, drawSection, joinParts, usable } from "./terminal-blocks.js";
 import type { TerminalOptions } from "./terminal-text.js";
@@ -39,7 +50,7 @@ function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: 
       {
         title: "budget",
         isText: true,
-        cell: ({ status }) => ({ text: status, tone: status === "over" ? "bad" : undefined }),
+        cell: statusCell,
       },
       {
         title: "tokens",
@@ -58,6 +69,11 @@ function totals(arms: readonly ArmBudget[], { low, high }: BudgetBounds, names: 
       "Per turn and longest task: the bytes that reminders add.",
     ),
   ];
+}
+
+function statusCell(budget: ArmBudget): Styled {
+  if (budget.status === "over") return { text: "over", tone: "bad" };
+  return budget.remarks.includes(HOOKS_NOT_COUNTED) ? { text: "unchecked", tone: "warn" } : { text: budget.status };
 }
 
 /** Arms that send the same sections are listed once. */

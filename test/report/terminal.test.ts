@@ -1,6 +1,7 @@
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { adherenceOf, LONG, liveProject, questions } from "../analysis/live.js";
+import { makeProject } from "../support/project.js";
 
 const EXPERIMENT = {
   variants: { old: { text: "Be thorough." }, new: "../prompt.md", none: null },
@@ -81,4 +82,17 @@ test("compare shows models side by side in every format, and a failed gate quote
   await project.run({ out: project.path("edited") });
   const gated = await project.cli("compare", "sonnet", "edited");
   expect(gated).toMatchObject({ code: 1, stdout: expect.stringContaining(`│ ${LONG}`) });
+});
+
+test("a plugin whose hooks were not counted is not said to be under the budget", async () => {
+  const project = makeProject({
+    "p/.claude-plugin/plugin.json": { name: "p" },
+    "suite.json": {
+      models: ["claude-code:claude-haiku-5-5"],
+      variants: { shipped: { plugin: "p" } },
+      rules: [{ id: "short", check: "words", max: 3 }],
+      tasks: [{ prompt: "Hello." }],
+    },
+  });
+  expect((await project.cli("budget", "suite.json")).stdout).toMatch(/^shipped +\d+ +unchecked/m);
 });
