@@ -1,9 +1,10 @@
+import { checkComparable } from "../analysis/match.js";
+import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
 import { fingerprint } from "../core/hash.js";
 import { preferenceOf } from "../core/metric.js";
 import type { LogFields } from "../logs/fields.js";
 import { Recordings } from "../plan/recordings.js";
-import { isPairwise } from "../plan/rivalry.js";
 import { Session, using } from "../run/session.js";
 import type { Estimate, SessionOptions } from "../run/types.js";
 import { openSuite, type SuiteSource } from "../suite/load.js";
@@ -13,7 +14,7 @@ import { checkOptions, OUTPUT, SESSION } from "./options.js";
 import { readBaseline } from "./read-report.js";
 import { readWithRivals } from "./recorded-rivals.js";
 import { Recorder, recorderSettings } from "./recorder.js";
-import { suiteSetup } from "./report-setup.js";
+import { type ReportSetup, suiteSetup } from "./report-setup.js";
 import type { Result } from "./result.js";
 import type { ExperimentOptions, OutputOptions } from "./types.js";
 
@@ -38,26 +39,31 @@ export async function scoreConversations(
   const baselineReport = readBaseline(options);
   return using(openForScoring(paths, suite, options), (session) =>
     using(new Recorder(recorderSettings(suite), options), async (recorder) => {
-      // A judge costs money, so every line is checked before the first is scored.
-      if (session.hasJudge && !isPairwise(suite))
-        for await (const _ of new Recordings(suite, options.fields).read(paths));
+      if (session.hasJudge) await checkLogs(new Recordings(suite, options.fields), paths, baselineReport);
       const recordings = new Recordings(suite, options.fields);
       await recorder.record(session.score(readWithRivals(recordings, paths)));
-      const setup = {
-        ...suiteSetup(suite),
-        kind: "score" as const,
-        arms: recordings.arms.entries(suite),
-        baseline: recordings.arms.baseline(suite),
-        idleRules: recordings.idleRules.map(({ id }) => id),
-        strict: options.strict ?? false,
-        baselineReport,
-        warnings: [...suite.warnings, ...session.models.warnings, ...recordings.warnings],
-      };
+      const warnings = [...suite.warnings, ...session.models.warnings, ...recordings.warnings];
+      const setup = { ...setupOf(recordings), strict: options.strict ?? false, baselineReport, warnings };
       const { activity, ...outcome } = session.finish();
       const analysis = recorder.analyse(setup, session.isWhole);
       return recorder.finish(analysis, session.hasJudge ? { ...outcome, activity } : outcome, baselineReport);
     }),
   );
+}
+
+/** Known once all the logs are read. */
+function setupOf({ suite, arms, idleRules }: Recordings): Omit<ReportSetup, "strict" | "warnings"> {
+  const found = { arms: arms.entries(suite), baseline: arms.baseline(suite), idleRules: idleRules.map(({ id }) => id) };
+  return { ...suiteSetup(suite), ...found, kind: "score" };
+}
+
+/** A judge costs money, so a bad line, or arms that the baseline lacks, are refused before it is asked. */
+async function checkLogs(recordings: Recordings, paths: readonly string[], baseline?: Report): Promise<void> {
+  for await (const _ of recordings.read(paths));
+  const { arms, rules } = setupOf(recordings);
+  const planned = arms.map(({ id, modelId }) => ({ ...id, modelId, tasks: new Map() }));
+  // Which tasks can be compared depends on the scores.
+  if (baseline) checkComparable(baseline, { arms: planned, rules }, { isGate: true, isRerun: () => true });
 }
 
 /** What scoring would send to a judge, and cost. Nothing is sent or written. */

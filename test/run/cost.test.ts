@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
-import { estimateRun, loadSuite, runSuite } from "promptstat";
-import { describe, expect, test } from "vitest";
+import { estimateRun, loadSuite, runSuite, scoreConversations } from "promptstat";
+import { describe, expect, test, vi } from "vitest";
 import { makeProject } from "../support/project.js";
 import { serve } from "../support/serve.js";
 import { RUN, suiteOf } from "./suites.js";
@@ -124,4 +124,19 @@ test("a cap that lets nothing start says to raise it, and a host's estimate says
   expect((await estimateRun(hosted, options)).omits).toEqual(["host-prompt"]);
   const tools = [{ name: "look", description: "Looks.", result: "Seen." }];
   expect((await estimateRun(suiteOf(2, { tools }), options)).omits).toEqual(["tool-rounds"]);
+});
+
+test("score refuses a baseline of other variants before it asks the judge", async () => {
+  const project = makeProject();
+  const provider = (complete) => () => ({ server: "in-process", complete });
+  const options = { cacheDir: project.path("cache"), provider: provider(async () => ({ text: "Fine.", stop: "end" })) };
+  for (const name of ["old", "new"]) {
+    const variants = { [`${name}-a`]: { text: "A." }, [`${name}-b`]: { text: "B." } };
+    await runSuite(suiteOf(2, { variants }), { ...options, out: project.path(name) });
+  }
+  const judge = vi.fn();
+  const suite = { judge: SONNET, rules: [{ id: "polite", check: "judge", rule: "The reply is polite." }] };
+  const gated = { ...options, provider: provider(judge), baseline: project.path("old"), write: false };
+  await expect(scoreConversations([project.path("new")], suite, gated)).rejects.toThrow("in common");
+  expect(judge).not.toHaveBeenCalled();
 });
