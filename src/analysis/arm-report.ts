@@ -79,7 +79,7 @@ function figuresOf(tally: ArmTally, ruleInfo: readonly RuleInfo[], alpha: number
     drift: slopes && estimateDrift(slopes, alpha),
     words: summariseWords(tally.words),
     perReply: hasReplies ? perReply(tally, cost) : undefined,
-    sameReply: tally.sameReply.find(),
+    ...tally.sameReply.find(),
     counts: { ...tally.counts },
     usage: hasReplies ? tally.usage : null,
     cost: isPriced ? tally.paid / UNITS_PER_DOLLAR : null,

@@ -319,6 +319,12 @@ function addUnsure(task: TaskTotals, scores: readonly Score[]): void {
   }
 }
 
+/** Those that a reply failed, or could not meet because it was refused, empty or cut off. */
+export function rulesNotMet({ scores }: Turn): string[] {
+  const isUnfinished = scores.some(({ rule, outcome }) => rule === COMPLETE_RULE && outcome === "fail");
+  return scores.flatMap((score) => (score.outcome === "fail" || (isUnfinished && wasSkipped(score)) ? score.rule : []));
+}
+
 /** The passed and scored replies of one conversation. As in a rate, a reply with an error and no failure is in none. */
 export function repliesByRule({ turns }: Transcript): Map<string, Passes> {
   const counts = new Map<string, Passes>();

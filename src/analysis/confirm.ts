@@ -1,7 +1,7 @@
 import { remembered } from "../core/memo.js";
 import { type ArmId, armKey, type Transcript } from "../core/transcript.js";
 import { type Counts, evidenceOfBreak } from "../stats/same-tasks.js";
-import { repliesByRule } from "./arm-tally.js";
+import { repliesByRule, rulesNotMet } from "./arm-tally.js";
 import { exampleOfBreak } from "./examples.js";
 import type { Passes } from "./report.js";
 import type { Example } from "./report-details.js";
@@ -11,14 +11,16 @@ import { addPasses, type Cell, fallOf, looksBroken, type OpenSuspect, worstFirst
 const ROUNDS = [
   [0, 1],
   [1, 1],
-  [2, 3],
-  [4, 5],
+  [2, 1],
+  [2, 2],
+  [3, 3],
+  [5, 5],
   [8, 8],
   [12, 12],
   [16, 16],
   [24, 24],
 ] as const;
-const CHEAP_ROUNDS = 3;
+const CHEAP_ROUNDS = 4;
 /** Of the tasks that outlast the cheap rounds, this many are pursued at once, since a few are enough to fail the gate. */
 const PURSUED_AT_ONCE = 10;
 
@@ -47,6 +49,8 @@ export interface Confirmation extends Pick<Cell, "task" | "rule" | "failsOn"> {
    * it `persists` in failing, or is `noisy`.
    */
   result: "broken" | "cleared" | "unscored" | "unsettled" | "interrupted" | "dropped" | "persists" | "noisy";
+  /** Every rule that the later arm's draws failed, or that one of them left unfinished. */
+  failedRules?: string[];
   example?: Example;
 }
 
@@ -105,7 +109,7 @@ async function drawRound(inquiries: readonly Inquiry[], redraw: Redraw): Promise
     const [before, after] = ROUNDS[inquiry.round] ?? [0, 0];
     const totals = { before, after };
     // The arms take turns, so that a service which changes over time favours neither.
-    return Array.from({ length: after }, (_, index) => index + 1).flatMap((repeat) =>
+    return Array.from({ length: Math.max(before, after) }, (_, index) => index + 1).flatMap((repeat) =>
       (["after", "before"] as const).flatMap((side) => {
         const arm = inquiry.lead.arms[side];
         return arm && repeat > inquiry[side].length && repeat <= totals[side] ? { inquiry, side, arm, repeat } : [];
@@ -146,6 +150,8 @@ function weigh(suspect: OpenSuspect, inquiry: Inquiry): Confirmation["result"] |
     const failed = inquiry.after.filter((transcript) => outcomeOf(transcript, suspect) === false).length;
     return failed > fresh.after[1] / 2 ? "broken" : "unscored";
   }
+  // One unlucky draw of the earlier arm does not clear a task that the later has never passed.
+  if (all.after[0] === 0 && fresh.before[1] < 2) return undefined;
   // The second test is for old replies that no longer show what the earlier arm does, and would take long to outweigh.
   if (!looksBroken(all) || (inquiry.round > CHEAP_ROUNDS && fallOf(fresh) < 0.25)) return "cleared";
   if (inquiry.round < ROUNDS.length) return undefined;
@@ -170,5 +176,6 @@ function outcomeOf(transcript: Transcript, { rule, failsOn }: Cell): boolean | u
 function confirmationOf(suspect: OpenSuspect, inquiry: Inquiry, result: Confirmation["result"]): Confirmation {
   const { task, rule, failsOn, arms } = suspect;
   const example = result === "broken" ? exampleOfBreak(rule, inquiry.before, inquiry.after) : undefined;
-  return { arm: arms.after, task, rule, failsOn, fresh: freshCounts(suspect, inquiry), result, example };
+  const failedRules = [...new Set(inquiry.after.flatMap(({ turns }) => turns.flatMap(rulesNotMet)))];
+  return { arm: arms.after, task, rule, failsOn, fresh: freshCounts(suspect, inquiry), result, failedRules, example };
 }

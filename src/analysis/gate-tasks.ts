@@ -19,6 +19,7 @@ import {
   type Cell,
   cellsOf,
   fallsByRule,
+  freshTotals,
   looksBroken,
   type OpenSuspect,
   type Watched,
@@ -30,6 +31,8 @@ import {
  * changed becomes a suspect at most half of the time.
  */
 const SHARES = { fresh: 0.2, oneTask: 0.05, allTasks: 0.1 };
+/** The suspects' fresh draws are tested together only for a rule that has this many, which chance seldom gives. */
+const FEWEST_TO_POOL = 3;
 
 export interface TaskTest {
   gate: GateSettings;
@@ -128,8 +131,9 @@ export function judgeTasks(
     return ids.length > 0 ? [{ ...unchecked(arm, lacks, names), tasks: ids }] : [];
   };
   const untolerated = standing.filter(({ task }) => !tolerated.has(task));
+  const fallen = fallenTogether(pair, rest, untolerated, test);
   const shortfalls = [
-    ...fallenTogether(pair, rest, untolerated, test),
+    ...(fallen.length > 0 ? fallen : fallenOnFreshDraws(pair, suspects, test)),
     ...lacking(test.isUndrawn ? "shards" : "draws", undefined, "interrupted", "dropped"),
     ...lacking("evidence", "unsettled"),
     ...lacking("earlier", "persists"),
@@ -182,5 +186,19 @@ function fallenTogether(
       rules: [rule],
       tasks,
     };
+  });
+}
+
+/** A rule that now fails some of the time on many tasks breaks none of them, but shows in their fresh draws together. */
+function fallenOnFreshDraws(pair: ComparedPair, suspects: readonly Suspect[], test: TaskTest): Shortfall[] {
+  const pools = [...test.rules.keys()]
+    .map((rule) => ({ rule, own: suspects.filter((suspect) => suspect.rule === rule && suspect.status === "cleared") }))
+    .filter(({ own }) => own.length >= FEWEST_TO_POOL);
+  return pools.flatMap(({ rule, own }): Shortfall | [] => {
+    const [fresh, comparison] = [freshTotals(own), comparisonOf(pair, ruleMetric(rule))];
+    const p = stratifiedP([fresh]) * test.pairs * pools.length;
+    if (!comparison || p >= test.alpha * SHARES.fresh) return [];
+    const blame = { rules: [rule], tasks: own.map(({ task }) => task) };
+    return { kind: "fell", arm: pair.candidate, baseline: pair.baseline, comparison, p: roundedP(p), fresh, ...blame };
   });
 }

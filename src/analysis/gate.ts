@@ -10,8 +10,8 @@ import { blameFor } from "./movers.js";
 import { type Pair, withGapsAsFailures } from "./pairs.js";
 import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
 import { type Lack, type Rise, type Shortfall, unchecked } from "./shortfall.js";
-import { idleUnderFloors, leftUnchecked, overBudget, standardFailures } from "./standards.js";
-import type { OpenSuspect } from "./suspects.js";
+import { freshMustPassFailures, idleUnderFloors, leftUnchecked, overBudget, standardFailures } from "./standards.js";
+import type { OpenSuspect, Watched } from "./suspects.js";
 
 export interface GateInput {
   /** Those that must meet the floors, the must-pass lists and the budget. */
@@ -35,6 +35,7 @@ export interface GateInput {
   isUndrawn?: boolean;
   untested?: readonly string[];
   idleRules?: readonly string[];
+  proseRules?: readonly string[];
 }
 
 export interface GateDecision {
@@ -47,7 +48,7 @@ export interface GateDecision {
   /** The suspects to draw again. None where the gate has failed without them. */
   open: OpenSuspect[];
   /** The gated pairs that differ, with the rules that were held to a level of their own. */
-  compared: { pair: ComparedPair; guarded: string[]; rises: Rise[] }[];
+  compared: { pair: ComparedPair; guarded: string[]; rises: Rise[]; watched: Watched }[];
   /** All the pairs. A guarded rule that fails the gate has its corrected comparison in place of the other. */
   pairs: ComparedPair[];
   /** Over a budget that is not enforced, or of no known size under one that is. */
@@ -105,9 +106,7 @@ export function decideGate(input: GateInput): GateDecision {
     ...(input.enforceBudget ? oversized : []),
     ...arms.slice(0, 1).flatMap((arm) => idleUnderFloors(arm, gate, input.rules, input.idleRules, "turn")),
     ...unchanged.flatMap((arm) => idleUnderFloors(arm, gate, input.rules, arm.skippedRules, "decision")),
-    ...(gated[0] && changes.length === 0 && untested.length > 0
-      ? [unchecked(gated[0].candidate, "change", untested)]
-      : []),
+    ...(gated[0] && untested.length > 0 ? [unchecked(gated[0].candidate, "change", untested)] : []),
   ];
 
   // --strict fails a change for want of evidence, and it is still worth knowing whether anything broke.
@@ -116,7 +115,8 @@ export function decideGate(input: GateInput): GateDecision {
 
   const readsReplies = gated.length > 0 || hasStandards(gate);
   const gaps = readsReplies ? gapsIn([...new Set([...arms, ...gated.flatMap(armsRunFor)])], input.complete) : [];
-  const all = [...judged.flatMap(({ shortfalls }) => shortfalls), ...found];
+  const inFreshDraws = isSettled ? [] : arms.flatMap((arm) => freshMustPassFailures(arm, gate, input.confirmations));
+  const all = [...judged.flatMap(({ shortfalls }) => shortfalls), ...inFreshDraws, ...found];
   const failures = all.filter(fails);
   const doubts = [...gaps, ...all.filter((each) => !fails(each))];
   const isWaiting = input.partial && failures.length === 0 && gaps.length === 0 && doubts.length > 0;
@@ -127,7 +127,12 @@ export function decideGate(input: GateInput): GateDecision {
     shortfalls: [...failures, ...(input.partial && !isWaiting ? gaps : doubts)],
     suspects: judged.flatMap(({ suspects }) => suspects).sort(byGravity),
     open: isSettled && !input.taskCount ? [] : judged.flatMap(({ open }) => open),
-    compared: changes.map(({ pair, guarded }) => ({ pair, guarded, rises: rises.get(pair) ?? [] })),
+    compared: changes.map(({ pair, guarded, test }) => ({
+      pair,
+      guarded,
+      watched: test.rules,
+      rises: rises.get(pair) ?? [],
+    })),
     pairs: input.pairs.map((pair) => {
       const fallen = changes.find((change) => change.pair === pair)?.fallen ?? [];
       const corrected = (each: Comparison): Comparison => fallen.find(({ metric }) => metric === each.metric) ?? each;
@@ -158,9 +163,17 @@ function judgeChange(
     const ids = rules.filter((id) => test.rules.has(id));
     return ids.length > 0 ? [unchecked(pair.candidate, lacks, ids)] : [];
   };
+  const { skippedRules = [], tasks } = pair.candidate;
+  const wasUnfinished = (id: string): boolean => tasks.some(({ unfinished }) => unfinished?.[ruleMetric(id)]);
   told.push(
     ...lacking("scoring", pair.collapsedRules),
-    ...lacking("decision", pair.candidate.skippedRules),
+    ...lacking(
+      "decision",
+      skippedRules.filter((id) => !wasUnfinished(id)),
+    ),
+    ...lacking("whole-reply", skippedRules.filter(wasUnfinished)),
+    ...lacking("prose", hasLostProse(pair) ? input.proseRules : []),
+    ...(pair.baseline.isVaried && pair.candidate.sameReply ? [unchecked(pair.candidate, "variety")] : []),
     ...lacking("rival", rulesWithNoRival(pair, input.rules)),
   );
   return { open, suspects, shortfalls: told };
@@ -185,6 +198,12 @@ function gapsIn(arms: readonly ArmReport[], complete: boolean): Shortfall[] {
   const errors = arms.flatMap((arm) => (errorsOf(arm) > 0 ? unchecked(arm, "replies", [], errorsOf(arm)) : []));
   const first = arms.find(({ counts }) => counts.unreached > 0) ?? arms[0];
   return errors.length > 0 || complete || !first ? errors : [unchecked(first, "trials")];
+}
+
+/** Most tasks that got prose now get only code, which rules on prose pass unread. */
+function hasLostProse({ tasks }: Pair): boolean {
+  const hadProse = tasks.filter(([before]) => before.words);
+  return hadProse.filter(([, after]) => after.words === 0 && after.codeWords).length > hadProse.length / 2;
 }
 
 /** Stored figures can't say what a reply has lost of the baseline's, only how each side compares with itself. */

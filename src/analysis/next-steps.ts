@@ -34,8 +34,9 @@ function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClea
   if (gate?.failures.some((failure) => failure.kind !== "strict" && failure.kind !== "unchecked")) return undefined;
   const own = new Set(arms.filter(({ extra }) => !extra).map(armKey));
   const main = comparisons.filter((each) => isMain(each) && own.has(armKey(each.candidate)));
+  const changes = main.filter(({ baseline }) => baseline.source !== undefined || !own.has(armKey(baseline)));
   const gated = main.filter((each) => each.gated);
-  const asked = gated.length > 0 ? gated : main;
+  const asked = [gated, changes].find((some) => some.length > 0) ?? main;
   // An experiment that found its winner has its answer.
   if (gated.length === 0 && main.some(({ verdict }) => verdict === "better")) return undefined;
   // An arm that says nothing is denied its lead, and more replies would not change that.
@@ -49,8 +50,10 @@ function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClea
 }
 
 /** Only of replies that the report's folder holds. */
-function toRead({ kind, arms, gate, best }: Report): Step | undefined {
-  if (kind === "compare") return undefined;
+function toRead({ kind, arms, gate, best, comparisons }: Report): Step | undefined {
+  const isUnchanged =
+    gate?.passed && arms.some(({ extra }) => extra) && comparisons.every(({ low, high }) => low === 0 && high === 0);
+  if (kind === "compare" || isUnchanged) return undefined;
   const held = arms.filter(({ extra, unchanged }) => !extra && !unchanged);
   // What the best still gets wrong matters more than what the others do.
   const leaders = held.filter((arm) => best.some((each) => armKey(each.arm) === armKey(arm)));

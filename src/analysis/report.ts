@@ -120,6 +120,8 @@ export interface ArmReport extends ArmRef {
   perReply?: { outputTokens?: number; cost?: number; latency?: { median: number; p95: number } };
   /** It gave one reply to so many different questions, of those sampled, or ones that say next to nothing. Such an arm is never ranked. */
   sameReply?: { questions: number; of: number; nearEmpty?: boolean };
+  /** @internal Most questions got a reply of their own. */
+  isVaried?: boolean;
   counts: Counts;
   usage: Usage | null;
   /** US dollars that these replies cost when they were drawn; null when unknown. */

@@ -45,7 +45,7 @@ export class SameReplyTally {
     this.#greatest = questions[MOST_QUESTIONS - 1] ?? this.#greatest;
   }
 
-  find(): ArmReport["sameReply"] {
+  find(): Pick<ArmReport, "sameReply" | "isVaried"> {
     this.#prune();
     const questions = new Map<number, number>();
     for (const counts of this.#replies.values()) {
@@ -56,7 +56,9 @@ export class SameReplyTally {
     const isNearlyAll = (count: number): boolean => count >= FEWEST_QUESTIONS && count / of >= SHARE;
     questions.delete(FILLER);
     const most = Math.max(0, ...questions.values());
-    if (isNearlyAll(most)) return { questions: most, of };
-    return isNearlyAll(nearEmpty) ? { questions: nearEmpty, of, nearEmpty: true } : undefined;
+    if (isNearlyAll(most)) return { sameReply: { questions: most, of } };
+    if (isNearlyAll(nearEmpty)) return { sameReply: { questions: nearEmpty, of, nearEmpty: true } };
+    const different = new Set([...this.#replies.values()].flatMap((counts) => [...counts.keys()])).size;
+    return { isVaried: (different >= FEWEST_QUESTIONS && different > of / 2) || undefined };
   }
 }

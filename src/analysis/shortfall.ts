@@ -1,4 +1,5 @@
 import type { Measure } from "../core/metric.js";
+import type { Counts } from "../stats/same-tasks.js";
 import type { ArmRef, Comparison, GateFailure, Rate, Ratio, Suspect } from "./report.js";
 
 /** A way in which an arm falls short of the gate, before it is worded. `unchecked` leaves it undecided; the rest fail it. */
@@ -8,12 +9,12 @@ export type Shortfall = Pick<GateFailure, "arm" | "baseline" | "rules" | "tasks"
     /** The suspects of one task. */
     | { kind: "broken"; suspects: Suspect[] }
     /** A rule fell on these very tasks, though no one of them is shown to be broken. */
-    | { kind: "fell"; comparison: Comparison; p: number }
+    | { kind: "fell"; comparison: Comparison; p: number; fresh?: Counts }
     | { kind: "rise" | "strict" | "unchecked"; rise: Rise }
     | { kind: "growth"; from: number; to: number; allowed: number }
     /** `unfinished` replies were refused, empty or cut off, and are counted as failing. */
     | { kind: "floor"; metric: string; rate: number; floor: number; unfinished?: number }
-    | { kind: "must-pass"; rate?: Rate; unfinished?: number }
+    | { kind: "must-pass"; rate?: Rate; unfinished?: number; inFreshDraws?: { rules: string[]; tasks: string[] } }
     | { kind: "budget"; bytes: number; high: number; largest?: { id: string; bytes: number } }
     | { kind: "unchecked"; lacks: Lack; ids: readonly string[]; count?: number }
   );
@@ -50,6 +51,11 @@ export type Lack =
   | "trials"
   /** Rules that were skipped on every reply. */
   | "decision"
+  /** A whole reply, for rules whose every reply was refused, empty or cut off. */
+  | "whole-reply"
+  /** Replies that vary with the question, or that have prose for some rules to read, as the baseline's do. */
+  | "variety"
+  | "prose"
   /** Any turn to which some rules apply. */
   | "turn"
   /** The baseline's replies, for rules that compare arms. */
@@ -67,7 +73,7 @@ export type Lack =
   | "earlier"
   /** The baseline's results under today's form of a rule that now mostly fails. */
   | "scoring"
-  /** A run of the earlier form of the only things that have changed. */
+  /** A run of the earlier form of something that has changed. */
   | "change";
 
 export function unchecked(arm: ArmRef, lacks: Lack, ids: readonly string[] = [], count?: number): Shortfall {

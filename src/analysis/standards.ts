@@ -3,7 +3,9 @@
 import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleMetric, ruleOf } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
+import { armKey } from "../core/transcript.js";
 import { mean, sum } from "../stats/moments.js";
+import type { Confirmation } from "./confirm.js";
 import { errorsOf, mostBroken, passesOf, rateOf, shareOf } from "./metrics.js";
 import type { ArmRef, ArmReport, RuleInfo, TaskTally } from "./report.js";
 import { rounded } from "./rounding.js";
@@ -112,6 +114,24 @@ function mustPassFailures(arm: ArmReport, { mustPass }: GateSettings): Shortfall
   if (failed.length > 0) found.push({ kind: "must-pass", arm, tasks: failed });
   if (unscored.length > 0) found.push(unchecked(arm, "tasks", unscored));
   return found;
+}
+
+/** The draws that confirm a suspect enter no rate, but a must-pass list is about any reply. */
+export function freshMustPassFailures(
+  arm: ArmReport,
+  { mustPass }: GateSettings,
+  confirmations: readonly Confirmation[] = [],
+): Shortfall[] {
+  const broken = confirmations.flatMap(({ arm: drawn, task, failedRules = [] }) =>
+    failedRules
+      .filter(
+        (rule) => armKey(drawn) === armKey(arm) && (mustPass.rules.includes(rule) || mustPass.tasks.includes(task)),
+      )
+      .map((rule) => ({ task, rule })),
+  );
+  if (broken.length === 0) return [];
+  const all = (key: "task" | "rule"): string[] => [...new Set(broken.map((each) => each[key]))];
+  return [{ kind: "must-pass", arm, inFreshDraws: { rules: all("rule"), tasks: all("task") } }];
 }
 
 export function overBudget(

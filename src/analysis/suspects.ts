@@ -4,7 +4,7 @@ import type { ArmId } from "../core/transcript.js";
 import { type Counts, stratifiedP } from "../stats/same-tasks.js";
 import { passesOf, shareOf } from "./metrics.js";
 import type { Pair } from "./pairs.js";
-import type { Passes, TaskTally } from "./report.js";
+import type { Passes, Suspect, TaskTally } from "./report.js";
 
 /**
  * One rule on one task, in conversations. A conversation of several replies is looked at twice: it fails if `any` reply
@@ -59,6 +59,12 @@ function conversationsOf(task: TaskTally, metric: string, failsOn: Cell["failsOn
 
 export function addPasses(first: Passes, more: Passes): Passes {
   return [first[0] + more[0], first[1] + more[1]];
+}
+
+export function freshTotals(suspects: readonly Suspect[]): Counts {
+  const total = (side: keyof Counts): Passes =>
+    suspects.reduce<Passes>((all, { fresh }) => addPasses(all, fresh?.[side] ?? [0, 0]), [0, 0]);
+  return { before: total("before"), after: total("after") };
 }
 
 export function fallOf({ before, after }: Counts): number {

@@ -2,7 +2,7 @@ import { criticalT } from "./distributions.js";
 import { type Interval, moments, sum } from "./moments.js";
 
 /** An interval that reaches further than this factor each way says nothing. */
-const WIDEST = 100;
+const WIDEST = 10;
 
 /**
  * An interval for the ratio of two means over the same tasks: Student's t on its logarithm, with the jackknife's

@@ -1,28 +1,33 @@
 import { comparisonOf } from "../analysis/comparison.js";
 import type { GateDecision } from "../analysis/gate.js";
-import { hasStandards } from "../analysis/metrics.js";
+import { hasStandards, shareOf } from "../analysis/metrics.js";
 import { isAllSplit } from "../analysis/pick-tally.js";
 import type { ArmReport, Comparison, Report, Suspect } from "../analysis/report.js";
+import { freshTotals } from "../analysis/suspects.js";
 import { formatConfidence } from "../core/confidence.js";
 import { capitalise, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
 import { ruleMetric, ruleOf } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
 import { sum } from "../stats/moments.js";
+import type { Counts } from "../stats/same-tasks.js";
 import type { ArmPhrases } from "./arms.js";
 import { listOf, metricName, named, pointsText } from "./figures.js";
 import { riseNotes, timingNotes } from "./measures.js";
 
 const MOST_PAIRS = 4;
+/** To rule out only a larger drop than this is no comfort. */
+const LARGEST_BOUND = 0.6;
 /** A suspect gets this many fresh draws of the earlier arm only if it had passed often. */
-const MANY_DRAWS = 4;
+const MANY_DRAWS = 3;
 
 export interface GateScope {
   settings: GateSettings;
   arms: readonly ArmReport[];
   leftOut: Report["leftOut"];
   selected?: Report["selected"];
-  untested?: readonly string[];
+  /** Whole sentences. */
+  unfollowed?: readonly string[];
   edits?: readonly string[];
 }
 
@@ -32,17 +37,18 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
   const notes = compared.flatMap((change, index) => {
     const { candidate } = change.pair;
     const own = suspects.filter(({ arm }) => armKey(arm) === armKey(candidate) && arm.source === candidate.source);
+    // Beside a rate that fell, its suspects are no news.
+    const isWorse = decision.shortfalls.some(({ kind, arm }) => kind === "worse" && arm === candidate);
     const sentences = [
       ...(status === "passed" && index < MOST_PAIRS ? ruledOut(change, own, scope.settings) : []),
       ...(status === "passed" ? riseNotes(change.rises) : []),
       ...timingNotes(change.rises),
-      ...leftOpen(change, own, status),
+      ...(isWorse ? [] : leftOpen(change, own, status)),
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
   });
-  const { untested = [], edits = [], selected } = scope;
-  if (untested.length > 0 && compared.length > 0)
-    notes.push(`Not tested: any change to ${listOf([...untested])}, since both sides ran with today's.`);
+  const { unfollowed = [], edits = [], selected } = scope;
+  notes.push(...unfollowed);
   if (selected && scope.leftOut.length === 0)
     notes.push(
       `Not checked: ${formatCount(selected.of - selected.tasks)} of the suite's ${plural(selected.of, "task")}, which --limit or --filter left out.`,
@@ -61,38 +67,48 @@ const hasDrifted = ({ fresh }: Suspect): boolean => !!fresh && fresh.before[1] >
 
 /** It was let go because the earlier arm failed too, and never because the later one passed. */
 const isTooNoisy = (suspect: Suspect): boolean =>
-  suspect.after[0] === 0 && suspect.fresh?.after[0] === 0 && !hasDrifted(suspect);
+  suspect.status === "cleared" && suspect.after[0] === 0 && suspect.fresh?.after[0] === 0 && !hasDrifted(suspect);
 
-function ruledOut({ pair, guarded }: Change, suspects: readonly Suspect[], { metrics }: GateSettings): string[] {
+export function freshText({ before, after }: Counts): string {
+  return `they passed ${after[0]} of ${after[1]} times after the change, and ${before[0]} of ${before[1]} before`;
+}
+
+function ruledOut(
+  { pair, guarded, watched }: Change,
+  suspects: readonly Suspect[],
+  { metrics }: GateSettings,
+): string[] {
   const measured = (names: readonly string[]): Comparison[] => names.flatMap((name) => comparisonOf(pair, name) ?? []);
   const rates = measured(metrics).length > 0 ? measured(metrics) : measured(guarded.map(ruleMetric));
   const slipped = guarded.filter((id) => comparisonOf(pair, ruleMetric(id))?.verdict === "worse");
-  const noisy = tasksOf(suspects.filter(isTooNoisy), "cleared");
-  const cleared = tasksOf(suspects, "cleared").filter((task) => !noisy.includes(task));
-  const isClean = suspects.every(({ status }) => status === "cleared");
-  const draws = cleared.length > 0 ? ` ${plural(cleared.length, "suspect")} did not hold up on fresh draws.` : "";
+  // A task that never passed after the change may have broken, and only been unlucky before it.
+  const isExplained = (task: string, rule: string): boolean =>
+    suspects.some((each) => each.task === task && each.rule === rule && !isTooNoisy(each));
+  const neverPassed = pair.tasks.flatMap(([, task]) =>
+    [...watched.keys()].some((rule) => shareOf(task, ruleMetric(rule)) === 0 && !isExplained(task.id, rule))
+      ? task.id
+      : [],
+  );
+  const noisy = [...new Set([...tasksOf(suspects.filter(isTooNoisy), "cleared"), ...neverPassed])];
+  const cleared = suspects.filter((each) => !isTooNoisy(each));
+  const fresh = freshTotals(cleared);
+  const draws = `${plural(tasksOf(cleared, "cleared").length, "suspect")} did not hold up on fresh draws${fresh.after[0] < fresh.after[1] ? `: ${freshText(fresh)}` : ""}. `;
   return [
-    ...(isClean
-      ? [
-          `No task of ${formatCount(pair.tasks.length)} ${noisy.length > 0 ? "was shown to break" : "broke outright"}.${draws} One that now fails only some of the time could be missed.`,
-        ]
-      : []),
-    ...(noisy.length > 0
-      ? [`Too noisy to tell: ${named("task", noisy)} never passed after the change, but failed before it too at times.`]
-      : []),
+    suspects.every(({ status }) => status === "cleared") &&
+      `No task of ${formatCount(pair.tasks.length)} ${noisy.length > 0 ? "was shown to break" : "broke outright"}. ${cleared.length > 0 ? draws : ""}One that now fails only some of the time could be missed.`,
+    noisy.length > 0 &&
+      `Too noisy to tell: ${named("task", noisy)} never passed some rule after the change, but failed it before too. More repeats would show a break there.`,
     ...rates.slice(0, MOST_PAIRS).map(bound),
-    ...(slipped.length > 0
-      ? [
-          `Not ruled out: a fall in ${named("rule", slipped)}. It shows, but no more than chance might among so many rules.`,
-        ]
-      : []),
-  ];
+    slipped.length > 0 &&
+      `Not ruled out: a fall in ${named("rule", slipped)}. It shows, but no more than chance might among so many rules.`,
+  ].filter((text) => text !== false);
 }
 
 function bound({ metric, low, confidence, picks }: Comparison): string {
   const level = `with ${formatConfidence(confidence)} confidence`;
   if (low === null || low <= -1 || isAllSplit(picks))
     return `Not ruled out: a drop of any size in ${metricName(metric)}, on tasks like these.`;
+  if (low < -LARGEST_BOUND) return `Not ruled out: a drop of up to ${pointsText(low)} in ${metricName(metric)}.`;
   if (low >= 0) return `Ruled out ${level}: any drop in ${metricName(metric)}.`;
   return `Ruled out ${level}: a drop of over ${pointsText(low)} in ${metricName(metric)}. A smaller one is not.`;
 }
@@ -124,10 +140,7 @@ function skipsUnderStandards({ settings: { floors, mustPass }, arms }: GateScope
   const ids = new Set([...mustPass.rules, ...Object.keys(floors).flatMap((metric) => ruleOf(metric) ?? [])]);
   return [...ids].flatMap((id) => {
     const count = sum(arms.map(({ rules }) => rules.find((rule) => rule.id === id)?.skipped ?? 0));
-    if (count > 0) return `Not checked: ${plural(count, "reply", "replies")} that the rule "${id}" skipped.`;
-    const lacking = arms.flatMap(({ tasks }) => tasks.filter(({ rates }) => !rates[ruleMetric(id)]));
-    const tasks = [...new Set(lacking.map((task) => task.id))];
-    return tasks.length > 0 ? `The rule "${id}" was not applied to ${named("task", tasks)}.` : [];
+    return count > 0 ? `Not checked: ${plural(count, "reply", "replies")} that the rule "${id}" skipped.` : [];
   });
 }
 

@@ -10,7 +10,7 @@ import { preferenceOf } from "../core/metric.js";
 import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, quotedList, rateFigures } from "./figures.js";
-import { type GateScope, gateNotes } from "./gate-notes.js";
+import { freshText, type GateScope, gateNotes } from "./gate-notes.js";
 import { describeRise } from "./measures.js";
 import { sentenceText } from "./sentence.js";
 
@@ -72,7 +72,7 @@ export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
     case "broken":
       return `${arm} broke ${named("task", found.tasks ?? [])}. ${describeBreak(found.suspects)}`;
     case "fell": {
-      const { comparison, p, tasks = [] } = found;
+      const { comparison, p, fresh, tasks = [] } = found;
       const { opening, baseline, candidate } = names.pair(comparison);
       return sentenceText({
         claim: `${opening}${candidate} does worse than ${baseline} on ${metricName(comparison.metric)}, most of all on ${named("task", tasks)}`,
@@ -80,6 +80,7 @@ export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
           ...rateFigures(comparison).slice(0, 1),
           `p ${p < 0.001 ? "< 0.001" : `= ${p.toFixed(3)}`} on these very tasks`,
         ],
+        remarks: [fresh && `Drawn again, ${freshText(fresh)}.`],
       });
     }
     case "strict": {
@@ -100,6 +101,8 @@ export function describeShortfall(found: Shortfall, names: ArmPhrases): string {
       return `${arm} scores ${percentText(rate, floor)} on ${metricName(metric)}, under the floor of ${percentText(floor, rate)}${found.unfinished ? `, counting as failures ${unfinishedTurns(found.unfinished)}` : ""}.`;
     }
     case "must-pass":
+      if (found.inFreshDraws)
+        return `${arm} missed gate.mustPass when a suspect was drawn again: it did not pass ${named("rule", found.inFreshDraws.rules)} on ${named("task", found.inFreshDraws.tasks)}. Read confirmations.jsonl.`;
       if (found.unfinished)
         return `${arm} did not pass the must-pass rule "${found.rules?.[0]}" in ${unfinishedTurns(found.unfinished)}.`;
       return found.rate
@@ -151,6 +154,9 @@ function describeLack(
     replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
     trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
     decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,
+    "whole-reply": `Each reply of ${arm} that falls under ${named("rule", ids)} was refused, empty or cut off, so that was not checked. Read why in transcripts.jsonl, or add repeats.`,
+    variety: `${arm} says the same, or next to nothing, whatever it is asked, where the baseline's replies varied. That keeps most rules, so add one on content that tells whether such a reply is right.`,
+    prose: `Most replies of ${arm} are now all code, so ${named("rule", ids)} had no prose to read. To read code too, add \`in: all\`.`,
     turn: `No recorded turn falls under ${named("rule", ids)}, which so decided nothing. Check \`when\` and \`unless\` against the tags.`,
     picks: lacks(`pick on ${metrics} that held in both orders`),
     rival: `${arm} was not held to the baseline's replies by ${named("rule", ids)}, since a report has none. Use \`run\` with --baseline or --against.`,
@@ -160,7 +166,7 @@ function describeLack(
     evidence: `${arm} may have broken ${named("task", ids)}: all the fresh draws neither confirmed nor cleared that. Read them in confirmations.jsonl.`,
     earlier: `${arm} keeps failing ${named("task", ids)} on fresh draws, where the baseline passed. The baseline can't be run again to rule out luck: use --against, or read confirmations.jsonl and save a new baseline with --force.`,
     scoring: `${arm} mostly fails ${named("rule", ids)}, where the baseline mostly passed. Both the rules and what is sent have changed, so either may be the cause. Use --against, or change one at a time.`,
-    change: `Nothing that could be compared has changed, and both sides ran with today's ${listOf([...ids])}, so that was not tested.`,
+    change: `Both sides ran with today's ${listOf([...ids])}, so a change there was not tested. To gate it, save a baseline on the base branch and use --baseline.`,
   };
 }
 

@@ -228,7 +228,7 @@ test("a gate that a filter has made undecidable is refused before any call", asy
 test("fresh draws go through batches too", async () => {
   const project = await edited({ reply: breaking(3) });
   const { report, details } = await project.gate({ batch: true });
-  expect([statuses(report), details.activity.calls, project.server.batches.length]).toEqual([["t3 broken"], 28, 6]);
+  expect([statuses(report), details.activity.calls, project.server.batches.length]).toEqual([["t3 broken"], 28, 8]);
 });
 
 describe("--until-clear", () => {
@@ -318,4 +318,42 @@ test("a suspect that is let go only because the earlier arm failed too is called
   expect(report.gate.notes.join(" ")).toMatch(
     /^No task of 12 was shown to break\. One.*Too noisy to tell: the task "t3"/,
   );
+});
+
+test("one unlucky draw of the earlier arm does not clear a task that now always fails", async () => {
+  let earlierDraws = 0;
+  const reply = (request) => (taskOf(request) === 3 && (!isOld(request) || ++earlierDraws === 2) ? LONG : SHORT);
+  expect(statuses((await (await edited({ reply })).gate()).report)).toEqual(["t3 broken"]);
+});
+
+test("a task that failed on both sides is not said to have held", async () => {
+  const { report } = await (await edited({ reply: (request) => (taskOf(request) === 3 ? LONG : SHORT) })).gate();
+  expect(report.gate.notes.join(" ")).toMatch(/^No task of 12 was shown to break.*the task "t3" never passed/);
+});
+
+test("a must-pass rule holds for the draws that confirm a suspect", async () => {
+  const project = await edited({
+    rules: [
+      { id: "short", check: "words", max: 3 },
+      { id: "plain", check: "emoji" },
+    ],
+    gate: { mustPass: { rules: ["plain"] } },
+    reply: (_, index) => (index === 15 ? LONG : index === 24 ? "Fine 🎉" : SHORT),
+  });
+  const { exitCode, report } = await project.gate();
+  expect([exitCode, report.gate.failures[0].message]).toEqual([1, expect.stringMatching(/mustPass.*"plain"/)]);
+});
+
+test("a rule that now fails half of the time fails the gate on its suspects' fresh draws together", async () => {
+  const draws = new Map();
+  const reply = (request) => {
+    if (isOld(request) || taskOf(request) > 4) return SHORT;
+    draws.set(taskOf(request), (draws.get(taskOf(request)) ?? 0) + 1);
+    return draws.get(taskOf(request)) <= 3 ? LONG : SHORT;
+  };
+  const { report } = await (await edited({ reply })).gate();
+  expect([report.gate.status, report.gate.failures[0].message]).toEqual([
+    "failed",
+    expect.stringContaining("Drawn again"),
+  ]);
 });

@@ -160,6 +160,29 @@ test("bad replies that are skipped, or lost from the log, leave undecided a gate
   expect(await status(saying(before, "No.", (at) => at < 1))).toBe("passed");
 });
 
+test.each([
+  ["...", /says the same, or next to nothing/],
+  [`~~~\n${LONG} 🎉\n~~~`, /now all code/],
+])("replies that become %j leave the gate undecided", async (text, message) => {
+  const before = recordings(tasks([12, "p"]), { varied: true });
+  const { status, failures } = await gate(
+    before,
+    saying(before, text, (at) => at > 0),
+  );
+  expect([status, failures[0].message]).toEqual(["undecided", expect.stringMatching(message)]);
+});
+
+test("a rule whose only reply was empty is undecided for that reason", async () => {
+  const before = recordings(tasks([12, "p"])).map((row, at) => ({ ...row, tags: at ? [] : ["pets"] }));
+  const rules = [RULES[0], { ...RULES[1], when: "pets" }];
+  const { failures } = await gate(
+    before,
+    saying(before, "", (at) => at === 0),
+    { rules },
+  );
+  expect(failures.map(({ message }) => message).join()).toMatch(/"no-emoji" was refused, empty or cut off/);
+});
+
 test("where one rule was edited, the others are gated and it is named", async () => {
   const rules = [{ ...RULES[0], max: 0 }, RULES[1]];
   const before = recordings(tasks([12, "p"]));
