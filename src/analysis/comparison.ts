@@ -1,6 +1,5 @@
-import { ALPHA } from "../core/confidence.js";
 import type { GateSettings } from "../core/gate.js";
-import { ADHERENCE, measureOf } from "../core/metric.js";
+import { ADHERENCE, ALPHA, measureOf } from "../core/metric.js";
 import { differenceInterval } from "../stats/difference.js";
 import { type Corrected, holm } from "../stats/holm.js";
 import { type Interval, mean, moments } from "../stats/moments.js";

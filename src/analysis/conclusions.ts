@@ -1,5 +1,4 @@
-import { ALPHA } from "../core/confidence.js";
-import { ADHERENCE, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
+import { ADHERENCE, ALPHA, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
 import { sum } from "../stats/moments.js";
 import type { CutConclusion } from "./ablation.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";

@@ -1,9 +1,8 @@
 /** Whether a change broke any of these very tasks. */
 
-import { ALPHA } from "../core/confidence.js";
 import type { GateSettings } from "../core/gate.js";
 import { remembered } from "../core/memo.js";
-import { ruleMetric } from "../core/metric.js";
+import { ALPHA, ruleMetric } from "../core/metric.js";
 import { COMPLETE_RULE } from "../core/rule.js";
 import { armKey } from "../core/transcript.js";
 import { stratifiedP } from "../stats/same-tasks.js";

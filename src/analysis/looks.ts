@@ -1,5 +1,4 @@
-import { ALPHA } from "../core/confidence.js";
-import { ADHERENCE } from "../core/metric.js";
+import { ADHERENCE, ALPHA } from "../core/metric.js";
 import { fewestTasksForMargin } from "../stats/power.js";
 import { hasStandards } from "./metrics.js";
 import type { Report } from "./report.js";

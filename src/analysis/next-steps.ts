@@ -1,5 +1,4 @@
-import { ALPHA } from "../core/confidence.js";
-import { isMain } from "../core/metric.js";
+import { ALPHA, isMain } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
 import { fewestTasks } from "../stats/power.js";
 import { mostBroken, sinkingRule } from "./metrics.js";

@@ -1,7 +1,6 @@
 /** `--until-clear`: each round doubles the repeats, and each look at the result spends part of the error rate. */
 
-import { ALPHA } from "../core/confidence.js";
-import { ADHERENCE } from "../core/metric.js";
+import { ADHERENCE, ALPHA } from "../core/metric.js";
 import { criticalT } from "../stats/distributions.js";
 import { moments } from "../stats/moments.js";
 import { fewestTasks, fewestTasksForMargin } from "../stats/power.js";

@@ -43,3 +43,13 @@ export function measureOf(metric: string): Measure | undefined {
 export function isMain({ metric, gated }: { metric: string; gated?: boolean }): boolean {
   return gated || metric === ADHERENCE;
 }
+
+/** The chance of a false finding that a report allows itself. */
+export const ALPHA = 0.05;
+
+/** The level of an interval that no correction has widened. */
+export const CONFIDENCE = 1 - ALPHA;
+
+export function formatConfidence(confidence = CONFIDENCE): string {
+  return `${Number((confidence * 100).toFixed(2))}%`;
+}

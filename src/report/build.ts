@@ -17,7 +17,7 @@ import { rounded } from "../analysis/rounding.js";
 import { alphaAfter, type Ending, endingOf } from "../analysis/rounds.js";
 import { pairRun } from "../analysis/run-pairs.js";
 import type { OpenSuspect } from "../analysis/suspects.js";
-import { ALPHA } from "../core/confidence.js";
+import { ALPHA } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
 import { phraseArms } from "../wording/arms.js";
 import { wordFindings } from "../wording/conclusions.js";

@@ -1,8 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import type { ArmRef, ArmReport, NoRate, Rate, Report } from "../analysis/report.js";
-import { CONFIDENCE } from "../core/confidence.js";
 import { memoised } from "../core/memo.js";
-import { ADHERENCE, ruleMetric, valueMetric } from "../core/metric.js";
+import { ADHERENCE, CONFIDENCE, ruleMetric, valueMetric } from "../core/metric.js";
 import type { Transcript } from "../core/transcript.js";
 import { forTerminal } from "./escape.js";
 

@@ -1,6 +1,6 @@
 import type { NoRate, Rate, Report } from "../analysis/report.js";
-import { formatConfidence } from "../core/confidence.js";
 import { formatPercent } from "../core/format.js";
+import { formatConfidence } from "../core/metric.js";
 
 /** Never rounds to all or none, which would hide the one reply that differs. */
 export function percent(rate: number): string {

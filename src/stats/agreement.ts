@@ -1,4 +1,4 @@
-import { ALPHA } from "../core/confidence.js";
+import { ALPHA } from "../core/metric.js";
 import type { Interval } from "./moments.js";
 import { estimateRate } from "./rate.js";
 

@@ -1,7 +1,6 @@
 import type { Comparison, Gate } from "../analysis/report.js";
-import { formatConfidence } from "../core/confidence.js";
 import { formatCount, formatPercent, plural } from "../core/format.js";
-import { ADHERENCE, preferenceOf, ruleOf } from "../core/metric.js";
+import { ADHERENCE, formatConfidence, preferenceOf, ruleOf } from "../core/metric.js";
 
 const MOST_LISTED = 3;
 

@@ -1,8 +1,7 @@
 import type { ArmReport, Choice, Comparison, Ratio } from "../analysis/report.js";
 import type { Rise } from "../analysis/shortfall.js";
-import { formatConfidence } from "../core/confidence.js";
 import { formatCount } from "../core/format.js";
-import { type Measure, measureOf, valueRuleOf } from "../core/metric.js";
+import { formatConfidence, type Measure, measureOf, valueRuleOf } from "../core/metric.js";
 import type { ArmPhrases } from "./arms.js";
 import { amount, figure, intervalText, listOf } from "./figures.js";
 import type { Sentence } from "./sentence.js";

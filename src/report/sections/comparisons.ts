@@ -1,8 +1,7 @@
 import { hasMoved } from "../../analysis/metrics.js";
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
-import { formatConfidence } from "../../core/confidence.js";
 import { formatCount } from "../../core/format.js";
-import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
+import { ADHERENCE, formatConfidence, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
 import { type ArmLabels, nameField, pairKey, refKey } from "../arm-labels.js";
 import {

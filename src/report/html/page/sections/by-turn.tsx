@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 import type { Course, Drift } from "../../../../analysis/report.js";
-import { formatConfidence } from "../../../../core/confidence.js";
+import { formatConfidence } from "../../../../core/metric.js";
 import { distinct } from "../../../document.js";
 import type { Arm } from "../arms.js";
 import { describeRate, formatP, interval, slope } from "../format.js";

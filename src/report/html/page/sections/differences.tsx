@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 import type { Comparison } from "../../../../analysis/report.js";
-import { formatConfidence } from "../../../../core/confidence.js";
 import { capitalise, plural } from "../../../../core/format.js";
-import { ADHERENCE, isMain, ruleOf } from "../../../../core/metric.js";
+import { ADHERENCE, formatConfidence, isMain, ruleOf } from "../../../../core/metric.js";
 import { scopeOfMeans, whatItTakes } from "../../../../wording/figures.js";
 import { refKey } from "../../../arm-labels.js";
 import { distinct, together } from "../../../document.js";

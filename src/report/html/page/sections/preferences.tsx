@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { formatConfidence } from "../../../../core/confidence.js";
 import { formatCount } from "../../../../core/format.js";
+import { formatConfidence } from "../../../../core/metric.js";
 import { PICKS_NOTE } from "../../../../wording/preferences.js";
 import { type Judged, judgedOn, shorterWon, splitText } from "../../../sections/preferences.js";
 import { type Page, type Section, usePage } from "../page.js";
