@@ -72,9 +72,7 @@ function describeRules(rules: readonly Rule[]): RuleInfo[] {
   const byId = groupBy(rules, ({ id }) => id);
   const described = Array.from(byId.values(), (alike): RuleInfo => {
     const { id, check, group, section } = alike[0] as Rule;
-    const limits = distinct(
-      alike.map((rule) => (rule.check === "words" ? (rule.options.max as number | undefined) : undefined)),
-    );
+    const limits = distinct(alike.map((rule) => findCheck(rule.check)?.wordLimit?.(rule.options)));
     const judges = distinct(alike.flatMap(({ judge }) => judge ?? [])).map(
       ({ label: _, family: __, ...model }) => model,
     );

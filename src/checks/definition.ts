@@ -41,6 +41,8 @@ export interface CheckDefinition<Options = Record<string, unknown>> {
   asks?(options: Options): { model?: string } | undefined;
   /** Its value is an amount, whose mean is worth comparing between arms. */
   counts?: boolean;
+  /** The most words that a rule allows, which a report marks on its chart of lengths. */
+  wordLimit?(options: Options): number | undefined;
   /** It runs code that may cost money or have effects, so it is never tried on a made-up reply. */
   mayCallOut?: boolean;
   /** Its check is given `reply.reference`. */

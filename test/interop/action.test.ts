@@ -127,9 +127,10 @@ describe("the GitHub Action", () => {
     expect(github.comments.map(({ body }) => body)).toEqual([expect.stringContaining("exited with code 2")]);
   });
 
-  test("gives each input to the program as text, and each model of a matrix its own comment", async () => {
-    const suite = "my $(touch made) 'suite'.json";
-    const [project, github, server] = [installedProject({ [suite]: SUITE }), await startGitHub(), await serve()];
+  test("runs a suite in code, gives each input to the program as text, and each model of a matrix its own comment", async () => {
+    const suite = "my $(touch made) 'suite'.ts";
+    const code = `import { defineSuite } from "promptstat"; export default defineSuite(${JSON.stringify(SUITE)});`;
+    const [project, github, server] = [installedProject({ [suite]: code }), await startGitHub(), await serve()];
     for (const models of ["openai:one", "openai:two"]) {
       const { code, log } = await runAction(project, github, { suite, models }, server.env);
       expect(code).toBe(0);

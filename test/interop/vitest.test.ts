@@ -32,6 +32,16 @@ describe("toFitBudget", () => {
     await expect(expect(project.path("at.json")).not.toFitBudget()).rejects.toThrow("Expected an arm to be over");
   });
 
+  test("gives no answer for a plugin from its files alone, even under not", async () => {
+    const project = makeProject({
+      "suite.json": { ...SUITE, models: ["claude-code:claude-haiku-5-5"], variants: { shipped: { plugin: "plugin" } } },
+      "plugin/.claude-plugin/plugin.json": { name: "notes" },
+      "plugin/skills/notes/SKILL.md": "---\ndescription: Writes release notes\n---\nBe brief.",
+    });
+    await expect(expect(project.path("suite.json")).toFitBudget()).rejects.toThrow("{ exact: true }");
+    await expect(expect(project.path("suite.json")).not.toFitBudget()).rejects.toThrow("{ exact: true }");
+  });
+
   test("refuses what is not a suite, even under not", async () => {
     await expect(expect(undefined).not.toFitBudget()).rejects.toThrow("expects a suite's path");
     await expect(expect(makeProject().path("missing.yaml")).not.toFitBudget()).rejects.toThrow("does not exist");

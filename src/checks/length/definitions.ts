@@ -9,6 +9,7 @@ function countOf(name: "words" | "sentences" | "paragraphs" | "lines" | "charact
     counts: true,
     summary: `The number of ${name} in the reply.`,
     options: z.strictObject({ ...bounds(name), ...scope }).superRefine(checkBounds),
+    wordLimit: ({ max }) => (name === "words" ? max : undefined),
     load: async () => (await import("./counts.js"))[name],
   });
 }
