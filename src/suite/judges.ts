@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { findCheck } from "../checks/catalog.js";
-import { InputError, type Place } from "../core/errors.js";
+import { describeProblem, InputError, type Place } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import type { Preference, Rule } from "../core/rule.js";
@@ -32,7 +32,12 @@ export function readJudging(
   };
   for (const rule of rules) {
     const asked = findCheck(rule.check)?.asks?.(rule.options);
-    if (asked) rule.judge = judgeOf(`rule "${rule.id}"`, asked.model, rule.place);
+    if (!asked) continue;
+    rule.judge = judgeOf(`rule "${rule.id}"`, asked.model, rule.place);
+    if (Number(rule.options.votes) > 1 && rule.judge?.temperature === 0) {
+      const message = `rule "${rule.id}" pays for several votes, which gain nothing at temperature 0. Remove one setting.`;
+      root.diagnostics.warnings.push(describeProblem({ place: rule.place, message }));
+    }
   }
   const preferences: Preference[] = [];
   for (const item of root.at("preferences").items()) {
@@ -44,6 +49,8 @@ export function readJudging(
     const own = judgeOf(`preference "${id}"`, model, item.place);
     if (own) preferences.push({ id, ask, judge: own, when: toList(when), unless: toList(unless), place: item.place });
   }
+  if (judge && ![...rules, ...preferences].some((asking) => asking.judge === judge))
+    root.at("judge").warn("no rule or preference asks this judge. A check that may ask one needs `judge: true`.");
   return { judge, preferences };
 }
 

@@ -29,6 +29,14 @@ test.each([
   ["{{name}} is taken as written", { tasks, variants: { current: { text: "Help.", guard: { name: "{{name}}" } } } }],
   ["nothing to fill in", { tasks, variants: { current: { text: "Help {name}.", template: true } } }],
   ["`unless: urgnet`", { tasks, judge: "openai:m", preferences: [{ id: "p", ask: "Which?", unless: "urgnet" }] }],
+  ["no rule or preference asks this judge", { judge: "openai:m" }],
+  [
+    "gain nothing at temperature 0",
+    {
+      judge: { id: "openai:j", temperature: 0 },
+      rules: [short, { id: "kind", check: "judge", rule: "Kind.", votes: 3 }],
+    },
+  ],
   ["in the suite reads them", { defaults: { vars: { plan: "pro" } } }],
   ['the words "p.md" are sent', { variants: { current: { text: "p.md" } } }],
   ["gate.maxGrowth was not checked", { gate: { maxGrowth: 10 } }],
