@@ -37,8 +37,10 @@ export interface ReportInput {
   isUndrawn?: boolean;
   /** Code reads files that can't be followed, so the same requests may not mean the same replies. */
   isUntraced?: boolean;
-  /** What may have changed and is today's on both sides, each as the subject of a sentence. */
+  /** What has changed and is today's on both sides, each as the subject of a sentence. */
   untested?: string[];
+  /** Sentences on what may have changed unseen, which do not decide the gate. */
+  unfollowed?: string[];
   /** Edits to the suite's own rules, tasks and gate, by which both sides are judged. */
   edits?: string[];
   /** Rules that applied to no recorded turn. */

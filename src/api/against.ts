@@ -1,14 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import { displayPath, InputError } from "../core/errors.js";
 import { traceClosure } from "../core/modules/closure.js";
 import { readSource } from "../core/modules/compile.js";
 import { traceModule } from "../core/modules/imports.js";
-import { type Arm, withVariant } from "../plan/arms.js";
+import type { Arm } from "../plan/arms.js";
+import { flagged } from "../plan/select.js";
 import { scriptConversation } from "../prompt/script.js";
-import type { SessionOptions } from "../run/types.js";
 import type { FilesAtRef } from "../suite/git-files.js";
 import { type SuiteAtRef, suiteAtRef } from "../suite/git-ref.js";
 import type { Suite } from "../suite/types.js";
-import { editsSince, untestedSince } from "./suite-edits.js";
+import { editsSinceRef } from "./suite-edits.js";
+import type { RunOptions } from "./types.js";
+import { type Unchecked, uncheckedSince } from "./untested.js";
 
 /** An arm that is run only to be set against one of the suite's. */
 export interface ExtraArm {
@@ -16,26 +19,25 @@ export interface ExtraArm {
   pair: { baseline: Arm["id"]; candidate: Arm["id"]; gated: boolean };
 }
 
-export interface ArmsAtRef {
+export interface ArmsAtRef extends Unchecked, Pick<SuiteAtRef, "staleReplies"> {
   extras: ExtraArm[];
   warnings: string[];
-  /** These two are as in `ReportInput`. */
-  untested: string[];
+  /** As in `ReportInput`. */
   edits: string[];
   /** Call it once the run is over. */
   close(): void;
 }
 
-/** Each arm as it was at a git ref: with its old variant, tools and application. */
+/** Each arm as it was at a git ref: with its old variant, reminders, tools, and model or application. */
 export async function armsAtRef(
   suite: Suite,
   arms: readonly Arm[],
   ref: string,
-  { provider, whole }: Pick<SessionOptions, "provider"> & { whole: Suite },
+  { provider, whole, ...flags }: RunOptions & { whole: Suite },
 ): Promise<ArmsAtRef> {
-  const earlier = await suiteAtRef(suite, ref);
+  const earlier = await suiteAtRef(suite, whole, ref);
   try {
-    const pairs = arms.flatMap((arm) => armAtRef(arm, earlier).map((extra) => ({ arm, extra })));
+    const pairs = arms.flatMap((arm) => armAtRef(arm, earlier, flags).map((extra) => ({ arm, extra })));
     if (pairs.length === 0)
       throw new InputError(
         [`--against: there is no prompt at ${ref} to compare with.`, ...earlier.warnings].join("\n"),
@@ -49,8 +51,9 @@ export async function armsAtRef(
     return {
       extras: pairs.map(({ arm, extra }) => ({ extra, pair: { baseline: extra.id, candidate: arm.id, gated: true } })),
       warnings: [...earlier.warnings, ...warnings],
-      untested: untestedSince(earlier, suite),
-      edits: editsSince(earlier, whole),
+      staleReplies: earlier.staleReplies,
+      ...uncheckedSince(earlier, suite, whole),
+      edits: editsSinceRef(earlier, whole),
       close: earlier.close,
     };
   } catch (error) {
@@ -59,13 +62,16 @@ export async function armsAtRef(
   }
 }
 
-function armAtRef(arm: Arm, { variants, apps, retool, revars, files }: SuiteAtRef): Arm[] {
-  const variant = variants.get(arm.id.variant);
-  const app = apps.get(arm.setup.model);
-  // "No prompt" is the same at every ref, so only an application or a tool can make it something to compare.
-  if (!variant || (!app && !retool && Object.keys({ ...variant, ...arm.setup.variant }).length === 0)) return [];
-  const extra = withVariant(arm, `${arm.id.variant}@${files.ref}`, variant);
-  return [{ ...extra, setup: { ...extra.setup, model: app ?? extra.setup.model, retool, revars } }];
+function armAtRef({ id, setup }: Arm, earlier: SuiteAtRef, flags: RunOptions): Arm[] {
+  const [variant, answerer] = [earlier.variants.get(id.variant), earlier.models.get(setup.model)];
+  if (!variant || !answerer) return [];
+  const { name = id.reminder, reminders = setup.reminders } = earlier.reminders.get(id.reminder) ?? {};
+  const model = answerer.model === setup.model || answerer.model.app ? answerer.model : flagged(answerer.model, flags);
+  const { tasks, suite, files } = earlier;
+  const old = { ...setup, model, variant, reminders, texts: suite?.texts ?? setup.texts, ...(tasks && { tasks }) };
+  // "No prompt" is the same at every ref, so only something else can make it worth comparing.
+  if (Object.keys(variant).length === 0 && !model.app && isDeepStrictEqual(old, setup)) return [];
+  return [{ id: { model: answerer.label, variant: `${id.variant}@${files.ref}`, reminder: name }, setup: old }];
 }
 
 function sendsTheSame(one: Arm, other: Arm, { tasks }: Suite): boolean {

@@ -17,8 +17,13 @@ import { Plan } from "../plan/plan.js";
 import { comparesArms, isPairwise, type Side } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
 import { allRules } from "../suite/rules.js";
-import { armEntry, type ReportSetup, withWarnings } from "./report-setup.js";
+import type { Suite } from "../suite/types.js";
+import { codeOf, codeOfApp } from "../suite/unseen.js";
+import { appNamer } from "../wording/arms.js";
+import { listOf } from "../wording/figures.js";
+import { armEntry, type ReportSetup, suiteSetup, withWarnings } from "./report-setup.js";
 import { restoreSetup } from "./stored-setup.js";
+import { editsSinceBaseline } from "./suite-edits.js";
 import type { RunOptions } from "./types.js";
 import type { Experiment, Rerun } from "./workload.js";
 
@@ -45,7 +50,7 @@ interface Treatment {
 export async function applyBaseline(
   { session, plan }: Experiment,
   setup: ReportSetup,
-  options: RunOptions,
+  options: RunOptions & { whole: Suite },
 ): Promise<{ setup: ReportSetup; reruns: Rerun[] }> {
   const baseline = setup.baselineReport;
   if (!baseline) return { setup, reruns: [] };
@@ -69,6 +74,7 @@ export async function applyBaseline(
   checkComparable(baseline, { arms: planned, rules: setup.rules }, { isGate: true, isRerun });
   if (covered.length < treated.length) refuseStaleMetric(baseline, setup);
 
+  const { whole } = options;
   const reruns = treated.flatMap(({ rerun }) => rerun ?? []);
   const extras = reruns.filter(({ tasks }) => tasks.size > 0).map(({ plan, arm }) => armEntry(plan, arm));
   const arms = setup.arms.map((entry) => ({
@@ -88,8 +94,26 @@ export async function applyBaseline(
         isReused ? [] : { of: { model, variant, reminder }, arm: (rerun?.arm ?? arm).id },
       ),
       redrawsAlone: canRedrawAlone(baseline),
+      edits: editsSinceBaseline(baseline, treated, { plan, whole, rules: suiteSetup(whole).rules }),
+      unfollowed: unfollowedPackages(
+        treated.flatMap(({ arm, isReused }) => (isReused ? arm : [])),
+        plan.suite,
+      ),
     },
   };
+}
+
+/** A baseline holds no commit, so it can't tell which other files have changed. */
+function unfollowedPackages(reused: readonly Arm[], { file, tasks }: Suite): string[] {
+  if (reused.length === 0) return [];
+  const apps = [...new Set(reused.map(({ setup }) => setup.model))].filter(({ app }) => app && !app.watch);
+  const tools = tasks.flatMap(({ tools = [] }) =>
+    tools.flatMap(({ code }) => (code && !code.watch ? code.entries : [])),
+  );
+  const codes = [...apps.map((model) => codeOfApp(model, file)), codeOf([...new Set(tools)])];
+  const packages = [...new Set(codes.flatMap((code) => code.packages))];
+  const note = `Not followed: any file that ${listOf(packages)} reads for your code. List such files in \`watch\`, or write \`watch: []\`.`;
+  return packages.length > 0 ? [note] : [];
 }
 
 /** A baseline of promptstat 0.1, or of `score`, is gated on the replies in hand. */
@@ -111,7 +135,7 @@ async function treatmentOf(earlier: ArmReport, arm: Arm, setting: Setting): Prom
   }
   const old = await restoreArm(earlier, setting);
   if (typeof old === "string")
-    return { warnings: withoutRerun(`"${setupName(earlier)}" can't be run again: ${old}`, setting) };
+    return { warnings: withoutRerun(`${nameOf(earlier)} can't be run again: ${old}`, setting) };
   if (plan.suite.tasks.some((task) => requestOf(old, task) !== requestOf({ plan, arm }, task))) {
     // The server's own speed may have changed since the baseline was timed.
     const isTimed = plan.suite.gate.maxRise?.latency !== undefined;
@@ -137,6 +161,8 @@ function withoutRerun(cause: string, { plan: { suite }, baseline, changes: { res
     ...(rescored.length > 0 ? [`Since the baseline: ${describeChanges({ rescored })}.`] : []),
   ];
 }
+
+const nameOf = (arm: ArmReport): string => appNamer([arm])(arm) ?? `"${setupName(arm)}"`;
 
 const requestOf = ({ plan, arm }: Side, task: Task): string | undefined => plan.hashesOf(arm, task).requestHash;
 
@@ -180,6 +206,10 @@ function staleWarning(tasks: readonly Task[], changes: RuleChanges): string {
 
 async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Side | string> {
   const { session, plan } = setting;
+  if (earlier.setup === undefined)
+    return canRedrawAlone(setting.baseline)
+      ? "code, a plugin or a project builds its prompt. --against runs the old one"
+      : "it is from promptstat 0.1 or from `score`, and holds no prompt";
   const setup = restoreSetup(earlier.setup, plan.suite);
   if (typeof setup === "string") return setup;
   const withdrawn = setup.host?.tools.find((tool) => !plan.suite.hostAccess?.tools.includes(tool));

@@ -84,6 +84,10 @@ export function untracedCode(suite: Suite): string[] {
   return names.size > 0 ? [warning] : [];
 }
 
+export function untestedWarnings(untested: readonly string[] = []): string[] {
+  return untested.length > 0 ? [`The gate can't pass, since both sides get today's ${listOf([...untested])}.`] : [];
+}
+
 export function oversizeWarnings(plan: Plan, arms: readonly Arm[]): string[] {
   const names = phraseArms(arms.map(({ id }) => id));
   return arms.flatMap((arm) => {

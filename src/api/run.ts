@@ -8,7 +8,14 @@ import { openSuite, type SuiteSource } from "../suite/load.js";
 import type { Suite } from "../suite/types.js";
 import type { ArmsAtRef, ExtraArm } from "./against.js";
 import { applyBaseline } from "./apply-baseline.js";
-import { idleFlags, idleSettings, oneWordWarnings, oversizeWarnings, untracedCode } from "./cautions.js";
+import {
+  idleFlags,
+  idleSettings,
+  oneWordWarnings,
+  oversizeWarnings,
+  untestedWarnings,
+  untracedCode,
+} from "./cautions.js";
 import { prepareExperiment } from "./experiment.js";
 import { checkOptions, OUTPUT, SELECTION, SESSION } from "./options.js";
 import { readBaseline } from "./read-report.js";
@@ -85,7 +92,7 @@ async function prepareArms(
   given: RunOptions,
   earlier?: ArmsAtRef,
 ): Promise<PreparedRun> {
-  const untraced = isCompared(given) ? untracedCode(suite) : [];
+  const untraced = isCompared(given) ? [...untracedCode(suite), ...(earlier?.staleReplies ?? [])] : [];
   const options = { ...given, fresh: given.fresh || untraced.length > 0 };
   const baselineReport = readBaseline(options);
   const baseline = baselineOf(suite.baseline, arms);
@@ -93,7 +100,10 @@ async function prepareArms(
   const { session, plan } = await planExperiment(suite, [...arms, ...extras.map(({ extra }) => extra)], options);
   refuseIdleRules(plan, whole, options);
   if (earlier && suite.gate.maxRise?.latency !== undefined)
-    for (const { label } of suite.models) plan.drawTogether(plan.arms.filter(({ id }) => id.model === label));
+    for (const { label } of suite.models) {
+      const modelOf = (arm: Arm): string => (extras.find(({ extra }) => extra === arm)?.pair.candidate ?? arm.id).model;
+      plan.drawTogether(plan.arms.filter((arm) => modelOf(arm) === label));
+    }
 
   const planned: ReportSetup = {
     ...runSetup(plan, extras),
@@ -103,9 +113,10 @@ async function prepareArms(
     strict: options.strict ?? false,
     isUntraced: untraced.length > 0,
     untested: earlier?.untested,
+    unfollowed: earlier?.unfollowed,
     edits: earlier?.edits,
   };
-  const { setup, reruns } = await applyBaseline({ session, plan }, planned, options);
+  const { setup, reruns } = await applyBaseline({ session, plan }, planned, { ...options, whole });
   refuseUnmeasurable({ session, plan }, options);
   const warnings = [
     ...(earlier?.warnings ?? []),
@@ -114,7 +125,12 @@ async function prepareArms(
     ...idleFlags(plan, setup, options),
   ];
   const run = prepareExperiment({ session, plan, reruns }, withWarnings(setup, warnings), options);
-  return { ...run, warnings: [...run.warnings, ...oversizeWarnings(plan, arms), ...(await oneWordWarnings(suite))] };
+  const ahead = [
+    ...untestedWarnings(earlier?.untested),
+    ...oversizeWarnings(plan, arms),
+    ...(await oneWordWarnings(suite)),
+  ];
+  return { ...run, warnings: [...run.warnings, ...ahead] };
 }
 
 /** Each model's baseline arm once more, on draws of its own. */

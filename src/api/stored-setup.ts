@@ -80,8 +80,6 @@ export function storedSetup({ model, variant, ...rest }: Setup, suite: Suite): S
 
 /** The setup, with its model reached as one of today's is; or why it can't be had. */
 export function restoreSetup(stored: unknown, { models, tools: todaysTools }: Suite): Setup | string {
-  if (stored === undefined)
-    return "the baseline does not hold its prompt. One from promptstat 0.1 or from `score` never does, and for a plugin, a project or a prompt that code builds, only --against can run the old one";
   const { data } = setupSchema.safeParse(stored);
   if (!data) return "its `setup` in the baseline is damaged, or from a newer promptstat";
   const { model, access, tools, ...setup } = data;

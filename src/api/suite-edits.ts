@@ -1,51 +1,66 @@
-/** How a suite differs from an earlier one, in the parts that `--against` takes from today for both sides. */
+/** How a suite differs from an earlier one, in the parts by which both sides of the gate are judged. */
 
-import { displayPath } from "../core/errors.js";
+import { ruleChanges } from "../analysis/match.js";
+import type { ArmReport, Report, RuleInfo } from "../analysis/report.js";
+import { type GateSettings, gatesEveryRule } from "../core/gate.js";
 import { fingerprint } from "../core/hash.js";
-import type { Model } from "../core/model.js";
-import { isCodeFile } from "../core/modules/compile.js";
-import { traceModule } from "../core/modules/imports.js";
-import { scriptsIn } from "../core/promptfoo-package.js";
-import type { Rule } from "../core/rule.js";
+import { ruleOf } from "../core/metric.js";
+import { COMPLETE_RULE, type Rule, ruleApplies, tagsForRules } from "../core/rule.js";
+import { setupName } from "../core/transcript.js";
+import type { Arm } from "../plan/arms.js";
 import { hashRule, hashTask } from "../plan/hashes.js";
-import { needsOf } from "../plan/plan.js";
+import type { Plan } from "../plan/plan.js";
 import type { Task } from "../prompt/types.js";
-import { traceApp } from "../providers/app/code.js";
-import { type FilesAtRef, hasChanged } from "../suite/git-files.js";
 import type { SuiteAtRef } from "../suite/git-ref.js";
 import { allRules, rulesOfTask } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import { named } from "../wording/figures.js";
 
-/** Each as a clause. An addition is left out, since it can only make the gate harder to pass. */
-export function editsSince({ suite: before, defaultVars, files }: SuiteAtRef, now: Suite): string[] {
+type Edit = [kind: string, how: string, ids: readonly string[]];
+type Limits = Pick<Suite, "gate" | "budget">;
+
+/** An addition is left out, since it can only make the gate harder to pass. */
+function describe(edits: readonly Edit[], [was, is]: [Limits, Limits], since: string): string[] {
+  // As a report of promptstat 0.1 would have it today.
+  const whole = (gate: GateSettings): object => ({
+    ...gate,
+    everyRule: gatesEveryRule(gate),
+    maxBroken: gate.maxBroken ?? 0,
+  });
+  const clauses = [
+    ...edits.flatMap(([kind, how, ids]) =>
+      ids.length > 0 ? `${named(kind, [...new Set(ids)])} ${new Set(ids).size > 1 ? "were" : "was"} ${how}` : [],
+    ),
+    ...(fingerprint(whole(was.gate)) === fingerprint(whole(is.gate)) ? [] : ["`gate` was edited"]),
+    ...(fingerprint(was.budget) === fingerprint(is.budget) ? [] : ["`budget` was edited"]),
+  ];
+  return clauses.length > 0 ? [`${clauses.join("; ")} since ${since}`] : [];
+}
+
+const idsOf = (some: readonly { id: string }[]): string[] => some.map(({ id }) => id);
+
+export function editsSinceRef({ suite: before, gone, files }: SuiteAtRef, now: Suite): string[] {
   if (!before) return [];
   const tasks = new Map(now.tasks.map((task) => [task.id, task]));
   const [oldRules, newRules] = [hashesById(before), hashesById(now)];
   const isEdited = (old: Task): boolean => {
     const task = tasks.get(old.id);
     if (!task) return false;
-    const kept = new Set(rulesOfTask(task).map(({ id }) => id));
+    const kept = new Set(idsOf(rulesOfTask(task)));
     const hasLostRule = rulesOfTask(old).some(({ id }) => newRules.has(id) && !kept.has(id));
-    return hasLostRule || printOf(old, defaultVars) !== printOf(task, defaultVars);
+    return hasLostRule || printOf(old) !== printOf(task);
   };
-  const idsOf = (some: readonly Task[]): string[] => some.map(({ id }) => id);
-  const clause = (kind: string, how: string, ids: readonly string[]): string[] =>
-    ids.length > 0 ? [`${named(kind, ids)} ${ids.length > 1 ? "were" : "was"} ${how}`] : [];
   const ids = [...oldRules.keys()];
-  const removed = ids.filter((id) => !newRules.has(id));
   const isRewritten = (id: string): boolean =>
     [...(oldRules.get(id) ?? [])].some((hash) => newRules.get(id)?.has(hash) === false);
-  const clauses = [
-    ...clause("rule", "removed", removed),
-    ...clause("rule", "edited", ids.filter(isRewritten)),
-    ...clause("task", "removed or renamed", idsOf(before.tasks.filter(({ id }) => !tasks.has(id)))),
-    ...clause("task", "edited", idsOf(before.tasks.filter(isEdited))),
-    ...(["gate", "budget"] as const).flatMap((key) =>
-      fingerprint(before[key]) === fingerprint(now[key]) ? [] : `\`${key}\` was edited`,
-    ),
+  const edits: Edit[] = [
+    ...Object.entries(gone).map(([kind, names]): Edit => [kind, "removed", names]),
+    ["rule", "removed", ids.filter((id) => !newRules.has(id))],
+    ["rule", "edited", ids.filter(isRewritten)],
+    ["task", "removed or renamed", idsOf(before.tasks.filter(({ id }) => !tasks.has(id)))],
+    ["task", "edited", idsOf(before.tasks.filter(isEdited))],
   ];
-  return clauses.length > 0 ? [`${clauses.join("; ")} since ${files.ref}`] : [];
+  return describe(edits, [before, now], files.ref);
 }
 
 function hashesById(suite: Suite): Map<string, Set<string>> {
@@ -65,37 +80,42 @@ function hashOf(rule: Rule): string {
   }
 }
 
-/** Without the vars whose defaults have changed, since each side has its own of those. */
-function printOf(task: Task, defaultVars: readonly string[]): string {
-  const vars = Object.entries(task.vars ?? {}).filter(([name]) => !defaultVars.includes(name));
-  const turns = [task, ...task.turns].map(({ tags }) => tags);
-  return fingerprint([hashTask(task), Object.fromEntries(vars), turns, task.turns.map(({ model }) => model?.id)]);
+/** Without its vars and its tools' definitions, since each side has its own of those. */
+function printOf(task: Task): string {
+  return fingerprint([hashTask({ ...task, addedTools: undefined }), [task, ...task.turns].map(({ tags }) => tags)]);
 }
 
-/** What may have changed and decides what is sent or who answers, but is today's on both sides. */
-export function untestedSince({ suite: before, sharedKeys, files }: SuiteAtRef, now: Suite): string[] {
-  const oldAgents = new Map(before?.tasks.map(({ id, subagent }) => [id, subagent?.prompt]));
-  const hasNewAgent = now.tasks.some(({ id, subagent }) => oldAgents.get(id) && oldAgents.get(id) !== subagent?.prompt);
-  const models = needsOf(now).models.filter((model) => !(model.app && now.models.includes(model)));
-  const tools = [...new Set(now.tasks.flatMap(({ tools = [] }) => tools))];
-  const isEdited = (file: string): boolean => hasChanged(files, file);
-  const untested = [
-    ...sharedKeys.map((key) => `\`${key}\``),
-    ...(hasNewAgent ? ["subagent prompts"] : []),
-    ...models.flatMap((model) => editedCode(model, files)),
-    ...tools.flatMap(({ code }) => code?.fromCwd.filter(isEdited).map(displayPath) ?? []),
-    ...(tools.some(({ code }) => code?.isUntraced) ? ["files that a tool reads and no `watch` names"] : []),
+/** `rules` are those of the `whole` suite, and `pairs` has each of the baseline's arms that is still run. */
+export function editsSinceBaseline(
+  baseline: Report,
+  pairs: readonly { earlier: ArmReport; arm: Arm }[],
+  { plan, whole, rules }: { plan: Plan; whole: Suite; rules: readonly RuleInfo[] },
+): string[] {
+  const [first] = pairs;
+  if (!first) return [];
+  const gone = baseline.arms.filter((arm) => !arm.extra && !pairs.some(({ earlier }) => earlier === arm));
+  const hasModel = ({ model }: ArmReport): boolean => pairs.some(({ earlier }) => earlier.model === model);
+  const { removed, edited } = ruleChanges(baseline.rules, rules);
+  const before = new Map(first.earlier.tasks.map((task) => [task.id, task]));
+  const isEdited = (task: Task): boolean => {
+    const [old, now] = [before.get(task.id), plan.hashesOf(first.arm, task)];
+    if (!old || old.taskHash !== now.taskHash) return old !== undefined;
+    if (old.rulesHash === now.rulesHash) return false;
+    const { steps } = plan.trial(first.arm, task, 1).script;
+    const applied = steps.flatMap((step) =>
+      idsOf([...plan.suite.rules, ...step.rules].filter((rule) => ruleApplies(rule, tagsForRules(step, steps)))),
+    );
+    const explained = [COMPLETE_RULE, ...applied, ...removed, ...edited];
+    return Object.keys(old.rates).some((metric) => !explained.includes(ruleOf(metric) ?? COMPLETE_RULE));
+  };
+  const today = new Set(idsOf([...whole.tasks, ...plan.suite.tasks]));
+  const edits: Edit[] = [
+    ["model", "removed or left out", gone.filter((arm) => !hasModel(arm)).map(({ model }) => model)],
+    ["setup", "removed or left out", gone.filter(hasModel).map(setupName)],
+    ["rule", "removed", removed],
+    ["rule", "edited", edited],
+    ["task", "removed or renamed", [...before.keys()].filter((id) => !today.has(id))],
+    ["task", "edited", idsOf(plan.suite.tasks.filter(isEdited))],
   ];
-  return [...new Set(untested)];
-}
-
-/** Of an application that is not an arm's own, or of a script that promptfoo runs, as in `file://agent.py:call`. */
-function editedCode(model: Model, files: FilesAtRef): string[] {
-  if (model.app) {
-    const code = traceApp(model);
-    const isUnknown = code.untraced.length > 0 && !model.app.watch;
-    return isUnknown || code.files.some((file) => hasChanged(files, file)) ? [model.label] : [];
-  }
-  const sources = scriptsIn(model.name).flatMap((file) => (isCodeFile(file) ? traceModule(file).files : [file]));
-  return sources.filter((file) => hasChanged(files, file)).map(displayPath);
+  return describe(edits, [baseline.settings, whole], "the baseline");
 }

@@ -63,7 +63,8 @@ function chooseModels(suite: Suite, selection: Selection): Model[] {
   return [...new Map(named.map((model) => [model.label, model])).values()].map((model) => flagged(model, selection));
 }
 
-function flagged(model: Model, { family, maxTokens }: Selection): Model {
+/** @internal */
+export function flagged(model: Model, { family, maxTokens }: Selection): Model {
   return { ...model, family: family ?? model.family, maxTokens: maxTokens ?? model.maxTokens };
 }
 

@@ -26,12 +26,12 @@ export function materialsFor(setup: Setup): Materials {
   return remembered(materialsBySetup, setup, () => gather(setup));
 }
 
-function gather({ variant, texts, revars }: Setup): Materials {
+function gather({ variant, texts, tasks }: Setup): Materials {
   const prompts = new Map<Task["vars"], Map<string, ComposedPrompt>>();
   const nameOf = memoised(({ family, id }: Model) => `${family} ${id}\n`);
   return {
     prompt(model, state, given) {
-      const task = revars ? { ...given, vars: revars(given) } : given;
+      const task = tasks?.get(given.id) ?? given;
       const key = variant.guidance ? nameOf(model) + JSON.stringify([state.premise, state.policies]) : nameOf(model);
       const composed = remembered(prompts, readsVars(variant) ? task.vars : undefined, () => new Map());
       return remembered(composed, key, () => composePrompt(variantFor(variant, model, task), { model, state, texts }));

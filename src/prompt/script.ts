@@ -6,14 +6,14 @@ import { applyDirective, type Decision, type SavedState } from "./saved-state.js
 import type { Script, Setup, Step, Task, TaskTurn } from "./types.js";
 
 /** All that one trial sends, but for the model's own replies. Budgets, `show`, cache keys and requests all use it. */
-export function scriptConversation(setup: Setup, task: Task, repeat: number): Script {
+export function scriptConversation(setup: Setup, given: Task, repeat: number): Script {
+  const task = setup.tasks?.get(given.id) ?? given;
   requireHost(setup);
   const exposure = exposureOf(setup, task);
   const conversation = new Conversation(setup, task, exposure === "inline");
   const steps = [...scriptHistory(conversation, task), ...scriptTurns(conversation, task, repeat)];
   const ofWorkspace = exposure === "tools" ? materialsFor(setup).tools(task.edits) : undefined;
-  const own = setup.retool?.(task.tools ?? []) ?? task.tools;
-  const ownTools = own?.length ? own : undefined;
+  const ownTools = task.tools?.length ? task.tools : undefined;
   return {
     steps,
     hostSections: hostSections(setup, task),

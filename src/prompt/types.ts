@@ -149,8 +149,19 @@ export type ToolFunction = (
 export interface OwnTool {
   spec: ToolSpec;
   results: readonly { when?: Record<string, unknown>; result?: unknown }[];
-  /** `isUntraced`: it reads files that can't be followed, and has no `watch`. For `fromCwd`, see `ModuleFiles`. */
-  code?: { run: ToolFunction; fingerprint: string; isUntraced: boolean; fromCwd: readonly string[] };
+  code?: {
+    run: ToolFunction;
+    fingerprint: string;
+    /** The files in which it is written. */
+    entries: readonly string[];
+    isInline: boolean;
+    /** By full path. */
+    watch?: readonly string[];
+    /** It reads files that can't be followed, and has no `watch`. */
+    isUntraced: boolean;
+    /** As in `ModuleFiles`. */
+    fromCwd: readonly string[];
+  };
 }
 
 export interface Simulation {
@@ -199,10 +210,8 @@ export interface Setup {
   texts: Texts;
   /** @internal */
   host?: HostAccess;
-  /** Gives a task's tools as this arm has them, where that is not as the suite does. */
-  retool?(tools: readonly OwnTool[]): readonly OwnTool[];
-  /** @internal The same for its `vars`. It gives one object for a task, however often it is asked. */
-  revars?(task: Task): Task["vars"];
+  /** @internal Of an earlier arm: by id, the tasks that had other `vars`, tools or another subagent prompt. */
+  tasks?: ReadonlyMap<string, Task>;
 }
 
 /** One turn of a conversation, as far as it can be known before any reply. */

@@ -11,8 +11,8 @@ export function readsVars({ build, template }: Variant): boolean {
   return build !== undefined || template !== undefined;
 }
 
-export function varsOf({ revars }: Setup, task: Task): Task["vars"] {
-  return revars ? revars(task) : task.vars;
+export function varsOf({ tasks }: Setup, task: Task): Task["vars"] {
+  return (tasks?.get(task.id) ?? task).vars;
 }
 
 export function placeholdersIn(text: string): string[] {

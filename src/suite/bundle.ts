@@ -1,21 +1,26 @@
-import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
 import { InputError } from "../core/errors.js";
 import { compareText } from "../core/format.js";
 import { digest } from "../core/hash.js";
 import { isObject, type JsonObject } from "../core/json.js";
+import { versionOf } from "../core/modules/imports.js";
 import { relativePath, requireFolder } from "../workspace/folder.js";
 import { memoryPaths } from "../workspace/host-files.js";
 import type { Bundle } from "../workspace/types.js";
 import { type DeclaredHook, readHooks, SCRIPT } from "./bundle-hooks.js";
 import { abilitiesOf, chosenStyle, stylesOf } from "./bundle-parts.js";
 import { BundleSource, MANIFEST, SETTINGS } from "./bundle-source.js";
+import { gitWith } from "./git-files.js";
 import { DISK } from "./prompt-file.js";
 import { expandImports } from "./prompt-imports.js";
 
 /** These would send the run elsewhere, or let the model out of the trial's folder. */
 const UNUSED_SETTINGS =
   /^(?:apiKeyHelper|aws\w+|gcp\w+|enabledPlugins|model|permissions\.(?:allow|additionalDirectories|defaultMode)|env\.(?:ANTHROPIC_\w+|CLAUDE_CODE_USE_\w+|CLAUDE_CONFIG_DIR|HOME|(?:HTTPS?|ALL|https?|all)_(?:PROXY|proxy)))$/;
+
+const PACKAGE = /(?:\b(?:from|import|require)\s*\(?\s*["']|node_modules\/|\bnpx\s+)((?:@[\w.-]+\/)?\w[\w.-]*)/g;
+const ABSOLUTE_PATH = /(?<=[\s"'=<(])((?:\/[\w.@+-]+){2,})/g;
 
 export interface BundleOptions {
   /** The name or the file of the output style to turn on. */
@@ -44,17 +49,21 @@ export function readBundle(kind: Bundle["kind"], dir: string, options: BundleOpt
   const files = new Map([...found.files].sort(([a], [b]) => compareText(a, b)));
   const contents = [...files].map(([path, file]) => [path, file.isExecutable, digest(file.data.toString("latin1"))]);
   const packages = join(dir, "node_modules");
+  const servers = serversOf(source);
+  const uses = usesOf(source, hooks.length + Object.keys(servers).length > 0 ? files : new Map());
+  const used = [...uses.packages, ...uses.files.map((file) => digest(readFileSync(file, "latin1")))];
   const bundle: Bundle = {
     kind,
     name,
     files,
     packages: existsSync(packages) ? packages : undefined,
+    uses,
     hooks: hooks.map(({ mentions: _, script: __, ...hook }) => hook),
     hookFiles,
     style,
     abilities: abilitiesOf(source),
-    servers: serversOf(source),
-    digest: digest(JSON.stringify([kind, kind === "plugin" && name, style?.name, contents])),
+    servers,
+    digest: digest(JSON.stringify([kind, kind === "plugin" && name, style?.name, contents, ...used])),
   };
   const styles = stylesOf(source).map(({ name, file, known }) => ({
     name,
@@ -94,6 +103,21 @@ function hooksOf(source: BundleSource): { hooks: DeclaredHook[]; hookFiles: stri
 function addScript(source: BundleSource, path: string): void {
   if (path.startsWith("node_modules/") || !DISK.isFile(join(source.dir, path))) return;
   source.found.add(path.includes("/") && SCRIPT.test(path) ? posix.dirname(path) : path);
+}
+
+function usesOf({ dir }: BundleSource, files: Bundle["files"]): Bundle["uses"] {
+  const scripts = [...files].filter(
+    ([path]) => SCRIPT.test(path) || /(?:hooks|settings|mcp|plugin)\.json$|^[^.]+$/.test(path),
+  );
+  const text = scripts.map(([, { data }]) => data.toString()).join("\n");
+  const found = (pattern: RegExp): string[] => [
+    ...new Set(Array.from(text.matchAll(pattern), ([, name = ""]) => name)),
+  ];
+  const manifests = found(PACKAGE).map((name) => join(dir, "node_modules", name, "package.json"));
+  // One that git does not track is likely a log, or the hook's state.
+  const isTracked = (file: string): boolean =>
+    DISK.isFile(file) && gitWith({}, dirname(file), ["ls-files", "--error-unmatch", basename(file)]) !== undefined;
+  return { packages: manifests.filter(DISK.isFile).map(versionOf), files: found(ABSOLUTE_PATH).filter(isTracked) };
 }
 
 function addImports(source: BundleSource): void {

@@ -1,56 +1,105 @@
+/** Sets the parts of a suite as it was at a git ref against today's. */
+
 import { isDeepStrictEqual } from "node:util";
-import { memoised } from "../core/memo.js";
-import { namesOwnCode } from "../core/model.js";
-import type { Setup, Task } from "../prompt/types.js";
-import { valuesAsWritten } from "./rules.js";
+import { fingerprint } from "../core/hash.js";
+import type { OwnTool, Task } from "../prompt/types.js";
+import { rulesOfTask, valuesAsWritten } from "./rules.js";
 import type { Source } from "./source.js";
+import { earlierTools, fingerprintOfTools } from "./tools.js";
+import type { Suite } from "./types.js";
 
-// What differs between a suite as it was written at a git ref, and as it is today.
-
-/** What an arm sends apart from its variant and its application. Both sides get today's, so a change to these is not tested. */
-export const SHARED_KEYS = ["models", "reminders", "texts", "simulator", "allowTools"];
-/** Those of `defaults` that are sent. Each side gets its own `vars`. */
-const SHARED_DEFAULTS = ["history", "state", "tools", "toolResults", "workspace", "expose", "edits", "subagent"];
-
-export function isApp(item: Source): boolean {
-  const id = item.at("id").value ?? item.value;
-  return typeof id !== "string" || namesOwnCode(id);
+export interface Succession {
+  /** Earlier names by today's. */
+  earlier: Map<string, string>;
+  gone: string[];
+  added: string[];
 }
 
-export function changedKeys(before: Source, now: Source): string[] {
-  const differs = (...path: string[]): boolean => !isDeepStrictEqual(before.at(...path).value, now.at(...path).value);
-  const [oldModels, models] = [before.at("models").items(), now.at("models").items()];
-  const isNew = (item: Source): boolean =>
-    !isApp(item) && !oldModels.some((old) => isDeepStrictEqual(old.value, item.value));
-  return [
-    ...SHARED_KEYS.filter((key) => (key === "models" ? models.some(isNew) : differs(key))),
-    ...SHARED_DEFAULTS.filter((key) => differs("defaults", key)).map((key) => `defaults.${key}`),
-  ];
+/** Pairs by name, then what was only renamed, and then the one of its kind that has gone with the one that is new. */
+export function succession<Part>(
+  before: ReadonlyMap<string, Part>,
+  now: ReadonlyMap<string, Part>,
+  isSame: (was: Part, is: Part) => boolean,
+  kind: (part: Part) => unknown = () => "",
+): Succession {
+  const earlier = new Map([...now.keys()].filter((name) => before.has(name)).map((name) => [name, name]));
+  const gone = (): [string, Part][] => [...before].filter(([name]) => ![...earlier.values()].includes(name));
+  const added = (): [string, Part][] => [...now].filter(([name]) => !earlier.has(name));
+  for (const [name, part] of added()) {
+    const renamed = gone().find(([, old]) => isSame(old, part));
+    if (renamed) earlier.set(name, renamed[0]);
+  }
+  for (const [name, part] of added()) {
+    const isAlike = ([, other]: [string, Part]): boolean => kind(other) === kind(part);
+    const [replaced, ...others] = gone().filter(isAlike);
+    if (replaced && others.length === 0 && added().filter(isAlike).length === 1) earlier.set(name, replaced[0]);
+  }
+  return { earlier, gone: gone().map(([name]) => name), added: added().map(([name]) => name) };
 }
 
-export interface EarlierVars {
-  /** The names in `defaults.vars` whose values have changed. */
-  defaultVars: string[];
-  /** Absent where there are none. */
-  revars?: Setup["revars"];
-}
+const wordsOf = ({ turns }: Task): string => JSON.stringify(turns.map(({ user }) => user));
 
-/** A task that takes a var from `defaults` gets the value that it had. Its own vars are part of the task, and stay today's. */
-export function earlierVars(before: Source, now: Source, tasks: readonly Task[]): EarlierVars {
-  const defaultsOf = (root: Source): Map<string, unknown> =>
-    new Map(Object.entries(valuesAsWritten(root.at("defaults", "vars"))));
-  const [was, is] = [defaultsOf(before), defaultsOf(now)];
-  const defaultVars = [...new Set([...was.keys(), ...is.keys()])].filter(
-    (name) => !isDeepStrictEqual(was.get(name), is.get(name)),
-  );
-  if (defaultVars.length === 0) return { defaultVars };
-  const oldTasks = new Map(tasks.map((task) => [task.id, task]));
-  const revars = memoised(({ id, vars }: Task) => {
-    const old = oldTasks.get(id);
-    const inherited = defaultVars.filter((name) => isDeepStrictEqual(vars?.[name], is.get(name)));
-    const values = inherited.map((name) => [name, old ? old.vars?.[name] : (was.get(name) ?? is.get(name))]);
-    const all = Object.entries({ ...vars, ...Object.fromEntries(values) });
-    return Object.fromEntries(all.filter(([, value]) => value !== undefined));
+/** By id, each earlier task that still asks the same. */
+export function keptTasks(before: readonly Task[], now: readonly Task[]): Map<string, Task> {
+  const rowOf = (task: Task): string => wordsOf(task) + fingerprint(task.vars ?? {});
+  const [oldRows, rows] = [new Set(before.map(rowOf)), new Set(now.map(rowOf))];
+  const today = new Map(now.map((task) => [task.id, task]));
+  const kept = before.filter((old) => {
+    const task = today.get(old.id);
+    if (!task || wordsOf(task) !== wordsOf(old)) return false;
+    // Rows that differ only in their values are numbered, so a new one moves the ids of those after it.
+    return rowOf(task) === rowOf(old) || !(rows.has(rowOf(old)) || oldRows.has(rowOf(task)));
   });
-  return { defaultVars, revars };
+  return new Map(kept.map((task) => [task.id, task]));
+}
+
+export interface EarlierParts {
+  kept: ReadonlyMap<string, Task>;
+  /** The suite's own, then and now. */
+  tools: [Suite["tools"], Suite["tools"]];
+  roots: [Source, Source];
+}
+
+/** By id, those of the tasks that had other vars, tools or another subagent prompt, with the ones that they had. */
+export function earlierTasks(tasks: readonly Task[], { kept, tools, roots }: EarlierParts): Map<string, Task> {
+  const retool = earlierTools(...tools);
+  const revars = withEarlierDefaults(...roots);
+  const changed = tasks.flatMap((task): [string, Task][] => {
+    const old = kept.get(task.id);
+    const { subagent } = task;
+    const earlier = {
+      ...task,
+      // Values that were edited with the rules that check them are the test's data.
+      vars: old && keepsRules(old, task) ? old.vars : revars(task),
+      tools: old ? old.tools?.map((tool) => withTodaysResults(tool, task)) : (retool?.(task.tools ?? []) ?? task.tools),
+      subagent: subagent && { ...subagent, prompt: old?.subagent?.prompt ?? subagent.prompt },
+    };
+    return sentBy(earlier) === sentBy(task) ? [] : [[task.id, earlier]];
+  });
+  return new Map(changed);
+}
+
+export function sentBy({ vars = {}, tools = [], subagent }: Task): string {
+  return fingerprint([vars, fingerprintOfTools(tools), subagent?.prompt]);
+}
+
+function keepsRules(old: Task, task: Task): boolean {
+  const prints = (each: Task): string[] => rulesOfTask(each).map(({ id, options }) => fingerprint([id, options]));
+  const today = prints(task);
+  return prints(old).every((print) => today.includes(print));
+}
+
+/** Canned results are part of what the task asks. */
+function withTodaysResults(was: OwnTool, { tools = [] }: Task): OwnTool {
+  const is = tools.find(({ spec }) => spec.name === was.spec.name);
+  return is && Boolean(is.code) === Boolean(was.code) ? { ...was, results: is.results } : was;
+}
+
+/** A task that takes a var from `defaults` gets the value that it had there. */
+function withEarlierDefaults(before: Source, now: Source): (task: Task) => Task["vars"] {
+  const [was, is] = [valuesAsWritten(before.at("defaults", "vars")), valuesAsWritten(now.at("defaults", "vars"))];
+  return ({ vars = {} }) => {
+    const inherited = Object.entries(was).filter(([name]) => isDeepStrictEqual(vars[name], is[name]));
+    return { ...vars, ...Object.fromEntries(inherited) };
+  };
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { InputError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
@@ -17,6 +17,8 @@ export interface FilesAtRef extends PromptFiles {
   commit: string;
   /** The repository's folder. */
   root: string;
+  /** The tracked files that differ from it, new and deleted ones too, by their real paths. */
+  changed: readonly string[];
   /** The path that a file had at the ref, through any rename that git can see. */
   earlierPath(path: string): string;
 }
@@ -50,6 +52,7 @@ export function filesAtRef(folder: string, ref: string): FilesAtRef {
     ref,
     commit,
     root,
+    changed: changedSince(root, commit, ref),
     earlierPath: (path) => join(root, earlierName(path)),
     isFile: (path) => find(path).id !== undefined,
     realPath: (path) => join(root, find(path).path),
@@ -61,16 +64,13 @@ export function filesAtRef(folder: string, ref: string): FilesAtRef {
   };
 }
 
-/** False for a file that git does not hold at the ref. */
-export function hasChanged(files: FilesAtRef, path: string): boolean {
-  return files.isFile(path) && files.read(path) !== decodeText(readFileSync(path)).replace(/\r\n?/g, "\n");
-}
-
-/** Whether any tracked file but these may differ from the ref. One that was only touched counts too. */
-export function hasOtherChanges({ root, commit }: FilesAtRef, known: readonly string[]): boolean {
-  const listing = git(root, "diff-index", "--name-only", "-z", commit, "--")?.toString();
-  const paths = known.map(realParents);
-  return listing?.split("\0").some((name) => name !== "" && !paths.includes(join(root, name))) ?? true;
+/** Counting lines leaves out a file that was only touched. */
+function changedSince(root: string, commit: string, ref: string): string[] {
+  const listing = git(root, "diff-index", "--numstat", "--no-renames", "-z", commit, "--")?.toString();
+  if (listing === undefined)
+    throw new InputError(`--against: git could not compare with ${ref}. Is all of it fetched?`);
+  const entries = [...listing.matchAll(/(\S+\t\S+)\t([^\0]+)\0/g)];
+  return entries.flatMap(([, counts, name = ""]) => (counts === "0\t0" ? [] : join(root, name)));
 }
 
 /** Earlier paths by today's. Unlike `git diff`, `diff-index` never rewrites the index. */

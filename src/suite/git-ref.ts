@@ -1,38 +1,43 @@
-import { copyFileSync, existsSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { isMainThread } from "node:worker_threads";
 import { describeProblem, InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
-import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
-import type { Setup, Variant } from "../prompt/types.js";
-import { traceApp } from "../providers/app/code.js";
-import { changedKeys, type EarlierVars, earlierVars, isApp, SHARED_KEYS } from "./changes.js";
+import type { Setup, Task, Variant } from "../prompt/types.js";
+import { isInside } from "../workspace/folder.js";
+import { type EarlierParts, earlierTasks, keptTasks, succession } from "./changes.js";
 import { readSuiteFile } from "./code-document.js";
 import type { Document } from "./document.js";
-import { type FilesAtRef, filesAtRef, hasChanged, hasOtherChanges } from "./git-files.js";
+import { type FilesAtRef, filesAtRef, realParents } from "./git-files.js";
+import { type ModelsAtRef, modelsAtRef } from "./git-models.js";
 import { checkOut, type Tree } from "./git-tree.js";
 import { readSuite } from "./load.js";
-import { readModel } from "./models.js";
-import { parseDocument, Source } from "./source.js";
-import { earlierTools, ToolReader } from "./tools.js";
+import { parseDocument, rootOf, type Source } from "./source.js";
+import { ToolReader } from "./tools.js";
 import type { Suite } from "./types.js";
 import { readVariant } from "./variants.js";
 
 /** A variant with one of these keys is read from real files, and so from a checkout. */
 const KEYS_THAT_RUN = ["module", "plugin", "project"];
 
-export interface SuiteAtRef extends EarlierVars {
+export interface SuiteAtRef {
   /** Under today's names. New ones are left out. */
   variants: Map<string, Variant>;
-  /** For each of today's applications, the one that was. Today's own, where nothing in it has changed. */
-  apps: Map<Model, Model>;
-  /** Absent where the suite's tools are as they were. */
-  retool?: Setup["retool"];
-  /** The keys that have changed, and are today's on both sides. */
-  sharedKeys: string[];
+  models: ModelsAtRef["earlier"];
+  /** Under today's names, those that were otherwise. */
+  reminders: Map<string, { name: string; reminders: Setup["reminders"] }>;
+  tasks?: Setup["tasks"];
+  /** By id, each earlier task that still asks the same. */
+  kept: ReadonlyMap<string, Task>;
+  gone: Record<"model" | "variant" | "reminder", string[]>;
+  /** The keys with an entry whose earlier form can't be told, or can't be run. */
+  unpaired: string[];
+  /** The changed files other than the suite and its prompts. */
+  strays: string[];
+  staleReplies: ModelsAtRef["staleReplies"];
   /** As much of it as can be read. Absent where only prompts have changed. */
   suite?: Suite;
   warnings: string[];
@@ -41,9 +46,9 @@ export interface SuiteAtRef extends EarlierVars {
   close(): void;
 }
 
-/** A suite's variants and applications as they were at a git ref. The working tree and the index are never touched. */
-export async function suiteAtRef(suite: Suite, ref: string): Promise<SuiteAtRef> {
-  const earlier = new Earlier(suite, filesAtRef(dirname(suite.file), ref));
+/** What the chosen part of a `whole` suite was at a git ref. The working tree and the index are never touched. */
+export async function suiteAtRef(suite: Suite, whole: Suite, ref: string): Promise<SuiteAtRef> {
+  const earlier = new Earlier(suite, whole, filesAtRef(dirname(suite.file), ref));
   try {
     return await earlier.modules.loading(() => earlier.read());
   } catch (error) {
@@ -58,33 +63,56 @@ export async function suiteAtRef(suite: Suite, ref: string): Promise<SuiteAtRef>
 class Earlier {
   readonly modules = new ModuleLoader();
   readonly #suite: Suite;
+  readonly #whole: Suite;
   readonly #files: FilesAtRef;
   readonly #file: string;
   /** A suite that is not in git can still compare the files that it names, if they are. */
   readonly #isNew: boolean;
   #checkout?: Tree;
 
-  constructor(suite: Suite, files: FilesAtRef) {
+  constructor(suite: Suite, whole: Suite, files: FilesAtRef) {
     this.#suite = suite;
+    this.#whole = whole;
     this.#files = files;
     this.#file = files.earlierPath(suite.file);
     this.#isNew = suite.document.isObject === true || !files.isFile(this.#file);
   }
 
   read(): SuiteAtRef {
-    const { ref } = this.#files;
+    const { ref, changed } = this.#files;
     const document = this.#document();
-    const warnings: string[] = [];
-    const variants = this.#variants(document, warnings);
-    const apps = new Map(
-      this.#suite.models.flatMap((model) => (model.app ? [[model, this.#app(model, document)] as const] : [])),
+    const today = rootOf(this.#suite.document);
+    const prompts = [...this.#whole.variants.values()].flatMap(({ file }) =>
+      file ? realParents(today.resolve(file)) : [],
     );
-    const [before, today] = [rootOf(document), rootOf(this.#suite.document)];
-    const sharedKeys = changedKeys(before, today);
-    for (const key of sharedKeys)
-      warnings.push(
-        `\`${key}\` has changed since ${ref}, and --against compares only variants, tools and applications.${SHARED_KEYS.includes(key) ? " Use --baseline to gate that." : ""}`,
-      );
+    const others = changed.filter((file) => !prompts.some((prompt) => isInside(prompt, file)));
+    const strays = others.filter((file) => file !== realParents(this.#suite.file));
+    const models = modelsAtRef(this.#suite.models, this.#whole, {
+      files: this.#files,
+      strays,
+      isCode: this.#isCode,
+      written: rootOf(document).at("models"),
+      checkout: () => ({
+        pathOf: this.#tree.pathOf,
+        cwd: this.#cwd,
+        written: rootOf(this.#inTree(document)).at("models"),
+      }),
+    });
+    const { warnings, staleReplies } = models;
+    const at: SuiteAtRef = {
+      variants: new Map(),
+      models: models.earlier,
+      reminders: new Map(),
+      kept: new Map(),
+      gone: { model: models.gone, variant: [], reminder: [] },
+      unpaired: models.isUntested ? ["`models`"] : [],
+      strays,
+      staleReplies,
+      warnings,
+      files: this.#files,
+      close: () => this.close(),
+    };
+    this.#readVariants(document, at);
     if (this.#isNew && this.#isCode)
       warnings.push(
         `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.`,
@@ -93,18 +121,25 @@ class Earlier {
       warnings.push(
         `A worker thread can't change folder, so a prompt's code from ${ref} that reads a file by a relative path gets today's.`,
       );
-    const retool = this.#tools(document);
-    const suite = this.#wholeSuite(document, warnings);
-    const vars = earlierVars(before, today, suite?.tasks ?? []);
-    const close = (): void => this.close();
-    return { variants, apps, retool, ...vars, sharedKeys, suite, warnings, files: this.#files, close };
+    const tools = this.#tools(document);
+    // A prompt's file may be a subagent's too, or hold code that other parts use.
+    const isPlain = !this.#isCode && !this.#suite.tasks.some((task) => task.subagent || task.tools);
+    if (others.length > 0 || !isPlain) {
+      at.suite = this.#wholeSuite(document, warnings);
+      at.kept = keptTasks(at.suite.tasks, this.#whole.tasks);
+      this.#readReminders(at.suite, at);
+      const parts: EarlierParts = {
+        kept: at.kept,
+        tools: [tools, this.#suite.tools],
+        roots: [rootOf(document), today],
+      };
+      const tasks = earlierTasks(this.#suite.tasks, parts);
+      if (tasks.size > 0) at.tasks = tasks;
+    }
+    return at;
   }
 
-  #wholeSuite(document: Document, warnings: string[]): Suite | undefined {
-    const today = rootOf(this.#suite.document);
-    const prompts = [...this.#suite.variants.values()].flatMap(({ file }) => (file ? today.resolve(file) : []));
-    const hasAgents = this.#suite.tasks.some(({ subagent }) => subagent);
-    if (!hasOtherChanges(this.#files, hasAgents ? [] : prompts)) return undefined;
+  #wholeSuite(document: Document, warnings: string[]): Suite {
     const root = rootOf(this.#inTree(document));
     const suite = readSuite(root, root.document.file, this.modules);
     const [problem] = root.diagnostics.problems;
@@ -157,15 +192,21 @@ class Earlier {
     return this.#isCode ? document : { ...document, file: this.#tree.pathOf(document.file) };
   }
 
-  #variants(document: Document, warnings: string[]): Map<string, Variant> {
+  #readVariants(document: Document, { variants, warnings, gone: removed }: SuiteAtRef): void {
     const { ref } = this.#files;
     const today = rootOf(this.#suite.document).at("variants");
-    if (today.value === undefined) return new Map(this.#suite.variants);
+    if (today.value === undefined) {
+      for (const [name, variant] of this.#suite.variants) variants.set(name, variant);
+      removed.variant = rootOf(document)
+        .at("variants")
+        .entries()
+        .map(({ key }) => key);
+      return;
+    }
     const gone = rootOf(document)
       .at("variants")
       .entries()
       .filter(({ key, value }) => value !== null && today.at(key).value === undefined);
-    const variants = new Map<string, Variant>();
     const unmatched: string[] = [];
     for (const name of this.#suite.variants.keys()) {
       const isKept = rootOf(document).at("variants", name).value !== undefined;
@@ -182,7 +223,7 @@ class Earlier {
           "If one replaces the other, keep the old name in this change, and rename it in another.",
       );
     }
-    return variants;
+    removed.variant = gone.map(({ key }) => key);
   }
 
   /** The variant, or why there is none. */
@@ -206,16 +247,26 @@ class Earlier {
     return this.relabel(problem.message);
   }
 
-  #tools(document: Document): Setup["retool"] {
-    if (this.#suite.tools.length === 0 && rootOf(document).at("tools").value == null) return undefined;
-    // Tools that the library was handed have no earlier form.
-    if (this.#suite.document.isObject) return undefined;
+  #readReminders(before: Suite, at: SuiteAtRef): void {
+    const now = this.#whole.reminders;
+    const { earlier, gone, added } = succession(before.reminders, now, isDeepStrictEqual);
+    for (const [name, oldName] of earlier) {
+      const reminders = before.reminders.get(oldName) ?? [];
+      if (!isDeepStrictEqual(reminders, now.get(name))) at.reminders.set(name, { name: oldName, reminders });
+    }
+    at.gone.reminder = gone.filter((name) => before.reminders.get(name)?.length);
+    if (at.gone.reminder.length > 0 && added.some((name) => this.#suite.reminders.has(name)))
+      at.unpaired.push("`reminders`");
+  }
+
+  #tools(document: Document): Suite["tools"] {
+    if (this.#suite.tools.length === 0 && rootOf(document).at("tools").value == null) return [];
     const source = rootOf(this.#inTree(document)).at("tools");
     const before = new ToolReader(this.modules).read(source);
     const [problem] = source.diagnostics.problems;
     if (problem)
       throw new InputError(`--against: the tools can't be read at ${this.#files.ref}. ${describeProblem(problem)}`);
-    return earlierTools(before, this.#suite.tools);
+    return before;
   }
 
   #isSameVariant(before: Source, now: Source): boolean {
@@ -228,55 +279,6 @@ class Earlier {
     const isSameFile = before.resolve(was) === (this.#isCode ? this.#tree.pathOf(path) : path);
     return isSameFile && before.at("export").value === now.at("export").value;
   }
-
-  #app(model: Model, document: Document): Model {
-    const { ref, commit } = this.#files;
-    const { inline, watch, folder = "." } = model.app ?? {};
-    if (inline && !this.#isCode) {
-      throw new InputError(
-        `--against can't run ${model.label} as it was at ${ref}, since the library was handed it. Pass the path of a suite's file, or use \`baseline\`.`,
-      );
-    }
-    const found = this.#findApp(model, document);
-    if (!found) {
-      throw new InputError(
-        `--against: ${model.label} has no version at ${ref} to compare with. Commit it first, or leave it out with --model.`,
-      );
-    }
-    const inTree = (path: string): string => this.#tree.pathOf(this.#files.earlierPath(path));
-    // Today's list, so that adding to it is no change.
-    const watched = watch?.map(inTree).filter(existsSync);
-    const app = { ...found.app, watch: watched, folder: this.#tree.pathOf(folder), at: ref, cwd: this.#cwd };
-    const old = { ...model, name: found.name, app };
-    const today = traceApp(model);
-    // What it reads can't be told, so the old code must be run to know.
-    const salted = { ...old, app: { ...app, salt: commit } };
-    if (today.untraced.length > 0 && !watch) return salted;
-    // Both traces read today's working directory.
-    const before = traceApp(old);
-    if (before.fromCwd.some((file) => hasChanged(this.#files, file))) return salted;
-    if (before.fingerprint === today.fingerprint) return model;
-    return before.untraced.length > 0 && !watch ? salted : old;
-  }
-
-  /** By its label in the old suite, else by its file, else as the only application on both sides. */
-  #findApp(model: Model, document: Document): Pick<Model, "name" | "app"> | undefined {
-    const before = rootOf(this.#inTree(document))
-      .at("models")
-      .items()
-      .flatMap((item) => readModel(item) ?? [])
-      .filter(({ app }) => app);
-    const labelled = before.find(({ label }) => label === model.label);
-    if (labelled) return labelled;
-    if (!model.app?.inline && this.#files.isFile(model.name))
-      return { name: this.#tree.pathOf(this.#files.earlierPath(model.name)), app: {} };
-    const today = rootOf(this.#suite.document).at("models").items().filter(isApp);
-    return before.length === 1 && today.length === 1 ? before[0] : undefined;
-  }
-}
-
-function rootOf(document: Document): Source {
-  return new Source(document, { problems: [], warnings: [] });
 }
 
 function hasPart(value: unknown, isWanted: (part: unknown) => boolean): boolean {

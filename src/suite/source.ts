@@ -151,3 +151,8 @@ function replaceAt(value: unknown, [part, ...rest]: Path, replacement: string): 
   const inner = replaceAt(value[part], rest, replacement);
   return Array.isArray(value) ? value.with(Number(part), inner) : { ...value, [part]: inner };
 }
+
+/** For looking at a document whose problems are of no concern, or are read from it afterwards. */
+export function rootOf(document: Document): Source {
+  return new Source(document, { problems: [], warnings: [] });
+}

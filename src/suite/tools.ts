@@ -12,7 +12,7 @@ import type { Rule } from "../core/rule.js";
 import { suggest } from "../core/suggest.js";
 import { readTextFile } from "../core/text-file.js";
 import type { ToolSpec } from "../core/transcript.js";
-import type { OwnTool, Setup, Task, ToolFunction } from "../prompt/types.js";
+import type { OwnTool, Task, ToolFunction } from "../prompt/types.js";
 import { toolNames } from "../workspace/tool-specs.js";
 import { resultsSchema, toolSchema } from "./schema.js";
 import { parseDocument, type Source, sourceOf } from "./source.js";
@@ -83,26 +83,31 @@ export class ToolReader {
     });
   }
 
-  #code(
-    entry: Source,
-    module: string | ToolFunction,
-    { name, export: named, watch = [] }: WrittenTool,
-  ): OwnTool["code"] {
-    const watched = watch.map((path) => entry.resolve(path));
+  #code(entry: Source, module: string | ToolFunction, { name, export: named, watch }: WrittenTool): OwnTool["code"] {
+    const watched = watch?.map((path) => entry.resolve(path));
     const file = typeof module === "string" ? entry.resolve(module) : undefined;
     const run = file ? this.#exported(file, named, name) : (module as ToolFunction);
     const traced = remembered(this.#traces, JSON.stringify([file, watched]), () =>
       traceModule(file, watched, entry.resolve(".")),
     );
     const inline = file ? undefined : new InlineCode(run).print;
-    const isUntraced = (inline ?? traced).untraced.length > 0 && entry.at("watch").value === undefined;
+    const isUntraced = (inline ?? traced).untraced.length > 0 && !watch;
     if (isUntraced)
       entry.warn(
-        `${file ? module : name} reads or imports files by a name that it works out, so an edit to one would not be noticed, and ` +
+        `${file ? module : name} runs a program or reads files by a name that it works out, so an edit to one would not be noticed, and ` +
           "its old results would be reused. List them in `watch`, or write `watch: []`.",
       );
     const fingerprint = `${traced.fingerprint} ${inline?.fingerprint ?? named ?? ""}`;
-    return { run, fingerprint, isUntraced, fromCwd: (inline ?? traced).fromCwd };
+    const entries = inline?.files ?? [file as string];
+    return {
+      run,
+      fingerprint,
+      entries,
+      isInline: !file,
+      watch: watched,
+      isUntraced,
+      fromCwd: (inline ?? traced).fromCwd,
+    };
   }
 
   #exported(file: string, named: string | undefined, toolName: string): ToolFunction {
@@ -199,7 +204,10 @@ export function fingerprintOfTools(tools: readonly OwnTool[]): string | undefine
  * Turns a task's tools into those of an earlier suite, or is undefined where nothing differs. Definitions and code are
  * the earlier ones. Canned results, and tools that a task defines, belong to the task and stay today's.
  */
-export function earlierTools(before: readonly OwnTool[], today: readonly OwnTool[]): Setup["retool"] {
+export function earlierTools(
+  before: readonly OwnTool[],
+  today: readonly OwnTool[],
+): ((tools: readonly OwnTool[]) => readonly OwnTool[]) | undefined {
   if (fingerprintOfTools(before) === fingerprintOfTools(today)) return undefined;
   const named = (tools: readonly OwnTool[], name: string): OwnTool | undefined =>
     tools.find(({ spec }) => spec.name === name);

@@ -47,6 +47,8 @@ export interface Bundle {
   files: ReadonlyMap<string, BundleFile>;
   /** Its `node_modules` folder, which is linked to and not copied. */
   packages?: string;
+  /** What its hooks and servers use from outside it: packages as name@version, and tracked files by absolute path. */
+  uses: { packages: string[]; files: string[] };
   /** In the order declared. */
   hooks: readonly Hook[];
   /** The JSON files that may declare them. */
@@ -56,6 +58,6 @@ export interface Bundle {
   abilities: readonly Ability[];
   /** MCP servers' settings, by name. */
   servers: Readonly<Record<string, unknown>>;
-  /** Of the files and the style. */
+  /** Of the files, the style and what it uses. */
   digest: string;
 }

@@ -86,14 +86,6 @@ test("a suite that is not committed compares its prompt files, and names what it
   ]);
 });
 
-test("an edited reminder is said not to be compared", async () => {
-  const project = await liveProject({ reminders: { last: { place: "after", text: "Old." } } });
-  project.commit();
-  project.editSuite({ reminders: { last: { place: "after", text: "New." } } });
-  const { report } = await project.run({ against: "HEAD" });
-  expect(report.warnings.join()).toContain("`reminders` has changed since HEAD");
-});
-
 test("no repository, an unknown ref and nothing to compare are refused before any call", async () => {
   const project = await liveProject();
   await expect(project.run({ against: "HEAD" })).rejects.toThrow("git repository");

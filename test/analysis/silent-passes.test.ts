@@ -28,7 +28,7 @@ describe("against a ref", () => {
     ]);
   });
 
-  test("a change that both sides share is undecided when alone, and named beside another", async () => {
+  test("a change that both sides share is undecided, alone or beside another", async () => {
     const project = await liveProject();
     project.commit();
     project.editSuite({ defaults: { history: [{ user: "Hi", assistant: "Hello" }] } });
@@ -39,10 +39,7 @@ describe("against a ref", () => {
     ]);
     project.write("prompt.md", "Be brief!");
     const { exitCode, report } = await project.run({ against: "HEAD" });
-    expect([exitCode, report.gate.notes.join()]).toEqual([
-      0,
-      expect.stringContaining("Not tested: any change to `defaults.history`"),
-    ]);
+    expect([exitCode, report.gate.failures[0].message]).toEqual([3, expect.stringContaining("`defaults.history`")]);
   });
 
   test("an edit to a turn's application, or to a promptfoo script, is not called unchanged", async () => {
@@ -58,7 +55,9 @@ describe("against a ref", () => {
     const { exitCode, report } = await project.run({ against: "HEAD" });
     expect([exitCode, report.gate.failures[0].message]).toEqual([3, expect.stringContaining("app:./turn.mjs")]);
     project.write("prompt.md", "Be brief!");
-    expect((await project.run({ against: "HEAD", models, provider })).report.gate.notes.join()).toContain("script.py");
+    expect((await project.run({ against: "HEAD", models, provider })).report.gate.failures[0].message).toContain(
+      "script.py",
+    );
   });
 
   test("a loosened or deleted rule and a deleted task are named, and --limit deletes none", async () => {

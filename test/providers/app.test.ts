@@ -243,7 +243,7 @@ describe("against a ref", () => {
 
   const echo = () => ({ server: "echo", complete: async ({ system }) => ({ text: system, stop: "end" }) });
 
-  test("a module's and a template's old text is filled with today's vars, under a new name too", async () => {
+  test("a module's and a template's old text is filled with its old vars, under a new name too", async () => {
     const suite = (built) => ({
       models: ["openai:echo"],
       rules,
@@ -261,7 +261,7 @@ describe("against a ref", () => {
     project.write("prompt.md", "new {{name}}!");
     project.git("add", ".");
     const { replies } = await project.run({ against: "HEAD", provider: echo });
-    expect(["b", "b@HEAD", "filled", "filled@HEAD"].flatMap(replies)).toEqual(["new b", "old b", "new b!", "old b!"]);
+    expect(["b", "b@HEAD", "filled", "filled@HEAD"].flatMap(replies)).toEqual(["new b", "old a", "new b!", "old a!"]);
   });
 
   test("old code that reads a file by a relative path gets the old file", async () => {

@@ -15,7 +15,8 @@ const MOST_VALUES = 200_000;
 const MOST_FUNCTIONS = 3000;
 const NAME = /(?<![\p{ID_Continue}$]|[^.]\.)[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
 const MEMBER = /^\??\.([\p{ID_Start}_$][\p{ID_Continue}$]*)/u;
-const LOADS_FILES = /\b(?:_?require\d*|import|jitiImport|__vi\w+_dynamic_import__|readFile(?:Sync)?\)?)\(/;
+const LOADS_FILES =
+  /\b(?:_?require\d*|import|jitiImport|__vi\w+_dynamic_import__|(?:(?:readFile|execFile|spawn)(?:Sync)?|execSync|execa|loadEnvFile)\)?)\(/;
 /** The loader's own variables. */
 const NOT_THE_USERS = ["require", "module", "jitiImport", "jitiESMResolve"];
 

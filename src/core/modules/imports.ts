@@ -14,6 +14,11 @@ const STRING = String.raw`\s*(?:"[^"]*"|'[^']*'|\`[^\`$]*\`)\s*`;
 const PLAIN_PATH = new RegExp(
   String.raw`^(?:${STRING}|(?:\(0, )?[\w$.]*\b(?:join|resolve)\)?\((?:process\.cwd\(\),)?${STRING}(?:,${STRING})*\))(?=[,)])`,
 );
+/** What another program reads can't be told from the code that starts it. */
+const STARTS_PROGRAMS =
+  /^(?:(?:node:)?(?:child_process|worker_threads)|execa|zx|cross-spawn|tinyexec|shelljs|python-shell)$/;
+/** Not `.env` or `.env.local`, which hold one machine's keys. */
+const ENV_FILE = /["'`]([\w./-]*(?:\w\.env|\.env(?:\.\w+)+))(?<!\.local)["'`]/g;
 const LITERAL = /(["'`])((?:(?!\1).)+)\1/g;
 
 export interface ModuleFiles {
@@ -25,7 +30,7 @@ export interface ModuleFiles {
   sources: Map<string, string>;
   /** As name@version. */
   packages: string[];
-  /** Files that import or read something whose name is worked out as they run. Only `watch` can cover that. */
+  /** Files that start a program, or import or read something by a name that they work out. Only `watch` can cover that. */
   untraced: string[];
   /** The files that it reads by a path from the working directory. */
   fromCwd: string[];
@@ -53,7 +58,7 @@ export function traceModule(
     digests.set(module, digest(source));
     const code = isCodeFile(module) ? compile(module, source) : "";
     for (const [, , specifier] of code.matchAll(IMPORT)) {
-      if (specifier === undefined) untraced.add(module);
+      if (specifier === undefined || STARTS_PROGRAMS.test(specifier)) untraced.add(module);
       if (specifier === undefined || /^promptstat(\/|$)/.test(specifier)) continue;
       const target = resolveImport(specifier, module);
       if (target !== undefined && isInPackage(target)) packages.add(versionOf(target));
@@ -66,6 +71,7 @@ export function traceModule(
       if (read && isFile(read)) (inCwd ? fromCwd : data).add(read);
       else untraced.add(module);
     }
+    for (const [, path = ""] of code.matchAll(ENV_FILE)) if (isFile(path)) fromCwd.add(resolve(path));
   }
   for (const path of data) if (!digests.has(path)) digests.set(path, digestOfFile(path));
   const nameOf = (path: string): string => (path === entry ? "" : relative(base, path).replaceAll(sep, "/"));
@@ -126,7 +132,8 @@ function digestOfFile(path: string): string {
   return digest(readFileSync(path, "latin1").replaceAll("\r\n", "\n"));
 }
 
-function versionOf(file: string): string {
+/** Of the package that a file is in, as name@version. */
+export function versionOf(file: string): string {
   const [folder = "", name] = /^.*[/\\]node_modules[/\\]((?:@[^/\\]+[/\\])?[^/\\]+)/.exec(file) ?? [];
   const manifest = join(folder, "package.json");
   const read = isFile(manifest) ? tryJson(readFileSync(manifest, "utf8"))?.value : undefined;

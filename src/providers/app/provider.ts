@@ -54,7 +54,7 @@ function warningsOn({ label, app }: Model, { untraced, isFollowed }: AppCode): s
     ];
   if (untraced.length === 0 || app?.watch || app?.at) return [];
   return [
-    `${untraced.map(displayPath).join(", ")} reads or imports files by a name that it works out, so an edit to one ` +
+    `${untraced.map(displayPath).join(", ")} runs a program or reads files by a name that it works out, so an edit to one ` +
       `would not be noticed, and ${label}'s old replies would be reused. List them in the model's \`watch\`, or write \`watch: []\`.`,
   ];
 }

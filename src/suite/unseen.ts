@@ -1,0 +1,93 @@
+/** What has changed since a git ref that users' code may depend on, though no trace of the code shows it. */
+
+import { existsSync, readFileSync } from "node:fs";
+import { basename, dirname, parse, relative, sep } from "node:path";
+import type { Model } from "../core/model.js";
+import { isCodeFile } from "../core/modules/compile.js";
+import { traceModule } from "../core/modules/imports.js";
+import { isInside } from "../workspace/folder.js";
+import { type FilesAtRef, realParents } from "./git-files.js";
+
+const MANIFEST = /^(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
+const ENV_FILE = /(?:^|\.)env(?:$|\.)/;
+const IMPORTED = /\b(?:from|import|require)\s*\(?\s*["'][^"']*["']/g;
+const PATH_LIKE = /["'`]((?:[\w./@-]|\$\{[^}\n]*\})+)["'`]/g;
+
+export interface Code {
+  /** Those that it is known to import or read. */
+  files: string[];
+  /** As name@version. */
+  packages: string[];
+  text: string;
+}
+
+/** A suite's own file names much that a function in it never reads, so there only `inline`'s text counts. */
+export function codeOf(entries: readonly string[], inline?: { value: unknown; suiteFile: string }): Code {
+  const traces = entries.map((file) => ({ file, ...traceModule(file) }));
+  const own = traces.filter(({ file }) => !inline || file !== realParents(inline.suiteFile));
+  return {
+    files: traces.flatMap(({ files }) => files.map(realParents)),
+    packages: [...new Set(traces.flatMap(({ packages }) => packages))],
+    text: [
+      typeof inline?.value === "function" ? inline.value : "",
+      ...own.flatMap(({ sources }) => [...sources.values()]),
+    ].join("\n"),
+  };
+}
+
+export function codeOfApp({ name, app }: Model, suiteFile: string): Code {
+  return app?.inline ? codeOf(app.inline.print.files, { value: app.inline.value, suiteFile }) : codeOf([name]);
+}
+
+/** The changed files that a package, or code that can't be traced, could read for it. */
+export function withinReach(code: Code, isUntraced: boolean, changed: readonly string[]): string[] {
+  const isData = (file: string): boolean => code.packages.length > 0 && !isCodeFile(file);
+  return changed.filter((file) => !code.files.includes(file) && (isUntraced || isData(file)));
+}
+
+/** Those that some string in it points to, as `render("tone")` and `configure("prompts")` do to prompts/tone.md. */
+export function namedBy({ text }: Code, files: readonly string[], root: string): string[] {
+  const paths = Array.from(text.replace(IMPORTED, "").matchAll(PATH_LIKE), ([, path = ""]) => path);
+  const names = new Set(paths.flatMap((path) => path.split(/\$\{[^}]*\}/)).map((part) => basename(part)));
+  return files.filter((file) => [parse(file).name, ...relative(root, file).split(sep)].some((name) => names.has(name)));
+}
+
+export function changedEnvFiles({ text }: Code, { changed }: FilesAtRef): string[] {
+  const loads = (name: string): boolean =>
+    name === ".env" ? /\b(?:dotenv|loadEnvFile)\b/.test(text) : ENV_FILE.test(name) && text.includes(name);
+  return changed.filter((file) => !isCodeFile(file) && loads(basename(file)));
+}
+
+/** The packages for which a manifest or a lock file above the code now asks for another version. */
+export function upgradedPackages(code: Omit<Code, "text">, files: FilesAtRef): string[] {
+  const manifests = files.changed
+    .filter((file) => MANIFEST.test(basename(file)) && existsSync(file) && files.isFile(file))
+    .filter((file) => code.files.some((own) => isInside(dirname(file), own)))
+    .map((file) => [files.read(file), readFileSync(file, "utf8")]);
+  return code.packages.flatMap((each) => {
+    const at = each.lastIndexOf("@");
+    const [name, installed] = [each.slice(0, at), each.slice(at + 1)];
+    const isUpgraded = manifests.some((texts) => {
+      const [was = [], is = []] = texts.map((text) => versionsIn(text, name));
+      // A lock file also lists the copies that other packages use.
+      return was.length > 0 && String(was) !== String(is) && !(was.includes(installed) && is.includes(installed));
+    });
+    return isUpgraded ? name : [];
+  });
+}
+
+function versionsIn(text: string, name: string): string[] {
+  const quoted = name.replaceAll(".", "\\.");
+  const forms = [
+    // package.json, and the two forms of npm's lock file
+    String.raw`"(?:[^"\n]*node_modules/)?${quoted}":\s*(?:\{\s*"version":\s*)?"([^"]+)"`,
+    // Yarn
+    String.raw`^"?${quoted}@.*:\r?\n\s+version:? "?([^"\s]+)`,
+    // pnpm and Bun
+    String.raw`(?:^ +['"]?/?|\[")${quoted}[@/](\d[^'"(:_\s]*)`,
+  ];
+  const found = forms.flatMap((form) =>
+    Array.from(text.matchAll(new RegExp(form, "gm")), ([, version = ""]) => version),
+  );
+  return [...new Set(found)].sort();
+}
