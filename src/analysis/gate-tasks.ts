@@ -188,7 +188,10 @@ function fallenTogether(
   });
 }
 
-/** A rule that now fails some of the time on many tasks breaks none of them, but shows in their fresh draws together. */
+/**
+ * A rule that now fails some of the time on many tasks breaks none of them, but shows in their fresh draws together.
+ * Their number was not fixed beforehand, so the test is approximate.
+ */
 function fallenOnFreshDraws(pair: ComparedPair, suspects: readonly Suspect[], test: TaskTest): Shortfall[] {
   const pools = [...test.rules.keys()]
     .map((rule) => ({ rule, own: suspects.filter((suspect) => suspect.rule === rule && suspect.status === "cleared") }))
