@@ -36,10 +36,10 @@ export function renderMarkdown(report: Report, details: Details, folder?: string
     ]),
     plain([scopeLine(report), activityLine(details, report)].filter(Boolean).join(" · ")),
     "",
-    ...[...(report.gate?.passed ? gate : []), ...arms, ...results].flatMap(drawSection),
+    // Warnings are never folded, since one may say what a passing gate did not check.
+    ...[...(report.gate?.passed ? gate : []), warnings, ...arms, ...results].flatMap(drawSection),
   ];
-  const folded = [...detail, warnings].filter((section) => section.blocks.length > 0).map(drawFolded);
-  return fit([...opening, ...folded]);
+  return fit([...opening, ...detail.map(drawFolded)]);
 }
 
 /** Each piece is kept whole, so no fold or code span is left open. */
@@ -53,7 +53,7 @@ function fit(pieces: readonly string[]): string {
 }
 
 function drawSection({ title, blocks }: Section): string[] {
-  return [`### ${plain(title)}`, "", ...drawBlocks(blocks)];
+  return blocks.length > 0 ? [`### ${plain(title)}`, "", ...drawBlocks(blocks)] : [];
 }
 
 function drawFolded({ title, blocks }: Section): string {

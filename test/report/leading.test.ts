@@ -78,3 +78,9 @@ test("a run of only some of the suite's tasks says so", async () => {
   for (const file of ["report.md", "report.html"])
     expect(project.read(`out/${file}`)).toContain("only 2 of the suite's 13 tasks were chosen");
 });
+
+test("a warning is not folded away under a gate that passed", async () => {
+  const gate = { floors: { adherence: 0.5 }, maxRise: { words: "20%" } };
+  const { markdown } = await run(12, () => "Fine.", { gate });
+  expect(markdown.split("<details>")[0]).toMatch(/gate passed.*### Warnings.*was not checked/s);
+});

@@ -106,7 +106,7 @@ function Cautions(): JSX.Element {
         </details>
       )}
       {report.warnings.length > 0 && (
-        <details class="notice" open={report.warnings.join("").length <= REMARKS_AT_EASE}>
+        <details class="notice" open={report.gate?.passed || report.warnings.join("").length <= REMARKS_AT_EASE}>
           <summary>{plural(report.warnings.length, "warning")}</summary>
           <Sentences sentences={report.warnings} />
         </details>
