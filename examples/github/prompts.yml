@@ -12,9 +12,9 @@ permissions:
   contents: read
   pull-requests: write
 
-# Otherwise a slow run could overwrite the comment of a newer one.
+# Otherwise a slow run could overwrite the comment of a newer one. Each push to main is gated to its end.
 concurrency:
-  group: prompts-${{ github.ref }}
+  group: prompts-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 jobs:
@@ -26,8 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
-          # A pull request is checked out as a merge, whose first parent is the base branch.
-          fetch-depth: 2
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
@@ -37,7 +36,8 @@ jobs:
       - uses: ./node_modules/promptstat
         with:
           suite: evals/support.yaml
-          against: HEAD^1
+          # A push may bring many commits. A pull request is checked out as a merge, whose first parent is its base.
+          against: ${{ github.event_name == 'push' && github.event.before || 'HEAD^1' }}
           max-cost: 5
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}

@@ -82,7 +82,11 @@ function hashOf(rule: Rule): string {
 
 /** Without its vars and its tools' definitions, since each side has its own of those. */
 function printOf(task: Task): string {
-  return fingerprint([hashTask({ ...task, addedTools: undefined }), [task, ...task.turns].map(({ tags }) => tags)]);
+  return fingerprint([
+    hashTask({ ...task, addedTools: undefined }),
+    !task.subagent,
+    [task, ...task.turns].map(({ tags }) => tags),
+  ]);
 }
 
 /** `rules` are those of the `whole` suite, and `pairs` has each of the baseline's arms that is still run. */

@@ -4,7 +4,6 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { displayPath } from "../core/errors.js";
-import { fingerprint } from "../core/hash.js";
 import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { hashTask } from "../plan/hashes.js";
@@ -15,6 +14,7 @@ import { sentBy } from "../suite/changes.js";
 import { type FilesAtRef, realParents } from "../suite/git-files.js";
 import type { SuiteAtRef } from "../suite/git-ref.js";
 import { rootOf } from "../suite/source.js";
+import { fingerprintOfTools } from "../suite/tools.js";
 import type { Suite } from "../suite/types.js";
 import {
   type Code,
@@ -22,14 +22,14 @@ import {
   codeOf,
   codeOfApp,
   namedBy,
-  upgradedPackages,
+  packageChanges,
   withinReach,
 } from "../suite/unseen.js";
 import { listOf, named } from "../wording/figures.js";
 import { isInside } from "../workspace/folder.js";
 
 /** Those of `defaults` that are sent, and that both sides take from today. */
-const SHARED_DEFAULTS = ["history", "state", "toolResults", "workspace", "expose", "edits"];
+const SHARED_DEFAULTS = ["history", "state", "toolResults", "workspace", "expose", "edits", "subagent"];
 
 /** Some of the user's code, and what it gets from today's working tree on both sides. */
 interface Runner {
@@ -51,21 +51,34 @@ export interface Unchecked {
 }
 
 export function uncheckedSince(earlier: SuiteAtRef, now: Suite, whole: Suite): Unchecked {
-  const { files, strays } = earlier;
-  const tools = [
-    ...new Map(
-      now.tasks.flatMap(({ tools = [] }) =>
-        tools.map((tool) => [fingerprint([tool.spec, tool.code?.fingerprint]), tool] as const),
-      ),
-    ).values(),
-  ];
-  const runners = [
+  const tools = distinctTools(now.tasks);
+  const ofCode = inCode(earlier, [
     ...promptRunners(now, earlier),
     ...needsOf(now).models.flatMap((model) => modelRunner(model, now, earlier)),
-    ...tools.flatMap((tool) => toolRunner(tool, now, files)),
+    ...tools.flatMap((tool) => toolRunner(tool, now, earlier.files)),
+  ]);
+  const ofHanded = inHandedTools(
+    now.document.isObject ? tools.filter((tool) => isWrittenIn(now, tool)) : [],
+    earlier.files,
+  );
+  const untested = [
+    ...earlier.unpaired,
+    ...sharedSettings(earlier, now, whole),
+    ...ofCode.untested,
+    ...ofHanded.untested,
   ];
-  const untested = [...earlier.unpaired, ...sharedSettings(earlier, now, whole)];
-  const unsure = new Map<string, string[]>();
+  return { untested: [...new Set(untested)], unfollowed: [...ofCode.unfollowed, ...ofHanded.unfollowed] };
+}
+
+/** Each task may define the same tool anew. */
+function distinctTools(tasks: readonly Task[]): OwnTool[] {
+  const all = [...new Set(tasks.flatMap(({ tools = [] }) => tools))];
+  return [...new Map(all.map((tool) => [fingerprintOfTools([tool]), tool])).values()];
+}
+
+function inCode({ files, strays }: SuiteAtRef, runners: readonly Runner[]): Unchecked {
+  const untested: string[] = [];
+  const [unsure, readers, loose] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { label, code, todays, unwatched, isApart } of runners) {
     const near = unwatched ? withinReach(code, unwatched.isUntraced, strays) : [];
     const likely = namedBy(code, near, files.root);
@@ -73,25 +86,30 @@ export function uncheckedSince(earlier: SuiteAtRef, now: Suite, whole: Suite): U
       ...(todays ? [...todays.map(realParents).filter((file) => files.changed.includes(file)), ...likely] : []),
       ...(isApart ? [] : changedEnvFiles(code, files)),
     ];
+    const { upgraded, unpinned } = packageChanges(code, files);
     untested.push(
       ...read.map((file) => displayPath(file) + (label && ` for ${label}`)),
-      ...upgradedPackages(code, files).map((name) => `version of the package "${name}"`),
+      ...upgraded.map((name) => `version of the package "${name}"`),
     );
-    if (likely.length === 0 && near.length > 0) unsure.set(label, near.map(displayPath));
+    for (const name of unpinned) loose.add(name);
+    if (likely.length > 0 || near.length === 0) continue;
+    readers.add(label);
+    for (const file of near) unsure.add(displayPath(file));
   }
-  const unfollowed = [];
-  if (unsure.size > 0)
-    unfollowed.push(
-      `Not followed: changes to ${listOf([...new Set([...unsure.values()].flat())])}, which ${listOf([...unsure.keys()])} may read by way of a package or a program. List what is read in \`watch\`, or write \`watch: []\`.`,
-    );
-  const handed = now.document.isObject ? tools.filter((tool) => isWrittenIn(now, tool)) : [];
-  const reworded = handed.filter((tool) => isReworded(tool, files)).map(({ spec }) => spec.name);
-  if (reworded.length > 0) untested.push(`definition of ${named("tool", reworded)}`);
-  else if (handed.length > 0)
-    unfollowed.push(
-      "Not compared: the definitions of tools that the library was handed. Pass the path of a suite's file.",
-    );
-  return { untested: [...new Set(untested)], unfollowed };
+  const unfollowed = [
+    unsure.size > 0 &&
+      `Not followed: changes to ${listOf([...unsure])}, which ${listOf([...readers])} may read by way of a package or a program. List what is read in \`watch\`, or write \`watch: []\`.`,
+    loose.size > 0 &&
+      `Not compared: any upgrade of ${named("package", [...loose])}. Both sides ran with what is installed, which no lock file names at ${files.ref}.`,
+  ];
+  return { untested, unfollowed: unfollowed.filter((note) => note !== false) };
+}
+
+function inHandedTools(tools: readonly OwnTool[], files: FilesAtRef): Unchecked {
+  const reworded = tools.filter((tool) => isReworded(tool, files)).map(({ spec }) => spec.name);
+  if (reworded.length > 0) return { untested: [`definition of ${named("tool", reworded)}`], unfollowed: [] };
+  const note = "Not compared: the definitions of tools that the library was handed. Pass the path of a suite's file.";
+  return { untested: [], unfollowed: tools.length > 0 ? [note] : [] };
 }
 
 function sharedSettings({ suite: before, kept }: SuiteAtRef, now: Suite, whole: Suite): string[] {
@@ -106,18 +124,16 @@ function sharedSettings({ suite: before, kept }: SuiteAtRef, now: Suite, whole: 
       const old = (isJoined || chosen.has(task.id)) && kept.get(task.id);
       return old && !isDeepStrictEqual(part(old), part(task)) ? task.id : [];
     });
-  const isSettingChanged = changedIn((task) => [hashTask({ ...task, addedTools: undefined }), task.expose]).length > 0;
-  const switched = changedIn(({ subagent, turns }) => [
-    !subagent,
-    ...[subagent, ...turns].map((part) => part?.model?.id),
-  ]);
+  const isSettingChanged =
+    changedIn((task) => [hashTask({ ...task, addedTools: undefined }), task.expose, !task.subagent]).length > 0;
+  const switched = changedIn(({ subagent, turns }) => [subagent, ...turns].map((part) => part?.model?.id));
   const isOwnChanged = isJoined && !differs("tools") && !differs("defaults") && changedIn(sentBy).length > 0;
   return [
     ...(differs("allowTools") && now.models.some(({ isHost }) => isHost) ? ["`allowTools`"] : []),
     ...SHARED_DEFAULTS.filter((key) => isSettingChanged && differs("defaults", key)).map(
       (key) => `\`defaults.${key}\``,
     ),
-    ...(switched.length > 0 ? [`model or subagent of ${named("task", switched)}`] : []),
+    ...(switched.length > 0 ? [`model of ${named("task", switched)}`] : []),
     ...(isOwnChanged ? ["vars and tools of the tasks that --depth joins"] : []),
   ];
 }

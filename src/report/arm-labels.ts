@@ -33,7 +33,11 @@ export function labelArms(arms: readonly ArmRef[]): ArmLabels {
     const name = models || byModel.has(arm.model) ? own : `${arm.model} / ${own}`;
     return arm.source === undefined || isSoleSource(arm) ? name : `${name} (${arm.source})`;
   };
-  return { group, short, full: (arm) => (group(arm) === undefined ? short(arm) : `${arm.model} / ${short(arm)}`) };
+  return {
+    group,
+    short,
+    full: (arm) => (group(arm) === undefined || app(arm) ? short(arm) : `${arm.model} / ${short(arm)}`),
+  };
 }
 
 /** A row for each arm, with those of one model together. */

@@ -92,7 +92,10 @@ function keepsRules(old: Task, task: Task): boolean {
 /** Canned results are part of what the task asks. */
 function withTodaysResults(was: OwnTool, { tools = [] }: Task): OwnTool {
   const is = tools.find(({ spec }) => spec.name === was.spec.name);
-  return is && Boolean(is.code) === Boolean(was.code) ? { ...was, results: is.results } : was;
+  if (!is) return was;
+  // Its module is not in git at the ref. With no answer it would fail wherever today's does, and so clear the change.
+  if (!was.code && was.results.length === 0) return { ...is, spec: was.spec };
+  return Boolean(is.code) === Boolean(was.code) ? { ...was, results: is.results } : was;
 }
 
 /** A task that takes a var from `defaults` gets the value that it had there. */

@@ -26,7 +26,7 @@ export interface ModelsAtRef {
 
 export interface Place {
   files: FilesAtRef;
-  /** The changed files other than the suite and its prompts. */
+  /** The changed files other than the suite, its prompts and baselines. */
   strays: readonly string[];
   /** The earlier `models`. */
   written: Source;

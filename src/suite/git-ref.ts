@@ -23,6 +23,8 @@ import { readVariant } from "./variants.js";
 /** A variant with one of these keys is read from real files, and so from a checkout. */
 const KEYS_THAT_RUN = ["module", "plugin", "project"];
 
+const BASELINE_FILE = /[/\\]reports[/\\]baselines[/\\]/;
+
 export interface SuiteAtRef {
   /** Under today's names. New ones are left out. */
   variants: Map<string, Variant>;
@@ -35,7 +37,7 @@ export interface SuiteAtRef {
   gone: Record<"model" | "variant" | "reminder", string[]>;
   /** The keys with an entry whose earlier form can't be told, or can't be run. */
   unpaired: string[];
-  /** The changed files other than the suite and its prompts. */
+  /** The changed files other than the suite, its prompts and baselines. */
   strays: string[];
   staleReplies: ModelsAtRef["staleReplies"];
   /** As much of it as can be read. Absent where only prompts have changed. */
@@ -86,7 +88,7 @@ class Earlier {
       file ? realParents(today.resolve(file)) : [],
     );
     const others = changed.filter((file) => !prompts.some((prompt) => isInside(prompt, file)));
-    const strays = others.filter((file) => file !== realParents(this.#suite.file));
+    const strays = others.filter((file) => file !== realParents(this.#suite.file) && !BASELINE_FILE.test(file));
     const models = modelsAtRef(this.#suite.models, this.#whole, {
       files: this.#files,
       strays,

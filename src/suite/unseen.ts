@@ -1,14 +1,21 @@
 /** What has changed since a git ref that users' code may depend on, though no trace of the code shows it. */
 
 import { existsSync, readFileSync } from "node:fs";
-import { basename, dirname, parse, relative, sep } from "node:path";
+import { basename, dirname, join, parse, relative, sep } from "node:path";
 import type { Model } from "../core/model.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { traceModule } from "../core/modules/imports.js";
 import { isInside } from "../workspace/folder.js";
 import { type FilesAtRef, realParents } from "./git-files.js";
 
-const MANIFEST = /^(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
+const MANIFESTS = [
+  "package.json",
+  "package-lock.json",
+  "npm-shrinkwrap.json",
+  "pnpm-lock.yaml",
+  "yarn.lock",
+  "bun.lock",
+];
 const ENV_FILE = /(?:^|\.)env(?:$|\.)/;
 const IMPORTED = /\b(?:from|import|require)\s*\(?\s*["'][^"']*["']/g;
 const PATH_LIKE = /["'`]((?:[\w./@-]|\$\{[^}\n]*\})+)["'`]/g;
@@ -58,22 +65,33 @@ export function changedEnvFiles({ text }: Code, { changed }: FilesAtRef): string
   return changed.filter((file) => !isCodeFile(file) && loads(basename(file)));
 }
 
-/** The packages for which a manifest or a lock file above the code now asks for another version. */
-export function upgradedPackages(code: Omit<Code, "text">, files: FilesAtRef): string[] {
-  const manifests = files.changed
-    .filter((file) => MANIFEST.test(basename(file)) && existsSync(file) && files.isFile(file))
-    .filter((file) => code.files.some((own) => isInside(dirname(file), own)))
-    .map((file) => [files.read(file), readFileSync(file, "utf8")]);
-  return code.packages.flatMap((each) => {
+/**
+ * By the manifests and lock files above the code: the packages for which they now ask for another version, and those
+ * whose installed version they did not name at the ref.
+ */
+export function packageChanges(code: Code, files: FilesAtRef): { upgraded: string[]; unpinned: string[] } {
+  if (code.packages.length === 0) return { upgraded: [], unpinned: [] };
+  const folders = new Set(code.files.map(dirname));
+  for (const folder of folders) if (dirname(folder) !== folder) folders.add(dirname(folder));
+  const manifests = [...folders]
+    .filter((folder) => isInside(files.root, folder))
+    .flatMap((folder) => MANIFESTS.map((name) => join(folder, name)).filter(existsSync))
+    .map((file) => {
+      const text = readFileSync(file, "utf8");
+      return [files.changed.includes(file) && files.isFile(file) ? files.read(file) : text, text];
+    });
+  const [upgraded, unpinned]: [string[], string[]] = [[], []];
+  for (const each of code.packages) {
     const at = each.lastIndexOf("@");
     const [name, installed] = [each.slice(0, at), each.slice(at + 1)];
-    const isUpgraded = manifests.some((texts) => {
-      const [was = [], is = []] = texts.map((text) => versionsIn(text, name));
-      // A lock file also lists the copies that other packages use.
-      return was.length > 0 && String(was) !== String(is) && !(was.includes(installed) && is.includes(installed));
-    });
-    return isUpgraded ? name : [];
-  });
+    const listed = manifests.map((texts) => texts.map((text) => versionsIn(text, name)) as [string[], string[]]);
+    // A lock file also lists the copies that other packages use.
+    const hasMoved = ([was, is]: [string[], string[]]): boolean =>
+      was.length > 0 && String(was) !== String(is) && !(was.includes(installed) && is.includes(installed));
+    if (listed.some(hasMoved)) upgraded.push(name);
+    else if (!listed.some(([was]) => was.includes(installed))) unpinned.push(name);
+  }
+  return { upgraded, unpinned };
 }
 
 function versionsIn(text: string, name: string): string[] {

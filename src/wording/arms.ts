@@ -18,7 +18,10 @@ export function appNamer(arms: readonly Nameable[]): (arm: ArmRef) => string | u
   const isBare = (arm: ArmRef): boolean => arm.reminder === NONE && arm.variant.split("@")[0] === NONE;
   const apps = new Set(arms.flatMap(({ model, modelId = model }) => (namesOwnCode(modelId) ? model : [])));
   for (const arm of arms) if (!isBare(arm)) apps.delete(arm.model);
-  return (arm) => (apps.has(arm.model) && isBare(arm) ? arm.model + arm.variant.slice(NONE.length) : undefined);
+  // One that has been replaced may be none of these arms.
+  const isApp = ({ model }: ArmRef): boolean =>
+    apps.has(model) || (namesOwnCode(model) && !arms.some((arm) => arm.model === model));
+  return (arm) => (isApp(arm) && isBare(arm) ? arm.model + arm.variant.slice(NONE.length) : undefined);
 }
 
 export function phraseArms(arms: readonly Nameable[]): ArmPhrases {

@@ -95,7 +95,7 @@ describe("code", () => {
     project.commit();
     project.editSuite({ models: ["app:../v2.mjs"] });
     const result = await run(project);
-    expect([result.exitCode, told(result)]).toEqual([1, expect.stringContaining("app:../agent.mjs")]);
+    expect([result.exitCode, told(result)]).toEqual([1, expect.stringContaining("app:../agent.mjs@HEAD")]);
   });
 
   test.each([
@@ -115,10 +115,14 @@ describe("code", () => {
     project.write(".gitignore", "node_modules");
     project.write("lib/prompt.cjs", 'module.exports = require("@my/voice");');
     project.write("node_modules/@my/voice/index.js", 'module.exports = "Be brief.";');
+    project.write("node_modules/@my/voice/package.json", { version: "1.0.0" });
     lock("1.0.0", "1.0.0");
     project.commit();
     lock("1.0.0", "1.1.0");
-    expect((await run(project)).exitCode).toBe(0);
+    const unrelated = await run(project);
+    expect([unrelated.exitCode, told(unrelated)]).toEqual([0, ""]);
+    project.write("node_modules/@my/voice/package.json", { version: "1.1.0" });
+    expect(told(await run(project))).toContain('any upgrade of the package "@my/voice"');
     lock("1.1.0", "1.1.0");
     const result = await run(project);
     expect([result.exitCode, told(result)]).toEqual([3, expect.stringMatching(/"@my\/voice".*--baseline/)]);

@@ -180,6 +180,8 @@ describe("the GitHub Action", () => {
     const { on, jobs } = parse(readFileSync(join(repository, "examples/github/prompts.yml"), "utf8"));
     expect([on.pull_request?.paths, on.push.paths]).toEqual([undefined, undefined]);
     expect(jobs.gate.if).toContain("!github.event.pull_request.head.repo.fork");
+    const [checkout, gate] = [jobs.gate.steps[0].with, jobs.gate.steps.at(-1).with];
+    expect([checkout["fetch-depth"], gate.against]).toEqual([0, expect.stringContaining("github.event.before")]);
   });
 
   test("passes actionlint, with the example workflow", ({ skip }) => {

@@ -3,7 +3,7 @@ name: Agent
 
 on:
   pull_request:
-    paths: ["src/**", "evals/**"]
+    paths: ["src/**", "evals/**", "package*.json"]
 
 permissions:
   contents: read
