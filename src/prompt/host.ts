@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.js";
 import { CODE, maskCode } from "../text/document.js";
 import { textOf } from "../workspace/bundle-files.js";
 import { hasSetup, memoryPaths, toolsNeededBy, withoutSetup } from "../workspace/host-files.js";
-import type { Ability, Bundle, Workspace } from "../workspace/types.js";
+import type { Bundle, Workspace } from "../workspace/types.js";
 import type { Setup, Task } from "./types.js";
 
 // What an arm hands to a host beside its prompt, as far as that is known without running the host.
@@ -52,10 +52,6 @@ export function betweenComments(text: string): string[] {
   return [...parts, text.slice(from)];
 }
 
-function listingOf({ name, description }: Ability): string {
-  return `- ${name}: ${description}`;
-}
-
 /** The style, the memory files and the listings that the host will send. */
 export function hostSections(setup: Setup, task: Task): BudgetSection[] {
   if (!setup.model.isHost) return [];
@@ -71,7 +67,7 @@ export function hostSections(setup: Setup, task: Task): BudgetSection[] {
   return [
     ...(bundle?.style?.text ? [section(bundle.style.name, "style", bundle.style.text)] : []),
     ...memory.map(({ path, text }) => section(path, "memory", betweenComments(text).join("").trim())),
-    ...(bundle?.abilities ?? []).map((ability) => section(ability.name, ability.kind, listingOf(ability))),
+    ...(bundle?.abilities ?? []).map(({ name, kind, description }) => section(name, kind, `- ${name}: ${description}`)),
   ];
 }
 

@@ -82,12 +82,8 @@ export class ConversationProvider {
     if (id === undefined) return { ...taskFromTurns(turns), tools: tools.length > 0 ? tools : undefined };
     const task = tasks.find((candidate) => candidate.id === String(id));
     if (task) return task;
-    throw new InputError(
-      `The suite has no task "${id}". ${suggest(
-        String(id),
-        tasks.map((known) => known.id),
-      )}`,
-    );
+    const ids = tasks.map((known) => known.id);
+    throw new InputError(`The suite has no task "${id}". ${suggest(String(id), ids)}`);
   }
 
   async #play(task: Task, repeat: number, signal: AbortSignal | undefined): Promise<Transcript> {

@@ -34,10 +34,8 @@ export function createBatches(model: Model, connection: () => Promise<Connection
           custom_id: item.id,
           params: messageParams(model, item.request, item),
         }));
-        const headers = betaHeaders(
-          items.map(({ request }) => request),
-          (await connection()).betas,
-        );
+        const sent = items.map(({ request }) => request);
+        const headers = betaHeaders(sent, (await connection()).betas);
         return toStatus(await client.messages.batches.create({ requests }, { ...options, headers }));
       }),
     status: (id, signal) =>

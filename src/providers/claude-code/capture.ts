@@ -47,10 +47,12 @@ export interface Capture {
   failure?: string;
 }
 
+type Content = string | { text?: string }[];
+
 interface RequestBody {
   model?: string;
-  system?: unknown;
-  messages?: { content: unknown }[];
+  system?: Content;
+  messages?: { content: Content }[];
   tools?: unknown[];
   output_config?: { format?: unknown };
 }
@@ -125,11 +127,7 @@ function answer(response: ServerResponse, model: string | undefined): void {
 
 function readRequest(body: string, project: string): CapturedRequest {
   const { system, messages = [], tools = [] }: RequestBody = JSON.parse(body);
-  const blocks = [system, ...messages.map(({ content }) => content)].flat() as (
-    | string
-    | { text?: string }
-    | undefined
-  )[];
+  const blocks = [system, ...messages.map(({ content }) => content)].flat();
   const text = blocks.map((block) => (typeof block === "string" ? block : (block?.text ?? ""))).join("");
   return {
     bytes: Buffer.byteLength(body),

@@ -37,8 +37,8 @@ const LOGIN_HEADERS = ["authorization", "api-key", "x-api-key"];
 
 export function findEndpoint(model: Model, env: Env, vendor: Vendor): Endpoint {
   const written = model.baseUrl ?? (env[vendor.baseUrlVariable]?.trim() || vendor.baseUrl);
-  const url = URL.canParse(written) ? new URL(written) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
+  const url = webAddress(written);
+  if (!url) {
     const source = model.baseUrl ? `The baseUrl of ${model.label}` : vendor.baseUrlVariable;
     throw new InputError(`${source} is not a web address. Write it in full, like ${vendor.baseUrl}`);
   }
@@ -68,6 +68,11 @@ export function findEndpoint(model: Model, env: Env, vendor: Vendor): Endpoint {
     loginAdvice: vendor.loginAdvice,
     secrets,
   };
+}
+
+export function webAddress(text: string): URL | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  return url && /^https?:$/.test(url.protocol) ? url : undefined;
 }
 
 export function headersOf({ headers = {} }: Model, env: Env): Record<string, string> {

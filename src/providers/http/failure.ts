@@ -35,6 +35,7 @@ const BAD_KEY = /invalid_api_key|API key not valid|(incorrect|invalid) API key|a
 const OVER_ALLOWANCE = /Request too large for/i;
 /** What a cloud's SDK says when it finds no login. */
 const NO_LOGIN = /credentials|projectId|TokenProvider/i;
+export const UNREACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
 const FLAGGED = /content_filter|content_policy_violation|(prompt|input) was flagged/;
 
 /** What a server said went wrong, in any of the shapes that servers use. */
@@ -133,7 +134,7 @@ export function explainFailure(thrown: unknown, model: Model, endpoint: Endpoint
   while (!(cause instanceof ProviderError) && cause instanceof Error && cause.cause) cause = cause.cause;
   if (cause instanceof ProviderError) return cause;
   const code = codeOf(cause) ?? "";
-  if (/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/.test(code)) {
+  if (UNREACHED.test(code)) {
     return new UnbilledError("transient", `Could not reach ${host} (${code}). Check the address, and that it is up.`);
   }
   if (code === "ECONNRESET") return new ProviderError("transient", `${host} dropped the connection.`);

@@ -9,6 +9,8 @@ import { codeOf } from "../../core/errors.js";
 import { memoised } from "../../core/memo.js";
 import type { Env } from "../../core/model.js";
 import { UnbilledError } from "../types.js";
+import { webAddress } from "./endpoint.js";
+import { UNREACHED } from "./failure.js";
 
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
@@ -20,18 +22,15 @@ export function requestByProxy(target: URL, options: Options, variable: string, 
   const exempt = (env.no_proxy || env.NO_PROXY || "").toLowerCase().split(/[\s,]+/);
   if (exempt.some((entry) => entry && covers(entry, target))) return undefined;
   const written = env[variable]?.trim() ?? "";
-  const address = written.includes("://") ? written : `http://${written}`;
-  const proxy = URL.canParse(address) ? new URL(address) : undefined;
+  const proxy = webAddress(written.includes("://") ? written : `http://${written}`);
   // A proxy on another machine would reach its own localhost, not this one.
-  if (LOOPBACK.test(target.hostname) && !(proxy && isHttp(proxy) && LOOPBACK.test(proxy.hostname))) return undefined;
-  if (!proxy || !isHttp(proxy)) {
+  if (LOOPBACK.test(target.hostname) && !LOOPBACK.test(proxy?.hostname ?? "")) return undefined;
+  if (!proxy) {
     throw new UnbilledError("setup", `${variable} must be an http or https address, such as http://proxy:3128.`);
   }
   if (target.protocol === "https:") return requestHttps({ ...options, agent: tunnelsThrough(proxy.href) });
   return requestOf(proxy, { ...options, path: target.origin + options.path }, target.host);
 }
-
-const isHttp = ({ protocol }: URL): boolean => /^https?:$/.test(protocol);
 
 /** An entry of `NO_PROXY` is `*`, a range of addresses, or a host and its subdomains, with or without a port. */
 function covers(entry: string, { hostname, port, protocol }: URL): boolean {
@@ -58,7 +57,7 @@ function requestOf(proxy: URL, options: RequestOptions, host: string): ClientReq
   const servername = isIP(hostname ?? "") ? "" : proxy.hostname;
   const start = protocol === "https:" ? requestHttps : requestHttp;
   return start({ ...options, protocol, hostname, port, headers, servername }).on("error", (error) => {
-    if (!/^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/.test(codeOf(error) ?? "")) return;
+    if (!UNREACHED.test(codeOf(error) ?? "")) return;
     const advice = `Check HTTPS_PROXY and HTTP_PROXY, or add ${host.replace(/:443$/, "")} to NO_PROXY.`;
     error.cause = new UnbilledError(
       "transient",

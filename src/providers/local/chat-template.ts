@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Template } from "@huggingface/jinja";
 import type { LlamaModel, Token } from "node-llama-cpp";
 import { messageOf } from "../../core/errors.js";
+import { memoised } from "../../core/memo.js";
 import type { Message, ToolSpec } from "../../core/transcript.js";
 import { shownMessages } from "../plain-messages.js";
 import { type ChatRequest, ProviderError } from "../types.js";
@@ -35,6 +36,8 @@ const SAMPLE_CALL: readonly Message[] = [
   { role: "assistant", content: "", toolCalls: [{ id: "call00000", name: "list", input: {} }] },
   { role: "tool", toolCallId: "call00000", content: "README.md" },
 ];
+/** Where a system message is tried: in which sample, and at which position. */
+const PLACES = { first: [SAMPLE_CHAT, 0], later: [SAMPLE_CHAT, 2], beforeCall: [SAMPLE_CALL, 0] } as const;
 
 /** Lays out requests by the model's own chat template. Messages are only ever its data. */
 export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) => Prompt {
@@ -42,23 +45,21 @@ export function createPromptBuilder(model: LlamaModel): (request: ChatRequest) =
   const specialTokenStart = findSpecialTokens(model);
   const callFormat = callFormatOf(model.fileInfo.metadata.tokenizer.chat_template ?? "");
   const seam = randomUUID();
-  const showsSystem = lazily(() => showsSystemMessage(render, SAMPLE_CHAT, 0));
-  const showsLaterSystem = lazily(() => showsSystemMessage(render, SAMPLE_CHAT, 2));
-  const showsSystemAfterCall = lazily(() => showsSystemMessage(render, SAMPLE_CALL, 0));
+  const showsSystem = memoised((place: keyof typeof PLACES) => showsSystemMessage(render, PLACES[place]));
 
   return (request) => {
     const lines = shownMessages(request);
     const tools = request.tools?.length ? request.tools : undefined;
     if (!callFormat && (tools || lines.some(({ role }) => role === "tool"))) throw new ProviderError("setup", NO_TOOLS);
-    if (lines[0]?.role === "system" && !showsSystem())
+    if (lines[0]?.role === "system" && !showsSystem("first"))
       throw new ProviderError("request", "This model's chat template has no system prompt. Use another model.");
-    if (tools && lines[0]?.role === "system" && !showsSystemAfterCall()) {
+    if (tools && lines[0]?.role === "system" && !showsSystem("beforeCall")) {
       throw new ProviderError(
         "setup",
         "This model's chat template drops the system prompt after a tool call. Give the model `tools: false`.",
       );
     }
-    if (lines.slice(1).some(({ role }) => role === "system") && !showsLaterSystem()) {
+    if (lines.slice(1).some(({ role }) => role === "system") && !showsSystem("later")) {
       throw new ProviderError(
         "request",
         "This model's chat template takes no system message within a conversation. Give the reminder `place: after`.",
@@ -122,7 +123,7 @@ function parseTemplate(source: string | undefined): Template {
 }
 
 /** Some templates drop a system message without a word, which would be scored as a prompt that had no effect. */
-function showsSystemMessage(render: Render, sample: readonly Message[], position: number): boolean {
+function showsSystemMessage(render: Render, [sample, position]: readonly [readonly Message[], number]): boolean {
   const content = randomUUID();
   try {
     return render({
@@ -143,9 +144,4 @@ function findSpecialTokens(model: LlamaModel): RegExp {
     )
     .map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
   return new RegExp(`(?=${special.join("|") || "(?!)"}).`, "gsu");
-}
-
-function lazily(compute: () => boolean): () => boolean {
-  let value: boolean | undefined;
-  return () => (value ??= compute());
 }

@@ -55,7 +55,7 @@ async function fetchPersistently(job: Download, part: string): Promise<void> {
       const size = await sizeOf(part);
       if (size > furthest) [furthest, tries] = [size, 0];
       if (tries >= MOST_TRIES_WITHOUT_PROGRESS) {
-        const cause = messageOf(error instanceof Error && error.cause ? error.cause : error).replace(/\.$/, "");
+        const cause = messageOf(Object(error).cause ?? error).replace(/\.$/, "");
         throw new ProviderError(
           "setup",
           `Can't download ${job.request.url}: ${cause}. Run the command again to resume, or set HF_ENDPOINT to a mirror.`,

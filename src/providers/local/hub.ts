@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { readText } from "../http/body.js";
+import { webAddress } from "../http/endpoint.js";
 import { send } from "../http/transport.js";
 import { ProviderError, type ProviderOptions } from "../types.js";
 import { download, RefusedError } from "./download.js";
@@ -62,10 +63,8 @@ export function openRepository(source: HubSource, options: ProviderOptions, sign
 }
 
 function endpointOf(written: string | undefined): string {
-  const text = written?.trim() || "https://huggingface.co";
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password)
-    return url.origin + url.pathname.replace(/\/+$/, "");
+  const url = webAddress(written?.trim() || "https://huggingface.co");
+  if (url && !url.username && !url.password) return url.origin + url.pathname.replace(/\/+$/, "");
   throw new ProviderError(
     "setup",
     "HF_ENDPOINT must be an http or https URL with no login in it. Use HF_TOKEN to log in.",

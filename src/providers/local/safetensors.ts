@@ -1,5 +1,6 @@
 import type { FileHandle } from "node:fs/promises";
 import * as z from "zod";
+import { isObject, tryJson } from "../../core/json.js";
 import { UnconvertibleError } from "./model-files.js";
 
 const BYTES_PER_VALUE = { BF16: 2, F16: 2, F32: 4 } as const;
@@ -23,7 +24,9 @@ export async function listTensors(file: FileHandle): Promise<Tensor[]> {
   const { size } = await file.stat();
   const headerBytes = size < 8 ? Number.NaN : Number((await readBytes(file, 0, 8)).readBigUInt64LE());
   if (!(headerBytes <= Math.min(LARGEST_HEADER, size - 8))) throw damaged();
-  const { __metadata__: _, ...table } = parseTable(await readBytes(file, 8, headerBytes));
+  const header = tryJson(String(await readBytes(file, 8, headerBytes)))?.value;
+  if (!isObject(header)) throw damaged();
+  const { __metadata__: _, ...table } = header;
 
   return Object.entries(table).map(([name, written]) => {
     const entry = entrySchema.safeParse(written).data;
@@ -37,14 +40,6 @@ export async function listTensors(file: FileHandle): Promise<Tensor[]> {
 
 function damaged(): UnconvertibleError {
   return new UnconvertibleError("its safetensors file is damaged, cut short or only a Git LFS pointer");
-}
-
-function parseTable(header: Buffer): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(header.toString("utf8")) };
-  } catch {
-    throw damaged();
-  }
 }
 
 async function readBytes(file: FileHandle, position: number, length: number): Promise<Buffer> {

@@ -154,14 +154,8 @@ export class ChatReply {
   }
 }
 
-function saysAnything({
-  content,
-  reasoning,
-  reasoning_content,
-  reasoning_details,
-  refusal,
-  tool_calls,
-}: Piece): boolean {
+function saysAnything(piece: Piece): boolean {
+  const { content, reasoning, reasoning_content, reasoning_details, refusal, tool_calls } = piece;
   return [content, reasoning, reasoning_content, reasoning_details, refusal, tool_calls].some((part) => part?.length);
 }
 
