@@ -32,6 +32,8 @@ const program: BuildOptions = {
   minifyWhitespace: true,
   lineLimit: 200,
   external: installed.filter((name) => !INSTALLED_FOR_TYPES.includes(name)),
+  // Its build for Node is CommonJS, which can't be pruned, and is parsed twice.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   // Inlined CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as __requireFrom } from "node:module"; const require = __requireFrom(import.meta.url);',
