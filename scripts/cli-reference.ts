@@ -11,7 +11,7 @@ Results go to stdout; progress and warnings go to stderr.
 
 | Exit | Meaning |
 |---|---|
-| 0 | Finished, and no gate failed. An experiment in which one arm is worse still exits 0 |
+| 0 | Finished, and no gate failed. An experiment in which one setup is worse still exits 0 |
 | 1 | A [gate](ci.md) failed |
 | 2 | Bad usage or input, refused credentials or an unknown model |
 | 3 | [Incomplete](running.md#when-things-go-wrong), and no gate failed. What finished is kept |

@@ -1,4 +1,4 @@
-# Each answer follows from the scripted turns, so an arm with no reminder can get it right too. Two turns on other
+# Each answer follows from the scripted turns, so a setup with no reminder can get it right too. Two turns on other
 # things come between the facts and the question. `state` is what the host knows, and only a reminder passes it on.
 
 - id: changelog

@@ -4,7 +4,7 @@ description: Does a reminder on each turn keep a small model terse?
 # Each test is a whole conversation from the suite, so this is only what promptfoo's table shows.
 prompts: ["{{task}}"]
 
-# One provider for each arm. Add `model: claude-haiku-5-5` to a config to replace the suite's local model.
+# One provider for each setup. Add `model: claude-haiku-5-5` to a config to replace the suite's local model.
 providers:
   - id: package:promptstat/promptfoo:ConversationProvider
     label: prompt

@@ -100,7 +100,7 @@ function draftingLines({
   return [
     `A model wrote these rules and the ${plural(tasks, "task")}, so read them before you trust the numbers.`,
     `Drafting took ${plural(calls, "call")} and ${plural(cached, "cached answer")}; cost: ${formatDollars(spent)}.`,
-    ...(judgeCalls > 0 ? [`A whole run asks the judge ${plural(judgeCalls, "time")} for each arm.`] : []),
+    ...(judgeCalls > 0 ? [`A whole run asks the judge ${plural(judgeCalls, "time")} for each setup.`] : []),
   ];
 }
 

@@ -156,7 +156,7 @@ class Reading {
     if (transcript.repeat !== (conversation.repeat ?? transcript.repeat))
       remark(
         (count) =>
-          `has ${plural(count, "conversation")} with the arm, task and repeat of an earlier one, counted as further repeats.`,
+          `has ${plural(count, "conversation")} with the setup, task and repeat of an earlier one, counted as further repeats.`,
       );
     for (const what of unread)
       remark((count) => `has ${plural(count, "turn")} that can't be read, counted as errors and not scored: ${what}.`);

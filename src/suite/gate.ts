@@ -61,7 +61,7 @@ export function readGate(source: Source, known?: Pick<Suite, "rules" | "tasks" |
   const floored = (at: Source, name: string): string => {
     const found = metric(at, name);
     if (preferenceOf(found) !== undefined)
-      at.problem("a preference compares two arms, so it has no floor. Name it in gate.metrics.");
+      at.problem("a preference compares two setups, so it has no floor. Name it in gate.metrics.");
     return found;
   };
   // A suite that only scores recorded conversations lists no tasks to check against.

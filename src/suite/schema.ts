@@ -258,7 +258,7 @@ export const suiteKeys = {
   reminders: z.record(z.string(), oneOrMore(reminderSchema).nullable()),
   baseline: z.strictObject({ variant: text.optional(), reminder: text.optional() }),
   rules: z.array(ruleSlot),
-  preferences: z.array(preferenceSchema).describe("The `judge` picks between each arm's reply and the baseline arm's."),
+  preferences: z.array(preferenceSchema).describe("The `judge` picks between each setup's reply and the baseline's."),
   tasks: z.union([
     z.array(z.union([text.describe("A task file, or a prompt."), taskSchema])),
     text.describe("A task file."),

@@ -26,7 +26,7 @@ export const judgeCheck = defineCheck({
 export const keepsFactsCheck = defineCheck({
   name: "keeps-facts",
   group: "content",
-  summary: "A model decides that nothing that matters in the baseline arm's reply is lost.",
+  summary: "A model decides that nothing that matters in the baseline setup's reply is lost.",
   options: z.strictObject(judging),
   asks: ({ model }) => ({ model }),
   comparesArms: true,

@@ -22,7 +22,7 @@ const QUOTE_AGAIN =
   'An earlier "fail" was thrown away, since its evidence was not in the reference. Copy the words exactly.';
 
 const ALONE =
-  "keeps-facts compares a reply with another arm's, and there is none here. Use it with `run`, `score` or `ablate`";
+  "keeps-facts compares a reply with another setup's, and there is none here. Use it with `run`, `score` or `ablate`";
 
 export function keepsFactsWith(ask: AskModel): Check<{ votes?: number }> {
   return async ({ status, question, text, reference }, { votes = 1 }) => {

@@ -155,7 +155,7 @@ function changesReply(transforms: readonly unknown[]): boolean {
 
 function wayOutFor(type: string): string {
   return /^(cost|latency)$/.test(type)
-    ? "Reports give it for each arm, and `gate.maxRise` limits its rise."
+    ? "Reports give it for each setup, and `gate.maxRise` limits its rise."
     : "With promptfoo installed, `check: promptfoo` runs those that read only the reply.";
 }
 

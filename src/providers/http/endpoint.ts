@@ -5,6 +5,9 @@ import type { Env, Model } from "../../core/model.js";
 import { namesSecret, redact, secretsIn } from "../../core/redact.js";
 import { ProviderError } from "../types.js";
 
+/** The codes of a connection that was never made. */
+export const UNREACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
+
 /** Where a provider's server and key are found when the suite names neither. */
 export interface Vendor {
   baseUrl: string;

@@ -4,7 +4,7 @@ import type { Model } from "../../core/model.js";
 import { redact } from "../../core/redact.js";
 import { type FailureKind, ProviderError, UnbilledError } from "../types.js";
 import { readText } from "./body.js";
-import type { Endpoint } from "./endpoint.js";
+import { type Endpoint, UNREACHED } from "./endpoint.js";
 import { retryAfterMs } from "./rate-limit.js";
 import type { HttpResponse } from "./transport.js";
 
@@ -35,7 +35,6 @@ const BAD_KEY = /invalid_api_key|API key not valid|(incorrect|invalid) API key|a
 const OVER_ALLOWANCE = /Request too large for/i;
 /** What a cloud's SDK says when it finds no login. */
 const NO_LOGIN = /credentials|projectId|TokenProvider/i;
-export const UNREACHED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH)$/;
 const FLAGGED = /content_filter|content_policy_violation|(prompt|input) was flagged/;
 
 /** What a server said went wrong, in any of the shapes that servers use. */

@@ -9,8 +9,7 @@ import { codeOf } from "../../core/errors.js";
 import { memoised } from "../../core/memo.js";
 import type { Env } from "../../core/model.js";
 import { UnbilledError } from "../types.js";
-import { webAddress } from "./endpoint.js";
-import { UNREACHED } from "./failure.js";
+import { UNREACHED, webAddress } from "./endpoint.js";
 
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 
