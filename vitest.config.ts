@@ -19,6 +19,8 @@ export default defineConfig({
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/isolate.ts",
     // Most tests wait on a child process, so even a machine with two cores has room for three.
+    // Test files share no state, and a fresh process for each would spend a sixth of the time on starting.
+    isolate: false,
     maxWorkers: Math.max(3, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
