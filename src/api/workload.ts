@@ -3,6 +3,7 @@ import { armKey } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { needsOf, Plan, type Round } from "../plan/plan.js";
 import { type Match, matchWithin, type Side, setRivals } from "../plan/rivalry.js";
+import { type Selection, unflaggedWarnings } from "../plan/select.js";
 import { shuffleTasks, type Trial, tasksOfShard } from "../plan/trials.js";
 import type { Task } from "../prompt/types.js";
 import { Session } from "../run/session.js";
@@ -35,10 +36,15 @@ export interface Workload extends Required<Experiment> {
   trialsOf(tasks: readonly Task[], repeats?: Round["repeats"]): Trial[];
 }
 
-export async function planExperiment(suite: Suite, arms: readonly Arm[], options: SessionOptions): Promise<Experiment> {
+export async function planExperiment(
+  suite: Suite,
+  arms: readonly Arm[],
+  options: SessionOptions & Selection,
+): Promise<Experiment> {
   const needs = needsOf(suite);
   const models = [...needs.models, ...arms.map(({ setup }) => setup.model)];
   const session = await new Session(options).open({ ...needs, models });
+  for (const warning of unflaggedWarnings(suite, options)) session.models.warn(warning);
   return { session, plan: new Plan(suite, arms, session.models).requireSomeRule() };
 }
 

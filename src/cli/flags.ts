@@ -47,7 +47,7 @@ const FLAGS = {
     ).argParser(field),
   limit: () => new Option("--limit <n>", "use only the first N tasks").argParser(wholeNumber),
   repeats: () => new Option("--repeats <n>", "draws of each task, in place of the suite's").argParser(wholeNumber),
-  maxTokens: () => new Option("--max-tokens <n>", "the longest reply, for every model").argParser(wholeNumber),
+  maxTokens: () => new Option("--max-tokens <n>", "the longest reply of each tested model").argParser(wholeNumber),
   baseline: () => new Option("--baseline <report>", "fail if worse than this report folder or file"),
   strict: () => new Option("--strict", "also fail unless a drop beyond the margin is ruled out"),
   concurrency: () => new Option("--concurrency <n>", "calls at once (default: 16)").argParser(wholeNumber),

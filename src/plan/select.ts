@@ -4,6 +4,7 @@ import type { Model } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
 import type { Task } from "../prompt/types.js";
 import { findModel } from "../suite/models.js";
+import { allRules } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import { readFilters } from "./filters.js";
 
@@ -68,7 +69,24 @@ export function flagged(model: Model, { family, maxTokens }: Selection): Model {
   return { ...model, family: family ?? model.family, maxTokens: maxTokens ?? model.maxTokens };
 }
 
-/** The flags are for every model, those that a turn or a subagent names included. */
+/** A judge or a simulator is part of the measure, so the flag leaves its requests as they are. */
+export function unflaggedWarnings({ tasks, preferences, rules }: Suite, { maxTokens }: Selection): string[] {
+  if (maxTokens === undefined) return [];
+  const roles = {
+    judge: [...allRules({ rules, tasks }), ...preferences].flatMap(({ judge }) => judge ?? []),
+    simulator: tasks.flatMap(({ simulate }) => simulate?.model ?? []),
+  };
+  return Object.entries(roles).flatMap(([role, models]) =>
+    [...new Set(models)]
+      .filter((model) => model.maxTokens !== maxTokens)
+      .map(
+        ({ label, maxTokens: own }) =>
+          `--max-tokens does not apply to the ${role} ${label}, whose limit stays ${own}. To change that, give it \`maxTokens\` in the suite.`,
+      ),
+  );
+}
+
+/** The flags are for every model under test, those that a turn or a subagent names included. */
 function withModelFlags(tasks: Task[], selection: Selection): Task[] {
   if (selection.family === undefined && selection.maxTokens === undefined) return tasks;
   const once = memoised((model: Model) => flagged(model, selection));

@@ -24,6 +24,7 @@ export function guarded(own: Provider, label: string, timeoutMs: number): Provid
     throw new InputError(`The provider of ${label} has a \`concurrency\` of ${own.concurrency}. Give it 1 or more.`);
   return {
     server: own.server,
+    isUsers: true,
     concurrency: own.concurrency,
     prepare: async (signal) => own.prepare?.(signal),
     close: async () => own.close?.(),
@@ -61,9 +62,17 @@ function flawOf(answer: unknown): string | undefined {
   if (!STOPS.includes(stop)) return `${JSON.stringify(stop) ?? "nothing"} as \`stop\`. Use one of: ${STOPS.join(", ")}`;
   if (toolCalls != null && !(Array.isArray(toolCalls) && toolCalls.every(isToolCall)))
     return "`toolCalls` that are not a list of { id, name, input }";
+  const unread = toolCalls == null && Object.keys(answer).find((key) => holdsCalls(key, answer[key]));
+  if (unread) return `\`${unread}\`, which no rule would see. Give \`toolCalls\`, as a list of { id, name, input }`;
   if (usage != null && !(isObject(usage) && isAmount(usage.input) && isAmount(usage.output)))
     return "a `usage` without `input` and `output` as counts of tokens";
   return cost == null || isAmount(cost) ? undefined : "a `cost` that is not a number of dollars";
+}
+
+function holdsCalls(key: string, value: unknown): boolean {
+  return (
+    /^(?:tools?|function)[-_]?(?:call|use)s?$/i.test(key) && (Array.isArray(value) ? value.length > 0 : isObject(value))
+  );
 }
 
 function isToolCall(call: unknown): boolean {

@@ -95,6 +95,8 @@ export interface Provider {
   readonly ownsHistory?: boolean;
   /** One of its calls may be any number of a model's, so nothing but experience says what it can cost. */
   readonly isUnbounded?: boolean;
+  /** It is the user's code, which may bill anything, and may ignore its signal. */
+  readonly isUsers?: boolean;
   /** It is not the maker's own, and some others bill thinking beyond the limit on a reply. */
   readonly isUnknownServer?: boolean;
   /** What the user should hear before any call. */

@@ -39,7 +39,7 @@ export class BatchSender {
     for (let attempts = 1; ; attempts++) {
       try {
         return await this.parts.withinCap(
-          request,
+          call,
           () => new Promise((resolve, reject) => this.enqueue({ item, resolve, reject })),
         );
       } catch (error) {

@@ -19,7 +19,8 @@ export interface Call {
   sharesSystem: boolean;
   /** Sent even if it is cached, and shared with no other arm. */
   redraw?: boolean;
-  isJudge?: boolean;
+  /** Absent for a model that is under test. */
+  role?: "judge" | "simulator";
 }
 
 /** Fails with a `ProviderError` once retries are spent, or with `RunStopped`. */
@@ -81,7 +82,7 @@ export function judgeThrough(ask: Ask): AskJudge {
       conversation: `judge ${crypto.randomUUID()}`,
       continues: false,
       sharesSystem: true,
-      isJudge: true,
+      role: "judge",
     });
     return { text: completion.text, complete: completion.stop === "end", isFromFirstRelease: release === undefined };
   };

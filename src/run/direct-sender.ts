@@ -55,7 +55,7 @@ export class DirectSender {
       try {
         return await this.throttle.run(() =>
           // The cap comes last, so that no call starts on a judgement made before it queued.
-          this.parts.overall(() => this.parts.withinCap(call.request, () => this.attempt(key, call, onStart))),
+          this.parts.overall(() => this.parts.withinCap(call, () => this.attempt(key, call, onStart))),
         );
       } catch (error) {
         // A host that keeps its own history has already recorded the failed turn, and has made its own retries.

@@ -10,6 +10,8 @@ export interface HaltReason {
 
 /** Calls in flight are already paid for, so they get this long to land in the cache. */
 const GRACE_MS = 5000;
+/** Once calls are cancelled, a user's code gets this long to end by itself. */
+const PATIENCE_MS = 500;
 
 /** Ends a run, once, for the first reason given. */
 export class Halt {
@@ -45,6 +47,26 @@ export class Halt {
 
   throwIfStopped(): void {
     if (this.reason) throw new RunStopped(this.reason.message);
+  }
+
+  /** Waits for a user's code, which may never end, unless the run is stopped. Then it fails with `RunStopped`. */
+  async waitFor(work: Promise<void> | undefined): Promise<void> {
+    if (!work) return;
+    let timer: NodeJS.Timeout | undefined;
+    let losePatience = (): void => {};
+    try {
+      await new Promise<void>((resolve, reject) => {
+        losePatience = () => {
+          timer = setTimeout(() => reject(new RunStopped(this.reason?.message)), PATIENCE_MS);
+        };
+        if (this.signal.aborted) losePatience();
+        else this.signal.addEventListener("abort", losePatience);
+        work.then(resolve, reject);
+      });
+    } finally {
+      clearTimeout(timer);
+      this.signal.removeEventListener("abort", losePatience);
+    }
   }
 
   async sleep(milliseconds: number): Promise<void> {

@@ -1,5 +1,5 @@
 import type { LimitFunction } from "p-limit";
-import { messageOf } from "../core/errors.js";
+import { messageOf, RunStopped } from "../core/errors.js";
 import { remembered } from "../core/memo.js";
 import type { Model } from "../core/model.js";
 import type { PriceList } from "../providers/price-table.js";
@@ -101,7 +101,7 @@ export class ModelClient {
   /** Once, before the first call. */
   prepare(): Promise<void> {
     this.preparation ??= (async () => {
-      await this.provider.prepare?.(this.context.halt.signal);
+      await this.waitFor(this.provider.prepare?.(this.context.halt.signal));
       this.context.folder.claim();
     })().catch((error: unknown) => {
       const failure = escalate(error, this.context.halt);
@@ -127,8 +127,21 @@ export class ModelClient {
     }
   }
 
+  async close(): Promise<void> {
+    try {
+      await this.waitFor(this.provider.close?.());
+    } catch (error) {
+      if (!(error instanceof RunStopped)) throw error;
+    }
+  }
+
   setShare(concurrency: number): void {
     if (this.sender instanceof DirectSender) this.sender.setShare(concurrency);
+  }
+
+  /** A built-in provider always ends, and may have processes to clear away first. */
+  private waitFor(work: Promise<void> | undefined): Promise<void> | undefined {
+    return this.provider.isUsers ? this.context.halt.waitFor(work) : work;
   }
 
   /** Sends only what no other process has stored, is waiting for, or has left in a batch. */

@@ -147,7 +147,7 @@ export class Models {
     this.activity[isNew ? "calls" : reply.time >= this.started ? "shared" : "cached"]++;
     if (!isNew) this.repliesOf(call.model).uses.note(key);
     if (isNew) this.activity.spent = addCost(this.activity.spent, reply.cost);
-    if (isNew && call.isJudge) this.activity.judgeSpent = addCost(this.activity.judgeSpent, reply.cost);
+    if (isNew && call.role === "judge") this.activity.judgeSpent = addCost(this.activity.judgeSpent, reply.cost);
     return reply;
   }
 
@@ -161,13 +161,14 @@ export class Models {
   }
 
   async close(): Promise<void> {
-    this.options.signal?.removeEventListener("abort", this.interrupt);
     this.folder.releaseReserve();
     for (const cache of this.caches.values()) {
       if (this.hasAsked) cache.updateIndex();
       cache.close();
     }
-    await Promise.all(this.all.map(({ provider }) => provider.close?.()));
+    await Promise.all(this.all.map((client) => client.close())).finally(() =>
+      this.options.signal?.removeEventListener("abort", this.interrupt),
+    );
   }
 
   private readonly noteFailure = (error: unknown): never => {

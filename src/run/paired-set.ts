@@ -40,20 +40,25 @@ export class PairedSet<Result extends Played> {
 }
 
 function ceilingsOf(models: Models, trials: readonly Trial[]): Ceilings {
-  const ceilings = { whole: 0, oneCallEach: 0 };
+  const ceilings: Ceilings = { whole: 0, oneCallEach: 0 };
+  let dearestOfAll = 0;
   for (const trial of trials) {
     let [replyTokens, dearestCall] = [0, 0];
+    const weigh = (dollars: number, setting: string | undefined): void => {
+      dearestCall = Math.max(dearestCall, dollars);
+      if (dollars > dearestOfAll) [dearestOfAll, ceilings.setting] = [dollars, setting];
+    };
     for (const { step, request } of plannedRequests(trial)) {
       const model = models.clientOf(step.model).spending;
       if (step.simulated && trial.task.simulate) {
         const simulator = models.clientOf(trial.task.simulate.model).spending;
         const asked = simulatorRequest(trial.task.simulate, []);
         ceilings.whole += simulator.ceiling(asked, replyTokens);
-        dearestCall = Math.max(dearestCall, simulator.ceiling(asked));
+        weigh(simulator.ceiling(asked), simulator.setting("simulator"));
         replyTokens += simulator.mostOutputTokens;
       }
       ceilings.whole += model.ceiling(request, replyTokens);
-      dearestCall = Math.max(dearestCall, model.ceiling(request));
+      weigh(model.ceiling(request), model.setting());
       if (step.probe === undefined) replyTokens += model.mostOutputTokens;
     }
     ceilings.oneCallEach += dearestCall;

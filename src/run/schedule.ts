@@ -134,7 +134,7 @@ async function playAndScore(
     return playTrial(models, each, { ask, tools: models.tools, sharesSystem, onTurn: isReported ? onTurn : undefined });
   });
   try {
-    await scorer.scoreAll(played);
+    await models.halt.waitFor(scorer.scoreAll(played));
     return played;
   } catch (error) {
     if (error instanceof RunStopped) return unplayed(trial);

@@ -116,7 +116,7 @@ export class Session {
 
   private async scoreOrLeave(conversation: Unscored): Promise<void> {
     try {
-      await this.scorer.scoreAll(conversation);
+      await this.models.halt.waitFor(this.scorer.scoreAll(conversation));
     } catch (error) {
       if (!(error instanceof RunStopped)) throw error;
       for (const turn of conversation.transcript.turns)

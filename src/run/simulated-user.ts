@@ -86,6 +86,7 @@ export class SimulatedUser implements User {
         turn: number,
         conversation: `user ${crypto.randomUUID()}`,
         continues: false,
+        role: "simulator",
         sharesSystem: true,
       });
       const [before = "", after] = completion.text.split(/[*`]*\[END\]|^\s*END\W*$/i);

@@ -6,6 +6,16 @@ import { formatDollars, plural } from "../core/format.js";
 export interface Ceilings {
   whole: number;
   oneCallEach: number;
+  /** The setting that would lower them, if any would. */
+  setting?: string;
+}
+
+/** What a call is counted at. Only a `bound` or a `guess` stands in for a cost that was never reported. */
+export interface Charge {
+  dollars: number;
+  basis: "known" | "bound" | "guess";
+  /** What it said, if it failed. */
+  failure?: string;
 }
 
 /**
@@ -22,10 +32,10 @@ export class SpendCap {
   private dearestSet?: number;
   private waiters: (() => void)[] = [];
   /** What the first step to be refused could have cost. */
-  private refused?: number;
-  /** False once some reply has passed `--max-tokens`. */
-  followsMaxTokens = true;
-  private readonly failures = { count: 0, last: "" };
+  private refused?: { needed: number; setting?: string };
+  private known = 0;
+  private guesses = 0;
+  private failures = { count: 0, last: "" };
 
   constructor(cap: number) {
     this.cap = cap;
@@ -34,42 +44,53 @@ export class SpendCap {
   /** Set once a call has cost more than was held for it, and than was left. */
   get overrun(): string | undefined {
     if (this.fits(0)) return undefined;
-    return `The --max-cost cap of ${formatDollars(this.cap)} was passed: up to ${formatDollars(this.spent)} is spent, since a call cost more than was set aside for it.`;
+    const passed = this.guesses > 0 && this.known <= this.cap ? "may have been passed" : "was passed";
+    return `The --max-cost cap of ${formatDollars(this.cap)} ${passed}: ${this.spending}, since a call cost more than was set aside for it.`;
   }
 
   /** Set once anything has been refused. */
   get refusal(): string | undefined {
     if (this.refused === undefined) return undefined;
+    const { needed, setting } = this.refused;
     const { count, last } = this.failures;
     const wayOut =
-      this.refused > this.cap
-        ? `Raise the cap${this.followsMaxTokens ? ", or lower --max-tokens" : ""}.`
-        : `Run this again to go on${this.followsMaxTokens ? "; a lower --max-tokens leaves less unspent" : ", or raise the cap"}.`;
+      needed > this.cap
+        ? `Raise the cap${setting ? `, or lower ${setting}` : ""}.`
+        : `Run this again to go on${setting ? `; lowering ${setting} leaves less unspent` : ", or raise the cap"}.`;
+    const counted =
+      this.guesses > 0
+        ? `${plural(count, "call")} failed.`
+        : `That counts ${plural(count, "failed call")} at the most that each could cost.`;
     return (
-      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: up to ${formatDollars(this.spent)} is spent, and the next ` +
-      `step could cost ${formatDollars(this.refused)}. ${wayOut}` +
-      (count > 0
-        ? ` That counts ${plural(count, "failed call")} at the most that each could cost. The last said: ${last}`
-        : "")
+      `Stopped at the --max-cost cap of ${formatDollars(this.cap)}: ${this.spending}, and the next ` +
+      `step could cost ${formatDollars(needed)}. ${wayOut}${count > 0 ? ` ${counted} The last said: ${last}` : ""}`
     );
   }
 
-  /** Returns how to settle the call with what it really cost. Its ceiling may rise while it waits. */
-  async admitCall(ceiling: () => number): Promise<(cost: number) => void> {
+  get spending(): string {
+    if (this.guesses === 0) return `up to ${formatDollars(this.spent)} is spent`;
+    return `${formatDollars(this.known)} is known to be spent, plus an unknown amount on ${plural(this.guesses, "call")}`;
+  }
+
+  /** Returns how to settle the call. Its ceiling may rise while it waits. */
+  async admitCall(ceiling: () => number, setting: () => string | undefined): Promise<(charge: Charge) => void> {
     while (!this.fits(this.calls.held + ceiling())) {
-      if (this.calls.count === 0) throw this.refuse(ceiling());
+      if (this.calls.count === 0) throw this.refuse(ceiling(), setting());
       await this.change();
     }
     const release = this.calls.hold(ceiling());
-    return (cost) => {
-      this.spent += cost;
+    return ({ dollars, basis, failure }) => {
+      this.spent += dollars;
+      if (basis === "known") this.known += dollars;
+      if (basis === "guess") this.guesses++;
+      if (failure !== undefined) this.failures = { count: this.failures.count + 1, last: failure };
       release();
       this.wake();
     };
   }
 
   /** Returns how to close the set with what it really cost. */
-  async admitSet({ whole, oneCallEach }: Ceilings): Promise<(cost: number) => void> {
+  async admitSet({ whole, oneCallEach, setting }: Ceilings): Promise<(cost: number) => void> {
     for (;;) {
       const isAlone = this.sets.count === 0;
       const likely =
@@ -83,23 +104,17 @@ export class SpendCap {
           this.wake();
         };
       }
-      if (isAlone) throw this.refuse(needed);
+      if (isAlone) throw this.refuse(needed, setting);
       await this.change();
     }
-  }
-
-  /** Of a call that failed and may have been billed. */
-  noteFailure(message: string): void {
-    this.failures.count++;
-    this.failures.last = message;
   }
 
   private fits(more: number): boolean {
     return this.spent + more <= this.cap;
   }
 
-  private refuse(needed: number): RunStopped {
-    this.refused ??= needed;
+  private refuse(needed: number, setting?: string): RunStopped {
+    this.refused ??= { needed, setting };
     return new RunStopped("The spending cap was reached.");
   }
 

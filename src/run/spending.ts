@@ -7,16 +7,21 @@ import type { PriceList } from "../providers/price-table.js";
 import { costOf } from "../providers/prices.js";
 import { type ChatRequest, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
 import type { PaidReply } from "../store/reply-cache.js";
-import type { Halt } from "./halt.js";
-import type { SpendCap } from "./spend-cap.js";
+import type { Call } from "./call.js";
+import type { Halt, HaltReason } from "./halt.js";
+import type { Charge, SpendCap } from "./spend-cap.js";
 
 /** The API's own instructions for tool use and structured output. */
 const OVERHEAD_TOKENS = 800;
+/** How many attempts in a row may fail at a cost that nothing bounds, before and after any call's cost is known. */
+const MOST_BLIND_FAILURES = { before: 2, after: 10 };
 
 const OWN_CALLS =
   "makes its own calls, so under --max-cost it takes one turn at a time. A turn that costs more than any before it can still pass the cap.";
 const PAST_LIMIT =
   "is on a server that may bill thinking past maxTokens. Its first call goes alone, but later ones that think for longer can still pass --max-cost.";
+const OWN_PROVIDER =
+  "has a provider of your own. Its first call goes alone, but later ones that cost more can still pass --max-cost.";
 const UNSEEN = "which is not shown as spent.";
 
 export interface SpendingParts {
@@ -36,8 +41,11 @@ export class Spending {
   private readonly collected = { count: 0, cost: 0 };
   /** The most output tokens in a reply that passed the limit. */
   private mostOverLimit = 0;
-  /** Undefined until a reply has been seen, in the cache or from a call. */
+  /** Undefined until a reply has shown its cost, in the cache or from a call. */
   private dearestCall?: number;
+  private blindFailures = 0;
+  /** Why no more calls may start under the cap. */
+  private blindness?: Pick<HaltReason, "kind"> & { cause: string; wayOut: string };
 
   constructor(parts: SpendingParts) {
     this.parts = parts;
@@ -54,20 +62,27 @@ export class Spending {
     return this.parts.cap !== undefined && this.parts.provider.isUnbounded === true;
   }
 
-  /** Under a cap, only a reply shows whether its server bills past the limit that is sent. */
-  private get mayBillPastLimit(): boolean {
-    const { cap, provider, price } = this.parts;
-    return cap !== undefined && provider.isUnknownServer === true && Boolean(price?.output);
+  /** Nothing holds its calls to their ceiling, which is then only a guess. */
+  private get lacksBound(): boolean {
+    const { provider, price } = this.parts;
+    return Boolean(provider.isUnbounded || provider.isUsers || (provider.isUnknownServer && price?.output));
+  }
+
+  /** It is priced at nothing, and no reply has said otherwise. */
+  private get isFree(): boolean {
+    const { price } = this.parts;
+    return price?.input === 0 && price.output === 0 && !this.dearestCall;
   }
 
   /** Where the bill may be more than the cap, or than what is shown as spent. */
   get warnings(): string[] {
-    const { failed, collected } = this;
+    const { failed, collected, lacksBound } = this;
+    const { cap, provider } = this.parts;
+    const cost = lacksBound ? "an unknown amount" : `up to ${formatDollars(failed.cost)}`;
     return [
-      this.mayPassCap && OWN_CALLS,
-      this.mayBillPastLimit && PAST_LIMIT,
+      cap && lacksBound && (provider.isUnbounded ? OWN_CALLS : provider.isUsers ? OWN_PROVIDER : PAST_LIMIT),
       failed.cost > 0 &&
-        `had ${plural(failed.count, "attempt")} fail on the way. That may have cost up to ${formatDollars(failed.cost)}, ${UNSEEN}`,
+        `had ${plural(failed.count, "attempt")} fail on the way. That may have cost ${cost}, ${UNSEEN}`,
       collected.cost > 0 &&
         `gave ${plural(collected.count, "reply", "replies")} in a batch that an earlier command sent. That cost ${formatDollars(collected.cost)}, ${UNSEEN}`,
     ].flatMap((warning) => (warning ? `${this.parts.model.label} ${warning}` : []));
@@ -84,22 +99,28 @@ export class Spending {
     return costOf({ ...NO_USAGE, [dearer]: tokens, output: this.mostOutputTokens }, price, { batch: isBatched }).cost;
   }
 
+  /** What sets the limit on a reply for a model in this role, unless lowering it would not help. */
+  setting(role?: Call["role"]): string | undefined {
+    const { model, provider } = this.parts;
+    if (this.mostOverLimit > 0 || (provider.isUnbounded && this.dearestCall)) return undefined;
+    if (this.outputLimit !== model.maxTokens) return `the limit in the \`config\` of ${model.label}`;
+    return role ? `\`maxTokens\` for the ${role} ${model.label}` : "--max-tokens";
+  }
+
   /** For each attempt, since one that fails half way is billed too. */
-  async withinCap(request: ChatRequest, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
-    const mustGoAlone = (): boolean => this.mayPassCap || (this.mayBillPastLimit && this.dearestCall === undefined);
-    const admit = async (): Promise<PaidReply> => this.requireCost(await this.admitted(request, attempt));
+  async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
+    const mustGoAlone = (): boolean =>
+      this.mayPassCap || (this.lacksBound && (this.isFree ? this.dearestCall === undefined : !this.dearestCall));
+    const admit = (): Promise<PaidReply> => this.admitted(call, attempt);
     // It is asked again when its turn comes, since the call before it may have been the first.
     const alone = mustGoAlone() && (await this.parts.cap?.oneAtATime(async () => mustGoAlone() && admit()));
     return alone || admit();
   }
 
   learnFrom({ completion: { usage }, cost }: PaidReply): void {
-    const { cap } = this.parts;
-    if (!cap) return;
-    this.dearestCall = Math.max(this.dearestCall ?? 0, cost ?? 0);
-    if (!usage || usage.output <= this.outputLimit) return;
-    this.mostOverLimit = Math.max(this.mostOverLimit, usage.output);
-    cap.followsMaxTokens = false;
+    if (!this.parts.cap) return;
+    if (cost !== null || this.isFree) this.dearestCall = Math.max(this.dearestCall ?? 0, cost ?? 0);
+    if (usage && usage.output > this.outputLimit) this.mostOverLimit = Math.max(this.mostOverLimit, usage.output);
   }
 
   noteCollected({ cost }: PaidReply): void {
@@ -107,31 +128,54 @@ export class Spending {
     this.collected.cost += cost ?? 0;
   }
 
-  private async admitted(request: ChatRequest, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
-    const { cap } = this.parts;
-    const ceiling = (): number => Math.max(this.ceiling(request), (this.mayPassCap && this.dearestCall) || 0);
-    const settle = await cap?.admitCall(ceiling);
+  private async admitted({ request, role }: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
+    const ceiling = (): number => Math.max(this.ceiling(request), (this.lacksBound && this.dearestCall) || 0);
+    this.requireSight();
+    const settle = await this.parts.cap?.admitCall(ceiling, () => this.setting(role));
     try {
+      this.requireSight();
       const reply = await attempt();
       this.learnFrom(reply);
-      settle?.(reply.cost ?? ceiling());
+      this.blindFailures = 0;
+      settle?.(reply.cost === null ? this.unreported(ceiling()) : { dollars: reply.cost, basis: "known" });
       return reply;
     } catch (error) {
-      const isFree = !(error instanceof ProviderError) || error instanceof UnbilledError;
-      if (!isFree) {
-        cap?.noteFailure(error.message);
+      const mayBeBilled = error instanceof ProviderError && !(error instanceof UnbilledError);
+      if (mayBeBilled) {
         this.failed.count++;
         this.failed.cost += ceiling();
       }
-      settle?.(isFree ? 0 : ceiling());
+      settle?.(mayBeBilled ? this.unreported(ceiling(), error.message) : { dollars: 0, basis: "known" });
       throw error;
     }
   }
 
-  private requireCost(reply: PaidReply): PaidReply {
-    const { model, price, halt } = this.parts;
-    if (!this.mayPassCap || reply.cost !== null || (price?.input === 0 && price.output === 0)) return reply;
-    const message = `--max-cost can't hold for ${model.label}, since it returned no \`usage\`. Return that, or a \`cost\`.`;
-    throw halt.stop({ kind: "refused", message });
+  /** The charge for a call that failed or gave no usage. A cap can't rest on guesses for long. */
+  private unreported(dollars: number, failure?: string): Charge {
+    if (!this.lacksBound || this.isFree) return { dollars, basis: "bound", failure };
+    if (failure === undefined) {
+      const { isUnbounded, isUsers } = this.parts.provider;
+      this.blindness ??= {
+        kind: isUnbounded ? "refused" : "incomplete",
+        cause: "it returned no `usage`",
+        wayOut:
+          isUnbounded || isUsers ? "Return that, or a `cost`." : "Have its server report that, or leave out the cap.",
+      };
+    } else if (++this.blindFailures >= MOST_BLIND_FAILURES[this.dearestCall ? "after" : "before"]) {
+      this.blindness ??= {
+        kind: "incomplete",
+        cause: `${this.blindFailures} attempts in a row failed and may have been billed`,
+        wayOut: `Mend that, or leave out the cap. The last said: ${failure}`,
+      };
+    }
+    return { dollars, basis: "guess", failure };
+  }
+
+  private requireSight(): void {
+    if (!this.blindness) return;
+    const { model, halt, cap } = this.parts;
+    const { kind, cause, wayOut } = this.blindness;
+    const message = `--max-cost can't hold for ${model.label}, since ${cause}. So far ${cap?.spending}. ${wayOut}`;
+    throw halt.stop({ kind, message });
   }
 }

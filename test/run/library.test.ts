@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { estimateRun, loadSuite, renderReport, runSuite } from "promptstat";
+import { estimateRun, InputError, loadSuite, readReport, renderReport, runSuite } from "promptstat";
 import { expect, test, vi } from "vitest";
 import { makeProject } from "../support/project.js";
 
@@ -65,6 +65,7 @@ test.each([
   [async () => ({ text: "Hello" }), "nothing as `stop`"],
   [async () => ({ text: 7, stop: "end" }), "no `text`"],
   [async () => ({ ...fine, toolCalls: [{}] }), "`toolCalls`"],
+  [async () => ({ ...fine, tool_calls: [{ id: "1", name: "cancel" }] }), "`tool_calls`, which no rule would see"],
   [async () => ({ ...fine, usage: { input: "many" } }), "`usage`"],
   [async () => ({ ...fine, cost: Number.NaN }), "`cost`"],
 ])("a provider's misbehaviour costs one turn: %#", async (misbehave, reason) => {
@@ -116,4 +117,32 @@ test("a key that is like no option is only warned of", async () => {
   const { exitCode } = await setUp(async () => fine, { ticket: 7, dryRun: false }).running;
   expect([exitCode, warn.mock.calls]).toEqual([0, [[expect.stringContaining("`ticket`")]]]);
   warn.mockRestore();
+});
+
+test("a report can be rendered by itself, as it was saved", async () => {
+  const out = makeProject().path("out");
+  const { report } = await setUp(async () => fine, { write: true, out }).running;
+  for (const source of [report, readReport(out), { report }])
+    for (const format of ["terminal", "markdown"]) expect(renderReport(source, { format })).toContain("100%");
+  for (const source of [out, undefined, {}]) expect(() => renderReport(source)).toThrow(InputError);
+  expect(() => renderReport(report, { color: true })).toThrow("Did you mean `colour`?");
+});
+
+test("a signal ends a run that a user's code holds up", async () => {
+  const exitCodeWith = async (holdUp) => {
+    const stop = new AbortController();
+    const hang = () => new Promise(() => stop.abort());
+    const { provider, check = () => true } = holdUp(hang);
+    const suite = { models: ["openai:mine"], rules: [{ id: "mine", check }], tasks: ["Why?"] };
+    const own = { server: "mine", complete: async () => fine, ...provider };
+    const options = { provider: () => own, signal: stop.signal, write: false, cacheDir: makeProject().path("cache") };
+    return (await runSuite(suite, options)).exitCode;
+  };
+  const codes = await Promise.all([
+    exitCodeWith((hang) => ({ provider: { prepare: hang } })),
+    exitCodeWith((hang) => ({ check: hang })),
+    exitCodeWith((hang) => ({ provider: { close: hang } })),
+  ]);
+  // By the time of `close`, the run is whole.
+  expect(codes).toEqual([130, 130, 0]);
 });
