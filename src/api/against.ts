@@ -64,7 +64,7 @@ export async function armsAtRef(
 
 function armAtRef({ id, setup }: Arm, earlier: SuiteAtRef, flags: RunOptions): Arm[] {
   const [variant, answerer] = [earlier.variants.get(id.variant), earlier.models.get(setup.model)];
-  if (!variant || !answerer) return [];
+  if (!variant || !answerer || earlier.reminders.get(id.reminder) === null) return [];
   const { name = id.reminder, reminders = setup.reminders } = earlier.reminders.get(id.reminder) ?? {};
   const model = answerer.model === setup.model || answerer.model.app ? answerer.model : flagged(answerer.model, flags);
   const { tasks, suite, files } = earlier;

@@ -10,19 +10,22 @@ import { hasStandards } from "../analysis/metrics.js";
 import { type ArmReport, BASELINE_SOURCE, type Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
 import { plural } from "../core/format.js";
+import { fingerprint } from "../core/hash.js";
 import { preferenceOf, ruleMetric } from "../core/metric.js";
 import { setupName } from "../core/transcript.js";
 import type { Arm } from "../plan/arms.js";
 import { Plan } from "../plan/plan.js";
 import { comparesArms, isPairwise, type Side } from "../plan/rivalry.js";
 import type { Task } from "../prompt/types.js";
-import { allRules } from "../suite/rules.js";
+import { valuesIn } from "../prompt/vars.js";
+import { keptIds } from "../suite/changes.js";
+import { allRules, rulesOfTask } from "../suite/rules.js";
 import type { Suite } from "../suite/types.js";
 import { codeOf, codeOfApp } from "../suite/unseen.js";
 import { appNamer } from "../wording/arms.js";
-import { listOf } from "../wording/figures.js";
+import { listOf, named } from "../wording/figures.js";
 import { armEntry, type ReportSetup, suiteSetup, withWarnings } from "./report-setup.js";
-import { restoreSetup } from "./stored-setup.js";
+import { type Restored, restoreSetup } from "./stored-setup.js";
 import { editsSinceBaseline } from "./suite-edits.js";
 import type { RunOptions } from "./types.js";
 import type { Experiment, Rerun } from "./workload.js";
@@ -133,26 +136,30 @@ async function treatmentOf(earlier: ArmReport, arm: Arm, setting: Setting): Prom
     const isReused = await keepsOldScores(earlier, arm, setting);
     return isReused ? { isReused, warnings: [oldScoresWarning(arm, changes)] } : { isOwnRerun: true, warnings };
   }
-  const old = await restoreArm(earlier, setting);
+  const old = await restoreArm(earlier, arm, setting);
   if (typeof old === "string")
     return { warnings: withoutRerun(`${nameOf(earlier)} can't be run again: ${old}`, setting) };
   if (plan.suite.tasks.some((task) => requestOf(old, task) !== requestOf({ plan, arm }, task))) {
     // The server's own speed may have changed since the baseline was timed.
     const isTimed = plan.suite.gate.maxRise?.latency !== undefined;
     if (isTimed) plan.drawTogether([arm], old);
-    const tasks = new Set(options.untilClear || needsReplies || isTimed ? plan.suite.tasks : stale);
-    return { rerun: { ...old, tasks, today: arm }, warnings };
+    const tasks = new Set(
+      options.untilClear || needsReplies || isTimed ? plan.suite.tasks : [...stale, ...old.renewed],
+    );
+    return { rerun: { plan: old.plan, arm: old.arm, tasks, today: arm }, warnings };
   }
   // The arm has not changed, though the tasks may have.
-  const isWanted = (stale.length > 0 || needsReplies) && !options.fresh;
-  return { isOwnRerun: isWanted && isAsStored(earlier, old.arm, setting), warnings: [] };
+  const isWanted = (stale.length + old.renewed.length > 0 || needsReplies) && !options.fresh;
+  return { isOwnRerun: isWanted && old.isChecked, warnings: [] };
 }
 
 /** Says what is lost, or refuses where the gate can't do without the baseline's replies. */
 function withoutRerun(cause: string, { plan: { suite }, baseline, changes: { rescored } }: Setting): string[] {
   const name = suite.gate.metrics.find((metric) => preferenceOf(metric)) ?? allRules(suite).find(comparesArms)?.id;
   if (name !== undefined)
-    throw new InputError(`"${name}" needs the baseline's replies, and the baseline's ${cause}. Use --against.`);
+    throw new InputError(
+      `"${name}" needs the baseline's replies, and the baseline's ${cause}. Use --against, or save a new baseline if you accept the change.`,
+    );
   const suspects = canRedrawAlone(baseline)
     ? "suspects are drawn again under the new setup alone"
     : "no suspect is confirmed on fresh draws";
@@ -204,14 +211,24 @@ function staleWarning(tasks: readonly Task[], changes: RuleChanges): string {
   return `The baseline's prompt is scored anew on ${plural(tasks.length, "task")} (${why}), with calls where the cache lacks its replies.`;
 }
 
-async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Side | string> {
+/** A baseline's arm that has been shown to send what it sent. */
+interface OldSide extends Side {
+  /** Tasks whose values are new data, and so today's on both sides. */
+  renewed: Task[];
+  /** False where every task was edited, so that there was nothing to check it on. */
+  isChecked: boolean;
+}
+
+async function restoreArm(earlier: ArmReport, today: Arm, setting: Setting): Promise<OldSide | string> {
   const { session, plan } = setting;
   if (earlier.setup === undefined)
     return canRedrawAlone(setting.baseline)
       ? "code, a plugin or a project builds its prompt. --against runs the old one"
       : "it is from promptstat 0.1 or from `score`, and holds no prompt";
-  const setup = restoreSetup(earlier.setup, plan.suite);
-  if (typeof setup === "string") return setup;
+  const restored = restoreSetup(earlier.setup, plan.suite);
+  if (typeof restored === "string") return restored;
+  const { tasks, renewed } = withStoredValues(restored, earlier, today, setting);
+  const setup = { ...restored.setup, ...(tasks.size > 0 && { tasks }) };
   const withdrawn = setup.host?.tools.find((tool) => !plan.suite.hostAccess?.tools.includes(tool));
   if (withdrawn) return `it had ${withdrawn}, which the suite no longer gives`;
   const arm = {
@@ -220,22 +237,72 @@ async function restoreArm(earlier: ArmReport, setting: Setting): Promise<Side | 
   };
   try {
     await session.open({ models: [setup.model], prices: plan.suite.prices });
-    if (setup.model.app && !isAsStored(earlier, arm, setting))
-      return "the application has changed. --against runs its old code";
-    return { arm, plan: new Plan(plan.suite, [arm], session.models) };
+    const old = { arm, plan: new Plan(plan.suite, [arm], session.models) };
+    const before = new Map(earlier.tasks.map(({ id, taskHash }) => [id, taskHash]));
+    const same = plan.suite.tasks.filter((task) => before.get(task.id) === old.plan.hashesOf(arm, task).taskHash);
+    const astray = sentOtherwise(earlier, old, same, setting);
+    if (setup.model.app && astray.length === same.length)
+      return "the application, or the `vars` that it gets, have changed. --against runs the old ones";
+    if (astray.length > 0)
+      return `something that it does not hold has changed for ${named("task", astray)}, such as the server, \`vars\`, a subagent's prompt or a turn's model`;
+    const found = { renewed, isChecked: same.length > 0 };
+    if (renewed.length === 0) return { ...old, ...found };
+    for (const { id } of renewed) tasks.delete(id);
+    return { arm, plan: new Plan(plan.suite, [arm], session.models), ...found };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return (error.problems[0]?.message ?? error.message).replace(/\.$/, "");
   }
 }
 
-/** Whether, on some task that the baseline has, the arm sends what it sent then, to the same server or code. */
-function isAsStored(earlier: ArmReport, arm: Arm, { baseline, plan, session }: Setting): boolean {
+/** By id, the tasks that filled its template in otherwise, with the values that they had. */
+function withStoredValues(
+  { setup, values }: Restored,
+  earlier: ArmReport,
+  arm: Arm,
+  { plan, changes }: Setting,
+): { tasks: Map<string, Task>; renewed: Task[] } {
+  const [tasks, renewed] = [new Map<string, Task>(), [] as Task[]];
+  if (values.size === 0) return { tasks, renewed };
+  const today = valuesIn(setup.variant, plan.suite.tasks);
+  const before = new Map(earlier.tasks.map((task) => [task.id, task]));
+  const kept = keptIds(
+    earlier.tasks.map(({ id, taskHash }) => ({ id, words: taskHash, values: fingerprint(values.get(id) ?? {}) })),
+    plan.suite.tasks.map((task) => ({
+      id: task.id,
+      words: plan.hashesOf(arm, task).taskHash,
+      values: fingerprint(today.get(task.id) ?? {}),
+    })),
+  );
+  for (const task of plan.suite.tasks) {
+    const edited = Object.entries(values.get(task.id) ?? {}).filter(
+      ([name, was]) => today.get(task.id)?.[name] !== was,
+    );
+    if (edited.length === 0) continue;
+    // Values that were edited with the rules that check them are the test's data.
+    const isRechecked =
+      before.get(task.id)?.rulesHash !== plan.hashesOf(arm, task).rulesHash &&
+      rulesOfTask(task).some(({ id }) => changes.edited.includes(id));
+    if (isRechecked || !kept.has(task.id)) renewed.push(task);
+    tasks.set(task.id, { ...task, vars: { ...task.vars, ...Object.fromEntries(edited) } });
+  }
+  return { tasks, renewed };
+}
+
+/** The ids of the tasks for which the arm does not send what it sent then, to the same server or code. */
+function sentOtherwise(earlier: ArmReport, old: Side, tasks: Task[], { baseline, plan, session }: Setting): string[] {
   const before = new Map(earlier.tasks.map(({ id, requestHash }) => [id, requestHash]));
   const repeats = (baseline.settings.repeats ?? 1) / 2 ** ((baseline.untilClear?.rounds ?? 1) - 1);
-  const then = new Plan({ ...plan.suite, repeats }, [arm], session.models);
-  const shared = plan.suite.tasks.filter((task) => before.has(task.id));
-  return shared.some((task) => before.get(task.id) === requestOf({ plan: then, arm }, task));
+  const differing = (some: Task[], side: Side): Task[] =>
+    some.filter((task) => before.get(task.id) !== requestOf(side, task));
+  const asThen = (some: Task[]): Task[] =>
+    differing(some, { ...old, plan: new Plan({ ...plan.suite, tasks: some, repeats }, [old.arm], session.models) });
+  // Repeats and rotation are how a task is asked, and no part of the setup.
+  const turned = (task: Task): Task => ({ ...task, rotate: !task.rotate });
+  let left = differing(tasks, old);
+  if (left.length > 0) left = asThen(left);
+  if (left.length > 0) left = asThen(left.map(turned));
+  return left.map(({ id }) => id);
 }
 
 /** Known before any call: the gate names a rule that can't be compared, so it could only be undecided. */

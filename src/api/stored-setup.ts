@@ -3,6 +3,7 @@ import type { StoredSetup } from "../analysis/report.js";
 import { fingerprint } from "../core/hash.js";
 import { EFFORTS, type Model } from "../core/model.js";
 import { CONTEXT_TYPES, type Setup } from "../prompt/types.js";
+import { valuesIn } from "../prompt/vars.js";
 import { fingerprintOfTools } from "../suite/tools.js";
 import type { Suite } from "../suite/types.js";
 
@@ -27,6 +28,7 @@ const setupSchema = z.strictObject({
   model: modelSchema,
   access: text.optional(),
   tools: text.optional(),
+  values: z.array(z.tuple([text, z.record(text, text)])).optional(),
   variant: z.strictObject({
     ...z.object({ host: sections, replace: z.array(text), sections, notes: z.record(text, text.nullable()) }).partial()
       .shape,
@@ -68,26 +70,35 @@ function accessOf(model: Model): string | undefined {
 /** None where the arm is more than plain data, as one whose prompt a function builds is. */
 export function storedSetup({ model, variant, ...rest }: Setup, suite: Suite): StoredSetup | undefined {
   const template = variant.template && { file: variant.file ?? "the baseline" };
+  const values = [...valuesIn(variant, suite.tasks)];
   const stored = {
     model: withKeys(model, isPublic),
     access: accessOf(model),
     tools: fingerprintOfTools(suite.tools),
+    values: values.length > 0 ? values : undefined,
     variant: withKeys({ ...variant, template }, (key) => key !== "file"),
     ...withKeys(rest, () => true),
   };
   return setupSchema.safeParse(stored).data;
 }
 
+export interface Restored {
+  setup: Setup;
+  /** By task, what its template was filled in with. */
+  values: Map<string, Record<string, string>>;
+}
+
 /** The setup, with its model reached as one of today's is; or why it can't be had. */
-export function restoreSetup(stored: unknown, { models, tools: todaysTools }: Suite): Setup | string {
+export function restoreSetup(stored: unknown, { models, tools: todaysTools }: Suite): Restored | string {
   const { data } = setupSchema.safeParse(stored);
   if (!data) return "its `setup` in the baseline is damaged, or from a newer promptstat";
-  const { model, access, tools, ...setup } = data;
+  const { model, access, tools, values, ...setup } = data;
   // With today's tools it would fail wherever they broke a task, and so clear the change.
   if (tools !== fingerprintOfTools(todaysTools)) return "the suite's tools have changed. --against runs the old ones";
   const reached = models.filter((each) => each.provider === model.provider && accessOf(each) === access);
   const today = reached.find(({ id }) => id === model.id) ?? reached.find(({ app }) => !app);
   if (!today && access) return "its model's URL, headers or `config` have changed, and a baseline does not hold those";
   const isSame = today && fingerprint(withKeys(today, isPublic)) === fingerprint(model);
-  return { ...setup, model: isSame ? today : { ...withKeys(today ?? {}, (key) => !isPublic(key)), ...model } };
+  const own = isSame ? today : { ...withKeys(today ?? {}, (key) => !isPublic(key)), ...model };
+  return { setup: { ...setup, model: own }, values: new Map(values) };
 }

@@ -126,7 +126,9 @@ function sharedSettings({ suite: before, kept }: SuiteAtRef, now: Suite, whole: 
     });
   const isSettingChanged =
     changedIn((task) => [hashTask({ ...task, addedTools: undefined }), task.expose, !task.subagent]).length > 0;
-  const switched = changedIn(({ subagent, turns }) => [subagent, ...turns].map((part) => part?.model?.id));
+  const switched = changedIn(({ subagent, turns }) =>
+    [subagent, ...turns].flatMap((part, index) => (part?.model ? [index, part.model.id] : [])),
+  );
   const isOwnChanged = isJoined && !differs("tools") && !differs("defaults") && changedIn(sentBy).length > 0;
   return [
     ...(differs("allowTools") && now.models.some(({ isHost }) => isHost) ? ["`allowTools`"] : []),

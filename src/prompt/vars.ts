@@ -53,6 +53,14 @@ export function fillableName(variant: Variant, tasks: readonly Task[]): string |
   return namesIn(variant).find((name) => tasks.some(({ vars }) => lookUp(vars, name) !== undefined));
 }
 
+/** What a template is filled in with, by task and then by name. */
+export function valuesIn(variant: Variant, tasks: readonly Task[]): Map<string, Record<string, string>> {
+  const names = variant.template ? namesIn(variant) : [];
+  const valuesOf = ({ vars }: Task): Record<string, string> =>
+    Object.fromEntries(names.map((name) => [name, asText(lookUp(vars, name))]));
+  return new Map(names.length > 0 ? tasks.map((task) => [task.id, valuesOf(task)]) : []);
+}
+
 function namesIn(variant: Variant): string[] {
   const names = new Set<string>();
   mapTexts(variant, (text) => {

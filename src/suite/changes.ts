@@ -39,18 +39,42 @@ export function succession<Part>(
 
 const wordsOf = ({ turns }: Task): string => JSON.stringify(turns.map(({ user }) => user));
 
-/** By id, each earlier task that still asks the same. */
-export function keptTasks(before: readonly Task[], now: readonly Task[]): Map<string, Task> {
-  const rowOf = (task: Task): string => wordsOf(task) + fingerprint(task.vars ?? {});
-  const [oldRows, rows] = [new Set(before.map(rowOf)), new Set(now.map(rowOf))];
-  const today = new Map(now.map((task) => [task.id, task]));
+/** A task, by what it asks and the values that it has. */
+export interface Row {
+  id: string;
+  words: string;
+  values: string;
+}
+
+/** The ids that stand for the same task as before, edited or not. */
+export function keptIds(before: readonly Row[], now: readonly Row[]): Set<string> {
+  const printOf = ({ words, values }: Row): string => words + values;
+  const [oldRows, rows] = [new Set(before.map(printOf)), new Set(now.map(printOf))];
+  const today = new Map(now.map((row) => [row.id, printOf(row)]));
   const kept = before.filter((old) => {
-    const task = today.get(old.id);
-    if (!task || wordsOf(task) !== wordsOf(old)) return false;
+    const [was, is] = [printOf(old), today.get(old.id)];
     // Rows that differ only in their values are numbered, so a new one moves the ids of those after it.
-    return rowOf(task) === rowOf(old) || !(rows.has(rowOf(old)) || oldRows.has(rowOf(task)));
+    return is !== undefined && (is === was || !(rows.has(was) || oldRows.has(is)));
   });
-  return new Map(kept.map((task) => [task.id, task]));
+  return new Set(kept.map(({ id }) => id));
+}
+
+/** By id, each earlier task that is still there. */
+export function keptTasks(before: readonly Task[], now: readonly Task[]): Map<string, Task> {
+  const rowOf = (task: Task): Row => ({ id: task.id, words: wordsOf(task), values: fingerprint(task.vars ?? {}) });
+  const ids = keptIds(before.map(rowOf), now.map(rowOf));
+  return new Map(before.flatMap((task) => (ids.has(task.id) ? [[task.id, task]] : [])));
+}
+
+/** A value that the question names, as it does an order's number, and that was edited with it, is the test's data. */
+function earlierVars(old: Task, task: Task): Task["vars"] {
+  const [before, now] = [wordsOf(old), wordsOf(task)];
+  if (before === now) return old.vars;
+  const asked = Object.entries(task.vars ?? {}).filter(([name, value]) => {
+    const [was, is] = [String(old.vars?.[name]), String(value)];
+    return before.includes(was) && !now.includes(was) && now.includes(is);
+  });
+  return asked.length > 0 ? { ...old.vars, ...Object.fromEntries(asked) } : old.vars;
 }
 
 export interface EarlierParts {
@@ -70,7 +94,7 @@ export function earlierTasks(tasks: readonly Task[], { kept, tools, roots }: Ear
     const earlier = {
       ...task,
       // Values that were edited with the rules that check them are the test's data.
-      vars: old && keepsRules(old, task) ? old.vars : revars(task),
+      vars: old && keepsRules(old, task) ? earlierVars(old, task) : revars(task),
       tools: old ? old.tools?.map((tool) => withTodaysResults(tool, task)) : (retool?.(task.tools ?? []) ?? task.tools),
       subagent: subagent && { ...subagent, prompt: old?.subagent?.prompt ?? subagent.prompt },
     };

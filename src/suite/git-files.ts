@@ -10,6 +10,10 @@ import type { PromptFiles } from "./prompt-file.js";
 
 const LINK_MODE = "120000";
 const MOST_LINKS = 8;
+const SUITE_SIGNS = ["variants|reminders|models", "tasks|rules"].flatMap((keys) => [
+  "-e",
+  `(^|[ ,{"'])(${keys})["']? *:|defineSuite\\(`,
+]);
 
 /** A commit's files, by today's paths, read from the object store alone. */
 export interface FilesAtRef extends PromptFiles {
@@ -21,6 +25,8 @@ export interface FilesAtRef extends PromptFiles {
   changed: readonly string[];
   /** The path that a file had at the ref, through any rename that git can see. */
   earlierPath(path: string): string;
+  /** Whether any of its files looks like a suite. */
+  hasSuite(): boolean;
 }
 
 export function filesAtRef(folder: string, ref: string): FilesAtRef {
@@ -54,6 +60,7 @@ export function filesAtRef(folder: string, ref: string): FilesAtRef {
     root,
     changed: changedSince(root, commit, ref),
     earlierPath: (path) => join(root, earlierName(path)),
+    hasSuite: () => git(root, "grep", "-qIE", "--all-match", ...SUITE_SIGNS, commit) !== undefined,
     isFile: (path) => find(path).id !== undefined,
     realPath: (path) => join(root, find(path).path),
     read(path) {

@@ -14,7 +14,7 @@ import type { Suite } from "./types.js";
 import { changedEnvFiles, codeOfApp, namedBy, withinReach } from "./unseen.js";
 
 export interface ModelsAtRef {
-  /** For each of today's, the one that was, or itself where nothing differs. A new application is left out. */
+  /** For each of today's, the one that was, or itself where nothing differs. A new one is left out. */
   earlier: Map<Model, { label: string; model: Model }>;
   gone: string[];
   /** Some entry's earlier form can't be told, or can't be run. */
@@ -61,7 +61,9 @@ export function modelsAtRef(chosen: readonly Model[], whole: Suite, place: Place
     const isNew = added.includes(model.label) && !asWritten.includes(is);
     const isChanged = was && is && !isSame(was, is);
     if (isNew && isAnyLost) found.isUntested = true;
-    if (model.app && (!was || was.app)) {
+    if (isNew && !isAnyLost && before.size > 0) {
+      found.warnings.push(`${model.label} has no version at ${ref} to compare with.`);
+    } else if (model.app && (!was || was.app)) {
       const code = was ?? (place.files.isFile(model.name) ? { name: fileAtRef(model, place), app: {} } : undefined);
       const label = isChanged ? was.label : model.label;
       if (!code && isNew) found.warnings.push(`${label} has no version at ${ref} to compare with.`);

@@ -29,10 +29,10 @@ export interface SuiteAtRef {
   /** Under today's names. New ones are left out. */
   variants: Map<string, Variant>;
   models: ModelsAtRef["earlier"];
-  /** Under today's names, those that were otherwise. */
-  reminders: Map<string, { name: string; reminders: Setup["reminders"] }>;
+  /** Under today's names, those that were otherwise. A new one is null. */
+  reminders: Map<string, { name: string; reminders: Setup["reminders"] } | null>;
   tasks?: Setup["tasks"];
-  /** By id, each earlier task that still asks the same. */
+  /** By id, each earlier task that is still there. */
   kept: ReadonlyMap<string, Task>;
   gone: Record<"model" | "variant" | "reminder", string[]>;
   /** The keys with an entry whose earlier form can't be told, or can't be run. */
@@ -115,10 +115,17 @@ class Earlier {
       close: () => this.close(),
     };
     this.#readVariants(document, at);
-    if (this.#isNew && this.#isCode)
+    if (this.#isNew && !this.#suite.document.isObject) {
+      // With no suite at all there, the files that this one names are all that there was.
+      const mayReplace = this.#files.hasSuite();
+      if (mayReplace) at.unpaired.push(`suite, which is not in git at ${ref}`);
+      const wayOut = mayReplace
+        ? " Commit a new, split or converted suite first, and change its setups after that."
+        : "";
       warnings.push(
-        `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.`,
+        `The suite is not in git at ${ref}, so both sides use today's. Only what it imports or names is compared.${wayOut}`,
       );
+    }
     if (this.#checkout && !isMainThread)
       warnings.push(
         `A worker thread can't change folder, so a prompt's code from ${ref} that reads a file by a relative path gets today's.`,
@@ -257,8 +264,13 @@ class Earlier {
       if (!isDeepStrictEqual(reminders, now.get(name))) at.reminders.set(name, { name: oldName, reminders });
     }
     at.gone.reminder = gone.filter((name) => before.reminders.get(name)?.length);
-    if (at.gone.reminder.length > 0 && added.some((name) => this.#suite.reminders.has(name)))
-      at.unpaired.push("`reminders`");
+    for (const name of added.filter((each) => this.#suite.reminders.has(each))) {
+      if (gone.length > 0) at.unpaired.push("`reminders`");
+      else {
+        at.reminders.set(name, null);
+        at.warnings.push(`Reminder "${name}" has no version at ${this.#files.ref} to compare with.`);
+      }
+    }
   }
 
   #tools(document: Document): Suite["tools"] {

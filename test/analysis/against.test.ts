@@ -83,6 +83,7 @@ test("a suite that is not committed compares its prompt files, and names what it
   expect(report.warnings).toEqual([
     expect.stringMatching(/^Variant "inline" has no version at HEAD.*written in the suite/),
     expect.stringMatching(/^Variant "added" has no version at HEAD/),
+    expect.stringMatching(/^The suite is not in git at HEAD/),
   ]);
 });
 

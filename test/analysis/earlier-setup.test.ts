@@ -247,3 +247,80 @@ test("a baseline's gate names the setups that have gone, and edits to the gate, 
     'the setup "current + r" was removed or left out; the rule "short" was edited; the task "cat" was edited; `gate` was edited since the baseline',
   );
 });
+
+describe("what the earlier side never had, or can't be given", () => {
+  const variants = { current: { file: "../prompt.md", template: true } };
+  const preferences = [{ id: "helps", ask: "Which helps more?" }];
+  const judged = { judge: "claude-opus-5-5", preferences };
+
+  async function sinceBaseline(before, after, prompt = "Be {{x}}.") {
+    const project = await liveProject({ prompt, reply, variants, ...before });
+    const baseline = saveBaseline({ from: (await project.run()).directory, to: project.path("base.json") }).to;
+    project.editSuite(after);
+    return project.run({ baseline });
+  }
+  const withX = (x, more) => each({ vars: { x }, ...more });
+  const reworded = (some) => some.map((task) => ({ ...task, prompt: `${task.prompt}?` }));
+
+  test.each([
+    ["a harmful edit", {}, withX("ramble"), 1],
+    ["a harmful edit, beside a preference", judged, withX("ramble"), 1],
+    ["a harmful edit, beside one to the words", {}, reworded(withX("ramble")), 1],
+    ["a harmless edit", {}, withX("kind"), 0],
+  ])("a baseline runs its own vars again: %s", async (_, more, tasks, exitCode) => {
+    const result = await sinceBaseline({ ...more, tasks: withX("ok") }, { tasks });
+    expect([result.exitCode, result.report.findings.join()]).toEqual([
+      exitCode,
+      expect.not.stringContaining("unchanged"),
+    ]);
+  });
+
+  test("a baseline does not take a new row for an edited one", async () => {
+    const rows = (...values) => ({ tasks: values.map((x) => ({ prompt: "Hi", vars: { x } })) });
+    const { exitCode, report } = await sinceBaseline(rows("a", "b"), rows("ramble", "a", "b"));
+    expect([exitCode, report.gate.suspects]).toEqual([0, []]);
+  });
+
+  test("a baseline that would not send what it sent says so, and is not called unchanged", async () => {
+    const asked = (model) => ({
+      tasks: [...withX("ok"), { id: "own", vars: { x: "ok" }, turns: [{ user: "Hi", model }] }],
+    });
+    const { report } = await sinceBaseline({ ...judged, ...asked("claude-opus-5-5") }, asked("claude-haiku-5-5"));
+    expect(report.warnings.join()).toMatch(/can't be run again.*the task "own"/);
+    expect(report.findings.join()).not.toContain("unchanged");
+  });
+
+  test("rotation is no change to a baseline's setup", async () => {
+    const tasks = [{ id: "two", turns: ["One", "Two"], vars: { x: "ok" } }];
+    const { report } = await sinceBaseline({ tasks, repeats: 2 }, { defaults: { rotate: true } });
+    expect(report.warnings.join()).not.toContain("can't be run again");
+  });
+
+  test("a ref's vars are run beside edited words, unless the words name them", async () => {
+    const before = { variants, tasks: withX("ok") };
+    expect((await gateEdit(before, { tasks: reworded(withX("ramble")) }, "{{x}}")).exitCode).toBe(1);
+    const order = (x) => ({ variants, tasks: [{ id: "order", prompt: `Find ${x}`, vars: { x } }] });
+    const { sent } = await gateEdit(order("A100"), order("B200"), "{{x}}");
+    expect(sent.map(({ system }) => system).sort()).toEqual(["B200", "B200 Be kind."]);
+  });
+
+  test.each([
+    ["model", { models: ["claude-sonnet-5-5", "claude-haiku-5-5"] }],
+    ["reminder", { reminders: { none: null, r: { place: "after", text: "Hush" } } }],
+  ])("a new %s has no earlier side", async (_, after) => {
+    const result = await gateEdit({}, after);
+    expect([result.exitCode, result.report.arms.filter(({ extra }) => extra).length]).toEqual([0, 1]);
+    expect(told(result)).toContain("Not compared with a baseline");
+  });
+
+  test("a suite that may replace one of the ref's is undecided, and a first suite is not", async () => {
+    const project = await liveProject({ tasks });
+    project.write("evals/split.json", project.read("evals/suite.json"));
+    const gate = () => project.run({ suite: "evals/split.json", against: "HEAD" });
+    project.commit("prompt.md");
+    expect((await gate()).exitCode).toBe(0);
+    project.commit("evals/suite.json");
+    const result = await gate();
+    expect([result.exitCode, told(result)]).toEqual([3, expect.stringContaining("not in git at HEAD")]);
+  });
+});
