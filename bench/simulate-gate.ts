@@ -47,6 +47,17 @@ await table(
 );
 
 await table(
+  "A baseline that can't be run again",
+  ["No change: does not pass", "fails", "Stops one task that falls to 10%"],
+  sizes([12, 1, 1], [12, 3, 1], [100, 1, 1], [100, 3, 1]),
+  async (size, random) => {
+    const same = await outcomes(random, { size, rules: 10 }, { alone: true });
+    const fallen = await outcomes(random, { size, rules: 10, broken: 1, to: 0.1 }, { alone: true });
+    return [percent(same.stopped), rarely(same.failed), percent(fallen.stopped)];
+  },
+);
+
+await table(
   "Power of the default gate, from a rate of 85%",
   ["Fails a drop of 5", "of 10", "of 20", "No change: `equivalent`", "passes `--strict`"],
   sizes([10, 1, 1], [30, 3, 1], [30, 10, 1], [100, 3, 1], [200, 3, 1]),

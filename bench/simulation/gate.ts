@@ -24,6 +24,8 @@ export interface Trying {
   untilClear?: boolean;
   /** False for a gate that has only the replies in hand, as under `score`. */
   canRedraw?: boolean;
+  /** The earlier arm is a stored baseline that can't be run again, so only the later is drawn. */
+  alone?: boolean;
 }
 
 /** Gates the variant "after" against "before". */
@@ -50,6 +52,12 @@ export async function runGate(play: Play, tasks: number, repeats: number, trying
   const analyse: Analyse = (more) => buildReport({ ...input, ...more });
 
   await drawRepeats([1, repeats]);
+  if (trying.alone) {
+    const { report } = analyse({});
+    const [after, before] = report.arms;
+    const baselineReport = { ...report, arms: [{ ...before, variant: after.variant, extra: undefined }] };
+    Object.assign(input, { arms: input.arms.slice(0, 1), pairs: [], extraArms: [], baselineReport, redrawsAlone: true });
+  }
   if (trying.untilClear)
     Object.assign(input, await untilClear(analyse, input.settings, { draw: drawRepeats, canAfford: () => true }));
   let fresh = 0;

@@ -1,6 +1,6 @@
 import { remembered } from "../core/memo.js";
 import { type ArmId, armKey, type Transcript } from "../core/transcript.js";
-import { type Counts, evidenceOfBreak } from "../stats/same-tasks.js";
+import { type Counts, evidenceOfBreak, stratifiedP } from "../stats/same-tasks.js";
 import { repliesByRule, rulesNotMet } from "./arm-tally.js";
 import { exampleOfBreak } from "./examples.js";
 import type { Passes } from "./report.js";
@@ -26,8 +26,8 @@ const PURSUED_AT_ONCE = 10;
 
 /** Of each arm, for one task. */
 export const MOST_FRESH_DRAWS = 24;
-/** A task that passes more of its fresh draws than this has not kept failing. */
-const MOST_STRAY_PASSES = 2;
+/** A baseline that can't be run again is put down to luck only where luck would do as well this often. */
+const ORDINARY_LUCK = 0.25;
 
 export interface Draw {
   arm: ArmId;
@@ -46,7 +46,7 @@ export interface Confirmation extends Pick<Cell, "task" | "rule" | "failsOn"> {
   /**
    * `unscored`: it stopped passing because the rule is now skipped. `unsettled`: the draws ran out. `interrupted`: a
    * call failed or the run stopped. `dropped`: the gate had failed already. Where only the later arm can be drawn,
-   * it `persists` in failing, or is `noisy`.
+   * it `persists` in failing, or is `noisy`: it passes often enough for the baseline to have been lucky.
    */
   result: "broken" | "cleared" | "unscored" | "unsettled" | "interrupted" | "dropped" | "persists" | "noisy";
   /** Every rule that the later arm's draws failed, or that one of them left unfinished. */
@@ -143,7 +143,9 @@ function weigh(suspect: OpenSuspect, inquiry: Inquiry): Confirmation["result"] |
   const all = { before: addPasses(suspect.before, fresh.before), after: addPasses(suspect.after, fresh.after) };
   if (!suspect.arms.before) {
     if (!looksBroken(all)) return "cleared";
-    if (fresh.after[0] > MOST_STRAY_PASSES) return "noisy";
+    // The draws still to come are counted as failures, so a lucky start ends nothing.
+    const atWorst = addPasses(suspect.after, [fresh.after[0], MOST_FRESH_DRAWS]);
+    if (stratifiedP([{ before: suspect.before, after: atWorst }]) >= ORDINARY_LUCK) return "noisy";
     return inquiry.round < ROUNDS.length ? undefined : "persists";
   }
   if (evidenceOfBreak(fresh) >= suspect.bar) {

@@ -118,7 +118,9 @@ function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDe
   const rules = [...new Set(suspects.filter((each) => each.status === "unconfirmed").map(({ rule }) => rule))];
   let why =
     "That could be chance. More repeats on both sides would tell, as would a run whose earlier version can be drawn again.";
-  if (pair.redrawsAlone) why = "That could be chance. --against would tell, since it runs the earlier version again.";
+  const [passed, drawn] = freshTotals(suspects.filter((each) => each.status === "unconfirmed")).after;
+  if (pair.redrawsAlone)
+    why = `${drawn > 0 ? `Of ${plural(drawn, "fresh draw")}, ${formatCount(passed)} passed. ` : ""}--against would tell whether the baseline was lucky, since it runs the earlier version again.`;
   if (pair.redraw) why = status === "failed" ? "The gate had failed without drawing them again." : "";
   const count = open.length > 4 ? ` (${plural(open.length, "task")})` : "";
   const drifted = tasksOf(suspects.filter(hasDrifted), "cleared");
