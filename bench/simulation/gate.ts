@@ -56,7 +56,13 @@ export async function runGate(play: Play, tasks: number, repeats: number, trying
     const { report } = analyse({});
     const [after, before] = report.arms;
     const baselineReport = { ...report, arms: [{ ...before, variant: after.variant, extra: undefined }] };
-    Object.assign(input, { arms: input.arms.slice(0, 1), pairs: [], extraArms: [], baselineReport, redrawsAlone: true });
+    Object.assign(input, {
+      arms: input.arms.slice(0, 1),
+      pairs: [],
+      extraArms: [],
+      baselineReport,
+      redrawsAlone: true,
+    });
   }
   if (trying.untilClear)
     Object.assign(input, await untilClear(analyse, input.settings, { draw: drawRepeats, canAfford: () => true }));

@@ -2,7 +2,7 @@ import { remembered } from "../core/memo.js";
 import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import { addUsage, BATCH_SHARE, NO_USAGE, type Usage } from "../core/model.js";
 import { COMPLETE_RULE, GROUPS, type Group, type Outcome, type Score, TOO_SHORT_TO_TELL } from "../core/rule.js";
-import type { Transcript, Turn } from "../core/transcript.js";
+import { type Transcript, type Turn, toolCallsIn } from "../core/transcript.js";
 import { Histogram } from "../stats/histogram.js";
 import { DepthTally } from "./depth-tally.js";
 import { Examples, shortCopy } from "./examples.js";
@@ -25,6 +25,7 @@ export interface TaskTotals extends TaskHashes {
   index: number;
   trials: number;
   unanswered?: number;
+  crashed?: number;
   /** By rule, over its conversations of several replies. */
   long?: Map<string, LongCounts>;
   unfinished?: Map<string, number>;
@@ -60,6 +61,7 @@ export class ArmTally {
   readonly milliseconds = new Histogram();
   readonly timing = new Timing();
   readonly errors = new Map<string, number>();
+  readonly toolCalls = new Map<string, Passes>();
   readonly picks = new PickTally();
   readonly values = new ValueTally();
   readonly sameReply = new SameReplyTally();
@@ -150,6 +152,8 @@ export class ArmTally {
     if (turn.builtAsExpected) this.savedState.builtAsExpected++;
     if (status !== "ok") this.counts[status]++;
     if (status === "error") this.#addError(turn.reason ?? "no reason was given");
+    if (turn.crashed) task.crashed = (task.crashed ?? 0) + 1;
+    if (turn.messages.length > 2) this.#addToolCalls(turn);
 
     const isReply = status !== "error" && status !== "blocked" && status !== "unreached";
     this.#addSpending(turn, task, isReply);
@@ -172,6 +176,17 @@ export class ArmTally {
     if (status !== "ok") addUnfinished(task, leftOpen(turn.scores, wasSkipped));
     else if (turn.scores.some(couldNotTell)) addUnsure(task, turn.scores);
     this.#addReply(transcript, turn, task.index);
+  }
+
+  #addToolCalls({ messages }: Turn): void {
+    const names = new Map(toolCallsIn(messages).map(({ id, name }) => [id, name]));
+    for (const message of messages) {
+      if (message.role !== "tool") continue;
+      const name = names.get(message.toolCallId);
+      if (name === undefined) continue;
+      const [worked, all] = this.toolCalls.get(name) ?? [0, 0];
+      this.toolCalls.set(name, [worked + Number(!message.isError), all + 1]);
+    }
   }
 
   /** A turn that failed may have paid for tool rounds first, but only a reply is bound to have a price. */

@@ -2,16 +2,17 @@ import type { GateSettings } from "../core/gate.js";
 import { ADHERENCE, ruleMetric } from "../core/metric.js";
 import { type ComparedPair, comparePairs, comparisonOf } from "./comparison.js";
 import type { Confirmation } from "./confirm.js";
+import { failingTools } from "./failing-tools.js";
 import { fallenRules, guardedRules, metricFailures, rateFailure, watchedRules } from "./gate-rates.js";
 import { byGravity, judgeTasks, openSuspects, type TaskTest } from "./gate-tasks.js";
 import { riseFailures, risesOf } from "./measures.js";
-import { errorsOf, hasStandards } from "./metrics.js";
+import { earlierCrashes, errorsOf, hasStandards } from "./metrics.js";
 import { blameFor } from "./movers.js";
-import { type Pair, withGapsAsFailures } from "./pairs.js";
+import { type Pair, withCrashesAsPasses, withGapsAsFailures } from "./pairs.js";
 import type { ArmReport, Comparison, Gate, Report, RuleInfo, Suspect } from "./report.js";
 import { type Lack, type Rise, type Shortfall, unchecked } from "./shortfall.js";
 import { freshMustPassFailures, idleUnderFloors, leftUnchecked, overBudget, standardFailures } from "./standards.js";
-import type { OpenSuspect, Watched } from "./suspects.js";
+import { cellsOf, looksBroken, type OpenSuspect, type Watched } from "./suspects.js";
 
 export interface GateInput {
   /** Those that must meet the floors, the must-pass lists and the budget. */
@@ -159,6 +160,9 @@ function judgeChange(
     : judgeTasks(pair, test, open, input.confirmations);
   const told = shortfalls.filter(({ kind }) => kind !== "fell" || !isWorse);
   if (padded && !isSettled && told.length === 0) told.push(...hiddenByGaps(padded, guarded, test, input));
+  if (!isSettled && told.length === 0) told.push(...hiddenByCrashes(pair, guarded, test, input));
+  const deadTools = failingTools(pair).flatMap(({ name, isDead }) => (isDead ? name : []));
+  if (deadTools.length > 0) told.push(unchecked(pair.candidate, "tool", deadTools));
   const lacking = (lacks: Lack, rules: readonly string[] = []): Shortfall[] => {
     const ids = rules.filter((id) => test.rules.has(id));
     return ids.length > 0 ? [unchecked(pair.candidate, lacks, ids)] : [];
@@ -195,7 +199,10 @@ function armsRunFor({ baseline, candidate, rerun }: Pair): ArmReport[] {
 }
 
 function gapsIn(arms: readonly ArmReport[], complete: boolean): Shortfall[] {
-  const errors = arms.flatMap((arm) => (errorsOf(arm) > 0 ? unchecked(arm, "replies", [], errorsOf(arm)) : []));
+  const errors = arms.flatMap((arm) => {
+    const count = errorsOf(arm) - earlierCrashes(arm);
+    return count > 0 ? unchecked(arm, "replies", [], count) : [];
+  });
   const first = arms.find(({ counts }) => counts.unreached > 0) ?? arms[0];
   return errors.length > 0 || complete || !first ? errors : [unchecked(first, "trials")];
 }
@@ -225,4 +232,15 @@ function hiddenByGaps(pair: Pair, guarded: readonly string[], test: TaskTest, in
   if (metrics.length === 0) return [];
   const { tasks } = blameFor(padded, metrics[0] ?? ADHERENCE);
   return [{ ...unchecked(pair.candidate, "results", [...new Set(metrics)]), tasks }];
+}
+
+/** Turns on which the earlier code crashed are left out only if the gate would pass however well it had done on them. */
+function hiddenByCrashes(pair: Pair, guarded: readonly string[], test: TaskTest, input: GateInput): Shortfall[] {
+  const atBest = withCrashesAsPasses(pair);
+  if (!atBest) return [];
+  const crashed = pair.tasks.flatMap(([{ id, crashed }]) => (crashed ? id : []));
+  const failing = cellsOf(atBest, test.rules).filter((cell) => crashed.includes(cell.task) && looksBroken(cell));
+  const tasks = [...new Set(failing.map(({ task }) => task))];
+  if (tasks.length === 0 && hiddenByGaps(atBest, guarded, test, input).length === 0) return [];
+  return [unchecked(pair.candidate, "uncrashed", tasks.length > 0 ? tasks : crashed)];
 }

@@ -37,6 +37,11 @@ export function errorsOf({ counts }: ArmReport): number {
   return counts.error + counts.ruleError;
 }
 
+/** Of those, the crashes of an earlier version's own code, which no change can mend. */
+export function earlierCrashes({ extra, tasks }: ArmReport): number {
+  return extra ? tasks.reduce((total, { crashed = 0 }) => total + crashed, 0) : 0;
+}
+
 /** Those that were scored without an error, whether or not any rule of the suite's was decided. */
 export function repliesOf({ counts }: ArmReport): number {
   return counts.passed + counts.failed + (counts.unjudged ?? 0);

@@ -1,7 +1,7 @@
 import { ALPHA, isMain } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
 import { fewestTasks } from "../stats/power.js";
-import { mostBroken, sinkingRule } from "./metrics.js";
+import { earlierCrashes, mostBroken, sinkingRule } from "./metrics.js";
 import type { Comparison, Report } from "./report.js";
 
 const MOST_STEPS = 2;
@@ -24,7 +24,7 @@ export function stepsAfter(report: Report): Step[] {
 
 function afterErrors({ kind, arms }: Report): Step | undefined {
   if (kind === "compare") return undefined;
-  if (kind !== "score" && arms.some(({ counts }) => counts.error > 0)) return { kind: "retry" };
+  if (kind !== "score" && arms.some((arm) => arm.counts.error > earlierCrashes(arm))) return { kind: "retry" };
   return arms.some(({ counts }) => counts.ruleError > 0) ? { kind: "mend-rule" } : undefined;
 }
 

@@ -160,6 +160,20 @@ export function withGapsAsFailures(pair: Pair): Pair | undefined {
   return { ...pair, candidate: { ...pair.candidate, rules }, tasks };
 }
 
+/** The pair as it would be if the baseline had passed everything on the tasks where it crashed; none if it never did. */
+export function withCrashesAsPasses(pair: Pair): Pair | undefined {
+  if (!pair.tasks.some(([{ crashed }]) => crashed)) return undefined;
+  const flawless = (task: TaskTally): TaskTally => ({
+    ...task,
+    adherence: [task.adherence[1], task.adherence[1]],
+    rates: Object.fromEntries(Object.entries(task.rates).map(([metric, [, all]]) => [metric, [all, all]])),
+    conversations:
+      task.conversations &&
+      Object.fromEntries(Object.entries(task.conversations).map(([metric, [, , all]]) => [metric, [all, all, all]])),
+  });
+  return { ...pair, tasks: pair.tasks.map(([before, after]) => [before.crashed ? flawless(after) : before, after]) };
+}
+
 /** Until each rule covers as large a share of its replies as it does of the other's. The task itself, if each does. */
 function padTask(task: TaskTally, other: TaskTally): TaskTally {
   const scale = completeReplies(task)[1] / completeReplies(other)[1];

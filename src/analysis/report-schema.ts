@@ -50,6 +50,7 @@ const arm = z.object({
   modelId: z.string().optional(),
   file: z.string().optional(),
   skippedRules: texts.optional(),
+  toolCalls: z.record(z.string(), z.tuple([count, count])).optional(),
   firstRequestBytes: count.nullable(),
   budget: z.object({ sections: z.array(z.object({ id: z.string(), bytes: z.number() })), remarks: texts }).optional(),
   adherence: rateOrNone,

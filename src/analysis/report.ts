@@ -123,6 +123,8 @@ export interface ArmReport extends ArmRef {
   /** @internal Most questions got a reply of their own. */
   isVaried?: boolean;
   counts: Counts;
+  /** @internal By tool, the calls that gave no error, and all calls. */
+  toolCalls?: Record<string, Passes>;
   usage: Usage | null;
   /** US dollars that these replies cost when they were drawn; null when unknown. */
   cost: number | null;
@@ -157,6 +159,8 @@ export interface TaskTally {
   unsure?: Record<string, readonly [passed: number, unscored: number]>;
   /** @internal Conversations with no reply at all. */
   unanswered?: number;
+  /** @internal Turns on which an application's own code failed. */
+  crashed?: number;
   /** For one reply, on average: words, tokens, US dollars with no batch discount, and milliseconds. */
   words?: number;
   /** @internal Beside `words`, which are of prose. Absent where there are none. */

@@ -64,6 +64,10 @@ export type Lack =
   | "picks"
   /** Results that the baseline has, enough of them to hide a failure. */
   | "results"
+  /** The baseline's results on tasks where its code crashed, and where the later arm fails. */
+  | "uncrashed"
+  /** Any call of some tools that gave no error. */
+  | "tool"
   /** Fresh draws for some tasks, or enough of them. */
   | "draws"
   | "evidence"

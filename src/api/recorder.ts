@@ -2,7 +2,7 @@ import type { Report } from "../analysis/report.js";
 import type { ReportInput } from "../analysis/report-input.js";
 import { createTally, type Tally } from "../analysis/tally.js";
 import { InputError } from "../core/errors.js";
-import { replyText, type ScoredTrial, type Transcript, type Turn } from "../core/transcript.js";
+import { armKey, replyText, type ScoredTrial, type Transcript, type Turn } from "../core/transcript.js";
 import { TranscriptLines } from "../logs/write.js";
 import { type Analysis, buildReport } from "../report/build.js";
 import { scoreRows, scoresHeader } from "../report/csv.js";
@@ -29,6 +29,8 @@ export class Recorder {
   readonly folder?: ReportFolder;
   /** A call failed, or a rule could not be decided, so the figures lack something that was planned. */
   hasGaps = false;
+  /** The arms whose own code crashed. That is a gap too, except in the earlier side of a gated pair. */
+  private readonly crashed = new Set<string>();
   private readonly files?: { transcripts: OrderedFile; scores: OrderedFile; evidence: Evidence };
   private readonly settings: RecorderSettings;
   private readonly onConversation: OutputOptions["onConversation"];
@@ -56,6 +58,7 @@ export class Recorder {
       this.count++;
       this.tally.add(transcript, hashes);
       this.hasGaps ||= transcript.turns.some(isGap);
+      if (transcript.turns.some(({ crashed }) => crashed)) this.crashed.add(armKey(transcript));
       const began = transcript.turns.some(({ scores }) => scores.length > 0);
       this.files?.transcripts.put(first + index, began ? this.lines.draft(first + index, transcript, hashes) : "");
       this.files?.scores.put(first + index, began ? scoreRows(transcript, this.settings) : "");
@@ -75,7 +78,11 @@ export class Recorder {
 
   /** May be called after any round. `isWhole` is false where some planned trial was never made. */
   analyse(setup: Omit<ReportInput, "tally" | "complete">, isWhole: boolean): Analysis {
-    return buildReport({ ...setup, tally: this.tally, complete: isWhole && !this.hasGaps });
+    const isEarlier = (key: string): boolean | undefined =>
+      setup.extraArms?.map(armKey).includes(key) &&
+      setup.pairs?.some(({ gated, baseline }) => gated && armKey(baseline) === key);
+    const complete = isWhole && !this.hasGaps && [...this.crashed].every(isEarlier);
+    return buildReport({ ...setup, tally: this.tally, complete });
   }
 
   /** Writes the folder, if there is to be one. */
@@ -103,7 +110,8 @@ export function recorderSettings({ name, file, tasks, gate }: Suite): RecorderSe
   };
 }
 
-function isGap({ status, scores, picks }: Turn): boolean {
+function isGap({ status, scores, picks, crashed }: Turn): boolean {
+  if (crashed) return false;
   const isError = ({ outcome }: { outcome: string }): boolean => outcome === "error";
   return status === "error" || scores.some(isError) || picks?.some(isError) === true;
 }

@@ -73,6 +73,8 @@ export interface Turn {
   status: TurnStatus;
   /** Why it is an error, blocked or unreached. */
   reason?: string;
+  /** @internal The error is of an application's own code. */
+  crashed?: boolean;
   /** The conversation outgrew the model's context here. */
   contextLimit?: boolean;
   /** Whether the prompt met the turn's `expect`, whatever the model then did. */

@@ -95,6 +95,7 @@ function storeTurn(turn: Turn, systemId: string | undefined): StoredTurn {
     model: turn.model,
     status: turn.status,
     reason: turn.reason,
+    crashed: turn.crashed,
     contextLimit: turn.contextLimit,
     builtAsExpected: turn.builtAsExpected,
     usage: turn.usage,

@@ -185,5 +185,8 @@ export class ProviderError extends Error {
   }
 }
 
+/** @internal An application's own code failed, with no sign that a server did. */
+export class AppBug extends ProviderError {}
+
 /** The server turned the call away, or was never reached, so nothing was billed. Any other failure may have been. */
 export class UnbilledError extends ProviderError {}

@@ -6,7 +6,7 @@ import type { AssistantMessage, Message, ReplyStatus, Transcript, Turn } from ".
 import { requestFor } from "../plan/request.js";
 import type { Trial } from "../plan/trials.js";
 import type { Step } from "../prompt/types.js";
-import { type Completion, ProviderError } from "../providers/types.js";
+import { AppBug, type Completion, ProviderError } from "../providers/types.js";
 import type { Unscored } from "../score/scorer.js";
 import type { PaidReply } from "../store/reply-cache.js";
 import { openTools } from "../workspace/tools.js";
@@ -225,6 +225,7 @@ function recordFailure(turn: Turn, error: unknown): boolean {
     return true;
   }
   turn.status = "error";
+  if (error instanceof AppBug) turn.crashed = true;
   if (error.kind === "context") turn.contextLimit = true;
   return false;
 }

@@ -1,8 +1,9 @@
 import { comparisonOf } from "../analysis/comparison.js";
+import { failingTools } from "../analysis/failing-tools.js";
 import type { GateDecision } from "../analysis/gate.js";
-import { hasStandards, shareOf } from "../analysis/metrics.js";
+import { earlierCrashes, hasStandards, shareOf } from "../analysis/metrics.js";
 import { isAllSplit } from "../analysis/pick-tally.js";
-import type { ArmReport, Comparison, Report, Suspect } from "../analysis/report.js";
+import type { ArmReport, Comparison, Passes, Report, Suspect } from "../analysis/report.js";
 import { freshTotals } from "../analysis/suspects.js";
 import { capitalise, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
@@ -42,6 +43,7 @@ export function gateNotes(decision: GateDecision, scope: GateScope, names: ArmPh
       ...(status === "passed" && index < MOST_PAIRS ? ruledOut(change, own, scope.settings) : []),
       ...(status === "passed" ? riseNotes(change.rises) : []),
       ...timingNotes(change.rises),
+      ...codeFaults(change),
       ...(isWorse ? [] : leftOpen(change, own, status)),
     ];
     return sentences.map((text) => (compared.length > 1 ? `${names.arm(candidate)}: ${text}` : text));
@@ -110,6 +112,20 @@ function bound({ metric, low, confidence, picks }: Comparison): string {
   if (low < -LARGEST_BOUND) return `Not ruled out: a drop of up to ${pointsText(low)} in ${metricName(metric)}.`;
   if (low >= 0) return `Ruled out ${level}: any drop in ${metricName(metric)}.`;
   return `Ruled out ${level}: a drop of over ${pointsText(low)} in ${metricName(metric)}. A smaller one is not.`;
+}
+
+function codeFaults({ pair }: Change): string[] {
+  const crashes = earlierCrashes(pair.baseline);
+  const tasks = pair.baseline.tasks.flatMap(({ id, crashed }) => (crashed ? id : []));
+  const errors = ([worked, all]: Passes): string => `${formatCount(all - worked)} of ${plural(all, "call")}`;
+  const tools = failingTools(pair).map(
+    ({ name, before, after }) => `"${name}" in ${errors(after)}${before[1] > 0 ? ` (before: ${errors(before)})` : ""}`,
+  );
+  return [
+    crashes > 0 &&
+      `Not compared: ${plural(crashes, "turn")} of ${named("task", tasks)}, on which the earlier code crashed.`,
+    tools.length > 0 && `Tools gave errors, which rules count as calls like any other: ${listOf(tools)}.`,
+  ].filter((text) => text !== false);
 }
 
 function leftOpen({ pair }: Change, suspects: readonly Suspect[], status: GateDecision["status"]): string[] {

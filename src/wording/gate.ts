@@ -161,6 +161,8 @@ function describeLack(
     picks: lacks(`pick on ${metrics} that held in both orders`),
     rival: `${arm} was not held to the baseline's replies by ${named("rule", ids)}, since a report has none. Use \`run\` with --baseline or --against.`,
     results: `${arm} lacks results for ${metrics} that the baseline has, most of all on ${named("task", tasks)}. They were skipped or are missing, and enough to hide a failure.`,
+    uncrashed: `${arm} fails rules on ${named("task", ids)}, where the earlier code crashed, so a fall there can't be ruled out. Mend those replies, or add repeats if they failed by chance.`,
+    tool: `Under ${arm}, every call of ${named("tool", ids)} gave an error, where most worked before. Rules see only that a call was made, so they did not check this. Read the errors in transcripts.jsonl.`,
     draws: `${arm} may have broken ${named("task", ids)}, and the fresh draws that would tell were not all made. Run the same command again, with a higher --max-cost if that stopped it.`,
     shards: `${arm} may have broken ${named("task", ids)}, and \`merge\` makes no call that would tell. Run the shards again with this --baseline; their replies are cached.`,
     evidence: `${arm} may have broken ${named("task", ids)}: all the fresh draws neither confirmed nor cleared that. Read them in confirmations.jsonl.`,

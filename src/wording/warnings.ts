@@ -1,4 +1,4 @@
-import { errorsOf, repliesOf } from "../analysis/metrics.js";
+import { earlierCrashes, errorsOf, repliesOf } from "../analysis/metrics.js";
 import type { Pair } from "../analysis/pairs.js";
 import type { ArmReport, Report } from "../analysis/report.js";
 import { formatCount, plural } from "../core/format.js";
@@ -50,7 +50,7 @@ export function blindRules(arms: readonly ArmReport[], proseRules: readonly stri
 }
 
 function losses(arm: ArmReport): { lost: number; turns: number; share: number } {
-  const lost = errorsOf(arm);
+  const lost = errorsOf(arm) - earlierCrashes(arm);
   const turns = lost + repliesOf(arm);
   return { lost, turns, share: lost / Math.max(1, turns) };
 }

@@ -3,7 +3,7 @@ import { displayPath } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { compiled } from "../../core/modules/compile.js";
 import { guarded } from "../guarded.js";
-import { type ChatRequest, type Provider, ProviderError, type ProviderOptions } from "../types.js";
+import { AppBug, type ChatRequest, type Provider, ProviderError, type ProviderOptions } from "../types.js";
 import { type AppCode, traceApp } from "./code.js";
 import { MOST_PROCESSES, ProcessPool, type Timed, type Turn } from "./pool.js";
 import { type Answer, askApp } from "./reply.js";
@@ -36,6 +36,7 @@ export function createAppProvider(model: Model, { env, timeoutMs }: ProviderOpti
       const answer = await (pool?.answer(turn, stop, timed) ??
         timed((signal) => askApp(own as App, { ...turn, signal })));
       if ("completion" in answer) return answer.completion;
+      if (answer.isBug) throw new AppBug("request", `${model.label} ${answer.failure}`);
       // It is not tried again unless it asks to be: it may have acted before it failed.
       throw new ProviderError(answer.kind ?? "request", `${model.label} ${answer.failure}`, answer.retryAfterMs);
     },

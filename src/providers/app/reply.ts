@@ -10,7 +10,8 @@ import type { Completion, FailureKind } from "../types.js";
 import type { App, AppRequest } from "./types.js";
 
 /** Plain data, so that it can leave the application's process. */
-export type Answer = { completion: Completion } | { failure: string; kind?: FailureKind; retryAfterMs?: number };
+export type Answer =
+  { completion: Completion } | { failure: string; isBug?: boolean; kind?: FailureKind; retryAfterMs?: number };
 
 class Misshapen extends Error {}
 
@@ -20,10 +21,22 @@ export async function askApp(app: App, request: AppRequest): Promise<Answer> {
     if (Buffer.byteLength(json) <= LIMITS.replyBytes) return { completion: JSON.parse(json) };
     return { failure: `returned more than the limit of ${formatBytes(LIMITS.replyBytes)}.` };
   } catch (error) {
-    if (error instanceof Misshapen) return { failure: `returned ${error.message}` };
+    if (error instanceof Misshapen) return { failure: `returned ${error.message}`, isBug: true };
     const { name, kind, retryAfterMs } = Object(error);
-    return { failure: `threw${describeError(error)}`, ...(name === "ProviderError" && { kind, retryAfterMs }) };
+    const failure = `threw${describeError(error)}`;
+    return name === "ProviderError" ? { failure, kind, retryAfterMs } : { failure, isBug: !isFromServer(error) };
   }
+}
+
+const SERVER_TROUBLE =
+  /\b(40[0-489]|429|5[0-2]\d)\b|\bE(CONN|NOTFOUND|AI_|PIPE|HOST|NET)|UND_ERR|fetch failed|socket|terminated|connection|timed? ?out|abort|overloaded|unavailable|rate.?limit|valid JSON|end of JSON/i;
+
+/** An application passes on its server's failures in words of its own, so any sign of one counts. */
+function isFromServer(error: unknown, depth = 0): boolean {
+  const { name, code, status, statusCode, response, cause } = Object(error);
+  if ((status ?? statusCode ?? response) !== undefined) return true;
+  if (SERVER_TROUBLE.test(`${name} ${code} ${messageOf(error)}`)) return true;
+  return cause !== undefined && depth < 5 && isFromServer(cause, depth + 1);
 }
 
 export function describeError(error: unknown): string {
