@@ -12,6 +12,7 @@ import { isPromptfooConfig } from "../init/promptfoo/config.js";
 import { subjectOf, TASK_SETS, type TaskSet } from "../init/subject.js";
 import { type SuitePlan, suiteText } from "../init/suite-text.js";
 import { taskFileFor, taskFileNamed } from "../init/task-file.js";
+import { unfilled } from "../prompt/lint.js";
 import { loadSuite } from "../suite/load.js";
 import { toModel } from "../suite/models.js";
 import { projectOf } from "../suite/prompt-imports.js";
@@ -98,6 +99,9 @@ export async function initSuite(prompt?: string, options: InitOptions = {}): Pro
   const written = files.flatMap((entry) => (entry ? createFile(entry) : []));
   const warnings = [
     ...located.warnings,
+    ...(bundle
+      ? []
+      : unfilled({ file: displayPath(promptFile), sections: [{ id: "prompt", text: located.text }] }, [])),
     ...choiceWarnings(promptFile, target.otherPrompts),
     ...(prompt === undefined ? configWarnings() : []),
     ...(bundle?.hasHooks ? [HOOKS_UNREAD] : []),

@@ -3,7 +3,7 @@ import { firstPrompt } from "./budget.js";
 import { betweenComments } from "./host.js";
 import { markedBlock } from "./reminder.js";
 import type { Setup, Task, Variant } from "./types.js";
-import { fillableName, readsVars } from "./vars.js";
+import { fillableName, likelyPlaceholder, readsVars } from "./vars.js";
 
 /** Likely mistakes in an arm's prompt. None stops a run. */
 export function promptWarnings(setup: Setup, tasks: readonly Task[]): string[] {
@@ -15,11 +15,17 @@ export function promptWarnings(setup: Setup, tasks: readonly Task[]): string[] {
   ];
 }
 
-function unfilled(variant: Variant, tasks: readonly Task[]): string[] {
-  const name = readsVars(variant) ? undefined : fillableName(variant, tasks);
+export function unfilled(variant: Variant, tasks: readonly Task[]): string[] {
+  if (readsVars(variant)) return [];
+  const known = fillableName(variant, tasks);
+  const name = known ?? likelyPlaceholder(variant);
   if (name === undefined) return [];
+  const wayOut = "To fill it in, give the variant `template: true`";
   return [
-    `{{${name}}} in ${variant.file ?? "a prompt"} is sent as written, though tasks have that var. To fill it in, give the variant \`template: true\`.`,
+    `{{${name}}} in ${variant.file ?? "a prompt"} is sent as written` +
+      (known
+        ? `, though tasks have that var. ${wayOut}.`
+        : `. ${wayOut}, and the tasks or \`defaults\` their \`vars\`.`),
   ];
 }
 

@@ -61,6 +61,13 @@ export function valuesIn(variant: Variant, tasks: readonly Task[]): Map<string, 
   return new Map(names.length > 0 ? tasks.map((task) => [task.id, valuesOf(task)]) : []);
 }
 
+/** The first placeholder that looks meant to be filled in: a plain name, outside code. */
+export function likelyPlaceholder({ sections = [] }: Pick<Variant, "sections">): string | undefined {
+  return sections
+    .flatMap(({ text }) => (text.includes("{{") ? placeholdersIn(text.replace(/```[\s\S]*?```|`[^`\n]*`/g, "")) : []))
+    .find((name) => /^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(name));
+}
+
 function namesIn(variant: Variant): string[] {
   const names = new Set<string>();
   mapTexts(variant, (text) => {

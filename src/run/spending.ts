@@ -101,8 +101,9 @@ export class Spending {
 
   /** What sets the limit on a reply for a model in this role, unless lowering it would not help. */
   setting(role?: Call["role"]): string | undefined {
-    const { model, provider } = this.parts;
-    if (this.mostOverLimit > 0 || (provider.isUnbounded && this.dearestCall)) return undefined;
+    const { model } = this.parts;
+    const isSetByExperience = this.lacksBound && (this.dearestCall ?? 0) > this.ceiling({ messages: [] });
+    if (this.mostOverLimit > 0 || isSetByExperience) return undefined;
     if (this.outputLimit !== model.maxTokens) return `the limit in the \`config\` of ${model.label}`;
     return role ? `\`maxTokens\` for the ${role} ${model.label}` : "--max-tokens";
   }

@@ -252,3 +252,12 @@ test("says what it did not read: a promptfoo config, and a plugin's hooks", asyn
   const { warnings } = await initSuite();
   expect(warnings.join()).toMatch(/init promptfooconfig.yaml.*Hooks are not read/);
 });
+
+test.each([
+  ["Be brief. The plan is {{plan}}.", true],
+  ['Be brief. Write names as `{{name}}`, and data as {{"a": 1}}.', false],
+])("says whether a placeholder is sent as written: %s", async (prompt, isWarned) => {
+  within({ "prompt.md": prompt });
+  const { warnings } = await initSuite("prompt.md");
+  expect(warnings.join().includes("`template: true`")).toBe(isWarned);
+});

@@ -20,6 +20,7 @@ const price = { input: 1, output: 1 };
 test.each([
   ['skipped by the rule "safe"', { rules: [short, { id: "safe", check: "tools", forbid: ["refund"] }] }],
   ["{{name}} in p.md is sent as written", { tasks }],
+  ["{{name}} in p.md is sent as written. To fill it in", {}],
   ["{{name}} is taken as written", { tasks, rules: [{ id: "no-name", check: "forbid", phrases: ["{{name}}"] }] }],
   ["{{name}} is taken as written", { tasks, reminders: { on: { text: "You are helping {{name}}." } } }],
   [

@@ -35,8 +35,9 @@ const fail = () => {
 
 describe.each(["application", "provider"])("the cap on a user's %s", (kind) => {
   test("holds when calls cost more than their price implies", async () => {
-    const { calls, exitCode } = await runCounting(kind, () => ({ ...fine, cost: 0.09 }));
+    const { calls, exitCode, stops } = await runCounting(kind, () => ({ ...fine, cost: 0.09 }));
     expect([calls, exitCode]).toEqual([2, 3]);
+    expect(stops.join()).not.toContain("--max-tokens");
   });
 
   test("stops at the second failure while no cost is known", async () => {
