@@ -21,6 +21,7 @@ import {
   changedEnvFiles,
   codeOf,
   codeOfApp,
+  isHousekeeping,
   namedBy,
   packageChanges,
   withinReach,
@@ -79,6 +80,7 @@ function distinctTools(tasks: readonly Task[]): OwnTool[] {
 function inCode({ files, strays }: SuiteAtRef, runners: readonly Runner[]): Unchecked {
   const untested: string[] = [];
   const [unsure, readers, loose] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const followed = new Set(runners.flatMap(({ code }) => [...code.files, ...namedBy(code, strays, files.root)]));
   for (const { label, code, todays, unwatched, isApart } of runners) {
     const near = unwatched ? withinReach(code, unwatched.isUntraced, strays) : [];
     const likely = namedBy(code, near, files.root);
@@ -92,9 +94,10 @@ function inCode({ files, strays }: SuiteAtRef, runners: readonly Runner[]): Unch
       ...upgraded.map((name) => `version of the package "${name}"`),
     );
     for (const name of unpinned) loose.add(name);
-    if (likely.length > 0 || near.length === 0) continue;
+    const unexplained = near.filter((file) => !followed.has(file) && !isHousekeeping(file, files.root));
+    if (likely.length > 0 || unexplained.length === 0) continue;
     readers.add(label);
-    for (const file of near) unsure.add(displayPath(file));
+    for (const file of unexplained) unsure.add(displayPath(file));
   }
   const unfollowed = [
     unsure.size > 0 &&
@@ -178,7 +181,7 @@ function modelRunner(model: Model, suite: Suite, { models }: SuiteAtRef): Runner
   return { label: "", code, todays: [...scripts, ...code.files] };
 }
 
-/** The earlier code runs in our process, so a path from the working directory leads to today's file. */
+/** The earlier code runs in our working directory, so a path from there leads to today's file. */
 function toolRunner({ spec, code: tool }: OwnTool, suite: Suite, files: FilesAtRef): Runner | [] {
   if (!tool) return [];
   const { run, entries, isInline, watch, isUntraced, fromCwd } = tool;

@@ -42,6 +42,8 @@ export interface AppSource {
   /** Of an earlier version: its git ref, and the folder that stands for the working directory. */
   at?: string;
   cwd?: string;
+  /** The environment, as that version's suite left it. */
+  env?(): Env;
   /** Sets an earlier version apart, where its fingerprint may not. */
   salt?: string;
 }

@@ -8,6 +8,7 @@ import type { Message, ToolCall } from "../core/transcript.js";
 import type { Trial } from "../plan/trials.js";
 import type { OwnTool, ToolFunction } from "../prompt/types.js";
 import { varsOf } from "../prompt/vars.js";
+import { ToolUnreachable } from "../providers/app/tool-calls.js";
 import { ProviderError } from "../providers/types.js";
 import type { Toolset } from "./participants.js";
 
@@ -108,6 +109,7 @@ export class OwnTools implements Toolset {
         signal,
       });
     } catch (error) {
+      if (error instanceof ToolUnreachable) throw error;
       throw new ToolThrew(messageOf(error), { cause: error });
     }
     try {

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { displayPath, InputError } from "../core/errors.js";
-import type { Model } from "../core/model.js";
+import type { Env, Model } from "../core/model.js";
 import { traceApp } from "../providers/app/code.js";
 import { kindOf } from "../providers/catalog.js";
 import { succession } from "./changes.js";
@@ -32,6 +32,7 @@ export interface Place {
   written: Source;
   /** The suite's file is run at the ref, and so gives its earlier functions. */
   isCode: boolean;
+  env(): Env;
   /** Made only for an application. Its `written` has paths that lead into it. */
   checkout(): { pathOf(path: string): string; cwd: string; written: Source };
 }
@@ -105,7 +106,7 @@ function appAtRef(
   model: Model,
   was: Pick<Model, "name" | "app"> | undefined,
   suiteFile: string,
-  { files, strays, isCode, checkout }: Place,
+  { files, strays, isCode, checkout, env }: Place,
   { staleReplies }: ModelsAtRef,
 ): Model {
   const { ref, commit, root, changed } = files;
@@ -123,7 +124,7 @@ function appAtRef(
   const { pathOf, cwd } = checkout();
   // Today's list, so that adding to it is no change.
   const watched = watch?.map((path) => pathOf(files.earlierPath(path))).filter(existsSync);
-  const app = { ...was.app, watch: watched, folder: pathOf(folder), at: ref, cwd };
+  const app = { ...was.app, watch: watched, folder: pathOf(folder), at: ref, cwd, env };
   const old = { ...model, name: was.name, app };
   const today = traceApp(model);
   // What it reads can't be told, so the old code must be run to know.

@@ -6,7 +6,9 @@ import { describeProblem, InputError } from "../core/errors.js";
 import { isObject } from "../core/json.js";
 import { isCodeFile } from "../core/modules/compile.js";
 import { ModuleLoader } from "../core/modules/load.js";
+import { StateApart } from "../core/modules/shared-state.js";
 import type { Setup, Task, Variant } from "../prompt/types.js";
+import { ToolProcess } from "../providers/app/tool-process.js";
 import { isInside } from "../workspace/folder.js";
 import { type EarlierParts, earlierTasks, keptTasks, succession } from "./changes.js";
 import { readSuiteFile } from "./code-document.js";
@@ -63,7 +65,9 @@ export async function suiteAtRef(suite: Suite, whole: Suite, ref: string): Promi
 }
 
 class Earlier {
-  readonly modules = new ModuleLoader();
+  readonly #state = new StateApart();
+  readonly modules = new ModuleLoader(this.#state);
+  readonly #toolProcess: ToolProcess;
   readonly #suite: Suite;
   readonly #whole: Suite;
   readonly #files: FilesAtRef;
@@ -78,6 +82,25 @@ class Earlier {
     this.#files = files;
     this.#file = files.earlierPath(suite.file);
     this.#isNew = suite.document.isObject === true || !files.isFile(this.#file);
+    this.#toolProcess = new ToolProcess(files.ref, () => ({
+      modules: [...this.modules.exportsRead.values()],
+      cwd: this.#cwd,
+      env: this.#state.env,
+    }));
+    this.modules.relocate = (run) => this.#relocated(run) as typeof run;
+  }
+
+  /** Both sides' tools are called at once, so they can't take turns at `process.env` and `globalThis`. */
+  #relocated(run: unknown): unknown {
+    const { exportsRead } = this.modules;
+    const own = exportsRead.get(run);
+    if (own) return this.#toolProcess.functionAt({ ...own, path: [] });
+    for (const [value, place] of exportsRead) {
+      const path = pathTo(run, value);
+      if (path) return this.#toolProcess.functionAt({ ...place, path });
+    }
+    // The library was handed it, so it is today's.
+    return run;
   }
 
   read(): SuiteAtRef {
@@ -94,6 +117,7 @@ class Earlier {
       strays,
       isCode: this.#isCode,
       written: rootOf(document).at("models"),
+      env: () => this.#state.env,
       checkout: () => ({
         pathOf: this.#tree.pathOf,
         cwd: this.#cwd,
@@ -164,6 +188,7 @@ class Earlier {
   }
 
   close(): void {
+    this.#toolProcess.close();
     this.#checkout?.remove();
   }
 
@@ -299,4 +324,15 @@ function hasPart(value: unknown, isWanted: (part: unknown) => boolean): boolean 
   return (
     isWanted(value) || (typeof value === "object" && Object.values(value ?? {}).some((part) => hasPart(part, isWanted)))
   );
+}
+
+function pathTo(wanted: unknown, value: unknown, seen = new Set<unknown>()): string[] | undefined {
+  if (value === wanted) return [];
+  if (typeof value !== "object" || value === null || seen.has(value)) return undefined;
+  seen.add(value);
+  for (const [key, part] of Object.entries(value)) {
+    const rest = pathTo(wanted, part, seen);
+    if (rest) return [key, ...rest];
+  }
+  return undefined;
 }

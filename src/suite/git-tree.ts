@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import { displayPath, InputError } from "../core/errors.js";
 import { isInPackage } from "../core/modules/compile.js";
+import { CHECKOUT_PREFIX } from "../core/modules/load.js";
 import { isInside } from "../workspace/folder.js";
 import { type FilesAtRef, gitWith, realParents } from "./git-files.js";
 
@@ -17,7 +18,7 @@ export interface Tree {
 
 /** Checks a commit out in a temporary folder, through an index of its own. Nothing in the repository is written. */
 export function checkOut({ root, commit, ref }: FilesAtRef): Tree {
-  const temporary = realpathSync(mkdtempSync(join(tmpdir(), "promptstat-ref-")));
+  const temporary = realpathSync(mkdtempSync(join(tmpdir(), CHECKOUT_PREFIX)));
   const tree = join(temporary, "tree");
   const remove = (): void => {
     process.off("exit", remove);

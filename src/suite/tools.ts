@@ -100,7 +100,7 @@ export class ToolReader {
     const fingerprint = `${traced.fingerprint} ${inline?.fingerprint ?? named ?? ""}`;
     const entries = inline?.files ?? [file as string];
     return {
-      run,
+      run: this.#modules.relocate?.(run) ?? run,
       fingerprint,
       entries,
       isInline: !file,

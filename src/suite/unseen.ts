@@ -16,6 +16,8 @@ const MANIFESTS = [
   "yarn.lock",
   "bun.lock",
 ];
+const HOUSEKEEPING =
+  /^(?:readme|changelog|licen[cs]e|contributing|codeowners|\.git(?:ignore|attributes)|\.editorconfig)(?:\.|$)/i;
 const ENV_FILE = /(?:^|\.)env(?:$|\.)/;
 const IMPORTED = /\b(?:from|import|require)\s*\(?\s*["'][^"']*["']/g;
 const PATH_LIKE = /["'`]((?:[\w./@-]|\$\{[^}\n]*\})+)["'`]/g;
@@ -50,6 +52,13 @@ export function codeOfApp({ name, app }: Model, suiteFile: string): Code {
 export function withinReach(code: Code, isUntraced: boolean, changed: readonly string[]): string[] {
   const isData = (file: string): boolean => code.packages.length > 0 && !isCodeFile(file);
   return changed.filter((file) => !code.files.includes(file) && (isUntraced || isData(file)));
+}
+
+/** A file about the project, which its code is not likely to read without naming it. */
+export function isHousekeeping(file: string, root: string): boolean {
+  return (
+    HOUSEKEEPING.test(basename(file)) || MANIFESTS.includes(basename(file)) || isInside(join(root, ".github"), file)
+  );
 }
 
 /** Those that some string in it points to, as `render("tone")` and `configure("prompts")` do to prompts/tone.md. */

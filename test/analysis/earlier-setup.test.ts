@@ -141,14 +141,16 @@ describe("code", () => {
     );
     project.write("tone.md", SHORT);
     project.write("README.md", "Old");
+    project.write("notes.md", "Old");
     project.commit();
     const baseline = saveBaseline({ from: (await run(project)).directory, to: project.path("base.json") }).to;
     project.write("README.md", "New");
+    project.write("notes.md", "New");
     const harmless = await run(project);
     expect([harmless.exitCode, harmless.details.activity.calls, told(harmless)]).toEqual([
       0,
       0,
-      expect.stringMatching(/README.md.*`watch`/),
+      expect.stringMatching(/changes to \S*notes.md, which.*`watch`/),
     ]);
     expect(told(await run(project, { against: undefined, baseline }))).toMatch(/tpl.*`watch`/);
     project.write("tone.md", LONG);

@@ -7,6 +7,10 @@ import { codeOf, displayPath, InputError, messageOf, type Place } from "../error
 import { packagePath } from "../packages.js";
 import { suggest } from "../suggest.js";
 import { compile, isCodeFile, isInPackage, isUsersFile, makeResolver, readSource } from "./compile.js";
+import { andThen, loadingPackage, loadingProject, type StateApart } from "./shared-state.js";
+
+/** Starts the name of the temporary folder that holds an earlier commit. */
+export const CHECKOUT_PREFIX = "promptstat-ref-";
 
 const nodeRequire = createRequire(import.meta.url);
 
@@ -38,19 +42,28 @@ export class ModuleLoader {
   /** The working directory of its modules, where that is not ours: old code that reads "prompt.md" must get the old one. */
   cwd?: string;
 
-  /** Calls code that this loaded. A promise keeps the working directory until it settles. */
+  /** Of an earlier version, which must not share `process.env` or `globalThis` with today's. */
+  readonly apart?: StateApart;
+  /** The exports that have been read, in order. */
+  readonly exportsRead = new Map<unknown, { file: string; name: string }>();
+  /** Gives what stands in for a tool's function, where those are run elsewhere. */
+  relocate?: <Fn>(run: Fn) => Fn;
+
+  constructor(apart?: StateApart) {
+    this.apart = apart;
+  }
+
+  /** Calls code that this loaded. A promise keeps the working directory and the state apart until it settles. */
   within<T>(call: () => T): T {
-    if (this.cwd === undefined) return call();
+    const inState = (): T => (this.apart ? this.apart.within(call) : call());
+    if (this.cwd === undefined) return inState();
     const ours = process.cwd();
-    const restore = (): void => process.chdir(ours);
     process.chdir(this.cwd);
-    let result: T | undefined;
-    try {
-      result = call();
-      return result instanceof Promise ? (result.finally(restore) as T) : result;
-    } finally {
-      if (!(result instanceof Promise)) restore();
-    }
+    return andThen(inState, () => process.chdir(ours));
+  }
+
+  #load<T>(load: () => T): T {
+    return this.within(this.apart ? load : () => loadingProject(load));
   }
 
   /** One export of a file. Call it within `loading` or `loadingSync`. */
@@ -58,12 +71,11 @@ export class ModuleLoader {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile())
       throw new InputError(`there is no file ${displayPath(file)}. Its path is relative to the file that names it.`);
     try {
-      return pick(
-        this.within(() => this.#require(realpathSync(file))),
-        name,
-        wanted,
-        file,
-      );
+      const real = realpathSync(file);
+      const exports = this.#loaded.get(real)?.exports ?? this.#load(() => this.#require(real));
+      const value = pick(exports, name, wanted, file);
+      this.exportsRead.set(value, { file, name });
+      return value;
     } catch (error) {
       throw explain(error, file);
     }
@@ -76,7 +88,7 @@ export class ModuleLoader {
         return use();
       } catch (error) {
         if (!(error instanceof MustAwait)) throw error;
-        await this.within(() => this.#import(error.file)).catch((cause) => Promise.reject(explain(cause, error.file)));
+        await this.#load(() => this.#import(error.file)).catch((cause) => Promise.reject(explain(cause, error.file)));
       }
     }
   }
@@ -97,7 +109,7 @@ export class ModuleLoader {
     const loaded: Loaded = { exports: {} };
     this.#loaded.set(file, loaded);
     try {
-      if (isForNode(file)) loaded.exports = withDefault(nodeRequire(file));
+      if (isForNode(file)) loaded.exports = withDefault(loadingPackage(() => nodeRequire(file)));
       else if (isCodeFile(file)) this.#run(file, loaded, false);
       else loaded.exports = readData(file);
       return loaded.exports;
@@ -110,7 +122,9 @@ export class ModuleLoader {
 
   async #import(file: string): Promise<void> {
     if (isForNode(file)) {
-      this.#loaded.set(file, { exports: { __esModule: true, ...(await import(pathToFileURL(file).href)) } });
+      this.#loaded.set(file, {
+        exports: { __esModule: true, ...(await loadingPackage(() => import(pathToFileURL(file).href))) },
+      });
       return;
     }
     const loaded: Loaded = { exports: {} };
@@ -145,7 +159,10 @@ export class ModuleLoader {
     const resolve = (specifier: string): string => {
       const file = this.#resolve(String(specifier), from);
       if (file !== undefined) return file;
-      const wayOut = /^[./]|^file:/.test(specifier) ? "Check the path" : "Install it";
+      const install = from.includes(CHECKOUT_PREFIX)
+        ? "The earlier code runs on today's node_modules, so add its package with `npm install --no-save`, or use --baseline"
+        : "Install it";
+      const wayOut = /^[./]|^file:/.test(specifier) ? "Check the path" : install;
       throw Object.assign(new Error(`"${specifier}" is not found. ${wayOut}.`), { code: "MODULE_NOT_FOUND" });
     };
     const createOurs = (base: string | URL): unknown =>

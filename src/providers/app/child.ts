@@ -1,10 +1,12 @@
 // The program of an application's process: it loads the application, and answers one turn at a time.
+// Or it answers the calls to an earlier version's tools.
 
 import { messageOf } from "../../core/errors.js";
 import { compiled, pinnedSources } from "../../core/modules/compile.js";
 import { ModuleLoader, type Wanted } from "../../core/modules/load.js";
 import type { FromChild, Start, ToChild } from "./process.js";
 import { askApp, describeError } from "./reply.js";
+import { type ToolAnswer, ToolCalls } from "./tool-calls.js";
 import type { App } from "./types.js";
 
 const APPLICATION: Wanted = {
@@ -18,10 +20,11 @@ const SUITE: Wanted = { kind: "suite", example: "defineSuite({})", fits: Boolean
 // The application must not find a channel: it may take one to mean that it runs under a supervisor.
 const channel = process.send?.bind(process);
 process.send = undefined;
-const send = (message: FromChild, then = (): void => {}): void => void channel?.(message, then);
+const send = (message: FromChild | ToolAnswer, then = (): void => {}): void => void channel?.(message, then);
 const die = (): void => void process.kill(process.pid, "SIGKILL");
 
 let app: App;
+let tools: ToolCalls;
 let turn = new AbortController();
 
 async function start({ file, path, sources, code }: Start): Promise<void> {
@@ -40,6 +43,9 @@ async function start({ file, path, sources, code }: Start): Promise<void> {
 process.on("message", async (message: ToChild) => {
   if ("start" in message) await start(message.start);
   else if ("abort" in message) turn.abort();
+  else if ("tools" in message) tools = new ToolCalls(message.tools);
+  else if ("tool" in message) send(await tools.answer(message.tool));
+  else if ("abortTool" in message) tools.abort(message.abortTool);
   else {
     turn = new AbortController();
     send(await askApp(app, { ...message.request, signal: turn.signal }));

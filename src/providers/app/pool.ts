@@ -81,7 +81,8 @@ export class ProcessPool {
   async #launch(stop: AbortSignal): Promise<AppProcess> {
     const { label, app } = this.#model;
     stop.throwIfAborted();
-    const child = new AppProcess(app?.cwd, this.#env);
+    // Ours holds what today's suite has set.
+    const child = new AppProcess(app?.cwd, (this.#env === process.env && app?.env?.()) || this.#env);
     this.#all.push(child);
     const late = AbortSignal.timeout(this.#startMs);
     const answer = await child.exchange({ start: this.#start }, AbortSignal.any([stop, late]));

@@ -3,6 +3,7 @@ import { messageOf } from "../../core/errors.js";
 import type { Env } from "../../core/model.js";
 import { packagePath } from "../../core/packages.js";
 import type { Answer } from "./reply.js";
+import type { ToolRequest, ToolsStart } from "./tool-calls.js";
 import type { AppRequest } from "./types.js";
 
 /** Time for an application to act on its signal, before it is ended. */
@@ -17,13 +18,33 @@ export interface Start {
   code: ReadonlyMap<string, string>;
 }
 
-export type ToChild = { start: Start } | { request: Omit<AppRequest, "signal"> } | { abort: true };
+export type ToChild =
+  | { start: Start }
+  | { request: Omit<AppRequest, "signal"> }
+  | { abort: true }
+  | { tools: ToolsStart }
+  | { tool: ToolRequest }
+  | { abortTool: number };
 export type FromChild = (Answer | { isReady: true }) & { isDying?: boolean };
 
 const running = new Set<ChildProcess>();
 process.once("exit", () => {
   for (const child of running) child.kill("SIGKILL");
 });
+
+export function forkChild(cwd: string | undefined, env: Env): ChildProcess {
+  // What it prints goes to standard error, and so stays out of `--json`.
+  const stdio: StdioOptions = ["ignore", 2, 2, "ipc"];
+  const child = fork(packagePath("dist", "app-process.js"), {
+    cwd,
+    env,
+    stdio,
+    execArgv: [],
+    serialization: "advanced",
+  });
+  running.add(child);
+  return child.on("close", () => running.delete(child));
+}
 
 /** Takes one turn at a time, so whatever ends it, or keeps it busy for ever, costs that turn alone. */
 export class AppProcess {
@@ -33,21 +54,11 @@ export class AppProcess {
   #settle?: (message: FromChild) => void;
 
   constructor(cwd: string | undefined, env: Env) {
-    // What it prints goes to standard error, and so stays out of `--json`.
-    const stdio: StdioOptions = ["ignore", 2, 2, "ipc"];
-    const child = fork(packagePath("dist", "app-process.js"), {
-      cwd,
-      env,
-      stdio,
-      execArgv: [],
-      serialization: "advanced",
-    });
+    const child = forkChild(cwd, env);
     this.#child = child;
-    running.add(child);
     child.on("message", (message: FromChild) => this.#receive(message));
     this.#ended = new Promise((resolve) => {
       const end = (failure: string): void => {
-        running.delete(child);
         this.#receive({ failure, isDying: true });
         resolve();
       };
