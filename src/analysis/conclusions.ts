@@ -1,4 +1,5 @@
 import { ADHERENCE, ALPHA, measureOf, ruleMetric, ruleOf, valueMetric } from "../core/metric.js";
+import { COMPLETE_RULE } from "../core/rule.js";
 import { sum } from "../stats/moments.js";
 import type { CutConclusion } from "./ablation.js";
 import { type ComparedPair, comparisonOf } from "./comparison.js";
@@ -32,6 +33,8 @@ export type Conclusion =
   | { kind: "count"; comparison: Comparison; unit: string }
   | { kind: "other-verdicts"; comparisons: Comparison[] }
   | { kind: "noise" | "preference" | "hidden-loss" | "hidden-gain"; comparison: Comparison }
+  /** More replies are not complete, though too few to fail the gate. */
+  | { kind: "unfinished"; comparison: Comparison; counts: ArmReport["counts"] }
   | { kind: "drift-change"; comparison: Comparison; basis: Drift["basis"] }
   | { kind: "unchanged" | "same-requests" | "nothing-scored"; arms: readonly ArmRef[] }
   | ({ kind: "leader" } & Lead)
@@ -61,6 +64,8 @@ interface Setting {
   alpha: number;
   /** Of the gate. What fails it comes first. */
   shortfalls: readonly Shortfall[];
+  /** What changed, and is today's on both sides. */
+  untested?: readonly string[];
 }
 
 interface Judged {
@@ -106,10 +111,11 @@ export function conclude(setting: Setting): Conclusion[] {
   const main: Conclusion[] = [
     ...brokenTasks(setting.shortfalls),
     ...lost.map((comparison) => ({ kind: "hidden-loss" as const, comparison })),
+    ...told.flatMap(({ pair }) => (hasFailed(pair) ? [] : moreUnfinished(pair))).slice(0, 1),
     ...(sunk ? [{ kind: "sunk" as const, rule: sunk }] : []),
     ...noise.map(({ main }) => ({ kind: "noise" as const, comparison: main })),
     ...verdicts(told.filter(({ pair, main }) => hasMoved(main) || !(sunk || hasFailed(pair)))),
-    ...about("unchanged", unchanged),
+    ...about("unchanged", setting.untested?.length ? [] : unchanged),
     ...(isAboutChange || sunk ? [] : leader(told, setting)),
     ...asides("hidden-loss", (pair) =>
       pair.comparisons.some((each) => lost.includes(each)) ? undefined : hiddenChange(pair, "worse"),
@@ -247,6 +253,13 @@ function hiddenChange(pair: ComparedPair, way: "better" | "worse"): Comparison |
   if (comparisonOf(pair, ADHERENCE)?.verdict === way) return undefined;
   const rules = rulesByTasksMoved(pair);
   return rules.find(({ p, verdict }) => verdict === way && p * rules.length < ALPHA);
+}
+
+/** One that is beyond doubt is a hidden loss. */
+function moreUnfinished(pair: ComparedPair): Conclusion[] {
+  const comparison = comparisonOf(pair, ruleMetric(COMPLETE_RULE));
+  const isNews = pair.gated && comparison?.verdict === "worse" && hiddenChange(pair, "worse") !== comparison;
+  return isNews ? [{ kind: "unfinished", comparison, counts: pair.candidate.counts }] : [];
 }
 
 function shownChange(pair: ComparedPair, metric: string): Comparison | undefined {

@@ -27,7 +27,12 @@ export function detailsOf(
     );
     const earlier = new Map(blamed.filter(([, reply]) => reply !== undefined));
     const chosen = [...mostBroken([arm]).flatMap(({ id }) => kept?.ofRule(id) ?? []), ...blamed.map(([each]) => each)];
-    return [...new Set(chosen)].map((example) => ({ ...example, arm: refOf(arm), earlier: earlier.get(example) }));
+    const losses = failures.flatMap(
+      ({ metric, tasks = [], baseline }) =>
+        (metric && baseline && kept?.loss(metric, tasks, baseline, tallyOf(baseline)?.examples)) || [],
+    );
+    const paired = [...new Set(chosen)].map((example) => ({ ...example, earlier: earlier.get(example) }));
+    return [...paired, ...losses].map((example) => ({ ...example, arm: refOf(arm) }));
   };
   const errors = arms
     .flatMap((arm) => Array.from(tallyOf(arm)?.errors ?? [], ([reason, count]) => ({ arm: refOf(arm), reason, count })))

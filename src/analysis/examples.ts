@@ -1,7 +1,8 @@
 import { compareText } from "../core/format.js";
 import { remembered } from "../core/memo.js";
 import type { Score, Span } from "../core/rule.js";
-import { replyText, type Transcript, type Turn } from "../core/transcript.js";
+import { type ArmId, armKey, type JudgedPick, replyText, type Transcript, type Turn } from "../core/transcript.js";
+import { lossAsScore } from "./pick-tally.js";
 import type { Example } from "./report-details.js";
 
 const EXCERPT_LENGTH = 280;
@@ -19,6 +20,8 @@ interface Best {
 export class Examples {
   readonly #byRule = new Map<string, Example>();
   readonly #byTask = new Map<string, Map<string, Example>>();
+  /** By preference and opponent, and then by task. */
+  readonly #losses = new Map<string, Map<string, Example>>();
   readonly #best = new Map<string, Best>();
   readonly #alwaysKept: ReadonlySet<string>;
   /** Once there are too many failing tasks, those that sort after this one get no example. */
@@ -32,6 +35,7 @@ export class Examples {
     const { task, repeat } = transcript;
     const failures = turn.scores.filter(({ outcome }) => outcome === "fail");
     for (const score of failures) this.#addFailure(transcript, turn, score);
+    if (turn.picks) for (const pick of turn.picks) if (pick.outcome === "loss") this.#addLoss(transcript, turn, pick);
 
     const key = questionKey(task, turn.number, turn.probe);
     const best = this.#best.get(key);
@@ -57,6 +61,27 @@ export class Examples {
   passing({ task, turn, probe, rule }: Example): string | undefined {
     const best = this.#best.get(questionKey(task, turn, probe));
     return best?.broken.includes(rule) ? undefined : best?.excerpt;
+  }
+
+  /** A reply that the judge liked less than the other arm's, with that one if it is at hand. */
+  loss(metric: string, tasks: readonly string[], against: ArmId, other: Examples | undefined): Example | undefined {
+    const byTask = this.#losses.get(metric + armKey(against)) ?? new Map<string, Example>();
+    const losses = [...tasks.flatMap((task) => byTask.get(task) ?? []), ...[...byTask.values()].sort(inOrder)];
+    for (const loss of losses) {
+      const rival = other ? other.#best.get(questionKey(loss.task, loss.turn, loss.probe)) : undefined;
+      if (rival?.repeat === loss.repeat) return { ...loss, earlier: rival.excerpt };
+    }
+    return losses[0];
+  }
+
+  #addLoss(transcript: Transcript, turn: Turn, pick: JudgedPick): void {
+    const score = lossAsScore(pick);
+    const byTask = remembered(this.#losses, score.rule + armKey(pick.against), () => new Map<string, Example>());
+    const kept = byTask.get(transcript.task);
+    const { task, repeat } = transcript;
+    const place = { task, repeat, turn: turn.number, probe: turn.probe, rule: score.rule };
+    if (kept ? inOrder(place, kept) < 0 : byTask.size < MOST_TASKS)
+      byTask.set(task, makeExample(transcript, turn, score));
   }
 
   #addFailure(transcript: Transcript, turn: Turn, score: Score): void {

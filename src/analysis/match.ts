@@ -151,10 +151,12 @@ export function checkComparable(
   const refuse = (cause: string): never => {
     throw new InputError(`Can't compare ${names.candidate} with ${names.baseline}: ${cause}`);
   };
-  const wayOut = "Use the same variant and reminder names in both, or make a new baseline.";
+  const wayOut = isGate
+    ? "Give the setup that replaces another its old name in this change, and rename it in the next."
+    : "Use the same variant and reminder names in both.";
   if (pairs.length === 0)
     refuse(
-      `they have no arm in common. The first has ${listArms(arms)}; the second has ${listArms(baselineReport.arms)}. ${wayOut}`,
+      `they have no arm in common: ${names.candidate} has ${listArms(arms)}; ${names.baseline} has ${listArms(baselineReport.arms)}. ${wayOut}`,
     );
   if (isGate && strays.length > 0) {
     const [added, gone] = [strays.map(({ candidate }) => candidate), strays.map(({ baseline }) => baseline)].map(

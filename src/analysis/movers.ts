@@ -1,5 +1,5 @@
-import { ADHERENCE, preferenceOf, ruleOf } from "../core/metric.js";
-import type { ComparedPair } from "./comparison.js";
+import { ADHERENCE, preferenceOf, ruleMetric, ruleOf } from "../core/metric.js";
+import { type ComparedPair, comparisonOf } from "./comparison.js";
 import { shareOf } from "./metrics.js";
 import { refOf } from "./pairs.js";
 import type { Mover } from "./report.js";
@@ -44,7 +44,13 @@ export function blameFor(pair: ComparedPair, metric: string): { rules: string[];
     return { rules: [], tasks: fallen(moves) };
   }
   const rule = ruleOf(metric);
-  return { rules: rule === undefined ? fallen(ruleMoves(pair)) : [rule], tasks: fallen(taskMoves(pair, metric)) };
+  const moves = ruleMoves(pair);
+  const most = Math.min(0, ...moves.map(({ weight }) => weight));
+  // Beside the rule that fell most, one that slipped a little has probably done so by chance.
+  const blamed = moves.filter(
+    ({ id, weight }) => weight <= most / 2 || comparisonOf(pair, ruleMetric(id))?.verdict === "worse",
+  );
+  return { rules: rule === undefined ? fallen(blamed) : [rule], tasks: fallen(taskMoves(pair, metric)) };
 }
 
 /** Weighed by their tasks, so that a rule of one task doesn't outrank one that slipped everywhere. */

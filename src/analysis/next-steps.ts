@@ -1,4 +1,4 @@
-import { ALPHA, isMain } from "../core/metric.js";
+import { ALPHA, isMain, preferenceOf, ruleMetric } from "../core/metric.js";
 import { armKey } from "../core/transcript.js";
 import { fewestTasks } from "../stats/power.js";
 import { earlierCrashes, mostBroken, sinkingRule } from "./metrics.js";
@@ -7,7 +7,7 @@ import type { Comparison, Report } from "./report.js";
 const MOST_STEPS = 2;
 
 export type Step =
-  | { kind: "retry" | "mend-rule" | "against" }
+  | { kind: "retry" | "mend-rule" | "against" | "accept-rise" }
   | { kind: "until-clear" | "add-tasks"; open: Comparison }
   | { kind: "read"; rule: string; task?: string };
 
@@ -17,7 +17,7 @@ export function stepsAfter(report: Report): Step[] {
   // Where something is known to be worse, what is still open comes second.
   const hasLoss = report.comparisons.some((each) => isMain(each) && each.verdict === "worse");
   const next = hasLoss ? [toRead(report), toSettle(report)] : [toSettle(report), toRead(report)];
-  const steps = [afterErrors(report), ...next].filter((step) => step !== undefined);
+  const steps = [afterErrors(report), ...next, afterRise(report)].filter((step) => step !== undefined);
   const isUnguarded = report.kind === "run" && !report.gate && report.arms.some(({ file }) => file);
   return (steps.length === 0 && isUnguarded ? [{ kind: "against" as const }] : steps).slice(0, MOST_STEPS);
 }
@@ -26,6 +26,10 @@ function afterErrors({ kind, arms }: Report): Step | undefined {
   if (kind === "compare") return undefined;
   if (kind !== "score" && arms.some((arm) => arm.counts.error > earlierCrashes(arm))) return { kind: "retry" };
   return arms.some(({ counts }) => counts.ruleError > 0) ? { kind: "mend-rule" } : undefined;
+}
+
+function afterRise({ gate }: Report): Step | undefined {
+  return gate?.failures.some(({ kind }) => kind === "rise") ? { kind: "accept-rise" } : undefined;
 }
 
 function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClear }: Report): Step | undefined {
@@ -45,21 +49,28 @@ function toSettle({ kind, arms, comparisons, gate, complete, settings, untilClea
   const isAtAnEnd = open.baselineMean === open.candidateMean && Number.isInteger(open.baselineMean);
   const repeatsMayHelp =
     open.tasks >= fewestTasks(ALPHA) && !isAtAnEnd && ((settings.repeats ?? 1) === 1 || Boolean(open.needed?.repeats));
-  return { kind: kind === "run" && repeatsMayHelp && !untilClear ? "until-clear" : "add-tasks", open };
+  if (kind === "run" && repeatsMayHelp && !untilClear) return { kind: "until-clear", open };
+  // Most harmless changes are inconclusive, and the gate has said what it ruled out.
+  return gate?.passed && open.gated ? undefined : { kind: "add-tasks", open };
 }
 
 /** Only of replies that the report's folder holds. */
 function toRead({ kind, arms, gate, best, comparisons }: Report): Step | undefined {
-  const isUnchanged =
-    gate?.passed && arms.some(({ extra }) => extra) && comparisons.every(({ low, high }) => low === 0 && high === 0);
-  if (kind === "compare" || isUnchanged) return undefined;
+  if (kind === "compare") return undefined;
   const held = arms.filter(({ extra, unchanged }) => !extra && !unchanged);
   // What the best still gets wrong matters more than what the others do.
   const leaders = held.filter((arm) => best.some((each) => armKey(each.arm) === armKey(arm)));
   const broken = [...mostBroken(leaders), ...mostBroken(held)].map(({ id }) => id);
-  for (const { kind: fault, rules = [], tasks = [] } of gate?.failures ?? []) {
+  for (const { kind: fault, metric = "", rules = [], tasks = [] } of gate?.failures ?? []) {
+    if (fault === "worse" && preferenceOf(metric) !== undefined) return { kind: "read", rule: metric };
     const rule = rules.find((id) => broken.includes(id));
     if (rule) return { kind: "read", rule, task: fault === "broken" && tasks.length === 1 ? tasks[0] : undefined };
   }
-  return broken[0] === undefined ? undefined : { kind: "read", rule: broken[0] };
+  // Under a gate on a change, a rule that fails as it did before is beside the point.
+  const isOnChange = gate && (arms.some(({ extra }) => extra) || comparisons.some(({ baseline }) => baseline.source));
+  const hasSlipped = (id: string): boolean =>
+    comparisons.some(({ metric, verdict }) => metric === ruleMetric(id) && verdict === "worse") ||
+    Boolean(gate?.suspects.some(({ rule, status }) => rule === id && status !== "cleared"));
+  const rule = isOnChange ? broken.find(hasSlipped) : broken[0];
+  return rule === undefined ? undefined : { kind: "read", rule };
 }

@@ -1,5 +1,7 @@
 import { remembered } from "../core/memo.js";
-import { type ArmId, armKey, type JudgedPick, type Transcript } from "../core/transcript.js";
+import { preferenceMetric } from "../core/metric.js";
+import type { Score } from "../core/rule.js";
+import { type ArmId, armKey, type JudgedPick, setupName, type Transcript } from "../core/transcript.js";
 import type { Picks } from "./report.js";
 
 export const NO_PICKS: Picks = {
@@ -36,6 +38,12 @@ export class PickTally {
     counts[COUNTS[outcome]]++;
     if (shorterWon !== undefined) counts[shorterWon ? "shorterWon" : "longerWon"]++;
   }
+}
+
+/** So that a lost pick can be shown as a broken rule is. */
+export function lossAsScore({ id, against, reason }: JudgedPick): Score {
+  const evidence = `lost to ${setupName(against)}${reason ? `: ${reason}` : ""}`;
+  return { rule: preferenceMetric(id), outcome: "fail", evidence };
 }
 
 /** The pairs of replies that got a result. */

@@ -253,8 +253,8 @@ export interface GateFailure {
   arm: ArmRef;
   baseline?: ArmRef;
   message: string;
-  /** @internal The id of the preference that failed, if one did. */
-  preference?: string;
+  /** @internal The rate that fell, if one did. */
+  metric?: string;
   /** The rules and tasks to blame, worst first, from which a failing reply is chosen. */
   rules?: string[];
   tasks?: string[];

@@ -1,6 +1,9 @@
+import { lossAsScore } from "../analysis/pick-tally.js";
 import type { Report } from "../analysis/report.js";
 import { InputError } from "../core/errors.js";
-import { type ArmId, type FailingReply, replyText, setupName } from "../core/transcript.js";
+import { preferenceMetric } from "../core/metric.js";
+import type { Score } from "../core/rule.js";
+import { type ArmId, type FailingReply, type JudgedPick, replyText, setupName } from "../core/transcript.js";
 import { readFilters } from "../plan/filters.js";
 import { requireCount } from "../plan/select.js";
 import { folderOf, latestReport } from "./find-report.js";
@@ -9,7 +12,7 @@ import { readReport } from "./read-report.js";
 import { hasTranscripts, readTranscripts } from "./transcripts.js";
 
 export interface FailuresOptions {
-  /** Each is `rule=`, `task=`, `variant=`, `reminder=` or `model=`, then names between commas, in which `*` is any text. */
+  /** Each is `rule=`, `task=`, `variant=`, `reminder=` or `model=`, then names between commas, in which `*` is any text. `rule=prefer:ID` lists lost picks. */
   filter?: readonly string[];
   /** The most to return. By default, all. */
   limit?: number;
@@ -46,7 +49,10 @@ export async function listFailures(path?: string, options: FailuresOptions = {})
     const { model, variant, reminder, task, repeat, turns } = transcript;
     if (!keepsArm(transcript) || !keeps("task", task)) continue;
     for (const turn of turns) {
-      const scores = turn.scores.filter(({ rule, outcome }) => keeps("rule", rule) && outcome !== "skipped");
+      const own = turn.scores.filter(({ rule, outcome }) => keeps("rule", rule) && outcome !== "skipped");
+      // A lost pick breaks no rule, so it is listed only when asked for.
+      const picks = (turn.picks ?? []).filter(({ id }) => chosen.get("rule")?.has(preferenceMetric(id)));
+      const scores = [...own, ...picks.map(asScore)];
       const broke = scores.filter(({ outcome }) => outcome === "fail");
       if (broke.length === 0 && scores.some(({ outcome }) => outcome === "error")) counts.errors++;
       else if (scores.length > 0) counts.scored++;
@@ -65,12 +71,17 @@ export async function listFailures(path?: string, options: FailuresOptions = {})
   return { directory, failures, counts, warnings };
 }
 
+function asScore(pick: JudgedPick): Score {
+  if (pick.outcome === "loss") return lossAsScore(pick);
+  return { rule: preferenceMetric(pick.id), outcome: pick.outcome === "error" ? "error" : "pass" };
+}
+
 type Kind = "rule" | "task" | keyof ArmId;
 
-function namesIn({ rules, arms }: Report): Record<Kind, string[]> {
+function namesIn({ rules, arms, preferences = [] }: Report): Record<Kind, string[]> {
   const ofArms = (key: keyof ArmId): string[] => [...new Set(arms.map((arm) => arm[key]))];
   return {
-    rule: rules.map(({ id }) => id),
+    rule: [...rules.map(({ id }) => id), ...preferences.map(({ id }) => preferenceMetric(id))],
     task: [...new Set(arms.flatMap(({ tasks }) => tasks.map(({ id }) => id)))],
     variant: ofArms("variant"),
     reminder: ofArms("reminder"),

@@ -55,7 +55,7 @@ export function buildReport(input: ReportInput): Analysis {
 
   const conclusions: Conclusion[] = sections?.length
     ? concludeCuts(sections, cuts)
-    : conclude({ arms: ownArms, pairs, rules: input.rules, margin, alpha, shortfalls });
+    : conclude({ arms: ownArms, pairs, rules: input.rules, margin, alpha, shortfalls, untested: input.untested });
   if (input.shrink) {
     const found = { shrink: input.shrink, status: decision.status, complete: input.complete };
     conclusions.unshift({ kind: "shrink", ...found });

@@ -28,10 +28,26 @@ const LINKABLE = /@|:\/\/|www\.|[a-z\d]\.[a-z]{2}|#\d|\bgh-\d|:[\w+-]+:|\b[\da-f
 export function forMarkdown(text: string): string {
   return onOneLine(text)
     .replace(/([^\s&<>`|\\]+)|\S/g, (piece, word?: string) =>
-      word && LINKABLE.test(word) ? `\`${word}\`` : piece.replace(/[&<>`|\\*_~[\]$]/g, toEntity),
+      word && LINKABLE.test(word) ? unlinked(word) : piece.replace(/[&<>`|\\*_~[\]$]/g, toEntity),
     )
     .replace(/^( ?)(#|[-+=](?=[-= ]|$))/, "$1\\$2")
     .replace(/^( ?\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+/** The quotes and stops around a word stay outside its code span. */
+function unlinked(word: string): string {
+  const start = word.search(/[^"'(]/);
+  let end = word.length;
+  while (`"'),.;?!`.includes(word.charAt(end - 1))) end--;
+  const core = word.slice(start, end);
+  return LINKABLE.test(core) ? `${word.slice(0, start)}\`${core}\`${word.slice(end)}` : `\`${word}\``;
+}
+
+/** For one of promptstat's own messages, which set keys and commands in backticks. A quoted name stays text. */
+export function messageForMarkdown(text: string): string {
+  const parts = onOneLine(text).split(/("[^"]*")|(?<=^|[ (])(`[\w-][\w .:=/-]*`)(?=$|[ ,.;:)])/);
+  if (parts.every((part, index) => index % 3 !== 2 || !part)) return forMarkdown(text);
+  return parts.map((part = "", index) => (index % 3 === 2 ? part : forMarkdown(part))).join("");
 }
 
 /** A Markdown code span, whose fence is longer than any run of backticks inside it. */

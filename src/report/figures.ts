@@ -1,6 +1,7 @@
 import type { NoRate, Rate, Report } from "../analysis/report.js";
 import { formatPercent } from "../core/format.js";
 import { formatConfidence } from "../core/metric.js";
+import { lowestConfidence } from "../wording/figures.js";
 
 /** Never rounds to all or none, which would hide the one reply that differs. */
 export function percent(rate: number): string {
@@ -38,6 +39,13 @@ export const finePoints = (difference: number): string =>
 /** Planned looks widen every interval of a report. */
 export function intervalTitle({ confidence }: Pick<Report, "confidence">): string {
   return `${formatConfidence(confidence)} CI`;
+}
+
+/** Of a column whose gated rows may each have a level of their own. */
+export function intervalsTitle(rows: readonly Pick<Report, "confidence">[]): string {
+  const highest = rows.reduce((most, { confidence = 0 }) => Math.max(most, confidence), lowestConfidence(rows));
+  const [from, to] = [lowestConfidence(rows), highest].map(formatConfidence);
+  return `${from === to ? "" : `${from?.slice(0, -1)}–`}${to} CI`;
 }
 
 export function range(low: number | null, high: number | null, format: (end: number) => string): string | undefined {

@@ -4,7 +4,7 @@ import { keepStart } from "../core/format.js";
 import { gateTitle } from "../wording/figures.js";
 import { nextSteps } from "../wording/next-steps.js";
 import { type Block, type Cell, firstOf, type Item, type Section, styled, type Table } from "./document.js";
-import { asCode, forMarkdown } from "./escape.js";
+import { asCode, forMarkdown, messageForMarkdown } from "./escape.js";
 import { outline } from "./outline.js";
 import { activityLine, scopeLine } from "./sections/overview.js";
 
@@ -15,6 +15,7 @@ const MOST_NOTES = 30;
 const CUT = "_Cut to fit a comment. The report folder has the rest._";
 
 const plain = (text: string): string => forMarkdown(keepStart(text, LONGEST_TEXT)).trim();
+const message = (text: string): string => messageForMarkdown(keepStart(text, LONGEST_TEXT)).trim();
 
 /** For a pull request: the finding first, then what it rests on, and the detail folded away. */
 export function renderMarkdown(report: Report, details: Details, folder?: string): string {
@@ -65,16 +66,16 @@ function drawFolded({ title, blocks }: Section): string {
 function drawBlocks(blocks: readonly Block[]): string[] {
   return blocks.flatMap((block, index) => {
     if (block.kind === "table") return [...drawTable(block), ""];
-    if (block.kind === "note") return [plain(block.text), ""];
+    if (block.kind === "note") return [message(block.text), ""];
     return [...drawItem(block), ...(blocks[index + 1]?.kind === "item" && !block.quote ? [] : [""])];
   });
 }
 
 function drawItem({ text, quote }: Item): string[] {
-  if (!quote) return [`- ${plain(text)}`];
+  if (!quote) return [`- ${message(text)}`];
   const reply = plain(quote.before + quote.marked + quote.after);
   return [
-    `- ${plain(text)}`,
+    `- ${message(text)}`,
     "",
     `  ${plain(`${quote.evidence} (${quote.source})`)}`,
     ...(quote.earlier === undefined ? [] : [`  > **Was:** ${plain(quote.earlier)}`, "  >"]),

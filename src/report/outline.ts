@@ -1,6 +1,7 @@
 import type { Report } from "../analysis/report.js";
 import type { Details } from "../analysis/report-details.js";
-import { labelArms } from "./arm-labels.js";
+import { ADHERENCE } from "../core/metric.js";
+import { labelArms, refKey } from "./arm-labels.js";
 import type { Depth, Section } from "./document.js";
 import { intervalTitle } from "./figures.js";
 import { ablationSection } from "./sections/ablation.js";
@@ -30,11 +31,18 @@ export function outline(report: Report, details: Details, depth: Depth): Outline
   const isAblation = report.sections !== undefined;
   const isGated = report.comparisons.some((comparison) => comparison.gated);
   const isQuotedByGate = depth === "brief" && report.gate?.failures.some((failure) => failingReply(failure, details));
+  // An earlier version whose replies are today's would only repeat its row.
+  const repeated = report.comparisons.filter(
+    ({ metric, low, high }) => metric === ADHERENCE && low === 0 && high === 0,
+  );
+  const arms = report.arms.filter(
+    (arm) => !arm.extra || !repeated.some(({ baseline }) => refKey(baseline) === refKey(arm)),
+  );
   // An ablation asks about the whole prompt, and its sections would fill these tables with near copies.
-  const subjects = report.arms.filter((arm) => (isAblation ? arm.isBaseline : !arm.sameAs));
+  const subjects = arms.filter((arm) => (isAblation ? arm.isBaseline : !arm.sameAs));
   return {
     arms: present(
-      armsSection(report, isAblation && depth === "brief" ? subjects : report.arms, names),
+      armsSection(report, isAblation && depth === "brief" ? subjects : arms, names),
       errorsSection(report, details, names),
     ),
     detail: present(

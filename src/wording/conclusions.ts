@@ -62,6 +62,16 @@ function sentenceFor(found: Conclusion, names: ArmPhrases, margin: number): Sent
     case "hidden-gain":
     case "hidden-loss":
       return rateChange(found.comparison, names, ` on ${metricName(found.comparison.metric)}`);
+    case "unfinished": {
+      const { empty, refused, truncated } = found.counts;
+      const kinds = Object.entries({ empty, refused, "cut off": truncated }).filter(([, count]) => count > 0);
+      const { opening, baseline, candidate } = names.pair(found.comparison);
+      return {
+        claim: `${opening}${candidate} completes fewer replies than ${baseline}: ${listOf(kinds.map(([kind, count]) => `${formatCount(count)} ${kind}`))}`,
+        figures: rateFigures(found.comparison),
+        remarks: ["That is short of the gate's bar for one rule. More repeats would tell whether it is chance."],
+      };
+    }
     case "length":
       return lengthSentence(found.comparison, found.others, names);
     case "count":
@@ -223,13 +233,15 @@ function noise(comparison: Comparison, names: ArmPhrases): Sentence {
 }
 
 /** What the run could have seen, and what it would take to see less. */
-function reach({ tasks, detectable, needed, confidence }: Comparison): string {
+function reach({ tasks, detectable, needed, confidence, gated }: Comparison): string {
   const fewest = fewestTasks(confidence ? 1 - confidence : ALPHA);
   let seen = `With ${plural(tasks, "task")}, even a very large change could be missed`;
   if (tasks < fewest) seen = `${plural(tasks, "task")} can't show any change, since the test needs ${fewest}`;
   if (detectable !== undefined) seen = `The smallest change this run could reliably see is ${pointsText(detectable)}`;
   const isSpread = detectable !== undefined && (detectable * tasks < fewest || needed?.repeats);
   const caveat = isSpread ? ` Repeats help only with a change that is spread over at least ${fewest} tasks.` : "";
+  // The gate says what is ruled out, and a second figure for that would be taken for the same one.
+  if (gated && needed && detectable !== undefined) return `To see ${whatItTakes(needed)}.${caveat}`;
   return `${seen}${needed ? `; to see ${whatItTakes(needed)}` : ""}.${caveat}`;
 }
 

@@ -1,6 +1,6 @@
 import type { Comparison, Gate } from "../analysis/report.js";
 import { formatCount, formatPercent, plural } from "../core/format.js";
-import { ADHERENCE, formatConfidence, preferenceOf, ruleOf } from "../core/metric.js";
+import { ADHERENCE, ALPHA, formatConfidence, preferenceOf, ruleOf } from "../core/metric.js";
 
 const MOST_LISTED = 3;
 
@@ -33,6 +33,11 @@ export function percentText(rate: number, other?: number): string {
   );
   if (!misleads || Number.isInteger(rate)) return formatPercent(rate);
   return `${Math.min(99.9, Math.max(0.1, Number((rate * 100).toFixed(1))))}%`;
+}
+
+/** The level that all of these intervals reach. */
+export function lowestConfidence(rows: readonly Pick<Comparison, "confidence">[]): number {
+  return rows.reduce((lowest, { confidence = 1 - ALPHA }) => Math.min(lowest, confidence), 1);
 }
 
 /** As in `95% interval +3 to +19`. */

@@ -8,11 +8,12 @@ import { freshTotals } from "../analysis/suspects.js";
 import { capitalise, formatCount, plural } from "../core/format.js";
 import type { GateSettings } from "../core/gate.js";
 import { formatConfidence, ruleMetric, ruleOf } from "../core/metric.js";
+import { COMPLETE_RULE } from "../core/rule.js";
 import { armKey } from "../core/transcript.js";
 import { sum } from "../stats/moments.js";
 import type { Counts } from "../stats/same-tasks.js";
 import type { ArmPhrases } from "./arms.js";
-import { listOf, metricName, named, pointsText } from "./figures.js";
+import { listOf, lowestConfidence, metricName, named, pointsText } from "./figures.js";
 import { riseNotes, timingNotes } from "./measures.js";
 
 const MOST_PAIRS = 4;
@@ -95,23 +96,36 @@ function ruledOut(
   const fresh = freshTotals(cleared);
   const draws = `${plural(tasksOf(cleared, "cleared").length, "suspect")} did not hold up on fresh draws${fresh.after[0] < fresh.after[1] ? `: ${freshText(fresh)}` : ""}. `;
   return [
+    slipped.length > 0 &&
+      `Not ruled out: a fall in ${named("rule", slipped)}${slipped.includes(COMPLETE_RULE) ? " (more replies were empty, refused or cut off)" : ""}. It shows, but is short of the gate's higher bar for one rule.`,
     suspects.every(({ status }) => status === "cleared") &&
       `No task of ${formatCount(pair.tasks.length)} ${noisy.length > 0 ? "was shown to break" : "broke outright"}. ${cleared.length > 0 ? draws : ""}One that now fails only some of the time could be missed.`,
     noisy.length > 0 &&
       `Too noisy to tell: ${named("task", noisy)} never passed some rule after the change, but failed it before too. More repeats would show a break there.`,
-    ...rates.slice(0, MOST_PAIRS).map(bound),
-    slipped.length > 0 &&
-      `Not ruled out: a fall in ${named("rule", slipped)}. It shows, but no more than chance might among so many rules.`,
+    ...bounds(rates),
   ].filter((text) => text !== false);
 }
 
-function bound({ metric, low, confidence, picks }: Comparison): string {
-  const level = `with ${formatConfidence(confidence)} confidence`;
-  if (low === null || low <= -1 || isAllSplit(picks))
-    return `Not ruled out: a drop of any size in ${metricName(metric)}, on tasks like these.`;
-  if (low < -LARGEST_BOUND) return `Not ruled out: a drop of up to ${pointsText(low)} in ${metricName(metric)}.`;
-  if (low >= 0) return `Ruled out ${level}: any drop in ${metricName(metric)}.`;
-  return `Ruled out ${level}: a drop of over ${pointsText(low)} in ${metricName(metric)}. A smaller one is not.`;
+/** One line for what is ruled out, and one for the rates on which nothing worth saying is. */
+function bounds(rates: readonly Comparison[]): (string | false)[] {
+  const isOpen = ({ low, picks }: Comparison): boolean => low === null || low <= -1 || isAllSplit(picks);
+  const isWeak = (rate: Comparison): boolean => isOpen(rate) || (rate.low ?? -1) < -LARGEST_BOUND;
+  const [weak, firm] = [rates.filter(isWeak), rates.filter((rate) => !isWeak(rate))];
+  const upTo = (rate: Comparison): string =>
+    `${isOpen(rate) ? "any size" : `up to ${pointsText(rate.low ?? -1)}`} in ${metricName(rate.metric)}`;
+  const over = ({ low, metric }: Comparison, others = 0): string => {
+    const where = others > 0 ? `any of ${others} other gated rates` : metricName(metric);
+    return (low ?? 0) >= 0 ? `any drop in ${where}` : `a drop of over ${pointsText(low ?? 0)} in ${where}`;
+  };
+  const [first, ...rest] = firm;
+  const [widest] = rest.toSorted((a, b) => (a.low ?? 0) - (b.low ?? 0));
+  const level = formatConfidence(lowestConfidence(firm));
+  const smaller = firm.some(({ low }) => (low ?? 0) < 0) ? " A smaller one is not." : "";
+  const others = widest ? `, and ${over(widest, rest.length > 1 ? rest.length : 0)}` : "";
+  return [
+    first !== undefined && `Ruled out with ${level} confidence: ${over(first)}${others}.${smaller}`,
+    weak.length > 0 && `Not ruled out: a drop of ${listOf(weak.map(upTo))}.`,
+  ];
 }
 
 function codeFaults({ pair }: Change): string[] {

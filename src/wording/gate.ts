@@ -6,7 +6,6 @@ import type { Lack, Shortfall } from "../analysis/shortfall.js";
 import { addPasses } from "../analysis/suspects.js";
 import { capitalise, formatBytes, formatCount, plural } from "../core/format.js";
 import { remembered } from "../core/memo.js";
-import { preferenceOf } from "../core/metric.js";
 import type { ArmPhrases } from "./arms.js";
 import { rateChange } from "./conclusions.js";
 import { listOf, metricName, named, percentText, pointsText, quotedList, rateFigures } from "./figures.js";
@@ -33,7 +32,7 @@ export function wordGate(
       arm: refOf(arm),
       baseline: baseline && refOf(baseline),
       message: describeShortfall(found, names),
-      preference: "comparison" in found ? preferenceOf(found.comparison.metric) : undefined,
+      metric: "comparison" in found ? found.comparison.metric : undefined,
       rules,
       tasks,
     };
@@ -168,7 +167,7 @@ function describeLack(
     evidence: `${arm} may have broken ${named("task", ids)}: all the fresh draws neither confirmed nor cleared that. Read them in confirmations.jsonl.`,
     earlier: `${arm} keeps failing ${named("task", ids)} on fresh draws, where the baseline passed. The baseline can't be run again to rule out luck: use --against, or read confirmations.jsonl and save a new baseline with --force.`,
     scoring: `${arm} mostly fails ${named("rule", ids)}, where the baseline mostly passed. Both the rules and what is sent have changed, so either may be the cause. Use --against, or change one at a time.`,
-    change: `Both sides ran with today's ${listOf([...ids])}, so a change there was not tested. To gate it, save a baseline on the base branch and use --baseline.`,
+    change: `Both sides ran with today's ${listOf([...ids])}, so a change there was not tested. To gate it, save a baseline on the base branch and use --baseline.${ids.some((id) => /`(reminders|models)`/.test(id)) ? " Where several replace one, first give one of them the old name." : ""}`,
   };
 }
 

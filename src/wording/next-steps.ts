@@ -1,5 +1,6 @@
 import { type Step, stepsAfter } from "../analysis/next-steps.js";
 import type { Comparison, Report } from "../analysis/report.js";
+import { preferenceOf } from "../core/metric.js";
 import { type ArmPhrases, phraseArms } from "./arms.js";
 
 export interface NextStep {
@@ -25,6 +26,8 @@ function wordStep(step: Step, names: ArmPhrases, folder: string | undefined): Ne
       return { text: "Mend what made calls fail, and run again. The replies that did come are cached" };
     case "mend-rule":
       return { text: "Mend the rule that gave errors, and run again" };
+    case "accept-rise":
+      return { text: "If the rise is intended, raise gate.maxRise in this change, and put it back in the next" };
     case "until-clear":
       return { text: `${toTell(step.open, names)}, run again with`, command: "--until-clear" };
     case "add-tasks":
@@ -37,6 +40,7 @@ function wordStep(step: Step, names: ArmPhrases, folder: string | undefined): Ne
         name && PLAIN_WORD.test(name) ? `--filter ${kind}=${name}` : [],
       );
       const command = ["promptstat failures", ...(folder ? [shellWord(folder)] : []), ...filters].join(" ");
+      if (preferenceOf(rule) !== undefined) return { text: "Read the replies that lost with", command };
       return { text: "Read the failing replies with", command, replies: { rule, task } };
     }
   }

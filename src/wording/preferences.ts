@@ -22,7 +22,7 @@ export function preferenceSentence(comparison: Comparison, names: ArmPhrases, ma
     better: `the judge prefers ${candidate} to ${baseline} ${on}, by ${pointsText(difference)}`,
     worse: `the judge prefers ${baseline} to ${candidate} ${on}, by ${pointsText(difference)}`,
     equivalent: `the judge likes ${candidate} as well as ${baseline} ${on}, to within ${pointsText(margin)}`,
-    inconclusive: `the judge shows no preference between ${candidate} and ${baseline} ${on}`,
+    inconclusive: `can't tell whether the judge prefers ${candidate} or ${baseline} ${on}`,
   };
   const [counts, ...figures] = rateFigures(comparison);
   const canGrow = needed && picks && !isMostlySplit(picks);

@@ -6,6 +6,7 @@ import {
   compareReports,
   estimateRun,
   estimateScoring,
+  listFailures,
   loadSuite,
   mergeShards,
   renderReport,
@@ -92,6 +93,20 @@ describe("a preference", () => {
     expect(project.read("out/report.md")).toContain("Which reply is clearer?");
     expect((await run()).report).toEqual(result.report);
     expect(calls.critic).toHaveLength(16);
+  });
+
+  it("that fails the gate shows both replies and the judge's reason, at the level of its interval", async () => {
+    const { run, project } = setUp({ ...ONE_ARM, gate: { metrics: ["adherence", "prefer:clearer"] } });
+    await run({ out: project.path("old") });
+    project.write("full.md", "Be terse.");
+    const result = await run({ baseline: project.path("old"), out: project.path("new") });
+    const text = renderReport(result);
+    expect(text).toMatch(/was │ Port 0\? Use 443.*\n +now │ Port 0\? 443\.\n.*lost to full@baseline: Fuller/);
+    expect(text).toMatch(/lead +97\.5% CI/);
+    expect(text).toMatch(/--filter\s+rule=prefer:clearer/);
+    expect((await listFailures(result.directory, { filter: ["rule=prefer:clearer"] })).counts.failed).toBe(8);
+    expect((await listFailures(result.directory)).counts.failed).toBe(0);
+    expect(project.read("new/report.md")).toContain('than "`full@baseline`" on');
   });
 
   it("is not found by a judge that always picks the second reply, however many tasks there are", async () => {

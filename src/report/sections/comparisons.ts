@@ -1,7 +1,7 @@
 import { hasMoved } from "../../analysis/metrics.js";
 import type { Comparison, Report, Verdict } from "../../analysis/report.js";
 import { formatCount } from "../../core/format.js";
-import { ADHERENCE, formatConfidence, isMain, ruleOf } from "../../core/metric.js";
+import { ADHERENCE, isMain, ruleOf } from "../../core/metric.js";
 import { armKey } from "../../core/transcript.js";
 import { type ArmLabels, nameField, pairKey, refKey } from "../arm-labels.js";
 import {
@@ -14,7 +14,7 @@ import {
   type Tone,
   tabulate,
 } from "../document.js";
-import { finePoints, intervalTitle, points, pValue, range } from "../figures.js";
+import { finePoints, intervalsTitle, points, pValue, range } from "../figures.js";
 
 const MOST_PAIRS_WITH_ASIDES: Record<Depth, number> = { brief: 2, full: 6 };
 const MOST_PAIRS_WITH_RULES = 2;
@@ -52,7 +52,8 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
     ];
     return { text: parts.filter(Boolean).join(" "), tone: isMain(row) ? undefined : "dim" };
   };
-  const fields = [nameField(label), ...figureFields(rows)];
+  const isLetBy = (row: Comparison): boolean => Boolean(report.gate?.passed) && !isMain(row) && row.verdict === "worse";
+  const fields = [nameField(label), ...figureFields(rows, isLetBy)];
   const against = (row: Comparison): string => `against ${baselineName(row)}`;
   const isCorrected = (row: Comparison): boolean =>
     (row.adjustedP ?? row.p) !== row.p || row.confidence !== report.confidence;
@@ -65,6 +66,7 @@ export function comparisonsSection(report: Report, names: ArmLabels, depth: Dept
         `${someGated ? "* " : ""}Descriptive: not gated, and not corrected for the number of comparisons.`,
       ),
       ...noteIf(rows.some(isCorrected), "A gated row's p and interval allow for the number of gated rows."),
+      ...noteIf(rows.some(isLetBy), "† By itself. The gate sets a higher bar for one rule, or does not gate this one."),
     ],
   };
 }
@@ -110,18 +112,20 @@ function scaleOf(metric: string): Scale {
   return { label: rule === undefined ? metric : `rule ${rule}`, format: points };
 }
 
-function figureFields(rows: readonly Comparison[]): Field<Comparison>[] {
-  const isOneLevel = new Set(rows.map(intervalTitle)).size === 1;
+function figureFields(rows: readonly Comparison[], isLetBy: (row: Comparison) => boolean): Field<Comparison>[] {
   return [
     { title: "change", cell: ({ metric, difference }) => `${scaleOf(metric).format(difference)} pts` },
     {
-      title: isOneLevel ? intervalTitle(rows[0] ?? {}) : "interval",
+      title: intervalsTitle(rows),
       cell: ({ metric, low, high }) => range(low, high, scaleOf(metric).format),
     },
-    { title: "level", cell: ({ confidence }) => (isOneLevel ? undefined : formatConfidence(confidence)) },
     { title: "p", cell: (row) => pValue(row.adjustedP ?? row.p) },
     { title: "tasks", cell: (row) => formatCount(row.tasks) },
-    { title: "verdict", isText: true, cell: (row) => row.verdict && verdictCell(row.verdict) },
+    {
+      title: "verdict",
+      isText: true,
+      cell: (row) => row.verdict && verdictCell(row.verdict, isLetBy(row) ? " †" : ""),
+    },
   ];
 }
 

@@ -2,9 +2,10 @@ import { type BrokenRule, mostBroken } from "../../analysis/metrics.js";
 import type { ArmReport, GateFailure, Report } from "../../analysis/report.js";
 import type { Details, Example } from "../../analysis/report-details.js";
 import { formatCount, keepEnd, keepStart, plural } from "../../core/format.js";
-import { gateTitle } from "../../wording/figures.js";
+import { ADHERENCE, preferenceOf, ruleOf } from "../../core/metric.js";
+import { gateTitle, metricName } from "../../wording/figures.js";
 import { type ArmLabels, refKey } from "../arm-labels.js";
-import { type Depth, firstOf, type Item, note, type Quote, type Section } from "../document.js";
+import { type Depth, firstOf, groupBy, type Item, note, type Quote, type Section } from "../document.js";
 
 const MOST_RULES: Record<Depth, number> = { brief: 3, full: 5 };
 const MOST_GATE_FAILURES = 10;
@@ -43,16 +44,17 @@ export function brokenRulesSection(
 export function gateSection(report: Report, details: Details, names: ArmLabels, depth: Depth): Section {
   const { gate } = report;
   if (!gate) return { title: "", blocks: [] };
+  const examples = gate.failures.map((failure) => exampleFor(failure, details.examples));
   const items = gate.failures.map(
-    (failure): Item => ({
+    (failure, index): Item => ({
       kind: "item",
       // In brief, the figures of a drop are in the table above and in the finding below.
       text: failure.kind === "worse" && depth === "brief" ? blame(failure, names) : failure.message,
       tone: failure.kind === "unchecked" ? "warn" : "bad",
-      quote: failingReply(failure, details),
+      quote: examples.indexOf(examples[index]) === index ? failingReply(failure, details) : undefined,
     }),
   );
-  const distinct = [...new Map(items.map((item) => [item.text, item])).values()];
+  const distinct = [...groupBy(items, ({ text }) => text).values()].flatMap((same) => same.slice(0, 1));
   const failures = firstOf(distinct, MOST_GATE_FAILURES, (item) => item, "report.json");
   return {
     title: gateTitle(gate),
@@ -60,11 +62,11 @@ export function gateSection(report: Report, details: Details, names: ArmLabels, 
   };
 }
 
-function blame({ arm, preference, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
+function blame({ arm, metric = ADHERENCE, rules = [], tasks = [] }: GateFailure, names: ArmLabels): string {
   const some = (kind: string, ids: readonly string[]): string[] =>
     ids.length > 0 ? [`${kind}${ids.length > 1 ? "s" : ""} ${ids.slice(0, MOST_BLAMED).join(", ")}`] : [];
-  const where = [...some("rule", rules), ...some("task", tasks)].join("; ");
-  return `${names.full(arm)} got worse${preference === undefined ? "" : ` on the preference ${preference}`}${where && `, most of all on ${where}`}.`;
+  const where = [...some("rule", ruleOf(metric) === undefined ? rules : []), ...some("task", tasks)].join("; ");
+  return `${names.full(arm)} got worse${metric === ADHERENCE ? "" : ` on ${metricName(metric).replaceAll('"', "")}`}${where && `, most of all on ${where}`}.`;
 }
 
 export function failingReply(failure: GateFailure, details: Details): Quote | undefined {
@@ -78,14 +80,16 @@ export function isAboutReplies({ kind }: GateFailure): boolean {
 
 /** A reply that shows why the gate failed: of the rules and tasks to blame, the worst that has one. */
 export function exampleFor(failure: GateFailure, examples: readonly Example[]): Example | undefined {
-  if (!isAboutReplies(failure) || failure.preference !== undefined) return undefined;
+  if (!isAboutReplies(failure)) return undefined;
+  const own = examples.filter((each) => refKey(each.arm) === refKey(failure.arm));
+  if (preferenceOf(failure.metric ?? "") !== undefined) return own.find(({ rule }) => rule === failure.metric);
   const { rules = [], tasks = [] } = failure;
   const place = (names: string[], name: string): number => (names.includes(name) ? names.indexOf(name) : names.length);
   const isBlamed = ({ rule, task }: Example): boolean =>
     tasks.includes(task) || (failure.kind !== "broken" && (rules.includes(rule) || rules.length + tasks.length === 0));
   const isPaired = ({ earlier }: Example): number => Number(earlier !== undefined);
-  return examples
-    .filter((each) => refKey(each.arm) === refKey(failure.arm) && isBlamed(each))
+  return own
+    .filter((each) => preferenceOf(each.rule) === undefined && isBlamed(each))
     .sort(
       (a, b) =>
         place(rules, a.rule) - place(rules, b.rule) ||

@@ -1,7 +1,9 @@
 import { hasMoved } from "../../analysis/metrics.js";
-import type { ArmReport, Comparison, Report } from "../../analysis/report.js";
-import { formatCount, formatDollars } from "../../core/format.js";
+import type { ArmReport, Comparison, Report, TaskTally } from "../../analysis/report.js";
+import { formatDollars } from "../../core/format.js";
 import { MEASURES, measureOf, valueRuleOf } from "../../core/metric.js";
+import { mean } from "../../stats/moments.js";
+import { figure } from "../../wording/figures.js";
 import {
   CHOICE_NOTE,
   caveatText,
@@ -18,6 +20,13 @@ import { pairsToShow } from "./comparisons.js";
 
 const MOST_COUNTS: Record<Depth, number> = { brief: 6, full: 40 };
 
+/** Each task counts once, as in the ratios and findings. None unless every task with a reply has the figure. */
+function overTasks({ tasks }: ArmReport, figureOf: (task: TaskTally) => number | undefined): number | undefined {
+  const figures = tasks.filter(({ words }) => words !== undefined).map(figureOf);
+  const known = figures.filter((each) => each !== undefined);
+  return known.length > 0 && known.length === figures.length ? mean(known) : undefined;
+}
+
 /** What a reply takes under each arm. With several models, that is set against adherence. */
 export function perReplySection(report: Report, arms: readonly ArmReport[], names: ArmLabels): Section {
   const choices = new Map(report.choices?.map((choice) => [refKey(choice.arm), choice]));
@@ -29,9 +38,30 @@ export function perReplySection(report: Report, arms: readonly ArmReport[], name
   };
   const fields: Field<ArmReport>[] = [
     { title: "adherence", cell: (arm) => (choices.size > 0 ? percentOf(arm.adherence) : undefined) },
-    { title: "words", cell: (arm) => shown(arm.words?.mean, formatCount) },
-    { title: "tokens out", cell: (arm) => shown(arm.perReply?.outputTokens, formatCount) },
-    { title: "cost of 1,000", cell: (arm) => shown(arm.perReply?.cost, (cost) => formatDollars(cost * 1000)) },
+    {
+      title: "words",
+      cell: (arm) =>
+        shown(
+          overTasks(arm, ({ words, codeWords = 0 }) => (words === undefined ? undefined : words + codeWords)),
+          figure,
+        ),
+    },
+    {
+      title: "tokens out",
+      cell: (arm) =>
+        shown(
+          overTasks(arm, (task) => task.outputTokens),
+          figure,
+        ),
+    },
+    {
+      title: "cost of 1,000",
+      cell: (arm) =>
+        shown(
+          overTasks(arm, (task) => task.cost),
+          (cost) => formatDollars(cost * 1000),
+        ),
+    },
     { title: "median time", cell: (arm) => shown(arm.perReply?.latency?.median, formatLatency) },
     { title: "p95 time", cell: (arm) => shown(arm.perReply?.latency?.p95, formatLatency) },
     { title: "standing", isText: true, cell: choice },

@@ -5,7 +5,7 @@ import { preferenceMetric } from "../../core/metric.js";
 import { PICKS_NOTE } from "../../wording/preferences.js";
 import { type ArmLabels, tabulatePairs } from "../arm-labels.js";
 import { type Depth, type Field, noteIf, type Section } from "../document.js";
-import { intervalTitle, percent, points, range } from "../figures.js";
+import { intervalsTitle, percent, points, range } from "../figures.js";
 import { verdictCell } from "./comparisons.js";
 
 export type Judged = Comparison & { picks: Picks };
@@ -19,7 +19,7 @@ export function judgedOn(id: string, comparisons: readonly Comparison[]): Judged
 
 /** A table for each preference. */
 export function preferenceSections(report: Report, names: ArmLabels, depth: Depth): Section[] {
-  const fields: Field<Judged>[] = [
+  const fieldsOf = (rows: readonly Judged[]): Field<Judged>[] => [
     { title: "won", cell: ({ picks }) => formatCount(picks.wins) },
     { title: "lost", cell: ({ picks }) => formatCount(picks.losses) },
     {
@@ -29,7 +29,7 @@ export function preferenceSections(report: Report, names: ArmLabels, depth: Dept
     { title: "tied", cell: ({ picks }) => (picks.ties > 0 ? formatCount(picks.ties) : undefined) },
     { title: "shorter won", cell: ({ picks }) => shorterWon(picks) },
     { title: "lead", breaksBefore: true, cell: ({ difference }) => `${points(difference)} pts` },
-    { title: intervalTitle(report), cell: ({ low, high }) => range(low, high, points) },
+    { title: intervalsTitle(rows), cell: ({ low, high }) => range(low, high, points) },
     {
       title: "verdict",
       isText: true,
@@ -38,7 +38,7 @@ export function preferenceSections(report: Report, names: ArmLabels, depth: Dept
   ];
   return (report.preferences ?? []).map(({ id, ask }, index) => {
     const rows = judgedOn(id, report.comparisons);
-    const { table, only } = tabulatePairs(rows, names, fields);
+    const { table, only } = tabulatePairs(rows, names, fieldsOf(rows));
     return {
       title: `Preference ${id}${only ? `, ${only}` : ""}: ${ask}`,
       blocks: [

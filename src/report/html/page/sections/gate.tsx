@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Gate, GateFailure } from "../../../../analysis/report.js";
 import type { Example } from "../../../../analysis/report-details.js";
+import { preferenceOf } from "../../../../core/metric.js";
 import { gateTitle } from "../../../../wording/figures.js";
 import { isAboutReplies } from "../../../sections/failures.js";
 import { showControls, typeset } from "../format.js";
@@ -48,7 +49,8 @@ export function GateNotice({ gate }: { gate: Gate }): JSX.Element | null {
 
 function Failure({ failure, example }: { failure: GateFailure; example?: Example }): JSX.Element {
   const { armOf, nameOf, library } = usePage();
-  const { kind, message, rules, tasks, preference, baseline } = failure;
+  const { kind, message, rules, tasks, metric = "", baseline } = failure;
+  const preference = preferenceOf(metric);
   const arm = armOf(failure.arm);
   const hasReplies = isAboutReplies(failure) && arm && library.arms.includes(arm);
   const task = !rules?.[0] || (kind === "broken" && tasks?.length === 1) ? tasks?.[0] : undefined;
