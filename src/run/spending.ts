@@ -8,13 +8,14 @@ import { costOf } from "../providers/prices.js";
 import { type ChatRequest, type Provider, ProviderError, UnbilledError } from "../providers/types.js";
 import type { PaidReply } from "../store/reply-cache.js";
 import type { Call } from "./call.js";
+import { MOST_ATTEMPTS } from "./failures.js";
 import type { Halt, HaltReason } from "./halt.js";
 import type { Charge, SpendCap } from "./spend-cap.js";
 
 /** The API's own instructions for tool use and structured output. */
 const OVERHEAD_TOKENS = 800;
-/** How many attempts in a row may fail at a cost that nothing bounds, before and after any call's cost is known. */
-const MOST_BLIND_FAILURES = { before: 2, after: 10 };
+/** How many of an application's turns may fail before any has shown its cost. A model gets one call's attempts. */
+const MOST_BLIND_TURNS = 2;
 
 const OWN_CALLS =
   "makes its own calls, so under --max-cost it takes one turn at a time. A turn that costs more than any before it can still pass the cap.";
@@ -43,7 +44,7 @@ export class Spending {
   private mostOverLimit = 0;
   /** Undefined until a reply has shown its cost, in the cache or from a call. */
   private dearestCall?: number;
-  private blindFailures = 0;
+  private withoutUsage = 0;
   /** Why no more calls may start under the cap. */
   private blindness?: Pick<HaltReason, "kind"> & { cause: string; wayOut: string };
 
@@ -74,6 +75,11 @@ export class Spending {
     return price?.input === 0 && price.output === 0 && !this.dearestCall;
   }
 
+  /** A reply has shown what a call costs, or that none will. */
+  private get hasAnswered(): boolean {
+    return this.withoutUsage > 0 || (this.isFree ? this.dearestCall !== undefined : Boolean(this.dearestCall));
+  }
+
   /** Where the bill may be more than the cap, or than what is shown as spent. */
   get warnings(): string[] {
     const { failed, collected, lacksBound } = this;
@@ -81,6 +87,8 @@ export class Spending {
     const cost = lacksBound ? "an unknown amount" : `up to ${formatDollars(failed.cost)}`;
     return [
       cap && lacksBound && (provider.isUnbounded ? OWN_CALLS : provider.isUsers ? OWN_PROVIDER : PAST_LIMIT),
+      this.withoutUsage > 0 &&
+        `gave no usage for ${plural(this.withoutUsage, "reply", "replies")}. --max-cost counts each at its token limit, and can't tell if it cost more.`,
       failed.cost > 0 &&
         `had ${plural(failed.count, "attempt")} fail on the way. That may have cost ${cost}, ${UNSEEN}`,
       collected.cost > 0 &&
@@ -110,8 +118,7 @@ export class Spending {
 
   /** For each attempt, since one that fails half way is billed too. */
   async withinCap(call: Call, attempt: () => Promise<PaidReply>): Promise<PaidReply> {
-    const mustGoAlone = (): boolean =>
-      this.mayPassCap || (this.lacksBound && (this.isFree ? this.dearestCall === undefined : !this.dearestCall));
+    const mustGoAlone = (): boolean => this.mayPassCap || (this.lacksBound && !this.hasAnswered);
     const admit = (): Promise<PaidReply> => this.admitted(call, attempt);
     // It is asked again when its turn comes, since the call before it may have been the first.
     const alone = mustGoAlone() && (await this.parts.cap?.oneAtATime(async () => mustGoAlone() && admit()));
@@ -137,7 +144,6 @@ export class Spending {
       this.requireSight();
       const reply = await attempt();
       this.learnFrom(reply);
-      this.blindFailures = 0;
       settle?.(reply.cost === null ? this.unreported(ceiling()) : { dollars: reply.cost, basis: "known" });
       return reply;
     } catch (error) {
@@ -153,19 +159,14 @@ export class Spending {
 
   /** The charge for a call that failed or gave no usage. A cap can't rest on guesses for long. */
   private unreported(dollars: number, failure?: string): Charge {
-    if (!this.lacksBound || this.isFree) return { dollars, basis: "bound", failure };
-    if (failure === undefined) {
-      const { isUnbounded, isUsers } = this.parts.provider;
-      this.blindness ??= {
-        kind: isUnbounded ? "refused" : "incomplete",
-        cause: "it returned no `usage`",
-        wayOut:
-          isUnbounded || isUsers ? "Return that, or a `cost`." : "Have its server report that, or leave out the cap.",
-      };
-    } else if (++this.blindFailures >= MOST_BLIND_FAILURES[this.dearestCall ? "after" : "before"]) {
+    if (!this.parts.cap || !this.lacksBound || this.isFree) return { dollars, basis: "bound", failure };
+    if (failure === undefined && this.mayPassCap)
+      this.blindness ??= { kind: "refused", cause: "it returned no `usage`", wayOut: "Return that, or a `cost`." };
+    else if (failure === undefined) this.withoutUsage++;
+    else if (!this.hasAnswered && this.failed.count >= (this.mayPassCap ? MOST_BLIND_TURNS : MOST_ATTEMPTS)) {
       this.blindness ??= {
         kind: "incomplete",
-        cause: `${this.blindFailures} attempts in a row failed and may have been billed`,
+        cause: `its first ${this.failed.count} attempts failed and may have been billed`,
         wayOut: `Mend that, or leave out the cap. The last said: ${failure}`,
       };
     }

@@ -40,10 +40,10 @@ describe.each(["application", "provider"])("the cap on a user's %s", (kind) => {
     expect(stops.join()).not.toContain("--max-tokens");
   });
 
-  test("stops at the second failure while no cost is known", async () => {
+  test("stops soon at failures while no cost is known", async () => {
     const { calls, exitCode, said } = await runCounting(kind, fail);
-    expect([calls, exitCode]).toEqual([2, 3]);
-    expect(said).toMatch(/an unknown amount on 2 calls.*gateway 502/);
+    expect([calls, exitCode]).toEqual([kind === "application" ? 2 : 5, 3]);
+    expect(said).toMatch(/an unknown amount on \d calls.*gateway 502/);
     expect(said).not.toMatch(NO_BOUND);
   });
 
@@ -54,9 +54,9 @@ describe.each(["application", "provider"])("the cap on a user's %s", (kind) => {
     expect(said).not.toMatch(NO_BOUND);
   });
 
-  test("stops once failures are all that comes", async () => {
-    const answer = (number) => (number > 1 ? fail() : { ...fine, cost: 0.01 });
-    expect((await runCounting(kind, answer, { maxCost: 100, concurrency: 1 })).calls).toBe(11);
+  test("counts failures at the dearest cost that is known", async () => {
+    const answer = (number) => (number > 1 ? fail() : { ...fine, cost: 0.09 });
+    expect((await runCounting(kind, answer, { maxCost: 0.5 })).calls).toBe(5);
   });
 
   test("is no reason to stop where there is none", async () => {
@@ -64,22 +64,20 @@ describe.each(["application", "provider"])("the cap on a user's %s", (kind) => {
   });
 });
 
-test.each([
-  [{ text: "Fine.", usage: { input: 0, output: 0 } }, 1, "returned no `usage`"],
-  [{ status: 502, headers: { "retry-after-ms": "1" } }, 2, "2 attempts in a row failed"],
-])("an unknown server that answers %j is stopped", async (reply, calls, cause) => {
-  const server = await serve(() => reply);
+test("an unknown server that only fails is stopped", async () => {
+  const server = await serve(() => ({ status: 502, headers: { "retry-after-ms": "1" } }));
   const { stops, report, exitCode } = await run({ models: ["openai:mine"] }, { env: server.env });
-  expect([server.requests.length, exitCode, stops]).toEqual([calls, 3, [expect.stringContaining(cause)]]);
+  expect([server.requests.length, exitCode, stops]).toEqual([5, 3, [expect.stringContaining("5 attempts failed")]]);
   expect([...stops, ...report.warnings].join()).not.toMatch(NO_BOUND);
 });
 
-test("a cached reply of unknown cost lets no calls start together", async () => {
-  const options = { cacheDir: makeProject().path("cache") };
-  let calls = 0;
-  const provider = () => ({ server: "mine", complete: async () => ({ ...fine, text: `${++calls}` }) });
-  for (const _ of [1, 2]) await run({ models: ["openai:mine"] }, { ...options, provider });
-  expect(calls).toBe(2);
+test("a provider that gives no usage is counted at its limit, as in the first release, and that is said", async () => {
+  const ample = await runCounting("provider", () => fine, { maxCost: 100 });
+  expect([ample.calls, ample.exitCode]).toEqual([20, 0]);
+  expect(ample.said).toContain("gave no usage for 20 replies");
+  const tight = await runCounting("provider", () => fine);
+  expect([tight.calls, tight.exitCode]).toEqual([7, 3]);
+  expect(tight.said).not.toMatch(NO_BOUND);
 });
 
 test.each([
