@@ -78,9 +78,10 @@ export class Recorder {
 
   /** May be called after any round. `isWhole` is false where some planned trial was never made. */
   analyse(setup: Omit<ReportInput, "tally" | "complete">, isWhole: boolean): Analysis {
-    const isEarlier = (key: string): boolean | undefined =>
-      setup.extraArms?.map(armKey).includes(key) &&
-      setup.pairs?.some(({ gated, baseline }) => gated && armKey(baseline) === key);
+    // A shard has no gated pairs, so the earlier code is known as the extra arms that are not today's.
+    const noise = setup.pairs?.flatMap(({ gated, candidate }) => (gated ? [] : candidate)) ?? [];
+    const todays = [...noise, ...(setup.reruns?.map(({ arm }) => arm) ?? [])].map(armKey);
+    const isEarlier = (key: string): boolean => !todays.includes(key) && !!setup.extraArms?.map(armKey).includes(key);
     const complete = isWhole && !this.hasGaps && [...this.crashed].every(isEarlier);
     return buildReport({ ...setup, tally: this.tally, complete });
   }

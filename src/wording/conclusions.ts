@@ -241,7 +241,7 @@ function reach({ tasks, detectable, needed, confidence, gated }: Comparison): st
   const isSpread = detectable !== undefined && (detectable * tasks < fewest || needed?.repeats);
   const caveat = isSpread ? ` Repeats help only with a change that is spread over at least ${fewest} tasks.` : "";
   // The gate says what is ruled out, and a second figure for that would be taken for the same one.
-  if (gated && needed && detectable !== undefined) return `To see ${whatItTakes(needed)}.${caveat}`;
+  if (gated && needed && detectable !== undefined) return `To see a change of ${whatItTakes(needed)}.${caveat}`;
   return `${seen}${needed ? `; to see ${whatItTakes(needed)}` : ""}.${caveat}`;
 }
 

@@ -1,4 +1,4 @@
-import { renderReport, runSuite, saveBaseline } from "promptstat";
+import { mergeShards, renderReport, runSuite, saveBaseline } from "promptstat";
 import { describe, expect, test } from "vitest";
 import { makeProject } from "../support/project.js";
 import { LONG, liveProject, questions } from "./live.js";
@@ -37,13 +37,15 @@ const APP = `export default ({ system, task }) => {
   return { text: has("long") ? "${LONG}" : "Fine " + task, steps: [{ name: "cancel", isError: has("tool") }] };
 };`;
 
-async function gateOf(before, after) {
+async function edited(before, after) {
   const project = await liveProject({ prompt: before, models: ["app:../app.mjs"], tasks: questions(4) });
   project.write("app.mjs", APP);
   project.commit();
   project.write("prompt.md", after);
-  return project.run({ against: "HEAD", write: false, out: undefined, concurrency: 1 });
+  return (options) => project.run({ against: "HEAD", concurrency: 1, ...options });
 }
+
+const gateOf = async (before, after) => (await edited(before, after))({ write: false, out: undefined });
 
 describe("a crash of the earlier code", () => {
   test("is left out by name, and the mend passes", async () => {
@@ -53,6 +55,12 @@ describe("a crash of the earlier code", () => {
       'Not compared: 2 turns of the tasks "t0" and "t1", on which the earlier code crashed.',
     );
     expect(renderReport(result)).not.toContain("Mend what");
+  });
+
+  test("is left out of shards too", async () => {
+    const shard = await (await edited("crash 01", "fine"))({ shard: { index: 1, count: 1 } });
+    const merged = await mergeShards([shard.directory], { out: `${shard.directory}-merged` });
+    expect([shard.exitCode, merged.exitCode]).toEqual([0, 0]);
   });
 
   test.each([
