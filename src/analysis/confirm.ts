@@ -28,6 +28,8 @@ const PURSUED_AT_ONCE = 10;
 export const MOST_FRESH_DRAWS = 24;
 /** A baseline that can't be run again is put down to luck only where luck would do as well this often. */
 const ORDINARY_LUCK = 0.25;
+/** And never for a task that passes no more of its fresh draws than this. */
+const MOST_STRAY_PASSES = 2;
 
 export interface Draw {
   arm: ArmId;
@@ -145,7 +147,8 @@ function weigh(suspect: OpenSuspect, inquiry: Inquiry): Confirmation["result"] |
     if (!looksBroken(all)) return "cleared";
     // The draws still to come are counted as failures, so a lucky start ends nothing.
     const atWorst = addPasses(suspect.after, [fresh.after[0], MOST_FRESH_DRAWS]);
-    if (stratifiedP([{ before: suspect.before, after: atWorst }]) >= ORDINARY_LUCK) return "noisy";
+    const luck = stratifiedP([{ before: suspect.before, after: atWorst }]) * (1 + suspect.hardCells);
+    if (fresh.after[0] > MOST_STRAY_PASSES && luck >= ORDINARY_LUCK) return "noisy";
     return inquiry.round < ROUNDS.length ? undefined : "persists";
   }
   if (evidenceOfBreak(fresh) >= suspect.bar) {

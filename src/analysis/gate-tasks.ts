@@ -49,15 +49,15 @@ export function openSuspects(pair: Pair, { rules, pairs, tasks }: TaskTest): Ope
   const { model, variant, reminder } = pair.candidate;
   const arms = { before: pair.redraw, after: { model, variant, reminder } };
   const requests = new Map(pair.tasks.map(([before, after]) => [after.id, [before.requestHash, after.requestHash]]));
-  return cellsOf(pair, rules)
-    .filter(looksBroken)
-    .flatMap((cell) => {
-      const [before, after] = requests.get(cell.task) ?? [];
-      // Both arms would send the same request, so their fresh draws could only agree.
-      if (before !== undefined && before === after && !pair.isUntraced) return [];
-      const bar = (pairs * tasks * cell.siblings) / (ALPHA * SHARES.fresh);
-      return { ...cell, arms, label: `confirm ${before} ${after}`, bar };
-    });
+  const cells = cellsOf(pair, rules);
+  const hardCells = cells.filter(({ before: [passed, scored] }) => passed < scored / 2).length;
+  return cells.filter(looksBroken).flatMap((cell) => {
+    const [before, after] = requests.get(cell.task) ?? [];
+    // Both arms would send the same request, so their fresh draws could only agree.
+    if (before !== undefined && before === after && !pair.isUntraced) return [];
+    const bar = (pairs * tasks * cell.siblings) / (ALPHA * SHARES.fresh);
+    return { ...cell, arms, label: `confirm ${before} ${after}`, bar, hardCells };
+  });
 }
 
 const cellKey = ({ task, rule, failsOn }: Pick<Cell, "task" | "rule" | "failsOn">): string =>

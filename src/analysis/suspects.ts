@@ -26,6 +26,8 @@ export interface OpenSuspect extends Cell {
   label: string;
   /** The evidence that confirms it. */
   bar: number;
+  /** How many cells the earlier arm mostly failed. Each was a chance for it to have passed one by luck. */
+  hardCells: number;
 }
 
 /** For each rule, the gated rates that it counts toward. */
