@@ -60,6 +60,13 @@ export function requireCount(name: string, value: number | undefined): void {
 }
 
 function chooseModels(suite: Suite, selection: Selection): Model[] {
+  if (
+    selection.models &&
+    !(Array.isArray(selection.models) && selection.models.every((name) => typeof name === "string"))
+  )
+    throw new InputError(
+      "The option `models` takes a list of ids or labels. Give a function or settings in the suite's `models`.",
+    );
   const named = selection.models?.length ? selection.models.map((name) => findModel(name, suite.models)) : suite.models;
   return [...new Map(named.map((model) => [model.label, model])).values()].map((model) => flagged(model, selection));
 }

@@ -146,3 +146,7 @@ test("a signal ends a run that a user's code holds up", async () => {
   // By the time of `close`, the run is whole.
   expect(codes).toEqual([130, 130, 0]);
 });
+
+test.each([["openai:m"], [[() => "Fine."]]])("the option `models` is refused unless it lists names", async (models) => {
+  await expect(setUp(async () => fine, { models }).running).rejects.toThrow("takes a list of ids or labels");
+});
