@@ -76,7 +76,7 @@ export function flagged(model: Model, { family, maxTokens }: Selection): Model {
   return { ...model, family: family ?? model.family, maxTokens: maxTokens ?? model.maxTokens };
 }
 
-/** A judge or a simulator is part of the measure, so the flag leaves its requests as they are. */
+/** @internal A judge or a simulator is part of the measure, so the flag leaves its requests as they are. */
 export function unflaggedWarnings({ tasks, preferences, rules }: Suite, { maxTokens }: Selection): string[] {
   if (maxTokens === undefined) return [];
   const roles = {
