@@ -45,7 +45,8 @@ export function endingOf(decision: GateDecision, margin: number, { done }: Round
       .map(({ metric }) => ({ pair, sample: rateSample(pair, metric) })),
   );
   if (unclear.length === 0 && !hasOpenRise) return "clear";
-  const shrinksTo = 2 ** (done - MOST_ROUNDS);
+  // After the last round, the question is only whether any number of repeats would have helped.
+  const shrinksTo = done < MOST_ROUNDS ? 2 ** (done - MOST_ROUNDS) : 0;
   const mayClear = unclear.some(({ pair: { candidate }, sample }) => {
     const hasRepeats = candidate.counts.trials > candidate.tasks.length;
     return sample && repeatsMayHelp(sample, margin, hasRepeats ? shrinksTo : undefined);

@@ -151,7 +151,8 @@ function describeLack(
     answers: `${arm} has ${plural(count, "question")} with no reply.`,
     certainty: `${arm} has ${plural(count, "turn")} with no reply, or with one that a rule could not decide. That is enough to hide a miss of what the gate asks of ${metrics}: see ${named("task", tasks)} in transcripts.jsonl. A rule's \`unless\` keeps it off turns that need no check.`,
     replies: `${arm} has ${plural(count, "turn")} with no result, because a call or a rule gave an error.`,
-    trials: "Some planned replies were never drawn or scored. Run the same command again to get them.",
+    trials:
+      "Some planned replies were never drawn or scored. Run the same command again, with a higher --max-cost if that stopped it.",
     decision: `Every reply of ${arm} was skipped by ${named("rule", ids)}, which so decided nothing.`,
     "whole-reply": `Each reply of ${arm} that falls under ${named("rule", ids)} was refused, empty or cut off, so that was not checked. Read why in transcripts.jsonl, or add repeats.`,
     variety: `${arm} says the same, or next to nothing, whatever it is asked, where the baseline's replies varied. That keeps most rules, so add one on content that tells whether such a reply is right.`,

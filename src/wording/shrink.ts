@@ -1,6 +1,7 @@
 import type { ShrinkConclusion } from "../analysis/conclusions.js";
 import type { Shrink } from "../analysis/report.js";
 import { formatBytes, formatPercent, plural } from "../core/format.js";
+import { ADHERENCE } from "../core/metric.js";
 import { named, quotedList } from "./figures.js";
 import type { Sentence } from "./sentence.js";
 
@@ -38,9 +39,10 @@ function keptSentence({ kept }: Shrink): Sentence {
   const ids = (why: Shrink["kept"][number]["why"]): string[] =>
     kept.flatMap((each) => (each.why === why ? each.id : []));
   const [needed, unsettled, untested] = [ids("needed"), ids("unsettled"), ids("untested")];
-  const rules = [...new Set(kept.flatMap(({ rules = [] }) => rules))];
+  const rules = [...new Set(kept.flatMap(({ rules = [] }) => rules))].filter((rule) => rule !== ADHERENCE);
+  const fallen = rules.length > 0 ? named("rule", rules) : ADHERENCE;
   const reasons = [
-    needed.length > 0 && `${quotedList(needed)}, without which ${named("rule", rules)} seemed to fall`,
+    needed.length > 0 && `${quotedList(needed)}, without which ${fallen} seemed to fall`,
     unsettled.length > 0 && `${quotedList(unsettled)}, for lack of replies to tell`,
     untested.length > 0 && `${quotedList(untested)}, which no rule tests (--include-untested tries such sections too)`,
   ];
