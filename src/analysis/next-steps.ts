@@ -15,12 +15,15 @@ export type Step =
 export function stepsAfter(report: Report): Step[] {
   if (report.shard) return [];
   // Where something is known to be worse, what is still open comes second.
-  const hasLoss = report.comparisons.some((each) => isMain(each) && each.verdict === "worse");
-  const next = hasLoss ? [toRead(report), toSettle(report)] : [toSettle(report), toRead(report)];
+  const next = report.comparisons.some(isLoss)
+    ? [toRead(report), toSettle(report)]
+    : [toSettle(report), toRead(report)];
   const steps = [afterErrors(report), ...next, afterRise(report)].filter((step) => step !== undefined);
   const isUnguarded = report.kind === "run" && !report.gate && report.arms.some(({ file }) => file);
   return (steps.length === 0 && isUnguarded ? [{ kind: "against" as const }] : steps).slice(0, MOST_STEPS);
 }
+
+const isLoss = (comparison: Comparison): boolean => isMain(comparison) && comparison.verdict === "worse";
 
 function afterErrors({ kind, arms }: Report): Step | undefined {
   if (kind === "compare") return undefined;
@@ -71,6 +74,7 @@ function toRead({ kind, arms, gate, best, comparisons }: Report): Step | undefin
   const hasSlipped = (id: string): boolean =>
     comparisons.some(({ metric, verdict }) => metric === ruleMetric(id) && verdict === "worse") ||
     Boolean(gate?.suspects.some(({ rule, status }) => rule === id && status !== "cleared"));
-  const rule = isOnChange ? broken.find(hasSlipped) : broken[0];
+  const slipped = isOnChange || comparisons.some(isLoss) ? broken.find(hasSlipped) : undefined;
+  const rule = isOnChange ? slipped : (slipped ?? broken[0]);
   return rule === undefined ? undefined : { kind: "read", rule };
 }

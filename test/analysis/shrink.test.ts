@@ -55,6 +55,7 @@ test("it cuts a tested, idle section, and says what it kept and what it could ha
       { id: "history", why: "untested" },
     ],
   });
+  expect(result.report.findings.join()).toMatch(/"length", without which the rule "\w+" seemed to fall/);
   expect(result.report.findings[0]).toMatch(
     /^Cutting "emoji" .* passed the gate on 12 tasks .* could have been missed/,
   );

@@ -84,3 +84,9 @@ test("a warning is not folded away under a gate that passed", async () => {
   const { markdown } = await run(12, () => "Fine.", { gate });
   expect(markdown.split("<details>")[0]).toMatch(/gate passed.*### Warnings.*was not checked/s);
 });
+
+test("after a loss, the replies to read are those of the rule that fell, and not the leader's own faults", async () => {
+  const { findings, markdown } = await run(24, (isNew, task) => (isNew ? "Fine 🎉" : task < 3 ? LONG : "Fine."));
+  expect(findings[0]).toMatch(/^"new" is .* worse/);
+  expect(markdown).toContain("--filter rule=no-emoji");
+});
