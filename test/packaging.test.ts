@@ -16,11 +16,12 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchBrowser, openFile, skipsBrowser } from "./support/browser.js";
+import { testsAll } from "./support/peers.js";
 import { repository } from "./support/project.js";
 import { serve } from "./support/serve.js";
 
 /** To build from git, npm fetches every development dependency, so that route needs the registry and is asked for. */
-const triesGit = Boolean(process.env.PROMPTSTAT_TEST_ALL);
+const triesGit = testsAll;
 const MOST_BYTES = 50 * 1024 * 1024;
 const MINUTES = 60_000;
 

@@ -11,6 +11,7 @@ import { holm } from "../../src/stats/holm.js";
 import { tasksNeeded } from "../../src/stats/power.js";
 import { estimateRate } from "../../src/stats/rate.js";
 import { signFlipP } from "../../src/stats/sign-flip.js";
+import { testsAll } from "../support/peers.js";
 import { hasPublicData, publicData } from "../support/project.js";
 import { seededRandom } from "../support/random.js";
 
@@ -60,7 +61,7 @@ test("the whole gate, with four metrics and early stopping, raises few false ala
   expect(shareOfRuns(200, () => !gateEdit(random, edit).gate.passed)).toBeLessThanOrEqual(0.05);
 });
 
-test("the default gate sees a drop from 85% to 75% at 100 × 3", () => {
+test.runIf(testsAll)("the default gate sees a drop from 85% to 75% at 100 × 3", () => {
   const random = seededRandom(4);
   const edit = { size: size(100, 3), rate: 0.85, change: "even", drop: 0.1 } as const;
   // The power is near 93%, which a few hundred runs can't tell from 90%.

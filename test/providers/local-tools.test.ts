@@ -3,11 +3,11 @@ import { describe, expect, test } from "vitest";
 import { callFormatOf, readCalls } from "../../src/providers/local/call-formats.js";
 import { convertToGguf } from "../../src/providers/local/convert.js";
 import { assistant, ONE_THREAD, openLocal, smallModelObstacle, TOOL_MODEL, user } from "../support/local-model.js";
-import { needsPeer } from "../support/peers.js";
+import { needsPeer, testsAll } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 import { tinyModel } from "../support/tiny-model.js";
 
-const obstacle = await smallModelObstacle(TOOL_MODEL);
+const obstacle = testsAll ? await smallModelObstacle(TOOL_MODEL) : "it downloads 705 MB; set PROMPTSTAT_TEST_ALL=1";
 
 const TEMPLATE =
   "{% for tool in tools or [] %}{{ tool.function.name }}{% endfor %}{% for m in messages %}{{ m.content }}" +

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { loadSuite, runSuite } from "promptstat";
 import { expect, test } from "vitest";
 import { serveGateway } from "../support/gateway.js";
+import { testsAll } from "../support/peers.js";
 import { makeProject } from "../support/project.js";
 import { seededRandom } from "../support/random.js";
 import { serve } from "../support/serve.js";
@@ -74,7 +75,7 @@ test("three processes, started apart, make each call once", async () => {
   expect(readdirSync(project.path(".promptstat/claims"), { recursive: true })).toHaveLength(1);
 });
 
-test.each([1, 2])(
+test.each(testsAll ? [1, 2] : [1])(
   "under chaos, capped processes with and without batches pay for nothing twice (seed %i)",
   async (seed) => {
     const random = seededRandom(seed);

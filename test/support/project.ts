@@ -28,7 +28,8 @@ export function makeProject(files = {}, env = {}) {
   function start(args, moreEnv = {}) {
     const child = spawn(process.execPath, [join(repository, "dist", "cli.js"), ...args], {
       cwd: dir,
-      env: { ...process.env, ...env, ...moreEnv },
+      // Reading the machine's certificates takes a tenth of a short run, which reaches only loopback.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env, ...moreEnv },
     });
     onTestFinished(() => void child.kill("SIGKILL"));
     const output = { stdout: "", stderr: "" };
