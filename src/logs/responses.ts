@@ -10,7 +10,7 @@ import { type Logged, textOrNothing } from "./types.js";
 const BROKEN_WRAPPER =
   /^\s*(\[?\s*\{\s*["']role["']:\s*["'](assistant|user|system)["']|\{\s*["']id["']:\s*["'](chatcmpl|msg|resp)[-_]|(ChatCompletion|ModelResponse|AIMessage|Message|Response)\((id|content)=|(event: \w[\w.]*\s+)?data: \{"(id|type)")/;
 
-export function isBrokenWrapper(text: string): boolean {
+function isBrokenWrapper(text: string): boolean {
   return BROKEN_WRAPPER.test(text) && parseEmbedded(text) === undefined;
 }
 

@@ -69,7 +69,7 @@ export class ModelClient {
     const journal = new BatchJournal(folder.batchesFolder(model.id, provider.server));
     this.batching = provider.batches && { batches: provider.batches, journal, halt, onStatus, keep, withinCap };
     this.sender =
-      context.batch && this.batching
+      this.isBatched && this.batching
         ? new BatchSender(this.batching)
         : new DirectSender({ provider, halt, overall, seedSalt: () => folder.since, withinCap, keep, onGiveUp });
   }

@@ -157,7 +157,7 @@ export class Spending {
     }
   }
 
-  /** The charge for a call that failed or gave no usage. A cap can't rest on guesses for long. */
+  /** The charge for a call that failed or gave no usage. Where not even a guess has grounds, no more may start. */
   private unreported(dollars: number, failure?: string): Charge {
     if (!this.parts.cap || !this.lacksBound || this.isFree) return { dollars, basis: "bound", failure };
     if (failure === undefined && this.mayPassCap)

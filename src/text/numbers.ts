@@ -8,11 +8,12 @@ export interface FoundNumber {
   isSpelt: boolean;
 }
 
-const SMALL = (
+/** Each is at the index of its value. */
+export const SMALL = (
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen " +
   "seventeen eighteen nineteen"
 ).split(" ");
-const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+export const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const SCALES = new Map(Object.entries({ hundred: 1e2, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 }));
 
 /** Not the digits of a name such as `utf8` or `GPT-4`, nor a part of a version or an address such as `1.2.3`. */

@@ -1,3 +1,4 @@
+import { SMALL, TENS } from "../../text/numbers.js";
 import { oneOf } from "../patterns.js";
 
 /** An amount of something, as in "under 100 words". Both bounds are inclusive. */
@@ -13,11 +14,6 @@ export interface Quantity {
   after: string;
 }
 
-const SMALL =
-  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
-    " ",
-  );
-const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
 const BELOW_HUNDRED = oneOf(`${oneOf(...TENS)}(?:[- ]${oneOf(...SMALL.slice(1, 10))})?`, ...SMALL);
 const NUMBER = `${oneOf(
   String.raw`\d{1,3}(?:,\d{3})+|\d{1,6}(?!\.\d)`,
